@@ -1,0 +1,1 @@
+"""Kille itself: its rules, bots and records, and the history of every table."""

@@ -1,0 +1,1 @@
+"""The rules app. It uses no Django, no I/O, no clock and no global random state."""

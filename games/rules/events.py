@@ -1,0 +1,97 @@
+"""The events that every game has, and the bases of each game's own.
+
+Events record outcomes and hold seat numbers, never names. The order of an event's fields is part
+of the stored format: add a field only at the end, with a default.
+"""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+from games.rules.cards import Hand
+from games.rules.moves import Choice, Forced, Move
+from games.rules.options import Options
+
+
+class Event(Struct, frozen=True, gc=False, tag_field="type"):
+    @property
+    def drawn(self) -> Hand:
+        """The cards that this event took from the stock, in order."""
+        return ()
+
+
+class GameStarted(Event, frozen=True, tag="game_started"):
+    """The first event. It holds every option, so that a table replays from its log alone."""
+
+    game: str
+    rules: Options
+    size: int
+    dealer: int
+
+
+class Staked(Event, frozen=True, tag="staked"):
+    """Each of these seats paid `amount` into the pot."""
+
+    seats: tuple[int, ...]
+    amount: int
+
+
+class DealBegun(Event, frozen=True):
+    """The base of the event that opens a deal. `seats` is in turn order, the dealer last."""
+
+    seats: tuple[int, ...]
+
+    @property
+    def dealer(self) -> int:
+        return self.seats[-1]
+
+    @property
+    def dealt(self) -> tuple[Hand, ...]:
+        """The hand of each of `seats`."""
+        raise NotImplementedError
+
+
+class Chose(Event, frozen=True):
+    """The base of the event that each choice leaves. `forced` says why it was made for the player."""
+
+    move: ClassVar[Move]
+
+    seat: int
+    forced: Forced | None = None
+
+    @property
+    def choice(self) -> Choice:
+        return self.move
+
+
+class DealClosed(Event, frozen=True):
+    """The base of the event that ends a deal."""
+
+    ending: str
+
+    @property
+    def played_out(self) -> bool:
+        """False when the cards were thrown in, to be dealt again."""
+        return True
+
+    @property
+    def taker(self) -> int | None:
+        """Who won the deal, in a game whose deals have winners."""
+        return None
+
+
+class WentOut(Event, frozen=True, tag="went_out"):
+    """A player went out, for each of these causes."""
+
+    seat: int
+    causes: tuple[str, ...]
+
+
+class GameEnded(Event, frozen=True, tag="game_ended"):
+    """The last event. `net` and `places` are by seat; `called_off` marks the limit on deals."""
+
+    winner: int | None
+    pot: int
+    net: tuple[int, ...]
+    places: tuple[int, ...]
+    called_off: bool = False

@@ -1,0 +1,89 @@
+"""What a game of the Kille pack must provide. Shared code talks to a game only through this."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
+
+from games.rules.events import DealClosed, Event
+from games.rules.moves import Choice, Forced, Move, Turn
+from games.rules.options import Rules
+from games.rules.refusals import TableSizeError
+from games.rules.sources import CardSource
+from games.rules.state import State
+from games.rules.views import Eyes, Snapshot, View
+
+StateT = TypeVar("StateT", bound=State[Any])
+
+
+class Preset(NamedTuple):
+    name: str
+    rules: Rules
+
+
+class Game(ABC, Generic[StateT]):
+    key: ClassVar[str]
+    name: ClassVar[str]
+    # Raised whenever a correction changes what the same cards and moves lead to.
+    version: ClassVar[int]
+    table_sizes: ClassVar[range]
+    # A record may take up a game near its end, with fewer players than can start one.
+    record_sizes: ClassVar[range]
+    # What a record calls the cards dealt: one card each, or a list each.
+    dealt_field: ClassVar[Literal["cards", "hands"]]
+    presets: ClassVar[Mapping[str, Preset]]
+    moves: ClassVar[tuple[Move, ...]]
+    endings: ClassVar[tuple[str, ...]]
+    causes: ClassVar[tuple[str, ...]]
+    snapshot_type: ClassVar[type[Snapshot]]
+    state_type: type[StateT]
+
+    @property
+    def default_rules(self) -> Rules:
+        return next(iter(self.presets.values())).rules
+
+    def check_size(self, size: int, *, of_record: bool = False) -> None:
+        sizes = self.record_sizes if of_record else self.table_sizes
+        if size not in sizes:
+            raise TableSizeError(f"{self.name} takes {sizes[0]} to {sizes[-1]} players, not {size}")
+
+    @abstractmethod
+    def turn(self, state: StateT) -> Turn | None:
+        """The choice that is due, or None when the game moves on by itself."""
+
+    @abstractmethod
+    def decide(
+        self, state: StateT, turn: Turn, choice: Choice, forced: Forced | None, cards: CardSource
+    ) -> list[Event]:
+        """The events of a legal choice. The state is left as it is."""
+
+    @abstractmethod
+    def advance(self, state: StateT, cards: CardSource) -> list[Event]:
+        """The next events that need no choice; none if the source has no further deal."""
+
+    @abstractmethod
+    def why_not(self, state: StateT, turn: Turn, choice: str) -> str:
+        """The rule that an illegal choice breaks."""
+
+    @abstractmethod
+    def view(self, state: StateT, turn: Turn) -> View:
+        """What the seat that must choose knows."""
+
+    @abstractmethod
+    def snapshot(self, state: StateT, eyes: Eyes, shared: dict[str, Any]) -> Snapshot:
+        """The table as these seats know it, built on the `shared` fields of every Snapshot."""
+
+    @abstractmethod
+    def conceal(self, event: Event, eyes: Eyes) -> Event:
+        """The event without the cards that none of these seats saw in it."""
+
+    @abstractmethod
+    def withheld(self, end: DealClosed, size: int) -> Eyes:
+        """The seats whose cards stay hidden after this deal, until the game ends."""
+
+    @abstractmethod
+    def tell(self, event: Event, names: Sequence[str]) -> str:
+        """One of the game's own events in plain English."""
+
+    @abstractmethod
+    def deal_result(self, events: Sequence[Event], names: Sequence[str]) -> dict[str, Any]:
+        """What a replay's result says of the cards of a deal that ended, given that deal's events."""

@@ -1,0 +1,64 @@
+"""What comes of offering a card: the swap, or the power of the card that is met."""
+
+from games.rules.cards import CAVALIER, CUCKOO, HARLEQUIN, HUSSAR, INN, PIG, Card, Seen
+from games.rules.events import Event
+from games.rules.one_card.events import HarlequinRank, Met, Struck, Swapped, SwapUndone
+from games.rules.one_card.state import FACE_UP, OneCardState
+from games.rules.refusals import UnseenCardError
+from games.rules.sources import CardSource
+
+PASSED_BY = frozenset([INN, CAVALIER])
+MATADORS = frozenset([CUCKOO, HUSSAR, PIG])
+POWERS = PASSED_BY | MATADORS
+
+
+def ask(state: OneCardState, asker: int, cards: CardSource) -> list[Event]:
+    """Offer the asker's card to each later player in turn, and then to the stock."""
+    events: list[Event] = []
+    order = state.order
+    for holder in order[order.index(asker) + 1 :]:
+        card = state.held[holder].card
+        if card is None:
+            raise UnseenCardError(holder)
+        if card not in POWERS:
+            return [*events, _swap(state, asker, holder, card)]
+        events.append(Met(asker, holder, card))
+        if card in MATADORS:
+            return events + _power(state, asker, holder, card)
+
+    position = state.drawn
+    while (drawn := cards.draw(state.deal, position)) in PASSED_BY:
+        events.append(Met(asker, None, drawn))
+        position += 1
+    if drawn in MATADORS and state.rules.stock_matadors == "act":
+        return [*events, Met(asker, None, drawn), *_power(state, asker, None, drawn)]
+    return [*events, _swap(state, asker, None, drawn)]
+
+
+def _swap(state: OneCardState, asker: int, holder: int | None, got: Seen) -> Swapped:
+    offered = state.held[asker]
+    gave = offered.card
+    if gave is not HARLEQUIN and got is not HARLEQUIN:
+        return Swapped(asker, holder, gave, got, offered.seen_by == FACE_UP)
+    rank: HarlequinRank | None
+    if holder is None:
+        rank = "high" if got is HARLEQUIN else None
+    else:
+        rank = "high" if gave is got and state.rules.harlequin == "dealt_low" else "low"
+    return Swapped(asker, holder, gave, got, gave is HARLEQUIN or offered.seen_by == FACE_UP, got is HARLEQUIN, rank)
+
+
+def _power(state: OneCardState, asker: int, holder: int | None, card: Card) -> list[Event]:
+    if card is CUCKOO:
+        return []
+    if card is HUSSAR or state.is_duel:
+        return [Struck(asker, card.value)]
+
+    offered = state.held[asker]
+    events: list[Event] = [
+        SwapUndone(exchange.asker, exchange.holder)
+        for exchange in reversed(state.exchanges.values())
+        if state.rules.pig_undoes == "all" or exchange.gave is offered
+    ]
+    bitten = {"first_holder": offered.dealt_to, "asker": asker, "pig_holder": holder}[state.rules.pig_knocks_out]
+    return events if bitten is None else [*events, Struck(bitten, "pig")]

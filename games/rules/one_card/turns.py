@@ -1,0 +1,55 @@
+"""Whose choice is due, and which moves are legal. Legality is defined here and nowhere else."""
+
+from games.rules.moves import Turn
+from games.rules.one_card.moves import ACCEPT, DECLINE, LEAVE, PROPOSE_REDEAL, REENTER, REFER, STAND, SWAP
+from games.rules.one_card.state import OneCardState
+
+MOST_ACCEPTED_PROPOSALS = 3
+MOST_PLAYERS_TO_PROPOSE = 3
+
+# The passive move comes first in each.
+TURN = (STAND, SWAP)
+OPENING_TURN = (STAND, SWAP, PROPOSE_REDEAL)
+ANSWER = (DECLINE, ACCEPT)
+DEALERS_ANSWER = (DECLINE, ACCEPT, REFER)
+REENTRY = (LEAVE, REENTER)
+
+
+def next_turn(state: OneCardState) -> Turn | None:
+    if not state.in_play:
+        return Turn(state.offers[0][0], REENTRY, state.offers[0][1]) if state.offers else None
+    if state.answering is not None:
+        may_refer = state.answering == state.dealer and len(state.order) == MOST_PLAYERS_TO_PROPOSE
+        return Turn(state.answering, DEALERS_ANSWER if may_refer else ANSWER)
+    if not state.waiting or (state.struck and state.is_duel):
+        return None
+    may_propose = state.rules.redeal_proposal and _why_no_proposal(state) is None
+    return Turn(state.waiting[0], OPENING_TURN if may_propose else TURN)
+
+
+def why_not(state: OneCardState, turn: Turn, choice: str) -> str:
+    if turn.legal is REENTRY:
+        return "an offer of re-entry is waiting for its answer"
+    if turn.legal in (ANSWER, DEALERS_ANSWER):
+        if choice == REFER:
+            return "only the dealer may refer a proposal, and only with three players in the deal"
+        return "a proposal of a new deal is waiting for its answer"
+    if choice == PROPOSE_REDEAL:
+        return _why_no_proposal(state) or ""
+    if choice in DEALERS_ANSWER:
+        return "there is no proposal to answer"
+    if choice in REENTRY:
+        return "re-entry is offered only after a deal, to a player who is out"
+    return "that is no move of one-card Kille"
+
+
+def _why_no_proposal(state: OneCardState) -> str | None:
+    if not state.rules.redeal_proposal:
+        return "these rules have no proposal of a new deal"
+    if len(state.order) > MOST_PLAYERS_TO_PROPOSE:
+        return "a new deal may be proposed only with two or three players in the deal"
+    if state.history:
+        return "a new deal may be proposed only once, in place of the first turn"
+    if state.proposals_accepted >= MOST_ACCEPTED_PROPOSALS:
+        return "after three accepted proposals there is no other until a deal has been played out"
+    return None

@@ -1,0 +1,70 @@
+"""A game's options, and the check of their values."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from typing import Annotated, ClassVar, Self
+
+import msgspec
+from msgspec import Meta, Struct, inspect
+
+from games.rules.refusals import InvalidOptionError
+
+OptionValue = str | int | bool | None
+Options = dict[str, OptionValue]
+
+
+class Rules(Struct, frozen=True, kw_only=True):
+    """Every option of one game. Each game adds its own, with the defaults of its first preset."""
+
+    game: ClassVar[str]
+
+    stake: Annotated[int, Meta(ge=1, le=10_000, description="The stake, in whole counters.")] = 1
+
+    @property
+    def options(self) -> Options:
+        return msgspec.structs.asdict(self)
+
+    @property
+    def essence(self) -> Options:
+        """The options that shape play. Variants that agree on these are counted as one."""
+        return {name: value for name, value in self.options.items() if name != "stake"}
+
+    @property
+    def most_reentries(self) -> int:
+        """How often a player may buy back in. Each time multiplies the pot, and the spread of nets."""
+        return 0
+
+    def changed(self, options: Mapping[str, object]) -> Self:
+        """These rules with some options replaced. Raises InvalidOptionError for the first bad one."""
+        fields = _fields(type(self))
+        for name, value in options.items():
+            if name not in fields:
+                known = ", ".join(fields)
+                raise InvalidOptionError(name, f"{self.game} has no option {name!r}; it has {known}")
+            try:
+                msgspec.convert(value, fields[name])
+            except msgspec.ValidationError:
+                allowed = _allowed(inspect.type_info(fields[name]))
+                raise InvalidOptionError(name, f"the option {name!r} must be {allowed}") from None
+        return msgspec.structs.replace(self, **options)
+
+
+@cache
+def _fields(rules: type[Rules]) -> dict[str, type]:
+    return {field.name: field.type for field in msgspec.structs.fields(rules)}
+
+
+def _allowed(kind: inspect.Type) -> str:
+    match kind:
+        case inspect.Metadata():
+            return _allowed(kind.type)
+        case inspect.UnionType():
+            return " or ".join(map(_allowed, kind.types))
+        case inspect.LiteralType():
+            return " or ".join(map(json.dumps, kind.values))
+        case inspect.IntType():
+            return f"a whole number from {kind.ge:,} to {kind.le:,}"
+        case inspect.BoolType():
+            return "true or false"
+    return "null"

@@ -1,0 +1,55 @@
+"""The ways in which the rules say no. Each has a stable `code`."""
+
+from games.rules.moves import Turn
+
+
+class RulesError(Exception):
+    code = "invalid"
+
+
+class InvalidOptionError(RulesError):
+    code = "invalid_option"
+
+    def __init__(self, option: str, reason: str) -> None:
+        super().__init__(reason)
+        self.option = option
+
+
+class TableSizeError(RulesError):
+    code = "table_size"
+
+
+class NoChoiceError(RulesError):
+    """A move came when nobody had a choice to make."""
+
+    code = "no_choice"
+
+
+class GameOverError(NoChoiceError):
+    code = "game_over"
+
+
+class OutOfTurnError(RulesError):
+    code = "out_of_turn"
+
+    def __init__(self, turn: Turn) -> None:
+        super().__init__(f"it is the turn of seat {turn.seat}")
+        self.turn = turn
+
+
+class IllegalMoveError(RulesError):
+    code = "illegal_move"
+
+    def __init__(self, turn: Turn, reason: str) -> None:
+        super().__init__(f"{reason}; the legal moves are {', '.join(turn.legal)}")
+        self.turn = turn
+
+
+class UnseenCardError(RulesError):
+    """What happens next depends on a card that nobody saw, which only a record can hold."""
+
+    code = "unseen_card"
+
+    def __init__(self, seat: int) -> None:
+        super().__init__(f"the outcome depends on the card of seat {seat}, which nobody saw")
+        self.seat = seat

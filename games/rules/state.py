@@ -1,0 +1,88 @@
+"""What every game keeps track of: who is in, who deals, and the money."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, Generic, TypeVar
+
+from games.rules.events import DealBegun, DealClosed, Event, GameEnded, GameStarted, Staked, WentOut
+from games.rules.options import Rules
+
+RulesT = TypeVar("RulesT", bound=Rules)
+Folds = Mapping[type[Event], Callable[[Any, Any], None]]
+
+MOST_DEALS = 1000
+
+
+class State(Generic[RulesT]):
+    """The fold of a table's events. It changes in place, and never judges or shuffles."""
+
+    def __init__(self, rules: RulesT, size: int, dealer: int) -> None:
+        self.rules = rules
+        self.size = size
+        self.dealer = dealer
+        self.deal = 0
+        self.order: tuple[int, ...] = ()
+        self.in_play = False
+        self.ending: str | None = None
+        self.pot = 0
+        self.paid = [0] * size
+        # For each player who is out now, the deal that put them out.
+        self.out: dict[int, int] = {}
+        self.reentries = [0] * size
+        self.paid_before_reentry: dict[int, int] = {}
+        self.result: GameEnded | None = None
+
+    def apply(self, event: Event) -> None:
+        self.folds[type(event)](self, event)
+
+    def clockwise_from(self, seat: int) -> list[int]:
+        """Every seat, from the left of this one round to itself."""
+        return [*range(seat + 1, self.size), *range(seat + 1)]
+
+    def turn_order(self, dealer: int) -> tuple[int, ...]:
+        """Those who are in, from the dealer's left."""
+        out = self.out
+        return tuple([seat for seat in self.clockwise_from(dealer) if seat not in out])
+
+    def next_dealer(self) -> int:
+        return self.turn_order(self.dealer)[0] if self.deal else self.dealer
+
+    def pay(self, seat: int, amount: int) -> None:
+        self.paid[seat] += amount
+        self.pot += amount
+
+    def buy_back_in(self, seat: int, price: int) -> None:
+        self.paid_before_reentry.setdefault(seat, self.paid[seat])
+        self.pay(seat, price)
+        self.reentries[seat] += 1
+        del self.out[seat]
+
+    def unchanged(self, _event: Event) -> None:
+        """The fold of an event that only tells something."""
+
+    def staked(self, event: Staked) -> None:
+        for seat in event.seats:
+            self.pay(seat, event.amount)
+
+    def begin_deal(self, event: DealBegun) -> None:
+        self.deal += 1
+        self.order = event.seats
+        self.dealer = event.seats[-1]
+        self.in_play = True
+        self.ending = None
+
+    def close_deal(self, event: DealClosed) -> None:
+        self.in_play = False
+        self.ending = event.ending
+
+    def went_out(self, event: WentOut) -> None:
+        self.out[event.seat] = self.deal
+
+    def game_ended(self, event: GameEnded) -> None:
+        self.result = event
+
+    folds: ClassVar[Folds] = {
+        GameStarted: unchanged,
+        Staked: staked,
+        WentOut: went_out,
+        GameEnded: game_ended,
+    }

@@ -1,0 +1,82 @@
+"""The bases of what a seat is shown: a lean view for bots, and a full snapshot for clients."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from games.rules.cards import Card
+from games.rules.moves import Choice, Turn
+from games.rules.state import State
+
+# The seats whose knowledge somebody has: none for a bystander, one for a player, all for the record.
+Eyes = frozenset[int]
+BYSTANDER: Eyes = frozenset()
+
+
+class View(Struct, frozen=True, gc=False):
+    """What a seat knows when it must choose. It holds no path to the real state."""
+
+    seat: int
+    legal: tuple[Choice, ...]
+    # The safe choice, which is made for a player who makes none.
+    passive: Choice
+
+
+class SeatSnapshot(Struct, kw_only=True):
+    seat: int
+    in_game: bool
+    in_deal: bool
+    paid: int
+    net: int | None
+    place: int | None
+
+
+class Snapshot(Struct, kw_only=True, tag_field="game"):
+    """The table after one event. `order` is the deal's turn order, and `turn` the seat that chooses next."""
+
+    seq: int
+    seat: int | None
+    deal: int
+    dealer: int
+    order: tuple[int, ...]
+    in_play: bool
+    ending: str | None
+    pot: int
+    turn: int | None
+    legal_moves: list[str]
+    legal_cards: list[Card]
+    price: int | None
+    finished: bool
+    winner: int | None
+
+
+def table_fields(state: State[Any], *, seq: int, seat: int | None, turn: Turn | None, eyes: Eyes) -> dict[str, Any]:
+    """The fields of Snapshot, for a game to build its own on."""
+    return {
+        "seq": seq,
+        "seat": seat,
+        "deal": state.deal,
+        "dealer": state.dealer,
+        "order": state.order,
+        "in_play": state.in_play,
+        "ending": state.ending,
+        "pot": state.pot,
+        "turn": turn.seat if turn else None,
+        "legal_moves": turn.moves if turn else [],
+        "legal_cards": turn.cards if turn and turn.seat in eyes else [],
+        "price": turn.price if turn else None,
+        "finished": state.result is not None,
+        "winner": state.result.winner if state.result else None,
+    }
+
+
+def seat_fields(state: State[Any], seat: int) -> dict[str, Any]:
+    """The fields of SeatSnapshot, for a game to build its own on."""
+    return {
+        "seat": seat,
+        "in_game": seat not in state.out,
+        "in_deal": seat in state.order,
+        "paid": state.paid[seat],
+        "net": state.result.net[seat] if state.result else None,
+        "place": state.result.places[seat] if state.result else None,
+    }
