@@ -1,0 +1,25 @@
+"""What a bot is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+from random import Random
+from typing import Generic, TypeVar
+
+from games.rules.moves import Choice
+from games.rules.views import View
+
+ViewT = TypeVar("ViewT", bound=View)
+
+
+class Bot(ABC, Generic[ViewT]):
+    """A strategy. One instance plays many seats at once, so it must keep nothing between calls."""
+
+    description = ""
+    # Raise this whenever the bot's play changes: tables note it, and ratings keep versions apart.
+    version = 1
+    # The keys of the games that it plays.
+    games: Collection[str] = ("one_card",)
+
+    @abstractmethod
+    def choose(self, view: ViewT, rng: Random) -> Choice:
+        """One of `view.legal`. All chance must come from `rng`, or the game cannot be reproduced."""

@@ -1,0 +1,45 @@
+"""Bots at the table."""
+
+import logging
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from games.bots.bot import Bot
+from games.rules.match import Match
+from games.rules.options import Rules
+from games.rules.sources import Shuffle, derive_seed
+
+logger = logging.getLogger(__name__)
+
+
+def generator(seed: str, *position: str | int) -> Random:
+    """A bot's own generator. Its seed is a hash, so it gives nothing of the shuffle away."""
+    return Random(int(derive_seed(seed, "bot", *position), 16))
+
+
+def take_turn(match: Match, bot: Bot[Any], rng: Random) -> None:
+    """Let the bot choose. If it raises or answers illegally, the passive move is made as a fault."""
+    view = match.view()
+    try:
+        choice = view.legal[view.legal.index(bot.choose(view, rng))]
+    except Exception as error:
+        # The message could name a hidden card, so only the kind of error is logged.
+        logger.debug("%s faulted with %s", type(bot).__name__, type(error).__name__)
+        match.play(view.seat, view.passive, "fault")
+    else:
+        match.play(view.seat, choice)
+
+
+def play_game(rules: Rules, bots: Sequence[Bot[Any]], seed: str) -> Match:
+    """Play a whole game, a bot in each seat. The same seed and bots give the same game."""
+    match = Match.start(rules, len(bots), Shuffle(seed))
+    play_on(match, bots, seed)
+    return match
+
+
+def play_on(match: Match, bots: Sequence[Bot[Any]], seed: str) -> None:
+    """Let the bots play until the game ends or its cards run out."""
+    generators = [generator(seed, seat) for seat in range(len(bots))]
+    while turn := match.turn:
+        take_turn(match, bots[turn.seat], generators[turn.seat])

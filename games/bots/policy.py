@@ -1,0 +1,111 @@
+"""A bot that is data: its author says which cards to swap and when, and no code of theirs is run."""
+
+from random import Random
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from games.bots.bot import Bot
+from games.rules.cards import Card
+from games.rules.moves import Choice
+from games.rules.one_card.events import Swapped, SwapUndone
+from games.rules.one_card.moves import REENTER, SWAP
+from games.rules.one_card.views import OneCardView
+
+Given = Literal["nothing", "lower", "same", "higher"]
+Cards = Annotated[list[Card], Meta(max_length=len(Card))]
+
+
+class PolicyError(ValueError):
+    pass
+
+
+class SwapRule(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """When every condition that is given holds, swap each card `up_to` that one, and those in `cards`."""
+
+    players: (
+        Annotated[list[Annotated[int, Meta(ge=2, le=13)]], Meta(max_length=12, description="How many are in the deal.")]
+        | None
+    ) = None
+    position: (
+        Annotated[
+            list[Annotated[int, Meta(ge=-13, le=13)]],
+            Meta(max_length=26, description="1 is the first turn; -1 the dealer's, -2 the one before."),
+        ]
+        | None
+    ) = None
+    given: (
+        Annotated[
+            list[Given], Meta(max_length=4, description="The card just given to it, against the one that was taken.")
+        ]
+        | None
+    ) = None
+    up_to: Card | None = None
+    cards: Cards = []
+
+    def __post_init__(self) -> None:
+        if 0 in (self.position or ()):
+            raise ValueError("positions count from 1, or back from -1")
+
+
+class Policy(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """The first of the `swap` rules that fits decides; if none does, the bot stands."""
+
+    swap: Annotated[list[SwapRule], Meta(max_length=1000)]
+    swap_low_harlequin: bool = True
+    max_reentry_price: Annotated[
+        float, Meta(ge=0, le=1e15, description="The most that it pays to re-enter, in stakes.")
+    ] = 0
+    format: Literal[1] = 1
+
+
+def parse_policy(data: object) -> Policy:
+    try:
+        return msgspec.convert(data, Policy)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise PolicyError(str(error)) from None
+
+
+class PolicyBot(Bot[OneCardView]):
+    description = "Plays by its owner's policy."
+
+    def __init__(self, policy: Policy, version: int = 1) -> None:
+        self.policy = policy
+        self.version = version
+
+    def choose(self, view: OneCardView, rng: Random) -> Choice:
+        if view.price is not None:
+            return REENTER if view.price <= self.policy.max_reentry_price * view.rules.stake else view.passive
+        return SWAP if SWAP in view.legal and view.card and self._swaps(view, view.card) else view.passive
+
+    def _swaps(self, view: OneCardView, card: Card) -> bool:
+        if view.low_harlequin:
+            return self.policy.swap_low_harlequin
+        players = len(view.order)
+        position = view.order.index(view.seat) + 1
+        given = _given(view)
+        for rule in self.policy.swap:
+            if (
+                (rule.players is None or players in rule.players)
+                and (rule.position is None or position in rule.position or position - players - 1 in rule.position)
+                and (rule.given is None or given in rule.given)
+            ):
+                return card in rule.cards or (rule.up_to is not None and card.rank <= rule.up_to.rank)
+        return False
+
+
+def _given(view: OneCardView) -> Given:
+    undone = set()
+    for event in reversed(view.history):
+        if type(event) is SwapUndone:
+            undone.add(event.seat)
+        elif (
+            type(event) is Swapped
+            and event.holder == view.seat
+            and event.seat not in undone
+            and event.gave
+            and event.got
+        ):
+            return "same" if event.gave is event.got else "lower" if event.gave < event.got else "higher"
+    return "nothing"

@@ -1,0 +1,45 @@
+"""The bots that play under a bare slug: our own, and those that installed packages plug in."""
+
+import logging
+import re
+from functools import cache
+from importlib.metadata import entry_points
+from typing import Any
+
+from games.bots.bot import Bot
+from games.bots.counter import Counter
+from games.bots.simple import AlwaysStand, AlwaysSwap, RandomBot, Threshold
+from games.rules.cards import Card
+
+logger = logging.getLogger(__name__)
+
+ENTRY_POINT_GROUP = "kille.bots"
+_BARE_SLUG = re.compile(r"[a-z0-9][a-z0-9-]{0,59}")
+
+BUILT_IN: dict[str, Bot[Any]] = {
+    "random": RandomBot(),
+    "always-stand": AlwaysStand(),
+    "always-swap": AlwaysSwap(),
+    **{f"threshold-{card}": Threshold(card) for card in Card if card.isdigit()},
+    "counter": Counter(),
+}
+
+
+@cache
+def installed_bots() -> dict[str, Bot[Any]]:
+    """Every bot by slug. A plug-in that is broken is logged and left out, so that the service still starts."""
+    bots = dict(BUILT_IN)
+    for entry in entry_points(group=ENTRY_POINT_GROUP):
+        try:
+            bots[entry.name] = _checked(entry.name, entry.load()(), taken=entry.name in bots)
+        except Exception as error:
+            logger.warning("The bot %r (%s) is left out: %s", entry.name, entry.value, error)
+    return bots
+
+
+def _checked(slug: str, bot: object, *, taken: bool) -> Bot[Any]:
+    if taken or not _BARE_SLUG.fullmatch(slug):
+        raise ValueError("its name must be free, and made of lower-case letters, digits and hyphens")
+    if not isinstance(bot, Bot):
+        raise TypeError("it is no subclass of games.bots.bot.Bot")
+    return bot
