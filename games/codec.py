@@ -1,0 +1,151 @@
+"""Events as the log stores them: compact JSON text, in short codes that only this module knows.
+
+An event is a list of its code and its fields in order, less those at the end that have their
+default. A card is its rank, and a word of `_WORDS` its position there. Codes and positions are
+stored, so they are only ever added to.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import inspect
+
+from games.rules import events as shared
+from games.rules.cards import RANKS, Card
+from games.rules.events import Event
+from games.rules.one_card import events as one_card
+
+FORMAT = 1
+
+EVENT_TYPES: dict[str, type[Event]] = {
+    "G": shared.GameStarted,
+    "$": shared.Staked,
+    "O": shared.WentOut,
+    "Z": shared.GameEnded,
+    "D": one_card.Dealt,
+    "v": one_card.Revealed,
+    "s": one_card.Stood,
+    "o": one_card.Offered,
+    "m": one_card.Met,
+    "w": one_card.Swapped,
+    "u": one_card.SwapUndone,
+    "x": one_card.Struck,
+    "p": one_card.RedealProposed,
+    "a": one_card.RedealAccepted,
+    "d": one_card.RedealDeclined,
+    "f": one_card.RedealReferred,
+    "E": one_card.DealEnded,
+    "R": one_card.ReentryOffered,
+    "r": one_card.Reentered,
+    "l": one_card.Left,
+}
+
+_WORDS = (
+    "showdown",
+    "cuckoo",
+    "struck",
+    "redeal",
+    "lowest",
+    "low_harlequin",
+    "hussar",
+    "pig",
+    "high",
+    "low",
+    "timeout",
+    "fault",
+)
+_WORD_CODES = {word: code for code, word in enumerate(_WORDS)}
+
+Convert = Callable[[Any], Any]
+
+
+class UnknownFormatError(Exception):
+    pass
+
+
+def encode(events: Iterable[Event]) -> str:
+    rows = [_encode_common(event) if type(event) in _COMMON else _encode(event) for event in events]
+    return f"[{','.join(rows)}]"
+
+
+def decode(text: str, version: int = FORMAT) -> list[Event]:
+    if version != FORMAT:
+        raise UnknownFormatError(f"this log is in format {version}, which a newer version of Kille wrote")
+    events = []
+    for code, *values in msgspec.json.decode(text):
+        layout = _BY_CODE[code]
+        for index, unpack in layout.unpackers:
+            if index < len(values) and values[index] is not None:
+                values[index] = unpack(values[index])
+        events.append(layout.event_type(*values))
+    return events
+
+
+def _encode(event: Event) -> str:
+    layout = _BY_TYPE[type(event)]
+    values = list(msgspec.structs.astuple(event))
+    while values and values[-1] == layout.defaults[len(values) - 1]:
+        values.pop()
+    for index, pack in layout.packers:
+        if index < len(values) and values[index] is not None:
+            values[index] = pack(values[index])
+    return msgspec.json.encode([layout.code, *values]).decode()
+
+
+_encode_common = lru_cache(maxsize=16_384)(_encode)
+
+
+def _converters(kind: inspect.Type) -> tuple[Convert, Convert] | None:
+    """How a field of this type is packed and unpacked; None if it is stored as it is."""
+    match kind:
+        case inspect.UnionType():
+            return _converters(next(member for member in kind.types if not isinstance(member, inspect.NoneType)))
+        case inspect.EnumType(cls=cls) if cls is Card:
+            return (lambda card: card.rank), RANKS.__getitem__
+        case inspect.StrType() | inspect.LiteralType():
+            return (lambda word: _WORD_CODES.get(word, word)), (
+                lambda code: _WORDS[code] if type(code) is int else code
+            )
+        case inspect.BoolType():
+            return int, bool
+        case inspect.VarTupleType():
+            if items := _converters(kind.item_type):
+                pack, unpack = items
+                return (
+                    lambda values: [None if value is None else pack(value) for value in values],
+                    lambda values: tuple([None if value is None else unpack(value) for value in values]),
+                )
+            return tuple, tuple
+    return None
+
+
+class _Layout(NamedTuple):
+    code: str
+    event_type: type[Event]
+    defaults: list[object]
+    packers: list[tuple[int, Convert]]
+    unpackers: list[tuple[int, Convert]]
+
+
+def _layout(code: str, event_type: type[Event]) -> _Layout:
+    fields = msgspec.structs.fields(event_type)
+    converters = [(index, _converters(inspect.type_info(field.type))) for index, field in enumerate(fields)]
+    return _Layout(
+        code,
+        event_type,
+        [field.default for field in fields],
+        [(index, pair[0]) for index, pair in converters if pair],
+        [(index, pair[1]) for index, pair in converters if pair],
+    )
+
+
+_BY_CODE = {code: _layout(code, event_type) for code, event_type in EVENT_TYPES.items()}
+_BY_TYPE = {layout.event_type: layout for layout in _BY_CODE.values()}
+# Events within a deal come in few forms, so each form is encoded once. Whole deals never repeat.
+_COMMON = frozenset(
+    event_type
+    for event_type in _BY_TYPE
+    if not issubclass(event_type, shared.GameStarted | shared.GameEnded | shared.DealBegun | shared.DealClosed)
+)

@@ -1,0 +1,1 @@
+"""Records, the portable form of a game, in and out. Like the rules, this needs no database."""

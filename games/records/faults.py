@@ -1,0 +1,49 @@
+"""What is wrong with a record, and where."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from msgspec import Struct, structs
+
+_LONGEST_QUOTE = 60
+
+
+class Fault(Struct, frozen=True, kw_only=True):
+    """One broken rule. `record`, `line`, `deal` and `move` count from 1; `field` is a path in the record."""
+
+    code: str
+    reason: str
+    record: int | None = None
+    line: int | None = None
+    deal: int | None = None
+    move: int | None = None
+    player: str | None = None
+    field: str | None = None
+
+    def __str__(self) -> str:
+        places = {"record": self.record, "line": self.line, "deal": self.deal, "move": self.move}
+        where = ", ".join(f"{name} {number}" for name, number in places.items() if number is not None)
+        return f"{where}: {self.reason}" if where else self.reason
+
+    def within(self, *, record: int | None, line: int | None) -> "Fault":
+        """The same fault, placed in a file."""
+        return structs.replace(self, record=self.record or record, line=self.line or line)
+
+
+class RecordError(Exception):
+    def __init__(self, *faults: Fault) -> None:
+        super().__init__("; ".join(map(str, faults)))
+        self.faults = faults
+
+
+def quoted(value: object) -> str:
+    """Somebody's input, short and printable enough to stand in a message."""
+    text = repr(value)
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
+
+
+def near_match(word: object, known: Iterable[str]) -> str:
+    """A suggestion to end a message with, or nothing."""
+    by_folded = {name.casefold(): name for name in known}
+    close = get_close_matches(str(word)[:_LONGEST_QUOTE].casefold(), by_folded, n=1, cutoff=0.5)
+    return f" (did you mean {by_folded[close[0]]!r}?)" if close else ""

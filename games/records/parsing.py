@@ -1,0 +1,246 @@
+"""From a record as JSON gives it to a Record, with every fault of form that it has."""
+
+import unicodedata
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, get_args
+
+from games.records import dates
+from games.records.faults import Fault, RecordError, near_match, quoted
+from games.records.record import FORMAT, LONGEST, LONGEST_NAME, UNSEEN, Heading, Record, RecordedDeal, RecordedMove
+from games.rules.cards import Card, Hand, Seen
+from games.rules.moves import PLAY, Forced
+from games.rules.options import Rules
+from games.rules.refusals import InvalidOptionError, TableSizeError
+from games.rules.registry import DEFAULT_VARIANT, GAMES, PRESETS
+from games.rules.state import MOST_DEALS
+
+FindVariant = Callable[[str], Rules | None]
+
+MOST_FAULTS = 100
+
+_RECORD_FIELDS = frozenset(["format", "game", "rules", "players", "dealer", "deals", *LONGEST])
+_MOVE_FIELDS = frozenset(["player", "move", "card", "forced"])
+_CARDS: dict[object, Seen] = {UNSEEN: None, **{card.value: card for card in Card}}
+
+
+def find_preset(slug: str) -> Rules | None:
+    return PRESETS[slug].rules if slug in PRESETS else None
+
+
+def parse_record(data: object, find_variant: FindVariant = find_preset) -> Record:
+    """Check a record's form. Whether its play is legal is for the replay to say."""
+    parser = _Parser(find_variant)
+    record = parser.record(data)
+    if parser.faults:
+        raise RecordError(*parser.faults)
+    return record
+
+
+def tidy_name(name: str) -> str:
+    """A name with its letters composed and its stray spaces gone."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def is_printable(text: str) -> bool:
+    """Whether the text is free of control characters, bar line breaks and tabs, and of broken Unicode."""
+    return text.isprintable() or not any(
+        unicodedata.category(char) in ("Cc", "Cs") and char not in "\t\r\n" for char in text
+    )
+
+
+class _Parser:
+    def __init__(self, find_variant: FindVariant) -> None:
+        self.find_variant = find_variant
+        self.faults: list[Fault] = []
+        self.seats: dict[str, int] = {}
+        self.deal_number: int | None = None
+        self.move_number: int | None = None
+
+    def fault(self, code: str, field: str | None, reason: str, player: str | None = None) -> None:
+        self.faults.append(
+            Fault(code=code, reason=reason, field=field, deal=self.deal_number, move=self.move_number, player=player)
+        )
+        if len(self.faults) >= MOST_FAULTS:
+            raise RecordError(*self.faults)
+
+    def give_up(self, code: str, field: str | None, reason: str) -> RecordError:
+        """A fault after which nothing more can be checked."""
+        self.fault(code, field, reason)
+        return RecordError(*self.faults)
+
+    def record(self, data: object) -> Record:
+        if not isinstance(data, dict):
+            raise self.give_up("invalid", None, "a record must be a JSON object with 'players' and 'deals'")
+        if data.get("format", FORMAT) != FORMAT:
+            raise self.give_up(
+                "unknown_format", "format", f"this version reads format {FORMAT}, not {quoted(data['format'])}"
+            )
+        self.known_fields(data, _RECORD_FIELDS, "a record")
+        heading = self.heading(data)
+        rules = self.rules(data, heading.variant)
+        players = self.players(data.get("players"), rules)
+        dealer = len(players) - 1 if data.get("dealer") is None else self.seat(data["dealer"], "dealer")
+
+        deals = data.get("deals")
+        if not isinstance(deals, list):
+            raise self.give_up("required", "deals", "'deals' must be a list of deals")
+        if len(deals) > MOST_DEALS:
+            raise self.give_up(
+                "too_many_deals", "deals", f"a game has at most {MOST_DEALS:,} deals, not {len(deals):,}"
+            )
+        game = GAMES[rules.game]
+        moves = {move.value: move for move in game.moves}
+        parsed = [self.deal(number, deal, game.dealt_field, moves) for number, deal in enumerate(deals, 1)]
+        return Record(heading, rules, players, dealer, tuple(parsed))
+
+    def known_fields(self, data: Mapping[str, object], known: Collection[str], what: str) -> None:
+        for name in data:
+            if name not in known:
+                field = name[:LONGEST_NAME] if is_printable(name) else None
+                self.fault("unknown_field", field, f"{what} has no field {quoted(name)}{near_match(name, known)}")
+
+    def heading(self, data: Mapping[str, object]) -> Heading:
+        texts = {}
+        for field, longest in LONGEST.items():
+            value = data.get(field)
+            if value is None:
+                continue
+            if not isinstance(value, str) or not is_printable(value):
+                self.fault("invalid", field, f"{field!r} must be a string of printable text, not {quoted(value)}")
+            elif len(value) > longest:
+                self.fault("max_length", field, f"{field!r} may have at most {longest:,} characters")
+            else:
+                texts[field] = value
+        if played_at := texts.get("played_at"):
+            try:
+                dates.start_of(played_at)
+            except ValueError:
+                examples = "1897, 1897-03, 1897-03-06 or 1897-03-06T19:30:00+01:00"
+                self.fault("invalid_date", "played_at", f"{quoted(played_at)} is no date such as {examples}")
+        return Heading(**texts)
+
+    def rules(self, data: Mapping[str, Any], variant: str) -> Rules:
+        options = {} if data.get("rules") is None else data["rules"]
+        if not isinstance(options, dict):
+            raise self.give_up("invalid", "rules", "'rules' must be an object of options")
+        key = data.get("game")
+        if key is not None and (not isinstance(key, str) or key not in GAMES):
+            raise self.give_up("unknown_game", "game", f"there is no game {quoted(key)}; there is {', '.join(GAMES)}")
+
+        defaults = [game.default_rules for game in GAMES.values() if key in (None, game.key)]
+        # With every option given the variant is only a label, and need not exist here.
+        base = next((rules for rules in defaults if options.keys() >= rules.options.keys()), None)
+        if base is None:
+            base = defaults[0] if key and not variant else self.find_variant(variant or DEFAULT_VARIANT)
+        if base is None:
+            reason = (
+                f"there is no variant {quoted(variant)}{near_match(variant, PRESETS)}; give every option in 'rules'"
+            )
+            raise self.give_up("unknown_variant", "variant", reason)
+        if key not in (None, base.game):
+            raise self.give_up("invalid", "game", f"the variant {variant!r} is of the game {base.game}, not {key}")
+        try:
+            return base.changed(options)
+        except InvalidOptionError as error:
+            raise self.give_up(error.code, "rules", str(error)) from None
+
+    def players(self, names: object, rules: Rules) -> tuple[str, ...]:
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            raise self.give_up("required", "players", "'players' must be a list of names, clockwise")
+        try:
+            GAMES[rules.game].check_size(len(names), of_record=True)
+        except TableSizeError as error:
+            raise self.give_up(error.code, "players", str(error)) from None
+        players = tuple(map(tidy_name, names))
+        for seat, name in enumerate(players):
+            if not 0 < len(name) <= LONGEST_NAME or not is_printable(name):
+                reason = f"a name must be 1 to {LONGEST_NAME} printable characters, which {quoted(name)} is not"
+                raise self.give_up("invalid_name", "players", reason)
+            if name.casefold() in (other.casefold() for other in players[:seat]):
+                raise self.give_up("duplicate_player", "players", f"{name!r} is listed twice in 'players'")
+            self.seats[name] = seat
+        return players
+
+    def seat(self, name: object, field: str) -> int:
+        if isinstance(name, str):
+            if name in self.seats:
+                return self.seats[name]
+            folded = tidy_name(name).casefold()
+            for known, seat in self.seats.items():
+                if known.casefold() == folded:
+                    return seat
+        player = name[:LONGEST_NAME] if isinstance(name, str) and is_printable(name) else None
+        self.fault(
+            "unknown_player", field, f"{quoted(name)} is not among the players{near_match(name, self.seats)}", player
+        )
+        return -1
+
+    def card(self, key: object, field: str) -> Seen:
+        if type(key) is int:
+            key = str(key)
+        if isinstance(key, str) and key in _CARDS:
+            return _CARDS[key]
+        self.fault("unknown_card", field, f"{quoted(key)} is no card{near_match(key, Card)}")
+        return None
+
+    def listed(self, value: object, field: str) -> list[Any]:
+        if isinstance(value, list):
+            return value
+        if value is not None:
+            self.fault("invalid", field, f"{field!r} must be a list, not {quoted(value)}")
+        return []
+
+    def cards(self, keys: object, field: str) -> Hand:
+        return tuple([self.card(key, field) for key in self.listed(keys, field)])
+
+    def deal(self, number: int, data: object, dealt_field: str, moves: Mapping[str, str]) -> RecordedDeal:
+        self.deal_number, self.move_number = number, None
+        if not isinstance(data, dict):
+            self.fault("invalid", "deals", f"a deal must be an object, not {quoted(data)}")
+            return RecordedDeal({}, (), ())
+        # Only a deal of one card each can be worked back from its showdown.
+        card_fields = ("cards", "shown") if dealt_field == "cards" else (dealt_field,)
+        self.known_fields(data, (*card_fields, "stock", "moves", "out"), "a deal")
+        given = [field for field in card_fields if field in data]
+        hands: dict[int, Hand] = {}
+        if len(given) != 1 or not isinstance(data[given[0]], dict):
+            wanted = " or ".join(map(repr, card_fields))
+            self.fault("required", dealt_field, f"a deal must have one object, {wanted}, of each player's cards")
+        else:
+            hands = self.hands(data[given[0]], given[0], one_each=dealt_field == "cards")
+        stock = self.cards(data.get("stock"), "stock")
+        out = (
+            None
+            if data.get("out") is None
+            else frozenset(self.seat(name, "out") for name in self.listed(data["out"], "out"))
+        )
+        made = [self.move(index, move, moves) for index, move in enumerate(self.listed(data.get("moves"), "moves"), 1)]
+        return RecordedDeal(hands, stock, tuple(made), shown=given == ["shown"], out=out)
+
+    def hands(self, data: Mapping[str, object], field: str, *, one_each: bool) -> dict[int, Hand]:
+        hands: dict[int, Hand] = {}
+        for name, cards in data.items():
+            seat = self.seat(name, field)
+            if seat >= 0 and seat in hands:
+                self.fault("duplicate_player", field, f"{quoted(name)} is listed twice in {field!r}")
+            hands[seat] = (self.card(cards, field),) if one_each else self.cards(cards, field)
+        return hands
+
+    def move(self, number: int, data: object, moves: Mapping[str, str]) -> RecordedMove:
+        self.move_number = number
+        if not isinstance(data, dict) or "player" not in data or not isinstance(data.get("move"), str):
+            self.fault("invalid", "moves", f"a move must be an object with 'player' and 'move', not {quoted(data)}")
+            return RecordedMove(-1, "")
+        seat, name, forced = self.seat(data["player"], "player"), data["move"], None
+        if len(data) > 2:
+            self.known_fields(data, _MOVE_FIELDS, "a move")
+            forced = data.get("forced")
+            if forced not in (None, *get_args(Forced)):
+                self.fault("invalid", "forced", f"'forced' must be 'timeout' or 'fault', not {quoted(forced)}")
+            if name != PLAY and data.get("card") is not None:
+                self.fault("invalid", "card", f"only the move {PLAY!r} has a card")
+        if name not in moves:
+            self.fault("unknown_move", "move", f"{quoted(name)} is no move of this game{near_match(name, moves)}")
+        elif name == PLAY:
+            return RecordedMove(seat, self.card(data.get("card"), "card") or UNSEEN, forced)
+        return RecordedMove(seat, moves.get(name, ""), forced)

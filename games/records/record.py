@@ -1,0 +1,54 @@
+"""A record that has been read: names are seats, keys are cards, and every option is known."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from games.rules.cards import Hand
+from games.rules.moves import Forced
+from games.rules.options import Rules
+
+FORMAT = 1
+UNSEEN = "?"
+
+LONGEST_NAME = 100
+# The text fields of a record, and the most characters that each may hold.
+LONGEST = {"id": 200, "title": 200, "source": 1000, "notes": 10_000, "played_at": 40, "variant": 220}
+
+
+class RecordedMove(NamedTuple):
+    seat: int
+    # A move's name, or the card played.
+    choice: str
+    forced: Forced | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class RecordedDeal:
+    hands: Mapping[int, Hand]
+    stock: Hand
+    moves: tuple[RecordedMove, ...]
+    # Whether `hands` are the cards shown at the deal's end, and not those dealt.
+    shown: bool = False
+    out: frozenset[int] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """What a record says about a game, beside the play."""
+
+    variant: str = ""
+    id: str = ""
+    title: str = ""
+    source: str = ""
+    notes: str = ""
+    played_at: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    heading: Heading
+    rules: Rules
+    players: tuple[str, ...]
+    dealer: int
+    deals: tuple[RecordedDeal, ...]

@@ -1,0 +1,67 @@
+"""What a replay comes to: its result as JSON, and its story as text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from games.records.replaying import Replay
+from games.rules.deals import deals_of
+from games.rules.events import DealBegun, WentOut
+from games.rules.game import Game
+from games.rules.narration import tell
+from games.rules.registry import GAMES
+from games.rules.visibility import Step, steps
+
+
+def told(game: Game[Any], numbered: Iterable[Step], names: Sequence[str]) -> list[dict[str, Any]]:
+    """Events as clients get them: each with its `seq`, `deal`, `type` and `text`."""
+    return [
+        {"seq": seq, "deal": deal, **msgspec.to_builtins(event), "text": tell(game, event, names)}
+        for seq, deal, event in numbered
+    ]
+
+
+def result_of(replay: Replay) -> dict[str, Any]:
+    names, game = replay.record.players, GAMES[replay.record.rules.game]
+    state = replay.state
+    end = state.result
+    result: dict[str, Any] = {
+        "finished": replay.finished,
+        "winner": names[end.winner] if end and end.winner is not None else None,
+        "pot": end.pot if end else state.pot,
+        "deals": [
+            {
+                "number": deal.number,
+                "dealer": names[deal.begun.dealer],
+                "ending": deal.closed.ending,
+                **game.deal_result(deal.events, names),
+                "out": {names[event.seat]: list(event.causes) for event in deal.events if type(event) is WentOut},
+            }
+            for deal in deals_of(replay.events)
+            if deal.closed is not None
+        ],
+    }
+    if end:
+        result["net"] = dict(zip(names, end.net, strict=True))
+        result["places"] = dict(zip(names, end.places, strict=True))
+    if replay.stopped:
+        result["stopped"] = replay.stopped
+    result["events"] = told(game, steps(replay.events), names)
+    return result
+
+
+def story_of(replay: Replay) -> Iterator[str]:
+    """The game as lines of plain English."""
+    record = replay.record
+    game, heading = GAMES[record.rules.game], record.heading
+    if title := ", ".join(filter(None, [heading.title, heading.played_at])):
+        yield title
+    for _, deal, event in steps(replay.events):
+        if isinstance(event, DealBegun):
+            yield f"Deal {deal}"
+        yield f"  {tell(game, event, record.players)}"
+    if replay.stopped:
+        yield f"The replay stops in {replay.stopped}."
+    elif not replay.finished:
+        yield "The record stops before the game does."
