@@ -1,0 +1,1 @@
+"""The HTTP API. Each view authorises, parses, calls and renders, and does no more."""

@@ -1,0 +1,40 @@
+"""Who may call what."""
+
+from typing import Any
+
+from django.conf import settings
+from knox import auth
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.permissions import SAFE_METHODS, BasePermission
+from rest_framework.request import Request
+
+
+class TokenAuthentication(auth.TokenAuthentication):  # type: ignore[misc]
+    def authenticate_credentials(self, token: bytes) -> Any:
+        # Knox would fail on bytes that are not UTF-8, and PostgreSQL on a NUL.
+        if not token.isalnum():
+            raise AuthenticationFailed("Invalid token.")
+        return super().authenticate_credentials(token)
+
+    def _cleanup_token(self, auth_token: Any) -> bool:
+        """Skip reading all the user's tokens at every request, when this one never expires."""
+        return auth_token.expiry is not None and bool(super()._cleanup_token(auth_token))
+
+
+class MayRead(BasePermission):
+    def has_permission(self, request: Request, view: object) -> bool:
+        return request.user.is_authenticated or not settings.KILLE_PRIVATE
+
+
+class UsersWrite(MayRead):
+    def has_permission(self, request: Request, view: object) -> bool:
+        return (
+            super().has_permission(request, view) if request.method in SAFE_METHODS else request.user.is_authenticated
+        )
+
+
+class StaffWrite(MayRead):
+    message = "Only staff may do this."
+
+    def has_permission(self, request: Request, view: object) -> bool:
+        return super().has_permission(request, view) if request.method in SAFE_METHODS else request.user.is_staff

@@ -1,0 +1,54 @@
+"""The filters of history and of statistics."""
+
+from rest_framework import serializers
+
+from games.api.inputs import BySlug, CardKey, Day, Id, Input, Moment, Paged
+from games.models import Player, Swap, Table, Variant
+from games.models.derived import CAUSE_BITS
+from games.rules.registry import GAMES
+
+ENDINGS = list(dict.fromkeys(ending for game in GAMES.values() for ending in game.endings))
+
+
+class _KindOfTable(Input):
+    game = serializers.ChoiceField(list(GAMES), required=False)
+    tournament = Id(required=False)
+    table_size = serializers.IntegerField(min_value=2, max_value=13, required=False, help_text="The number of seats.")
+
+
+class HistoryFilter(_KindOfTable):
+    player = BySlug(
+        Player, required=False, help_text="Who took part; beside a filter on swaps or exits, who swapped or went out."
+    )
+    variant = BySlug(Variant, required=False)
+    table = Id(required=False)
+    status = serializers.ChoiceField(Table.Status.values, required=False)
+    origin = serializers.ChoiceField(Table.Origin.values, required=False)
+    since = Moment(required=False, help_text="Played at or after this date or time.")
+    until = Moment(
+        required=False, end_of_day=True, help_text="Played at or before this time, or on or before this date."
+    )
+    winner = BySlug(Player, required=False, help_text="Who won the game.")
+    won_after_reentry = serializers.BooleanField(required=False, help_text="Whether the winner had bought back in.")
+    ending = serializers.ChoiceField(ENDINGS, required=False, help_text="How the deal ended.")
+    offered = CardKey(required=False, help_text="The card offered in a swap.")
+    met = CardKey(required=False, help_text="A card that the swap met: got, passed or was stopped by.")
+    outcome = serializers.ChoiceField(Swap.Outcome.values, required=False, help_text="What came of the swap.")
+    cause = serializers.ChoiceField(list(CAUSE_BITS), required=False, help_text="A cause of an exit.")
+    card = CardKey(required=False, help_text="The card held at an exit.")
+
+
+class PagedHistoryFilter(HistoryFilter, Paged):
+    pass
+
+
+class StatsFilter(_KindOfTable):
+    variant = BySlug(
+        Variant, required=False, help_text="Counts every table played by this variant's rules, whatever the stake."
+    )
+    since = Day(required=False, help_text="The first day, in UTC.")
+    until = Day(required=False, help_text="The last day, in UTC.")
+
+
+class PlayerStatsFilter(StatsFilter):
+    player = BySlug(Player, required=False)

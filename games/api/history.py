@@ -1,0 +1,75 @@
+"""Search across all history, and statistics."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.urls import reverse
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from games import listings, stats
+from games.api.filters import PagedHistoryFilter, PlayerStatsFilter, StatsFilter
+from games.api.formats import CSVRenderer, JSONRenderer
+from games.api.routes import page_of_type, paged, paging, results_of, route
+from games.paging import Page
+from games.search import Search
+
+
+class Deals(APIView):
+    @route("list_deals", page_of_type(listings.DealInfo), query=PagedHistoryFilter)
+    def get(self, request: Request, query: dict[str, Any]) -> object:
+        """Deals that have ended, the last first."""
+        return _search(listings.deals, request, query)
+
+
+class Swaps(APIView):
+    @route("list_swaps", page_of_type(listings.SwapInfo), query=PagedHistoryFilter)
+    def get(self, request: Request, query: dict[str, Any]) -> object:
+        """Every choice to swap in a deal that has ended, the last first."""
+        return _search(listings.swaps, request, query)
+
+
+class Eliminations(APIView):
+    @route("list_eliminations", page_of_type(listings.EliminationInfo), query=PagedHistoryFilter)
+    def get(self, request: Request, query: dict[str, Any]) -> object:
+        """Every exit, the last first."""
+        return _search(listings.eliminations, request, query)
+
+
+class Figures(APIView):
+    renderer_classes = (JSONRenderer, CSVRenderer)
+
+
+class PlayerStats(Figures):
+    @route("get_player_stats", results_of(stats.PlayerStats), query=PlayerStatsFilter)
+    def get(self, request: Request, query: dict[str, Any]) -> object:
+        """How each player has done. Money is in stakes."""
+        player = query.pop("player", None)
+        return results_of(stats.PlayerStats)(stats.players(stats.Selection(**query), player))
+
+
+class CardStats(Figures):
+    @route("get_card_stats", results_of(stats.CardStats), query=StatsFilter)
+    def get(self, request: Request, query: dict[str, Any]) -> object:
+        """How each card has fared in one-card Kille."""
+        return results_of(stats.CardStats)(stats.cards(stats.Selection(**query)))
+
+
+class SeatStats(Figures):
+    @route("get_seat_stats", results_of(stats.SeatStats), query=StatsFilter)
+    def get(self, request: Request, query: dict[str, Any]) -> object:
+        """The edge of each position, for each table size."""
+        return results_of(stats.SeatStats)(stats.seats(stats.Selection(**query)))
+
+
+class VariantStats(Figures):
+    @route("get_variant_stats", results_of(stats.VariantStats), query=StatsFilter)
+    def get(self, request: Request, query: dict[str, Any]) -> object:
+        """How games go under each set of rules."""
+        return results_of(stats.VariantStats)(stats.variants(stats.Selection(**query)))
+
+
+def _search(listing: Callable[..., Page[Any]], request: Request, query: dict[str, Any]) -> object:
+    tables = request.build_absolute_uri(reverse("api:table-list"))
+    window = paging(query)
+    return paged(request, listing(Search(**query), url=lambda table, seq: f"{tables}{table}/state/?at={seq}", **window))

@@ -1,0 +1,132 @@
+"""Strict inputs: nothing unknown is ignored, and nothing is guessed."""
+
+import re
+from collections.abc import Mapping
+from datetime import UTC, datetime, time
+from typing import Any
+
+from django.db.models import Model
+from django.http import QueryDict
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.exceptions import ErrorDetail, ValidationError
+
+from games import limits
+from games.paging import Cursor, parse_cursor
+from games.records import dates
+from games.records.faults import near_match, quoted
+from games.records.parsing import is_printable
+from games.rules.cards import Card
+
+ID_PATTERN = r"[0-9]{1,18}"
+
+
+class Input(serializers.Serializer[Any]):
+    """A body or a query string."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping):
+            unknown = {
+                name: [ErrorDetail(f"There is no {quoted(name)} here{near_match(name, self.fields)}.", "unknown_field")]
+                for name in data
+                if name not in self.fields
+            }
+            if unknown:
+                raise ValidationError(unknown)
+        return super().to_internal_value(data)
+
+    @classmethod
+    def parse(cls, data: Any) -> dict[str, Any]:
+        if isinstance(data, QueryDict):
+            if twice := [name for name, values in data.lists() if len(values) > 1]:
+                raise ValidationError(
+                    {name: [ErrorDetail("This is given more than once.", "repeated")] for name in twice}
+                )
+            # As a plain dict, or DRF would take a missing boolean for false, and ignore an empty value.
+            data = data.dict()
+        serializer = cls(data=data)
+        serializer.is_valid(raise_exception=True)
+        return dict(serializer.validated_data)
+
+
+class Text(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        text = super().to_internal_value(data)
+        if not is_printable(text):
+            raise ValidationError("Control characters are not allowed.", "invalid")
+        return text
+
+
+@extend_schema_field({"type": "string", "pattern": f"^{ID_PATTERN}$"})
+class Id(serializers.Field[int, str, str, Any]):
+    def to_internal_value(self, data: Any) -> int:
+        if not re.fullmatch(ID_PATTERN, str(data)) or not int(data):
+            raise ValidationError(f"{quoted(data)} is no id.", "invalid")
+        return int(data)
+
+
+@extend_schema_field({"type": "string"})
+class BySlug(serializers.Field[Any, str, str, Any]):
+    def __init__(self, model: type[Model], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.model = model
+
+    def to_internal_value(self, data: Any) -> Any:
+        rows = self.model._default_manager
+        found = isinstance(data, str) and is_printable(data) and rows.filter(slug=data).first()
+        if not found:
+            built_in = rows.filter(owner=None).values_list("slug", flat=True)
+            raise ValidationError(
+                f"There is no {self.model._meta.verbose_name} {quoted(data)}{near_match(data, built_in)}.",
+                "does_not_exist",
+            )
+        return found
+
+
+class CardKey(serializers.ChoiceField):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__([card.value for card in Card], **kwargs)
+
+    def to_internal_value(self, data: Any) -> Card:
+        return Card(super().to_internal_value(data))
+
+
+@extend_schema_field({"type": "string", "examples": ["2026-03-06", "2026-03-06T19:30:00+01:00"]})
+class Moment(serializers.Field[datetime, str, str, Any]):
+    """An ISO 8601 time, in UTC unless it has an offset. A date is its first moment, or its last."""
+
+    def __init__(self, *, end_of_day: bool = False, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.end_of_day = end_of_day
+
+    def to_internal_value(self, data: Any) -> datetime:
+        date_length = len("2026-03-06")
+        try:
+            if not isinstance(data, str) or len(data) < date_length:
+                raise ValueError(data)
+            moment = dates.start_of(data)
+        except ValueError:
+            raise ValidationError(
+                f"{quoted(data)} is no ISO 8601 date or time, such as 2026-03-06 or 2026-03-06T19:30:00Z.", "invalid"
+            ) from None
+        return datetime.combine(moment, time.max, UTC) if self.end_of_day and len(data) == date_length else moment
+
+
+@extend_schema_field({"type": "string", "format": "date"})
+class Day(Moment):
+    def to_internal_value(self, data: Any) -> Any:
+        moment = super().to_internal_value(data)
+        if moment.time() != time.min:
+            raise ValidationError("Statistics are kept by the day in UTC, so give a date.", "invalid")
+        return moment.date()
+
+
+@extend_schema_field({"type": "string"})
+class CursorField(serializers.Field[Cursor, str, str, Any]):
+    def to_internal_value(self, data: Any) -> Cursor:
+        return parse_cursor(str(data))
+
+
+class Paged(Input):
+    cursor = CursorField(required=False, help_text="From `next` or `previous`.")
+    page_size = serializers.IntegerField(min_value=1, max_value=limits.PAGE_SIZE, default=50)

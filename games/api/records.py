@@ -1,0 +1,131 @@
+"""Records in and out: replay, import and export."""
+
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, BinaryIO, cast
+
+import msgspec
+from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from rest_framework import serializers, status
+from rest_framework.negotiation import BaseContentNegotiation
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from games import exports, imports, limits
+from games.accounts import caller
+from games.api.access import MayRead
+from games.api.filters import HistoryFilter
+from games.api.inputs import Input
+from games.api.routes import route
+from games.api.shapes import Record, Result
+from games.api.throttling import HeavyRequestsAMinute
+from games.errors import InvalidError
+from games.models import Table
+from games.records.parsing import parse_record
+from games.records.replaying import replay
+from games.records.results import result_of
+from games.search import Search
+from games.uploads import refuse_large_upload
+from games.variants import find_rules
+
+_FILE = {"type": "string", "format": "binary"}
+
+
+class ImportOptions(Input):
+    dry_run = serializers.BooleanField(default=False, help_text="Say what would happen, and store nothing.")
+    replace = serializers.BooleanField(
+        default=False, help_text="Replace a stored game whose `id` comes with other content."
+    )
+
+
+class ImportReport(imports.Summary, kw_only=True):
+    """What became of a file. `unfinished` counts the records that stop before their game does."""
+
+    results: list[imports.Imported]
+
+
+class Replay(APIView):
+    permission_classes = (MayRead,)
+
+    @route("replay_record", Result, request=Record)
+    def post(self, request: Request) -> object:
+        """Run one record through the rules. Nothing is stored."""
+        return result_of(replay(parse_record(request.data, find_rules)))
+
+
+class Imports(APIView):
+    parser_classes = (MultiPartParser,)
+    throttle_classes = (HeavyRequestsAMinute,)
+
+    @route(
+        "import_file",
+        query=ImportOptions,
+        request={
+            "application/octet-stream": _FILE,
+            "multipart/form-data": {"type": "object", "properties": {"file": _FILE}, "required": ["file"]},
+        },
+        responses={200: ImportReport, 201: ImportReport},
+    )
+    def post(self, request: Request, query: dict[str, Any]) -> Response:
+        """Import a file of records or a scoresheet, whole or not at all. 201 if anything was stored."""
+        results: list[imports.Imported] = []
+        summary = imports.import_file(
+            _uploaded(request),
+            owner=caller(request),
+            dry_run=query["dry_run"],
+            replace_changed=query["replace"],
+            most_records=limits.RECORDS_IN_A_REQUEST,
+            on_imported=results.append,
+        )
+        stored = (summary.created or summary.replaced) and not summary.dry_run
+        report = ImportReport(**msgspec.structs.asdict(summary), results=results)
+        return Response(report, status=status.HTTP_201_CREATED if stored else status.HTTP_200_OK)
+
+
+class _WhateverIsAccepted(BaseContentNegotiation):
+    """An export's address says what it is, so the Accept header does not matter."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> tuple[Any, str]:
+        return renderers[0], renderers[0].media_type
+
+
+class Export(APIView):
+    content_negotiation_class = _WhateverIsAccepted
+    throttle_classes = (HeavyRequestsAMinute,)
+
+
+class RecordsExport(Export):
+    @route("export_records", query=HistoryFilter, responses={(200, "application/x-ndjson"): OpenApiTypes.BINARY})
+    def get(self, request: Request, query: dict[str, Any]) -> StreamingHttpResponse:
+        """The records of the tables that `tables/` lists for the same filters, a line each, the oldest first."""
+        return _download(exports.records_ndjson, query, "records.ndjson", "application/x-ndjson")
+
+
+class ResultsExport(Export):
+    @route("export_results", query=HistoryFilter, responses={(200, "text/csv"): OpenApiTypes.STR})
+    def get(self, request: Request, query: dict[str, Any]) -> StreamingHttpResponse:
+        """A row for each seat of the tables that `tables/` lists for the same filters, the oldest first."""
+        return _download(exports.results_csv, query, "results.csv", "text/csv; charset=utf-8")
+
+
+def _uploaded(request: Request) -> BinaryIO:
+    refuse_large_upload(request)
+    if not request.content_type.startswith("multipart/"):
+        return io.BytesIO(request.stream.read() if request.stream else b"")
+    if list(request.data) != ["file"] or len(request.FILES.getlist("file")) != 1:
+        raise InvalidError(
+            "Send one file as the field `file`, and options in the query string.", code="required", field="file"
+        )
+    return cast("BinaryIO", request.FILES.getlist("file")[0].file)
+
+
+def _download(
+    write: Callable[[Iterable[Sequence[Table]]], Iterator[bytes]], query: dict[str, Any], name: str, kind: str
+) -> StreamingHttpResponse:
+    content = write(exports.chunks_of(Search(**query)))
+    return StreamingHttpResponse(
+        content, content_type=kind, headers={"Content-Disposition": f'attachment; filename="{name}"'}
+    )

@@ -1,0 +1,177 @@
+from typing import Any
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.utils.urls import remove_query_param, replace_query_param
+
+from games import exports, imports, limits, listings
+from games.accounts import caller
+from games.api.filters import PagedHistoryFilter
+from games.api.inputs import BySlug, CardKey, Input, Text
+from games.api.routes import IdViewSet, page_of_type, paged, paging, route
+from games.api.shapes import EventPage, Record
+from games.errors import InvalidError
+from games.listings import TableInfo
+from games.live import lobby, play, waiting
+from games.models import Player, Table, Variant
+from games.reading import transcript_of
+from games.records.results import told
+from games.rules.moves import PLAY
+from games.rules.registry import DEFAULT_VARIANT
+from games.rules.views import Snapshot
+from games.search import Search
+from games.seating import names_at
+
+_LARGEST_SEQ = 2**31 - 1
+
+
+def _seat(**kwargs: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=0, max_value=12, **kwargs)
+
+
+class Wait(Input):
+    wait = serializers.FloatField(
+        min_value=0,
+        max_value=limits.WAIT_SECONDS,
+        default=0,
+        help_text="How many seconds to wait if there is nothing yet.",
+    )
+
+
+class EventsQuery(Wait):
+    after = serializers.IntegerField(
+        min_value=0, max_value=_LARGEST_SEQ, default=0, help_text="The last `seq` that you have."
+    )
+    seat = _seat(required=False, help_text="Show the events as this seat saw them.")
+    page_size = serializers.IntegerField(
+        min_value=1, max_value=limits.EVENTS_IN_A_PAGE, default=limits.EVENTS_IN_A_PAGE
+    )
+
+
+class StateQuery(Input):
+    at = serializers.IntegerField(min_value=1, required=False, help_text="After this event; by default the last.")
+    seat = _seat(required=False, help_text="Show only what this seat knew.")
+
+
+class NewTable(Input):
+    variant = BySlug(Variant, required=False, help_text=f"By default `{DEFAULT_VARIANT}`.")
+    seats = serializers.ListField(
+        child=BySlug(Player, allow_null=True), help_text="Clockwise; null is an open seat. The last deals first."
+    )
+    move_seconds = serializers.IntegerField(
+        min_value=1, max_value=limits.MOVE_SECONDS, default=limits.DEFAULT_MOVE_SECONDS
+    )
+
+
+class Joining(Input):
+    player = BySlug(Player)
+    seat = _seat(required=False, help_text="By default the first that is open.")
+
+
+class NewMove(Input):
+    seat = _seat()
+    move = Text(max_length=30)
+    card = CardKey(required=False, help_text="With the move `play`.")
+    after = serializers.IntegerField(min_value=0, max_value=_LARGEST_SEQ, help_text="The last `seq` that you saw.")
+
+
+class Tables(IdViewSet):
+    @route("list_tables", page_of_type(TableInfo), query=PagedHistoryFilter)
+    def list(self, request: Request, query: dict[str, Any]) -> object:
+        """Games, the last stored first."""
+        window = paging(query)
+        return paged(request, listings.tables(Search(**query), **window))
+
+    @route("get_table", TableInfo)
+    def retrieve(self, request: Request, id: str) -> TableInfo:
+        return _info(int(id))
+
+    @route("open_table", TableInfo, code=201, body=NewTable)
+    def create(self, request: Request, body: dict[str, Any]) -> TableInfo:
+        """Open a live table. It begins when its seats are full."""
+        body["variant"] = body.get("variant") or Variant.objects.get(slug=DEFAULT_VARIANT)
+        return _info(lobby.open_table(by=caller(request), **body).pk)
+
+    @route("delete_table", code=204)
+    def destroy(self, request: Request, id: str) -> None:
+        """Remove a table that you imported. The statistics follow."""
+        imports.remove_import(_table(id), by=caller(request))
+
+    @action(detail=True)
+    @route("list_events", EventPage, query=EventsQuery)
+    def events(self, request: Request, id: str, query: dict[str, Any]) -> EventPage:
+        """The table's log. A card that you may not see is null."""
+        after, size = query["after"], query["page_size"]
+        waiting.for_events.wait((int(id), after), query["wait"])
+        table = _table(id)
+        seat = _checked_seat(table, query)
+        events = []
+        if table.seq > after:
+            transcript = transcript_of(table, request.user)
+            events = told(transcript.game, transcript.steps(after=after, limit=size, seat=seat), names_at(table.pk))
+
+        here = remove_query_param(request.build_absolute_uri(), "wait")
+        onward = replace_query_param(here, "after", after + size) if after + size < table.seq else None
+        back = replace_query_param(here, "after", max(0, after - size)) if after else None
+        return EventPage(onward, back, events, table.seq, table.status)
+
+    @action(detail=True)
+    @route("get_state", Snapshot, query=StateQuery)
+    def state(self, request: Request, id: str, query: dict[str, Any]) -> Snapshot:
+        """The table after one event. Only its owner may ask what a seat knows of a deal in play."""
+        table = _table(id)
+        transcript = transcript_of(table, request.user)
+        if query.get("at", 0) > len(transcript):
+            raise InvalidError(f"This table has {len(transcript)} events.", code="max_value", field="at")
+        return transcript.snapshot(at=query.get("at"), seat=_checked_seat(table, query))
+
+    @action(detail=True)
+    @route("get_record", Record)
+    def record(self, request: Request, id: str) -> object:
+        """The table's record. That of a game in play stops before the first deal with a hidden card."""
+        for record in exports.records_of([_table(id)]):
+            return record
+        raise Http404
+
+    @action(detail=True, methods=["post"])
+    @route("join_table", TableInfo, body=Joining)
+    def join(self, request: Request, id: str, body: dict[str, Any]) -> TableInfo:
+        """Seat a player of yours, or a bot, at an open table."""
+        return _info(lobby.join(_table(id).pk, by=caller(request), **body).pk)
+
+    @action(detail=True, methods=["post"])
+    @route("make_move", TableInfo, body=NewMove)
+    def moves(self, request: Request, id: str, body: dict[str, Any]) -> TableInfo:
+        """Move for your seat. Sending the same move again is safe; any other for the same `after` gets a 409."""
+        if (body["move"] == PLAY) != ("card" in body):
+            raise InvalidError(f"The move {PLAY!r}, and no other, takes a card.", code="invalid", field="card")
+        choice = body.get("card", body["move"])
+        return _info(
+            play.make_move(_table(id).pk, by=caller(request), seat=body["seat"], choice=choice, after=body["after"]).pk
+        )
+
+    @action(detail=True, methods=["post"])
+    @route("cancel_table", TableInfo)
+    def cancel(self, request: Request, id: str) -> TableInfo:
+        """Cancel a table of yours that has not begun. Staff may cancel one in play."""
+        return _info(lobby.cancel(_table(id).pk, by=caller(request)).pk)
+
+
+def _table(table_id: str) -> Table:
+    return get_object_or_404(Table, pk=table_id)
+
+
+def _info(table_id: int) -> TableInfo:
+    info = listings.table_info(table_id)
+    if info is None:
+        raise Http404
+    return info
+
+
+def _checked_seat(table: Table, query: dict[str, Any]) -> int | None:
+    if query.get("seat", 0) >= table.size:
+        raise InvalidError(f"This table has seats 0 to {table.size - 1}.", code="max_value", field="seat")
+    return query.get("seat")

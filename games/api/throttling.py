@@ -1,0 +1,22 @@
+"""Limits on requests a minute, for each user or address. Each web process counts for itself."""
+
+from django.conf import settings
+from rest_framework.request import Request
+from rest_framework.throttling import BaseThrottle
+
+from games.allowances import Allowance, caller_of, spend_heavy_request
+
+
+class RequestsAMinute(BaseThrottle):
+    def allow_request(self, request: Request, view: object) -> bool:
+        if settings.KILLE_REQUESTS_A_MINUTE:
+            Allowance("requests", caller_of(request), settings.KILLE_REQUESTS_A_MINUTE).spend()
+        return True
+
+
+class HeavyRequestsAMinute(BaseThrottle):
+    """For the routes that can keep a processor busy."""
+
+    def allow_request(self, request: Request, view: object) -> bool:
+        spend_heavy_request(request)
+        return True

@@ -1,0 +1,30 @@
+from django.urls import path
+from rest_framework.routers import SimpleRouter
+
+from games.api import accounts, cards, history, players, records, tables, turns, variants
+
+router = SimpleRouter()
+router.register("auth/tokens", accounts.Tokens, basename="token")
+router.register("variants", variants.Variants, basename="variant")
+router.register("players", players.Players, basename="player")
+router.register("tables", tables.Tables, basename="table")
+
+urlpatterns = [
+    path("auth/login/", accounts.Login.as_view()),
+    path("auth/signup/", accounts.Signup.as_view()),
+    path("me/", accounts.CurrentUser.as_view()),
+    path("cards/", cards.Cards.as_view()),
+    path("turns/", turns.Turns.as_view()),
+    path("deals/", history.Deals.as_view()),
+    path("swaps/", history.Swaps.as_view()),
+    path("eliminations/", history.Eliminations.as_view()),
+    path("stats/players/", history.PlayerStats.as_view()),
+    path("stats/cards/", history.CardStats.as_view()),
+    path("stats/seats/", history.SeatStats.as_view()),
+    path("stats/variants/", history.VariantStats.as_view()),
+    path("replay/", records.Replay.as_view()),
+    path("imports/", records.Imports.as_view()),
+    path("exports/records.ndjson", records.RecordsExport.as_view()),
+    path("exports/results.csv", records.ResultsExport.as_view()),
+    *router.urls,
+]

@@ -1,0 +1,33 @@
+"""Rows for what the code brings with it: the presets and the installed bots."""
+
+from django.core.management import call_command
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from games.bots.registry import installed_bots
+from games.models import Player, Ruleset, Variant
+from games.rules.registry import PRESETS
+
+
+def after_migrate(**_: object) -> None:
+    executor = MigrationExecutor(connection)
+    # Part of the way through the migrations, the tables do not fit the models yet.
+    if not executor.migration_plan(executor.loader.graph.leaf_nodes("games")):
+        call_command("createcachetable", verbosity=0)
+        sync()
+
+
+@transaction.atomic
+def sync() -> None:
+    known = set(Variant.objects.filter(owner=None).values_list("slug", flat=True))
+    for slug, (name, rules) in PRESETS.items():
+        if slug not in known:
+            fields = {"name": name, "game": rules.game, "options": rules.options, "ruleset": Ruleset.objects.of(rules)}
+            Variant.objects.get_or_create(slug=slug, defaults=fields)
+
+    versions = dict(Player.objects.filter(owner=None).values_list("slug", "version"))
+    for slug, bot in installed_bots().items():
+        if versions.get(slug) != bot.version:
+            Player.objects.update_or_create(
+                slug=slug, defaults={"name": slug, "name_key": slug, "kind": Player.Kind.BOT, "version": bot.version}
+            )

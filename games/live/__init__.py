@@ -1,0 +1,1 @@
+"""Live tables, where people and remote bots play move by move."""

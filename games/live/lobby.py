@@ -1,0 +1,124 @@
+"""Opening, joining and cancelling a table."""
+
+import secrets
+from collections.abc import Sequence
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from games import limits
+from games.errors import ConflictError, ForbiddenError, InvalidError
+from games.history import stamp
+from games.live import play
+from games.models import Player, Seat, Table, Variant
+from games.players import check_plays
+from games.reading import is_live
+from games.rules.refusals import TableSizeError
+from games.rules.registry import GAMES
+from games.rules.sources import SHUFFLE_VERSION
+from games.seating import copies
+from games.variants import hold
+
+
+def new_table(variant: Variant, size: int, **fields: object) -> Table:
+    """An unsaved table, to be played here and now with our own shuffle."""
+    now = timezone.now()
+    table = Table(
+        created_at=now,
+        ruleset_id=variant.ruleset_id,
+        variant=variant,
+        variant_label=variant.slug,
+        stake=variant.options["stake"],
+        size=size,
+        rules_version=GAMES[variant.game].version,
+        shuffle_version=SHUFFLE_VERSION,
+        **fields,
+    )
+    return stamp(table, now)
+
+
+@transaction.atomic
+def open_table(
+    *, by: User, variant: Variant, seats: Sequence[Player | None], move_seconds: int = limits.DEFAULT_MOVE_SECONDS
+) -> Table:
+    """Open a table, with None for each open seat. It begins as soon as it is full."""
+    variant = hold(variant) if variant.owner_id else variant
+    try:
+        GAMES[variant.game].check_size(len(seats))
+    except TableSizeError as error:
+        raise InvalidError(str(error), code=error.code, field="seats") from None
+    players = [player for player in seats if player]
+    for index, player in enumerate(players):
+        _check_may_seat(by, player, variant.game, beside=players[:index], field="seats")
+    if Table.objects.filter(owner=by, deadline__isnull=False).count() >= limits.LIVE_TABLES_A_USER:
+        raise ConflictError(
+            f"A user may have {limits.LIVE_TABLES_A_USER} tables open or in play.", code="too_many_tables"
+        )
+
+    table = new_table(
+        variant,
+        len(seats),
+        status=Table.Status.OPEN,
+        origin=Table.Origin.LIVE,
+        owner=by,
+        seed=secrets.token_hex(16),
+        move_seconds=move_seconds,
+    )
+    table.deadline = table.created_at + limits.OPEN_TABLE_LIFE
+    table.save()
+    numbers = copies(player.name if player else "" for player in seats)
+    Seat.objects.bulk_create(
+        Seat(table=table, number=number, player=player, copy=copy, bot_version=player.version if player else None)
+        for number, (player, copy) in enumerate(zip(seats, numbers, strict=True))
+    )
+    if all(seats):
+        play.begin(table)
+    return table
+
+
+@transaction.atomic
+def join(table_id: int, *, by: User, player: Player, seat: int | None = None) -> Table:
+    """Take an open seat: this one, or else the first."""
+    table = play.lock(table_id)
+    seats = list(table.seats.select_related("player").order_by("number"))
+    seated = [each.player for each in seats if each.player]
+    _check_may_seat(by, player, table.ruleset.game, beside=seated, field="player")
+    if table.status != Table.Status.OPEN or play.is_overdue(table):
+        raise ConflictError("This table is not open any more.", code="not_open")
+    free = next((each.number for each in seats if each.player is None and seat in (None, each.number)), None)
+    if free is None:
+        raise ConflictError(f"Seat {seat} is not open.", code="seat_taken", field="seat")
+    copy = copies(each.name for each in [*seated, player])[-1]
+    table.seats.filter(number=free).update(player=player, copy=copy, bot_version=player.version)
+    if len(seated) + 1 == table.size:
+        play.begin(table)
+    return table
+
+
+@transaction.atomic
+def cancel(table_id: int, *, by: User) -> Table:
+    """Its creator may cancel a table until it begins. After that only staff may, or a loser could walk away."""
+    table = play.lock(table_id)
+    if table.owner_id != by.pk and not by.is_staff:
+        raise ForbiddenError("Only its creator may cancel a table.", code="permission_denied")
+    if table.status == Table.Status.CANCELLED:
+        return table
+    if not is_live(table):
+        raise ConflictError(f"This table is {table.status}.", code="table_over")
+    if table.tournament_id is not None:
+        raise ConflictError("This table belongs to a tournament. Cancel that.", code="tournament_table")
+    if table.status == Table.Status.PLAYING and not by.is_staff:
+        raise ConflictError("This game has begun, and only staff can cancel it now.", code="already_begun")
+    play.call_off(table)
+    return table
+
+
+def _check_may_seat(user: User, player: Player, game: str, *, beside: Sequence[Player], field: str) -> None:
+    if not player.is_automatic and player.owner_id != user.pk:
+        raise ForbiddenError(
+            f"Only its owner may seat {player.slug!r}. Leave a seat open for them.", code="not_your_player", field=field
+        )
+    if player.kind == Player.Kind.PERSON and player in beside:
+        raise InvalidError(f"{player.slug!r} has a seat at this table already.", code="already_seated", field=field)
+    check_plays(player, game, field=field)

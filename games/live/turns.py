@@ -1,0 +1,57 @@
+"""The choices that wait for a user's players."""
+
+from datetime import datetime
+
+from django.contrib.auth.models import User
+from msgspec import Struct
+
+from games import log
+from games.models import Table
+from games.rules.cards import Card
+from games.rules.views import Snapshot
+from games.rules.visibility import Transcript
+from games.seating import seated_at
+
+MOST_AT_ONCE = 100
+
+
+class WaitingTurn(Struct):
+    """A choice that waits for you. Answer with `POST tables/{table}/moves/`, giving `seat` and `after`."""
+
+    table: str
+    seat: int
+    player: str
+    after: int
+    legal_moves: list[str]
+    legal_cards: list[Card]
+    price: int | None
+    deadline: datetime
+    state: Snapshot
+
+
+def waiting_turns(user: User) -> list[WaitingTurn]:
+    """The most urgent first."""
+    tables = list(Table.objects.filter(waiting_for=user).order_by("deadline")[:MOST_AT_ONCE])
+    ids = [table.pk for table in tables]
+    logs, seats = log.read_many(ids), seated_at(ids)
+    turns = []
+    for table in tables:
+        # The log may have grown since the table was read, and the next turn may be another user's.
+        events = logs[table.pk][: table.seq]
+        if table.deadline and (seat := Transcript(events, live=True).snapshot().turn) is not None:
+            state = Transcript(events, live=True, own_seats=[seat]).snapshot(seat=seat)
+            player = seats[table.pk][seat].player or ""
+            turns.append(
+                WaitingTurn(
+                    str(table.pk),
+                    seat,
+                    player,
+                    table.seq,
+                    state.legal_moves,
+                    state.legal_cards,
+                    state.price,
+                    table.deadline,
+                    state,
+                )
+            )
+    return turns

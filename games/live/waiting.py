@@ -1,0 +1,84 @@
+"""Long polls. One thread asks the database on behalf of all the waiters in a process, which only sleep."""
+
+import threading
+import time
+from collections.abc import Callable, Collection, Hashable
+from typing import Generic, TypeVar
+
+from django.conf import settings
+from django.db import Error, connection
+
+from games.errors import BusyError
+from games.models import Table
+
+KeyT = TypeVar("KeyT", bound=Hashable)
+
+_POLL_SECONDS = 0.05
+
+
+class Lookout(Generic[KeyT]):
+    """Wakes each waiter when `ready`, given the keys of them all, names its key."""
+
+    def __init__(self, ready: Callable[[Collection[KeyT]], Collection[KeyT]], room: threading.Semaphore) -> None:
+        self._ready = ready
+        self._room = room
+        self._lock = threading.Lock()
+        self._waiters: dict[threading.Event, KeyT] = {}
+        self._watching = False
+
+    def wait(self, key: KeyT, seconds: float) -> None:
+        if seconds <= 0 or self._ready([key]):
+            return
+        if not self._room.acquire(blocking=False):
+            raise BusyError("Too many clients are waiting. Try again in a second.", seconds=1)
+        woken = threading.Event()
+        try:
+            # Sleeping waiters would otherwise hold every connection in the pool.
+            if not connection.in_atomic_block:
+                connection.close()
+            with self._lock:
+                self._waiters[woken] = key
+                if not self._watching:
+                    threading.Thread(target=self._watch, daemon=True).start()
+                    self._watching = True
+            woken.wait(seconds)
+        finally:
+            with self._lock:
+                self._waiters.pop(woken, None)
+            self._room.release()
+
+    def _watch(self) -> None:
+        while waiters := self._current_waiters():
+            try:
+                ready = self._ready(set(waiters.values()))
+            except Error:
+                # Each waiter then meets the fault itself, and tells its client.
+                ready = set(waiters.values())
+                connection.close()
+            for woken, key in waiters.items():
+                if key in ready:
+                    woken.set()
+        connection.close()
+
+    def _current_waiters(self) -> dict[threading.Event, KeyT]:
+        time.sleep(_POLL_SECONDS)
+        with self._lock:
+            self._watching = bool(self._waiters)
+            return dict(self._waiters)
+
+
+def _tables_with_news(waits: Collection[tuple[int, int]]) -> set[tuple[int, int]]:
+    live = Table.objects.filter(pk__in={table_id for table_id, _ in waits}, deadline__isnull=False)
+    last_seq = dict(live.values_list("pk", "seq"))
+    return {(table_id, after) for table_id, after in waits if table_id not in last_seq or last_seq[table_id] > after}
+
+
+def _users_on_turn(user_ids: Collection[int]) -> set[int]:
+    return set(Table.objects.filter(waiting_for__in=user_ids).values_list("waiting_for", flat=True))
+
+
+_room = threading.BoundedSemaphore(settings.KILLE_MOST_WAITERS)
+# Keyed by a table's id and the last `seq` seen. A table that is over has nothing to wait for.
+for_events = Lookout(_tables_with_news, _room)
+# Keyed by a user's id.
+for_turns = Lookout(_users_on_turn, _room)

@@ -1,0 +1,37 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.management import CommandError
+from django.db import transaction
+
+from games import accounts
+from games.management import base
+
+
+class Command(base.Command):
+    help = "Print a new API token for each user, alone on its line."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("usernames", nargs="+", metavar="USERNAME")
+        parser.add_argument("--create", action="store_true", help="Make the users that do not exist, with no password.")
+        parser.add_argument("--staff", action="store_true", help="Make them staff, who may run tournaments.")
+
+    def handle(self, *, usernames: list[str], create: bool, staff: bool, **_: Any) -> None:
+        self.prepare_database()
+        with transaction.atomic():
+            secrets = [accounts.create_token(_user(name, create=create, staff=staff))[1] for name in usernames]
+        self.stdout.write("\n".join(secrets))
+
+
+def _user(name: str, *, create: bool, staff: bool) -> User:
+    user = User.objects.filter(username=User.normalize_username(name)).first()
+    if user is None and not create:
+        raise CommandError(f"there is no user {name!r}; add --create to make one")
+    user = user or accounts.create_user(name)
+    if not user.is_active:
+        raise CommandError(f"the user {name!r} is not active, so a token would be refused")
+    if staff:
+        user.is_staff = True
+        user.save(update_fields=["is_staff"])
+    return user

@@ -1,0 +1,19 @@
+from typing import Any
+
+from games import history
+from games.management import base
+from games.models import Table
+
+
+class Command(base.Command):
+    help = "Rebuild every derived row and tally from the log. Writers wait until it is done; readers do not."
+
+    def handle(self, **_: Any) -> None:
+        self.prepare_database()
+        rebuilt = 0
+        with self.progress() as progress:
+            task = progress.add_task("Rebuilding", total=Table.objects.count())
+            for count in history.rebuild():
+                rebuilt += count
+                progress.advance(task, count)
+        self.stdout.write(f"{rebuilt:,} tables rebuilt from the log.")

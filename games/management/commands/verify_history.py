@@ -1,0 +1,28 @@
+from typing import Any
+
+from django.core.management import CommandError
+
+from games import history
+from games.management import base
+from games.models import Table
+from games.verifying import difference
+
+
+class Command(base.Command):
+    help = "Run every stored table's cards and moves through the rules, and report any difference from its log."
+
+    def handle(self, **_: Any) -> None:
+        self.prepare_database()
+        checked = differing = 0
+        with self.progress() as progress:
+            task = progress.add_task("Verifying", total=Table.objects.count())
+            for tables in history.chunks(Table.objects.all()):
+                for table in tables:
+                    if found := difference(table):
+                        differing += 1
+                        self.stdout.write(f"table {table.pk}: {found}")
+                checked += len(tables)
+                progress.advance(task, len(tables))
+        if differing:
+            raise CommandError(f"{differing:,} of {checked:,} tables differ from what the rules give")
+        self.stdout.write(f"{checked:,} tables verified; all agree with the rules.")

@@ -1,0 +1,18 @@
+from games.models.derived import Deal, Elimination, Swap, Tally
+from games.models.players import Player, PolicyVersion
+from games.models.tables import LogEntry, Seat, Table
+from games.models.variants import Ruleset, Variant
+
+__all__ = [
+    "Deal",
+    "Elimination",
+    "LogEntry",
+    "Player",
+    "PolicyVersion",
+    "Ruleset",
+    "Seat",
+    "Swap",
+    "Table",
+    "Tally",
+    "Variant",
+]

@@ -1,0 +1,143 @@
+"""Rows that serve search and statistics. All of them can be rebuilt from the log."""
+
+from collections.abc import Iterable
+
+from django.db import models
+from django.db.models import F, Q
+from django.db.models.lookups import GreaterThan
+
+from games.models.players import Player
+from games.models.tables import Table
+from games.models.variants import Ruleset
+from games.rules.registry import GAMES
+
+# Bits are stored, so a game's causes are only ever added after the others.
+CAUSE_BITS = {
+    cause: 1 << bit for bit, cause in enumerate(dict.fromkeys(c for game in GAMES.values() for c in game.causes))
+}
+
+
+def cause_bits(causes: Iterable[str]) -> int:
+    return sum(CAUSE_BITS[cause] for cause in causes)
+
+
+def causes_in(bits: int) -> list[str]:
+    return sorted(cause for cause, bit in CAUSE_BITS.items() if bits & bit)
+
+
+def has_bit(field: str, bit: int) -> Q:
+    return Q(GreaterThan(F(field).bitand(bit), 0))
+
+
+class TableRow(models.Model):
+    table = models.ForeignKey(Table, models.CASCADE, related_name="+", db_index=False, db_constraint=False)
+    seq = models.IntegerField(help_text="Its step in the replay.")
+
+    class Meta:
+        abstract = True
+
+
+class PlayerRow(TableRow):
+    player = models.ForeignKey(Player, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False)
+    deal = models.SmallIntegerField()
+    seat = models.SmallIntegerField()
+
+    class Meta:
+        abstract = True
+
+
+class Deal(TableRow):
+    """A deal that has ended. It holds no cards, since some stay hidden for longer."""
+
+    pk = models.CompositePrimaryKey("table", "seq")
+    end_seq = models.IntegerField()
+    number = models.SmallIntegerField()
+    dealer = models.SmallIntegerField()
+    dealt_in = models.SmallIntegerField(help_text="A bit for each seat that was dealt cards.")
+    went_out = models.SmallIntegerField(help_text="A bit for each seat that went out.")
+    winner = models.SmallIntegerField(null=True, help_text="The seat, in a game whose deals have winners.")
+    ending = models.CharField(max_length=20)
+
+    class Meta:
+        indexes = (models.Index(fields=["ending", "table"], name="deal_by_ending"),)
+
+    def __str__(self) -> str:
+        return f"Deal {self.number} of table {self.table_id}"
+
+
+class Swap(PlayerRow):
+    """A choice to swap, and what came of it. Cards are stored as ranks, and are null if nobody saw them."""
+
+    class Outcome(models.TextChoices):
+        SWAPPED = "swapped"
+        STOCK = "stock"
+        CUCKOO = "cuckoo"
+        HUSSAR = "hussar"
+        PIG = "pig"
+
+    pk = models.CompositePrimaryKey("table", "seq")
+    offered = models.SmallIntegerField(null=True)
+    met = models.SmallIntegerField(null=True, help_text="The card that was got, or that stopped the swap.")
+    holder = models.SmallIntegerField(null=True, help_text="The seat that held it; empty for the stock.")
+    passed_inn = models.BooleanField()
+    passed_cavalier = models.BooleanField()
+    undone = models.BooleanField()
+    outcome = models.CharField(max_length=10, choices=Outcome)
+
+    class Meta:
+        # What is met is up to the shuffle, so every `met` and `outcome` is common and needs no index.
+        indexes = (
+            models.Index(fields=["player", "table"], name="swap_by_player"),
+            models.Index(fields=["offered", "table"], name="swap_by_offered"),
+        )
+
+    def __str__(self) -> str:
+        return f"Swap at event {self.seq} of table {self.table_id}"
+
+
+class Elimination(PlayerRow):
+    """A player's exit."""
+
+    pk = models.CompositePrimaryKey("table", "seq")
+    causes = models.SmallIntegerField(help_text="A bit for each cause.")
+    card = models.SmallIntegerField(null=True, help_text="The rank that they went out with.")
+
+    class Meta:
+        indexes = (
+            models.Index(fields=["player", "table"], name="exit_by_player"),
+            models.Index(fields=["card", "table"], name="exit_by_card"),
+            *(
+                models.Index(fields=["table"], name=f"exit_by_{cause}", condition=has_bit("causes", bit))
+                for cause, bit in CAUSE_BITS.items()
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"Exit at event {self.seq} of table {self.table_id}"
+
+
+class Tally(models.Model):
+    """Running counts for one day of one kind of table: of the tables themselves, or of one player there.
+
+    The key uses 0 and "" for "none", because a unique constraint tells all nulls apart. Counts are
+    whole numbers of any size, so they come out the same in whatever order they are added.
+    """
+
+    player_id = models.BigIntegerField()
+    tournament_id = models.BigIntegerField()
+    ruleset = models.ForeignKey(Ruleset, models.PROTECT, related_name="+", db_index=False)
+    size = models.SmallIntegerField()
+    stake = models.SmallIntegerField()
+    day = models.CharField(max_length=10, blank=True)
+    counts = models.JSONField(default=dict)
+
+    class Meta:
+        verbose_name_plural = "tallies"
+        constraints = (
+            models.UniqueConstraint(
+                fields=["player_id", "tournament_id", "ruleset", "size", "stake", "day"], name="tally_once"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"Tally {self.pk}"

@@ -1,0 +1,61 @@
+from django.conf import settings
+from django.db import models
+
+from games.records.record import LONGEST_NAME
+
+
+class Player(models.Model):
+    """Whoever can sit at a table: a person or a bot."""
+
+    class Kind(models.TextChoices):
+        PERSON = "person"
+        BOT = "bot", "Built-in or plug-in bot"
+        POLICY = "policy", "Policy bot"
+        REMOTE = "remote", "Remote bot"
+
+    slug = models.CharField(max_length=220, unique=True)
+    name = models.CharField(max_length=LONGEST_NAME)
+    # The name as it is matched: case-folded here, since the two databases fold differently.
+    name_key = models.TextField(editable=False)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.PERSON)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="players", db_index=False
+    )
+    version = models.PositiveIntegerField(null=True, blank=True, help_text="Of the bot's code or policy.")
+    anonymous = models.BooleanField(default=False)
+    silent = models.BooleanField(
+        default=False, help_text="A remote bot that let its time run out and has not called since."
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["owner", "name_key"], name="player_name_once_for_an_owner"),
+            models.CheckConstraint(
+                condition=models.Q(kind="bot", owner=None) | ~models.Q(kind="bot") & ~models.Q(owner=None),
+                name="player_owned_unless_built_in",
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.slug
+
+    @property
+    def is_automatic(self) -> bool:
+        """Whether the service makes its moves. Nobody owns such a seat, so nobody sees its cards."""
+        return self.kind in (self.Kind.BOT, self.Kind.POLICY)
+
+
+class PolicyVersion(models.Model):
+    """One version of a policy bot. It never changes, so a tournament can pin it."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="policies", db_index=False)
+    version = models.PositiveIntegerField()
+    policy = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["player", "version"], name="policy_version_once"),)
+
+    def __str__(self) -> str:
+        return f"{self.player}, version {self.version}"

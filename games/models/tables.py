@@ -1,0 +1,157 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+
+from games.models.players import Player
+from games.models.variants import Ruleset, Variant
+from games.records.record import LONGEST, Heading
+
+
+class Table(models.Model):
+    """One game. Its log is the truth; the summary here is derived from it, for lists and filters."""
+
+    class Status(models.TextChoices):
+        OPEN = "open"
+        PLAYING = "playing"
+        FINISHED = "finished"
+        UNFINISHED = "unfinished"
+        CANCELLED = "cancelled"
+
+    class Origin(models.TextChoices):
+        LIVE = "live"
+        TOURNAMENT = "tournament"
+        IMPORT = "import"
+
+    status = models.CharField(max_length=10, choices=Status)
+    origin = models.CharField(max_length=10, choices=Origin)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="tables",
+        db_index=False,
+        help_text="Who opened or imported it.",
+    )
+    created_at = models.DateTimeField()
+    # Opaque here: this app knows nothing of tournaments.
+    tournament_id = models.BigIntegerField(null=True, blank=True)
+    tournament_game = models.IntegerField(null=True, blank=True, help_text="Its number in its tournament, from 1.")
+
+    ruleset = models.ForeignKey(Ruleset, models.PROTECT, related_name="tables", db_index=False)
+    variant = models.ForeignKey(
+        Variant,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="tables",
+        db_index=False,
+        help_text="Empty when an import was played by rules that no variant has.",
+    )
+    stake = models.SmallIntegerField()
+    size = models.SmallIntegerField()
+    rules_version = models.SmallIntegerField()
+    shuffle_version = models.SmallIntegerField(null=True, blank=True)
+
+    record_id = models.CharField(max_length=LONGEST["id"])
+    content_hash = models.CharField(max_length=32, blank=True, help_text="Of an imported record, less its id.")
+    variant_label = models.CharField(max_length=LONGEST["variant"], blank=True)
+    title = models.CharField(max_length=LONGEST["title"], blank=True)
+    source = models.TextField(blank=True)
+    notes = models.TextField(blank=True)
+    played_at = models.CharField(max_length=LONGEST["played_at"], blank=True, help_text="A year, month, date or time.")
+    played_from = models.DateTimeField(null=True, blank=True, help_text="The first moment of `played_at`.")
+
+    seq = models.IntegerField(default=0, help_text="Of the last event.")
+    deal_count = models.SmallIntegerField(default=0)
+    swap_count = models.SmallIntegerField(default=0)
+    exit_count = models.SmallIntegerField(default=0)
+    pot = models.BigIntegerField(default=0)
+    winner = models.ForeignKey(
+        Player, models.PROTECT, null=True, blank=True, related_name="+", db_index=False, db_constraint=False
+    )
+    winner_seat = models.SmallIntegerField(null=True, blank=True)
+    won_after_reentry = models.BooleanField(default=False)
+
+    # Only for tables that are played move by move.
+    seed = models.CharField(max_length=32, blank=True, editable=False)
+    move_seconds = models.IntegerField(null=True, blank=True)
+    deadline = models.DateTimeField(null=True, blank=True, help_text="For the next move, or for an open table to fill.")
+    waiting_for = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
+    )
+
+    class Meta:
+        # Each filter's index ends with the id, so that a page is read off it in order.
+        indexes = (
+            models.Index(fields=["status", "id"], name="table_by_status"),
+            models.Index(fields=["origin", "id"], name="table_by_origin"),
+            models.Index(fields=["variant", "id"], name="table_by_variant"),
+            models.Index(fields=["ruleset", "id"], name="table_by_ruleset"),
+            models.Index(fields=["size", "id"], name="table_by_size"),
+            models.Index(fields=["tournament_id", "id"], name="table_by_tournament"),
+            models.Index(fields=["winner", "id"], name="table_by_winner"),
+            models.Index(fields=["played_from", "id"], name="table_by_time"),
+            models.Index(fields=["id"], name="table_won_after_reentry", condition=Q(won_after_reentry=True)),
+            models.Index(fields=["deadline"], name="table_by_deadline", condition=Q(deadline__isnull=False)),
+            models.Index(fields=["waiting_for"], name="table_by_waiting_for", condition=Q(waiting_for__isnull=False)),
+        )
+        constraints = (
+            models.UniqueConstraint(fields=["tournament_id", "tournament_game"], name="tournament_game_once"),
+            models.UniqueConstraint(
+                fields=["owner", "record_id"], name="record_once_for_an_owner", condition=Q(owner__isnull=False)
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.title or f"Table {self.pk}"
+
+    @property
+    def heading(self) -> Heading:
+        return Heading(self.variant_label, self.record_id, self.title, self.source, self.notes, self.played_at)
+
+
+class Seat(models.Model):
+    """Who sits where, which the log does not say, and how the game went for them, which it does."""
+
+    pk = models.CompositePrimaryKey("table", "number")
+    # Seats and derived rows come by the million, so the database is spared checking their keys.
+    table = models.ForeignKey(Table, models.CASCADE, related_name="seats", db_index=False, db_constraint=False)
+    number = models.SmallIntegerField()
+    player = models.ForeignKey(
+        Player,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="seats",
+        db_index=False,
+        db_constraint=False,
+        help_text="Empty while the seat is open.",
+    )
+    copy = models.SmallIntegerField(default=1, help_text="2 for `random#2`.")
+    bot_version = models.IntegerField(null=True, blank=True)
+
+    net = models.BigIntegerField(null=True, blank=True)
+    place = models.SmallIntegerField(null=True, blank=True)
+
+    class Meta:
+        indexes = (models.Index(fields=["player", "table"], name="seat_by_player"),)
+
+    def __str__(self) -> str:
+        return f"Seat {self.number} of table {self.table_id}"
+
+
+class LogEntry(models.Model):
+    """One commit: a run of a table's events. The database refuses to change it. Use it through games.log."""
+
+    pk = models.CompositePrimaryKey("table", "first_seq")
+    table = models.ForeignKey(Table, models.CASCADE, related_name="+", db_index=False)
+    first_seq = models.IntegerField()
+    format = models.SmallIntegerField()
+    events = models.TextField()
+
+    class Meta:
+        verbose_name_plural = "log entries"
+
+    def __str__(self) -> str:
+        return f"Table {self.table_id} from event {self.first_seq}"

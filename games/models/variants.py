@@ -1,0 +1,53 @@
+import hashlib
+import json
+
+from django.conf import settings
+from django.db import models
+
+from games.rules.options import Rules
+from games.rules.registry import GAMES
+
+
+class RulesetManager(models.Manager["Ruleset"]):
+    def of(self, rules: Rules) -> "Ruleset":
+        essence = rules.essence
+        # Only what differs from the defaults counts, so that a new option leaves fingerprints as they are.
+        defaults = GAMES[rules.game].default_rules.options
+        differences = {name: value for name, value in essence.items() if value != defaults[name]}
+        fingerprint = hashlib.sha256(json.dumps([rules.game, differences], sort_keys=True).encode()).hexdigest()
+        return self.get_or_create(fingerprint=fingerprint, defaults={"game": rules.game, "options": essence})[0]
+
+
+class Ruleset(models.Model):
+    """The rules really played, whatever the stake and whatever they were called."""
+
+    fingerprint = models.CharField(max_length=64, unique=True)
+    game = models.CharField(max_length=30)
+    options = models.JSONField()
+
+    objects = RulesetManager()
+
+    def __str__(self) -> str:
+        return f"{self.game} {self.fingerprint[:8]}"
+
+    def rules(self, stake: int = 1) -> Rules:
+        return GAMES[self.game].default_rules.changed({**self.options, "stake": stake})
+
+
+class Variant(models.Model):
+    """A name for a game and all its options. A preset has no owner."""
+
+    slug = models.CharField(max_length=220, unique=True)
+    name = models.CharField(max_length=100)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="variants")
+    game = models.CharField(max_length=30)
+    options = models.JSONField()
+    ruleset = models.ForeignKey(Ruleset, models.PROTECT, related_name="variants")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.slug
+
+    @property
+    def rules(self) -> Rules:
+        return GAMES[self.game].default_rules.changed(self.options)

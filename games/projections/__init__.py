@@ -1,0 +1,1 @@
+"""From events to derived rows and counts."""

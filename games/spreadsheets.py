@@ -1,0 +1,44 @@
+"""CSV that is safe to open in a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+
+
+def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows([_cell(value) for value in row] for row in rows)
+    return text.getvalue().encode()
+
+
+def table_of(items: Sequence[Mapping[str, Any]], columns: Sequence[str]) -> bytes:
+    """JSON objects as rows. What is nested gets a column for each part, as in `exits.pig`."""
+    flat = [dict(_flatten(item)) for item in items]
+    names = dict.fromkeys(name for row in flat for name in row)
+    header = [
+        name for column in columns for name in [name for name in names if name.split(".")[0] == column] or [column]
+    ]
+    return csv_bytes([header, *([row.get(name) for name in header] for row in flat)])
+
+
+def _flatten(item: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for name, value in item.items():
+        if name.endswith("_ci95"):
+            yield from zip((f"{prefix}{name}.low", f"{prefix}{name}.high"), value or (None, None), strict=True)
+        elif isinstance(value, Mapping):
+            yield from _flatten(value, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}", value
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if value is None or isinstance(value, int | float):
+        return value
+    # A leading apostrophe keeps somebody's text from being run as a formula.
+    text = str(value)
+    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
