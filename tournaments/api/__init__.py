@@ -1,0 +1,1 @@
+"""The HTTP API of tournaments, schedules and ratings."""

@@ -1,0 +1,70 @@
+"""What an admin gives to make a tournament or a schedule."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from games import limits
+from games.api.inputs import BySlug, Input, Moment, Text
+from games.models import Player, Variant
+from games.rules.registry import DEFAULT_VARIANT
+from tournaments.creating import MOST_ENTRANTS, MOST_GAMES, Settings
+from tournaments.models import Setup
+
+
+class Entrants(serializers.ListField):
+    child = BySlug(Player)
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        # DRF would look up every slug before it counted them.
+        if isinstance(data, list) and len(data) > MOST_ENTRANTS:
+            self.fail("max_length", max_length=MOST_ENTRANTS)
+        return super().to_internal_value(data)
+
+
+class SetupInput(Input):
+    name = Text(max_length=200)
+    entrants = Entrants(max_length=MOST_ENTRANTS, help_text="The slugs of 3 to 200 bots. One may enter more than once.")
+    games = serializers.IntegerField(
+        min_value=1, max_value=MOST_GAMES, help_text="Tables in all; rounded up to whole blocks."
+    )
+    variant = BySlug(Variant, required=False, help_text=f"By default `{DEFAULT_VARIANT}`.")
+    table_size = serializers.IntegerField(
+        required=False, help_text="By default the number of entrants where the game allows it, or else 6."
+    )
+    pairing = serializers.ChoiceField(Setup.Pairing.values, required=False)
+    rank_by = serializers.ChoiceField(Setup.RankBy.values, required=False)
+    move_seconds = serializers.IntegerField(
+        min_value=1, max_value=limits.MOVE_SECONDS, required=False, help_text="For remote bots; by default 10."
+    )
+
+
+class Rerun(Input):
+    seed = Text(max_length=200, trim_whitespace=False, required=False, help_text="By default 128 secret bits.")
+
+
+class NewTournament(SetupInput, Rerun):
+    starts_at = Moment(required=False, help_text="By default now.")
+
+
+class NewSchedule(SetupInput):
+    cron = Text(max_length=200, help_text="Minute, hour, day of month, month and day of week.")
+    timezone = Text(max_length=64, required=False, help_text="An IANA name; by default UTC.")
+    paused = serializers.BooleanField(required=False)
+
+
+class ScheduleChange(NewSchedule):
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        for field in fields.values():
+            field.required = False
+        return fields
+
+
+def take(body: dict[str, Any], *names: str) -> dict[str, Any]:
+    """Move those of these fields that were given out of the body."""
+    return {name: body.pop(name) for name in names if name in body}
+
+
+def settings_from(body: dict[str, Any]) -> Settings:
+    return Settings(**{**body, "variant": body.get("variant") or Variant.objects.get(slug=DEFAULT_VARIANT)})

@@ -1,0 +1,20 @@
+from typing import Any
+
+from rest_framework.request import Request
+
+from games.api.history import Figures
+from games.api.inputs import BySlug, Input
+from games.api.routes import results_of, route
+from games.models import Variant
+from tournaments.results import Rating, ladders
+
+
+class RatingsFilter(Input):
+    variant = BySlug(Variant, required=False, help_text="Only the ladder for this variant's rules.")
+
+
+class Ratings(Figures):
+    @route("get_ratings", results_of(Rating), query=RatingsFilter)
+    def get(self, request: Request, query: dict[str, Any]) -> object:
+        """A ladder for each variant, fitted over all its finished tournaments."""
+        return results_of(Rating)(ladders(**query))

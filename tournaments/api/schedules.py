@@ -1,0 +1,111 @@
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from rest_framework.decorators import action
+from rest_framework.request import Request
+
+from games.accounts import caller
+from games.api.access import StaffWrite
+from games.api.formats import CSVRenderer, JSONRenderer
+from games.api.inputs import Paged
+from games.api.routes import IdViewSet, page_of_type, paged, paging, route
+from games.models import Player
+from games.paging import page_of
+from tournaments import results, scheduling
+from tournaments.api.inputs import NewSchedule, ScheduleChange, settings_from, take
+from tournaments.api.tournaments import SetupInfo, TournamentInfo, setup_fields, tournament_info
+from tournaments.models import Schedule
+from tournaments.standings import Standings
+
+_TIMING = ("cron", "timezone", "paused")
+
+
+class ScheduleInfo(SetupInfo, kw_only=True):
+    """`next_runs` is empty while it is paused."""
+
+    cron: str
+    timezone: str
+    paused: bool
+    next_runs: list[datetime]
+
+
+class Schedules(IdViewSet):
+    permission_classes = (StaffWrite,)
+
+    @route("list_schedules", page_of_type(ScheduleInfo), query=Paged)
+    def list(self, request: Request, query: dict[str, Any]) -> object:
+        """Schedules, the last made first."""
+        page = page_of(Schedule.objects.select_related("variant"), **paging(query))
+        return paged(request, page, _infos(page.rows))
+
+    @route("get_schedule", ScheduleInfo)
+    def retrieve(self, request: Request, id: str) -> ScheduleInfo:
+        return _info(_schedule(id))
+
+    @route("create_schedule", ScheduleInfo, code=201, body=NewSchedule)
+    def create(self, request: Request, body: dict[str, Any]) -> ScheduleInfo:
+        """Make a schedule. Each run is a tournament with a seed of its own."""
+        schedule = Schedule(created_by=caller(request), **take(body, *_TIMING))
+        return _info(scheduling.save(schedule, settings_from(body)))
+
+    @route("change_schedule", ScheduleInfo, body=ScheduleChange)
+    def partial_update(self, request: Request, id: str, body: dict[str, Any]) -> ScheduleInfo:
+        """Change the runs to come."""
+        schedule = _schedule(id)
+        for name, value in take(body, *_TIMING).items():
+            setattr(schedule, name, value)
+        return _info(scheduling.save(schedule, replace(scheduling.settings_of(schedule), **body)))
+
+    @route("delete_schedule", code=204)
+    def destroy(self, request: Request, id: str) -> None:
+        """Remove a schedule. Its tournaments stay."""
+        _schedule(id).delete()
+
+    @action(detail=True, renderer_classes=[JSONRenderer, CSVRenderer])
+    @route("get_schedule_standings", Standings)
+    def standings(self, request: Request, id: str) -> Standings:
+        """The standings over all its runs."""
+        return results.schedule_standings(_schedule(id))
+
+    @action(detail=True, methods=["post"])
+    @route("pause_schedule", ScheduleInfo)
+    def pause(self, request: Request, id: str) -> ScheduleInfo:
+        return _info(scheduling.set_paused(_schedule(id).pk, paused=True))
+
+    @action(detail=True, methods=["post"])
+    @route("resume_schedule", ScheduleInfo)
+    def resume(self, request: Request, id: str) -> ScheduleInfo:
+        """Go on from now. Runs that fell during the pause are not made up."""
+        return _info(scheduling.set_paused(_schedule(id).pk, paused=False))
+
+    @action(detail=True, methods=["post"])
+    @route("run_schedule", TournamentInfo, code=201)
+    def run(self, request: Request, id: str) -> TournamentInfo:
+        """Start an extra run now."""
+        return tournament_info(scheduling.run_now(_schedule(id), by=caller(request)).pk)
+
+
+def _schedule(schedule_id: str) -> Schedule:
+    return get_object_or_404(Schedule.objects.select_related("variant"), pk=schedule_id)
+
+
+def _info(schedule: Schedule) -> ScheduleInfo:
+    return _infos([schedule])[0]
+
+
+def _infos(schedules: Sequence[Schedule]) -> list[ScheduleInfo]:
+    players = Player.objects.in_bulk({player_id for schedule in schedules for player_id in schedule.lineup})
+    return [
+        ScheduleInfo(
+            **setup_fields(schedule),
+            entrants=[players[player_id].slug for player_id in schedule.lineup],
+            cron=schedule.cron,
+            timezone=schedule.timezone,
+            paused=schedule.paused,
+            next_runs=scheduling.next_runs(schedule),
+        )
+        for schedule in schedules
+    ]

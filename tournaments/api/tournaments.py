@@ -1,0 +1,132 @@
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from msgspec import Struct
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+
+from games.accounts import caller
+from games.api.access import StaffWrite
+from games.api.formats import CSVRenderer, JSONRenderer
+from games.api.inputs import BySlug, Id, Paged
+from games.api.routes import IdViewSet, page_of_type, paged, paging, route
+from games.models import Variant
+from games.paging import page_of
+from tournaments import creating, lifecycle, results
+from tournaments.api.inputs import NewTournament, Rerun, settings_from, take
+from tournaments.models import Setup, Tournament
+from tournaments.standings import Standings
+
+
+class SetupInfo(Struct, kw_only=True):
+    id: str
+    name: str
+    variant: str
+    entrants: list[str]
+    pairing: str
+    table_size: int
+    games: int
+    rank_by: str
+    move_seconds: int
+    created_at: datetime
+
+
+class TournamentInfo(SetupInfo, kw_only=True):
+    """`seed_hash` is the SHA-256 of `salt:seed`; both are null until it has ended. `failure` says why one failed."""
+
+    status: str
+    duplicate: bool
+    schedule: str | None
+    starts_at: datetime
+    started_at: datetime | None
+    ended_at: datetime | None
+    stage: int
+    games_played: int
+    seconds_left: float | None
+    failure: str | None
+    seed_hash: str
+    seed: str | None
+    salt: str | None
+
+
+class TournamentFilter(Paged):
+    status = serializers.ChoiceField(Tournament.Status.values, required=False)
+    variant = BySlug(Variant, required=False)
+    schedule = Id(required=False)
+
+
+class Tournaments(IdViewSet):
+    permission_classes = (StaffWrite,)
+
+    @route("list_tournaments", page_of_type(TournamentInfo), query=TournamentFilter)
+    def list(self, request: Request, query: dict[str, Any]) -> object:
+        """Tournaments, the last made first."""
+        window = paging(query)
+        page = page_of(_tournaments().filter(**query), **window)
+        return paged(request, page, [_info(tournament) for tournament in page.rows])
+
+    @route("get_tournament", TournamentInfo)
+    def retrieve(self, request: Request, id: str) -> TournamentInfo:
+        return tournament_info(id)
+
+    @route("create_tournament", TournamentInfo, code=201, body=NewTournament)
+    def create(self, request: Request, body: dict[str, Any]) -> TournamentInfo:
+        """Schedule a tournament of bots."""
+        own = take(body, "seed", "starts_at")
+        return tournament_info(creating.create_tournament(settings_from(body), by=caller(request), **own).pk)
+
+    @action(detail=True, renderer_classes=[JSONRenderer, CSVRenderer])
+    @route("get_standings", Standings)
+    def standings(self, request: Request, id: str) -> Standings:
+        """The standings as they are now."""
+        return results.standings_of(get_object_or_404(Tournament.objects.select_related("variant"), pk=id))
+
+    @action(detail=True, methods=["post"])
+    @route("cancel_tournament", TournamentInfo)
+    def cancel(self, request: Request, id: str) -> TournamentInfo:
+        """Stop a tournament. The games that were played stay."""
+        return tournament_info(lifecycle.cancel(get_object_or_404(Tournament, pk=id).pk).pk)
+
+    @action(detail=True, methods=["post"])
+    @route("rerun_tournament", TournamentInfo, code=201, body=Rerun)
+    def rerun(self, request: Request, id: str, body: dict[str, Any]) -> TournamentInfo:
+        """Schedule a new tournament with the same settings, to start now."""
+        return tournament_info(creating.run_again(get_object_or_404(Tournament, pk=id), by=caller(request), **body).pk)
+
+
+def tournament_info(tournament_id: int | str) -> TournamentInfo:
+    return _info(get_object_or_404(_tournaments(), pk=tournament_id))
+
+
+def setup_fields(setup: Setup) -> dict[str, Any]:
+    """The fields of SetupInfo, less the entrants."""
+    plain = ("name", "pairing", "table_size", "games", "rank_by", "move_seconds", "created_at")
+    return {"id": str(setup.pk), "variant": setup.variant.slug, **{name: getattr(setup, name) for name in plain}}
+
+
+def _tournaments() -> QuerySet[Tournament]:
+    return Tournament.objects.select_related("variant").prefetch_related(results.WITH_ENTRANTS)
+
+
+def _info(tournament: Tournament) -> TournamentInfo:
+    time_left = tournament.time_left
+    return TournamentInfo(
+        **setup_fields(tournament),
+        entrants=[entrant.player.slug for entrant in tournament.entrants.all()],
+        status=tournament.status,
+        duplicate=tournament.duplicate,
+        schedule=str(tournament.schedule_id) if tournament.schedule_id else None,
+        starts_at=tournament.starts_at,
+        started_at=tournament.started_at,
+        ended_at=tournament.ended_at,
+        stage=tournament.stage,
+        games_played=tournament.games_played,
+        seconds_left=round(time_left.total_seconds(), 1) if time_left else None,
+        failure=tournament.failure or None,
+        seed_hash=tournament.seed_hash,
+        seed=tournament.seed if tournament.has_ended else None,
+        salt=tournament.salt if tournament.has_ended else None,
+    )

@@ -1,0 +1,137 @@
+import json
+import time
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from django.core.management import CommandError
+from django.db import transaction
+from rest_framework.exceptions import ValidationError
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from games import players
+from games.accounts import local_user
+from games.bots.policy import parse_policy
+from games.management import base
+from games.models import Player
+from games.records.record import LONGEST_NAME
+from tournaments import lifecycle, running
+from tournaments.api.inputs import NewTournament, settings_from, take
+from tournaments.creating import create_tournament
+from tournaments.models import Tournament
+from tournaments.results import standings_of
+from tournaments.standings import Standings
+
+_PASSED_ON = ("name", "games", "table_size", "variant", "pairing", "rank_by", "seed")
+
+
+class Command(base.Command):
+    help = "Play and store a tournament, with no server running, and print its standings."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--bots", required=True, help="Slugs or policy files, with commas between.")
+        parser.add_argument("--games", required=True, help="Tables in all; rounded up to whole blocks.")
+        parser.add_argument("--table-size")
+        parser.add_argument("--variant", help="By default classic.")
+        parser.add_argument("--pairing", help="league (the default) or knockout.")
+        parser.add_argument("--rank-by", help="mean_net (the default) or win_rate.")
+        parser.add_argument("--seed", help="The same seed and bots give the same games.")
+        parser.add_argument("--name", default="From the command line")
+        parser.add_argument(
+            "--json", action="store_true", dest="as_json", help="Print the standings as the API gives them."
+        )
+
+    def handle(self, *, bots: str, as_json: bool, **options: Any) -> None:
+        self.prepare_database()
+        tournament = _create(bots, {name: options[name] for name in _PASSED_ON if options[name] is not None})
+        try:
+            self.play(tournament)
+        except KeyboardInterrupt:
+            lifecycle.cancel(tournament.pk)
+            self.say(f"Tournament {tournament.pk} is cancelled. The games that were played are stored.")
+            raise
+        if tournament.status != Tournament.Status.FINISHED:
+            raise CommandError(f"tournament {tournament.pk} {tournament.status}. {tournament.failure}")
+        self.say(f"Tournament {tournament.pk}: {tournament.games:,} games from the seed {tournament.seed}")
+        standings = standings_of(tournament)
+        self.stdout.write(msgspec.json.encode(standings).decode() if as_json else _as_table(standings))
+
+    def play(self, tournament: Tournament) -> None:
+        lifecycle.start(tournament.pk)
+        with self.progress() as progress:
+            task = progress.add_task("Playing", total=tournament.games)
+            while not tournament.has_ended:
+                if not running.work(only=tournament.pk):
+                    time.sleep(0.1)  # A server's workers have the last batches.
+                tournament.refresh_from_db()
+                progress.update(task, completed=tournament.games_played)
+
+
+@transaction.atomic
+def _create(bots: str, given: dict[str, str]) -> Tournament:
+    names = [name.strip() for name in bots.split(",")]
+    slugs = {name: _slug(name) for name in dict.fromkeys(names)}
+    if len(set(slugs.values())) < len(slugs):
+        raise CommandError("--bots: a policy file's name is its bot's name, so two files need two names")
+    try:
+        body = NewTournament.parse({**given, "entrants": [slugs[name] for name in names]})
+    except ValidationError as error:
+        raise CommandError(base.first_reason(error).replace("--entrants", "--bots", 1)) from error
+    seed = take(body, "seed")
+    settings = settings_from(body)
+    if any(player.kind == Player.Kind.REMOTE for player in settings.entrants):
+        raise CommandError("a remote bot needs a server to call; schedule this tournament over the API")
+    return create_tournament(settings, **seed)
+
+
+def _slug(bot: str) -> str:
+    """The bot's slug. A policy file becomes a bot of the local user's, with a new version whenever it has changed."""
+    path = Path(bot)
+    if Player.objects.filter(slug=bot).exists() or not (path.suffix == ".json" or path.is_file()):
+        return bot
+    with base.open_input(bot) as file:
+        try:
+            policy = parse_policy(json.load(file))
+        except (ValueError, RecursionError) as error:
+            raise CommandError(f"{bot} is no policy: {error}") from error
+    owner, name = local_user(), path.stem[:LONGEST_NAME]
+    if known := Player.objects.filter(owner=owner, name_key=players.name_key(name)).first():
+        return players.change_player(known, by=owner, policy=policy).slug
+    return players.create_player(owner=owner, name=name, kind=Player.Kind.POLICY, policy=policy).slug
+
+
+def _as_table(standings: Standings) -> str:
+    table = Table(
+        "#",
+        "entrant",
+        "games",
+        "mean net",
+        "95% interval",
+        "win rate",
+        "place",
+        "faults",
+        "vs next",
+        box=box.SIMPLE_HEAD,
+        pad_edge=False,
+    )
+    for column in table.columns[2:]:
+        column.justify = "right"
+    for row in standings.results:
+        table.add_row(
+            str(row.rank),
+            row.entrant,
+            f"{row.games:,}",
+            f"{row.mean_net:+.3f}",
+            row.interval_text,
+            f"{row.win_rate:.1%}",
+            f"{row.mean_place:.2f}" if row.mean_place else "",
+            f"{row.faults:,}",
+            {True: "better", False: "too close", None: ""}[row.told_apart_from_next],
+        )
+    console = Console(width=200, markup=False, emoji=False, highlight=False)
+    with console.capture() as captured:
+        console.print(table)
+    return "\n".join([*(line.rstrip() for line in captured.get().splitlines() if line.strip()), *standings.notes])

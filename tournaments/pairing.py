@@ -1,0 +1,109 @@
+"""Who plays whom. All of it follows from the settings and the seed, so any worker can find any block."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import ceil, gcd
+from typing import NamedTuple
+
+import numpy as np
+
+from games.rules.sources import derive_seed, shuffled_order
+
+SMALLEST_TABLE = 3
+# A league's pattern of meetings is worked out for about this many blocks, and then drawn again.
+_CYCLE_BLOCKS = 2000
+
+
+class Stage(NamedTuple):
+    """A league for each group. A knockout's group is one table; a league has one stage and one group."""
+
+    group_sizes: tuple[int, ...]
+    table_sizes: tuple[int, ...]
+    # How many go on from each group; none from the last stage.
+    advancing: int
+
+
+class Plan(NamedTuple):
+    stages: tuple[Stage, ...]
+    blocks_a_group: int
+
+    def games_through(self, stage: int) -> int:
+        """The number of games in the first so many stages."""
+        return self.blocks_a_group * sum(sum(each.table_sizes) for each in self.stages[:stage])
+
+    @property
+    def games(self) -> int:
+        return self.games_through(len(self.stages))
+
+
+def plan(pairing: str, *, entrants: int, table_size: int, games: int) -> Plan:
+    """The stages, with enough whole blocks in each group to make at least this many games."""
+    stages = _knockout(entrants, table_size) if pairing == "knockout" else (Stage((entrants,), (table_size,), 0),)
+    return Plan(stages, ceil(games / sum(sum(stage.table_sizes) for stage in stages)))
+
+
+def draw_groups(entrants: Sequence[int], stage: Stage, seed: str) -> list[list[int]]:
+    drawn = iter([entrants[index] for index in shuffled_order(seed, len(entrants))])
+    return [sorted(next(drawn) for _ in range(size)) for size in stage.group_sizes]
+
+
+def seat_block(entrants: Sequence[int], table_size: int, block: int, seed: str) -> list[int]:
+    """The entrants of a group's block, from 0, in their order round the table."""
+    if len(entrants) > table_size:
+        pattern = _pattern(len(entrants), table_size)
+        cycle, step = divmod(block, len(pattern))
+        labels = _labels(derive_seed(seed, "cycle", cycle), len(entrants))
+        entrants = [entrants[labels[member]] for member in pattern[step]]
+    return [entrants[index] for index in shuffled_order(derive_seed(seed, "order", block), table_size)]
+
+
+def rotations(order: Sequence[int]) -> list[list[int]]:
+    """The seatings of a block's tables: the same order, with everybody once in every seat."""
+    return [[*order[shift:], *order[:shift]] for shift in range(len(order))]
+
+
+def _knockout(entrants: int, table_size: int) -> tuple[Stage, ...]:
+    stages = []
+    # Tables are made smaller to seat everybody, or larger where smaller ones could not play.
+    while (tables := min(ceil(entrants / table_size), entrants // SMALLEST_TABLE)) > 1:
+        sizes = tuple(entrants // tables + (table < entrants % tables) for table in range(tables))
+        advancing = max(sizes[-1] // 2, ceil(SMALLEST_TABLE / tables))
+        stages.append(Stage(sizes, sizes, advancing))
+        entrants = tables * advancing
+    return (*stages, Stage((entrants,), (entrants,), 0))
+
+
+@lru_cache(maxsize=8)
+def _labels(seed: str, count: int) -> list[int]:
+    return shuffled_order(seed, count)
+
+
+@lru_cache(maxsize=8)
+def _pattern(entrants: int, table_size: int) -> list[list[int]]:
+    """Blocks in which everybody plays equally often, and no more than one block apart on the way.
+
+    Each seat goes to one of those who have played least: the one who has met the others there least.
+    """
+    even_after = entrants // gcd(entrants, table_size)
+    played = np.zeros(entrants, np.int64)
+    met = np.zeros((entrants, entrants), np.int64)
+    # Weights that put one consideration wholly before the next.
+    a_block, seated = 1 << 40, 1 << 60
+    pattern = []
+    for _ in range(even_after * ceil(_CYCLE_BLOCKS / even_after)):
+        cost = played * a_block
+        members = [_least_met(cost, met)]
+        while len(members) < table_size:
+            cost = cost + met[members[-1]] ** 2
+            cost[members[-1]] = seated
+            members.append(int(cost.argmin()))
+        played[members] += 1
+        met[np.ix_(members, members)] += 1
+        pattern.append(members)
+    return pattern
+
+
+def _least_met(cost: np.ndarray, met: np.ndarray) -> int:
+    """Of those who are due to play, the one who is furthest behind with another of them."""
+    due = np.flatnonzero(cost == cost.min())
+    return int(due[met[np.ix_(due, due)].min(axis=1).argmin()])

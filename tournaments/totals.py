@@ -1,0 +1,119 @@
+"""A group's results, as sums over its blocks.
+
+They are whole numbers, so they come out the same in whatever order the batches finish. They are
+stored as JSON, so a field is only ever added at the end, with a default.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations
+from operator import add
+from typing import Any, NamedTuple, Self, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from games.rules.events import Chose, Event, GameEnded, WentOut
+
+CURVE_POINTS = 40
+
+KeyT = TypeVar("KeyT")
+SumsT = TypeVar("SumsT", "Own", "Pair", "Point")
+
+
+class Own(NamedTuple):
+    """One entrant's sums. The squares are of its totals for a block; nets are in counters."""
+
+    blocks: int
+    net: int
+    net_squared: int
+    wins: int
+    wins_squared: int
+    places: int
+    faults: int
+
+
+class Pair(NamedTuple):
+    """The sums of two entrants over the blocks that they shared. The first has the lower number."""
+
+    blocks: int
+    first_net: int
+    second_net: int
+    net_product: int
+    first_wins: int
+    second_wins: int
+    wins_product: int
+    first_ahead: int
+    second_ahead: int
+
+
+class Point(NamedTuple):
+    games: int
+    net: int
+
+
+class Totals(Struct):
+    """Keyed by entrant number. `curve` has each entrant's results in each fortieth of the tournament."""
+
+    own: dict[int, Own] = {}
+    exits: dict[int, dict[str, int]] = {}
+    pairs: dict[int, dict[int, Pair]] = {}
+    curve: dict[int, dict[int, Point]] = {}
+
+    @classmethod
+    def from_json(cls, data: object) -> Self:
+        return msgspec.convert(data, cls, str_keys=True)
+
+    def to_json(self) -> Any:
+        return msgspec.to_builtins(self, str_keys=True)
+
+    def add_block(self, tables: Sequence[tuple[Sequence[int], Sequence[Event]]], *, progress: float) -> None:
+        """Count a block: the seating and the events of each of its games. `progress` is from 0 to 1."""
+        entrants = sorted(tables[0][0])
+        net, wins, faults = Counter[int](), Counter[int](), Counter[int]()
+        places: dict[int, list[int]] = {entrant: [] for entrant in entrants}
+        for seating, events in tables:
+            for event in events:
+                if type(event) is WentOut:
+                    exits = self.exits.setdefault(seating[event.seat], {})
+                    for cause in event.causes:
+                        exits[cause] = exits.get(cause, 0) + 1
+                elif isinstance(event, Chose):
+                    if event.forced:
+                        faults[seating[event.seat]] += 1
+                elif type(event) is GameEnded:
+                    for seat, entrant in enumerate(seating):
+                        net[entrant] += event.net[seat]
+                        wins[entrant] += seat == event.winner
+                        places[entrant].append(event.places[seat])
+
+        for each in entrants:
+            _add(
+                self.own,
+                each,
+                Own(1, net[each], net[each] ** 2, wins[each], wins[each] ** 2, sum(places[each]), faults[each]),
+            )
+            _add(self.curve.setdefault(each, {}), int(progress * CURVE_POINTS), Point(len(tables), net[each]))
+        for a, b in combinations(entrants, 2):
+            ahead, behind = sum(map(int.__lt__, places[a], places[b])), sum(map(int.__gt__, places[a], places[b]))
+            _add(
+                self.pairs.setdefault(a, {}),
+                b,
+                Pair(1, net[a], net[b], net[a] * net[b], wins[a], wins[b], wins[a] * wins[b], ahead, behind),
+            )
+
+    def add(self, other: "Totals") -> None:
+        for entrant, own in other.own.items():
+            _add(self.own, entrant, own)
+        for entrant, exits in other.exits.items():
+            self.exits[entrant] = dict(Counter(self.exits.get(entrant)) + Counter(exits))
+        for entrant, pairs in other.pairs.items():
+            for second, pair in pairs.items():
+                _add(self.pairs.setdefault(entrant, {}), second, pair)
+        for entrant, points in other.curve.items():
+            for index, point in points.items():
+                _add(self.curve.setdefault(entrant, {}), index, point)
+
+
+def _add(sums: dict[KeyT, SumsT], key: KeyT, more: SumsT) -> None:
+    sums[key] = type(more)(*map(add, sums[key], more)) if key in sums else more
