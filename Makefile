@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test check bench
+
+run: .venv/installed
+	exec $(BIN)/python manage.py serve $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/pytest --numprocesses=2 $(ARGS)
+
+check: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	set -e; export KILLE_HOME="$$(mktemp -d)"; trap 'rm -rf "$$KILLE_HOME"' EXIT; \
+	$(BIN)/mypy; \
+	$(BIN)/lint-imports --no-logo; \
+	$(BIN)/python manage.py makemigrations --check --dry-run; \
+	$(BIN)/python manage.py spectacular --validate --fail-on-warn --file /dev/null
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --requirement $<
+	touch $@
+
+.venv/installed-dev: requirements-dev.txt .venv/installed
+	$(BIN)/python -m pip install --quiet --requirement $<
+	touch $@

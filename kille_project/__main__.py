@@ -1,0 +1,3 @@
+from kille_project.cli import main
+
+main()

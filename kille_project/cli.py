@@ -1,0 +1,23 @@
+"""The `kille` command, which is also `manage.py`."""
+
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kille_project.settings")
+    try:
+        # Django would put off a fault in the settings, and report a command as unknown.
+        __import__(os.environ["DJANGO_SETTINGS_MODULE"])
+        execute_from_command_line(sys.argv)
+    except ImproperlyConfigured as error:
+        sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # The reader has had enough, as `head` has. Python must not flush to it again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)

@@ -1,0 +1,36 @@
+"""What a load balancer or a monitor asks."""
+
+from django.db import Error, connection
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from tournaments.heartbeat import is_beating
+
+
+@require_safe
+@never_cache
+def alive(_request: HttpRequest) -> JsonResponse:
+    return _answer({"database": _database_answers()})
+
+
+@require_safe
+@never_cache
+def ready(_request: HttpRequest) -> JsonResponse:
+    """A heartbeat has to pass through beat, the broker and a worker, so it stops if any of them does."""
+    database = _database_answers()
+    return _answer({"database": database, "background": database and is_beating()})
+
+
+def _database_answers() -> bool:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except Error:
+        return False
+    return True
+
+
+def _answer(checks: dict[str, bool]) -> JsonResponse:
+    well = all(checks.values())
+    return JsonResponse({"status": "ok" if well else "unavailable", **checks}, status=200 if well else 503)

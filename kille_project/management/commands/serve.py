@@ -1,0 +1,95 @@
+import errno
+import os
+import secrets
+import socket
+from argparse import ArgumentParser
+from ipaddress import ip_address
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.management import CommandError
+from django.db import connection
+
+from games.management.base import Command as BaseCommand
+from games.models import Player, Variant
+from games.schema import upgrade
+from kille_project.supervisor import Child, ChildFailedError, supervise
+from tournaments.creating import Settings, create_tournament
+from tournaments.models import Tournament
+
+DEMO_BOTS = ("counter", "threshold-5", "threshold-8", "always-stand", "always-swap", "random")
+
+
+class Command(BaseCommand):
+    help = "Migrate, then run the web server, a Celery worker and beat until stopped."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="The address to listen on.")
+        parser.add_argument("--port", type=int, default=8000, help="The port to listen on; 0 takes any free one.")
+        parser.add_argument("--no-demo", action="store_true", help="Do not start a first run with a demo tournament.")
+
+    def handle(self, *, host: str, port: int, no_demo: bool, **_: Any) -> None:
+        with _listen(host, port) as listener:
+            upgrade(self.say)
+            if not User.objects.filter(is_superuser=True).exists():
+                self.make_admin()
+                if not no_demo and not Tournament.objects.exists():
+                    _schedule_demo()
+            connection.close()
+
+            url_host = (
+                "localhost"
+                if ip_address(listener.getsockname()[0]).is_unspecified
+                else f"[{host}]"
+                if ":" in host
+                else host
+            )
+            address = f"http://{url_host}:{listener.getsockname()[1]}"
+            self.stdout.write(f"Kille is at {address}/ and its API at {address}/api/v1/docs/")
+            self.stdout.flush()
+            self.say(f"Its files are in {settings.KILLE_HOME}. Stop it with Ctrl-C.")
+            environment = {**os.environ, "ALLOWED_HOSTS": ",".join([*settings.ALLOWED_HOSTS, url_host])}
+            try:
+                # Celery would warn root about pickled messages, which are never accepted here.
+                supervise(_children(listener), {"PYTHONWARNINGS": "ignore:::celery.platforms", **environment}, self.say)
+            except ChildFailedError as error:
+                raise CommandError(error) from error
+
+    def make_admin(self) -> None:
+        # Somebody may have taken the name before the first `serve`, and must not be promoted for it.
+        name = f"admin-{secrets.token_hex(2)}" if User.objects.filter(username="admin").exists() else "admin"
+        password = secrets.token_urlsafe(15)
+        User.objects.create_superuser(name, password=password)
+        self.stdout.write(f"The admin is made, and its password is shown only now. User: {name}  Password: {password}")
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OverflowError as error:
+        raise CommandError(f"there is no port {port}") from error
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CommandError(f"port {port} is already in use; choose another with --port") from error
+        raise CommandError(f"cannot listen on {host}, port {port}: {error.strerror}") from error
+
+
+def _schedule_demo() -> None:
+    bots = Player.objects.in_bulk(DEMO_BOTS, field_name="slug")
+    variant = Variant.objects.get(slug="no-reentry")
+    create_tournament(
+        Settings(name="Demo league", entrants=[bots[slug] for slug in DEMO_BOTS], variant=variant, games=600)
+    )
+
+
+def _children(listener: socket.socket) -> list[Child]:
+    # SQLite has one writer at a time, and more batches at once would keep live moves waiting.
+    workers = 1 if connection.vendor == "sqlite" else min(os.cpu_count() or 1, 8)
+    celery = ["celery", "--quiet", "--app", "kille_project"]
+    web = ["gunicorn", "--config", "python:kille_project.gunicorn_conf", "--bind", f"fd://{listener.fileno()}"]
+    return [
+        Child("web server", web, pass_fds=[listener.fileno()]),
+        Child("worker", [*celery, "worker", f"--concurrency={workers}", "--without-gossip", "--without-mingle"]),
+        Child("beat", [*celery, "beat"]),
+    ]

@@ -1,0 +1,195 @@
+"""Settings, all from the environment. docs/operations.md lists the variables."""
+
+from typing import Any
+
+import django_stubs_ext
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from kille_project.home import make_home, secret_key
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+
+def _whole_number(name: str, default: int) -> int:
+    text = env.str(name, "") or str(default)
+    if not text.isdecimal():
+        raise ImproperlyConfigured(f"{name} must be a whole number, not {text!r}")
+    return int(text)
+
+
+KILLE_HOME = make_home(env.str("KILLE_HOME", ""))
+KILLE_PRIVATE = env.bool("KILLE_PRIVATE", False)
+KILLE_OPEN_SIGNUP = env.bool("KILLE_OPEN_SIGNUP", False)
+KILLE_LEASE_SECONDS = _whole_number("KILLE_LEASE_SECONDS", 15)
+KILLE_REQUESTS_A_MINUTE = _whole_number("KILLE_REQUESTS_A_MINUTE", 12_000)
+KILLE_MOST_WAITERS = 200
+
+SECRET_KEY = env.str("SECRET_KEY", "") or secret_key(KILLE_HOME)
+DEBUG = False
+ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=[]) or ["localhost", "127.0.0.1", "[::1]"]
+
+INSTALLED_APPS = [
+    "kille_project",
+    "tournaments",
+    "games",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "corsheaders",
+    "rest_framework",
+    "knox",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "kille_project.urls"
+WSGI_APPLICATION = "kille_project.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+TIME_ZONE = "UTC"
+USE_I18N = False
+STATIC_URL = "/static/"
+# Served straight from the packages, so that no collectstatic step is needed.
+WHITENOISE_USE_FINDERS = True
+
+# Database
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+_database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(KILLE_HOME / "kille.sqlite3")}
+if env.str("DATABASE_URL", ""):
+    _database = env.db_url("DATABASE_URL")
+_options = _database.setdefault("OPTIONS", {})
+if _database.get("ENGINE") == "django.db.backends.sqlite3":
+    # A deferred transaction that turns to writing fails on a lock, where an immediate one waits.
+    _options |= {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"}
+    _database["CONN_MAX_AGE"] = None
+elif _database.get("ENGINE") == "django.db.backends.postgresql":
+    _options.setdefault("connect_timeout", 5)
+    _database["CONN_HEALTH_CHECKS"] = True
+    # Only the web server sets this: its many threads share a few connections.
+    if _pool_size := _whole_number("KILLE_POOL_SIZE", 0):
+        _options["pool"] = {"min_size": 1, "max_size": _pool_size, "timeout": 5}
+else:
+    raise ImproperlyConfigured("DATABASE_URL must begin with postgres:// or sqlite://")
+DATABASES = {"default": _database}
+
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}},
+    # Failed logins are counted across all processes and machines.
+    "shared": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "kille_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    },
+}
+
+# Accounts and the web
+
+AUTHENTICATION_BACKENDS = ["games.accounts.RateLimitedBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+REST_KNOX = {"TOKEN_TTL": None}
+CORS_ALLOWED_ORIGINS = env.list("KILLE_CORS_ORIGINS", default=[])
+CORS_URLS_REGEX = r"^/api/"
+CORS_EXPOSE_HEADERS = ["Retry-After"]
+
+_behind_proxy = env.bool("KILLE_TLS_PROXY", False)
+if _behind_proxy:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^readyz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "games.api.access.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["games.api.access.UsersWrite"],
+    "DEFAULT_THROTTLE_CLASSES": ["games.api.throttling.RequestsAMinute"],
+    "DEFAULT_PARSER_CLASSES": ["games.api.formats.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["games.api.formats.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "games.api.negotiation.Negotiation",
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "games.api.schema.AutoSchema",
+    "EXCEPTION_HANDLER": "drf_standardized_errors.handler.exception_handler",
+    # Without a proxy of our own, X-Forwarded-For is whatever the caller likes.
+    "NUM_PROXIES": int(_behind_proxy),
+}
+DRF_STANDARDIZED_ERRORS = {"EXCEPTION_HANDLER_CLASS": "games.api.errors.ExceptionHandler"}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Kille",
+    "DESCRIPTION": "Play, replay and study the Swedish card game Kille. "
+    "Event types, statuses, games and causes are open sets: be ready for new ones.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_PERMISSIONS": ["games.api.access.MayRead"],
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+}
+
+# Background work
+
+KILLE_BROKER_FILE = None if env.str("CELERY_BROKER_URL", "") else KILLE_HOME / "broker.sqlite3"
+CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or f"sqla+sqlite:///{KILLE_BROKER_FILE}"
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+# Acknowledging late stops a busy worker from holding a nudge that an idle one could take.
+# The embedded broker needs early acknowledgement, and has one worker anyway.
+CELERY_TASK_ACKS_LATE = KILLE_BROKER_FILE is None
+# With a limit on prefetching, the embedded broker's worker idles two seconds before each acknowledgement.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0 if KILLE_BROKER_FILE else 1
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULE: dict[str, Any] = {
+    "tick": {"task": "tournaments.tasks.tick", "schedule": 1.0, "options": {"expires": 10}},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": env.str("KILLE_LOG_LEVEL", "WARNING").upper()},
+    # A refused request is the caller's business, and its reply says why.
+    "loggers": {"django.request": {"level": "ERROR"}},
+}

@@ -1,0 +1,23 @@
+from django.contrib import admin
+from django.urls import URLPattern, URLResolver, include, path, re_path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from games.api.errors import NoSuchRoute
+from kille_project import health
+
+admin.site.site_header = admin.site.site_title = "Kille"
+
+api_v1: list[URLPattern | URLResolver] = [
+    path("", include("games.api.urls")),
+    path("", include("tournaments.api.urls")),
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
+]
+
+urlpatterns = [
+    path("api/v1/", include((api_v1, "api"))),
+    re_path(r"^api/", NoSuchRoute.as_view()),
+    path("admin/", admin.site.urls),
+    path("healthz", health.alive),
+    path("readyz", health.ready),
+]

@@ -1,0 +1,94 @@
+import os
+
+import pytest
+from django.core.cache import cache
+from hypothesis import HealthCheck, settings
+
+from tests.support.api import Api
+from tests.support.servers import PostgreSQL, Redis
+from tests.support.service import Service
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--database-tests-only", action="store_true", help="Only the tests that use the test database.")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--database-tests-only"):
+        items[:] = [
+            item
+            for item in items
+            if item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
+        ]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"No test may skip in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def _fresh_rate_limits():
+    cache.clear()
+
+
+@pytest.fixture
+def anybody(db):
+    return Api()
+
+
+@pytest.fixture
+def ada(db):
+    return Api("ada")
+
+
+@pytest.fixture
+def bo(db):
+    return Api("bo")
+
+
+@pytest.fixture
+def staff(db):
+    return Api("boss", staff=True)
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    with PostgreSQL() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def redis():
+    with Redis() as server:
+        yield server
+
+
+@pytest.fixture
+def embedded(tmp_path):
+    """A real installation on the embedded default, not yet started."""
+    with Service(tmp_path) as service:
+        yield service
+
+
+@pytest.fixture
+def production(tmp_path, postgresql, redis):
+    """A real installation on PostgreSQL and Redis, not yet started."""
+    with Service(
+        tmp_path / "production", DATABASE_URL=postgresql.new_database(), CELERY_BROKER_URL=redis.url
+    ) as service:
+        yield service
+
+
+@pytest.fixture(params=["embedded", "production"])
+def service(request):
+    return request.getfixturevalue(request.param)
