@@ -40,7 +40,7 @@ def route(
 ) -> Callable[[Handler], Handler]:
     """Check the query string and the body, hand them to the view as `query` and `body`, and render what it returns.
 
-    Any route refuses a query parameter or a field that it does not know.
+    Any route refuses a query parameter or a field that it does not know. Put this above `@action`.
     """
 
     def decorate(handler: Handler) -> Handler:

@@ -100,8 +100,8 @@ class Tables(IdViewSet):
         """Remove a table that you imported. The statistics follow."""
         imports.remove_import(_table(id), by=caller(request))
 
-    @action(detail=True)
     @route("list_events", EventPage, query=EventsQuery)
+    @action(detail=True)
     def events(self, request: Request, id: str, query: dict[str, Any]) -> EventPage:
         """The table's log. A card that you may not see is null."""
         after, size = query["after"], query["page_size"]
@@ -118,8 +118,8 @@ class Tables(IdViewSet):
         back = replace_query_param(here, "after", max(0, after - size)) if after else None
         return EventPage(onward, back, events, table.seq, table.status)
 
-    @action(detail=True)
     @route("get_state", Snapshot, query=StateQuery)
+    @action(detail=True)
     def state(self, request: Request, id: str, query: dict[str, Any]) -> Snapshot:
         """The table after one event. Only its owner may ask what a seat knows of a deal in play."""
         table = _table(id)
@@ -128,22 +128,22 @@ class Tables(IdViewSet):
             raise InvalidError(f"This table has {len(transcript)} events.", code="max_value", field="at")
         return transcript.snapshot(at=query.get("at"), seat=_checked_seat(table, query))
 
-    @action(detail=True)
     @route("get_record", Record)
+    @action(detail=True)
     def record(self, request: Request, id: str) -> object:
         """The table's record. That of a game in play stops before the first deal with a hidden card."""
         for record in exports.records_of([_table(id)]):
             return record
         raise Http404
 
-    @action(detail=True, methods=["post"])
     @route("join_table", TableInfo, body=Joining)
+    @action(detail=True, methods=["post"])
     def join(self, request: Request, id: str, body: dict[str, Any]) -> TableInfo:
         """Seat a player of yours, or a bot, at an open table."""
         return _info(lobby.join(_table(id).pk, by=caller(request), **body).pk)
 
-    @action(detail=True, methods=["post"])
     @route("make_move", TableInfo, body=NewMove)
+    @action(detail=True, methods=["post"])
     def moves(self, request: Request, id: str, body: dict[str, Any]) -> TableInfo:
         """Move for your seat. Sending the same move again is safe; any other for the same `after` gets a 409."""
         if (body["move"] == PLAY) != ("card" in body):
@@ -153,8 +153,8 @@ class Tables(IdViewSet):
             play.make_move(_table(id).pk, by=caller(request), seat=body["seat"], choice=choice, after=body["after"]).pk
         )
 
-    @action(detail=True, methods=["post"])
     @route("cancel_table", TableInfo)
+    @action(detail=True, methods=["post"])
     def cancel(self, request: Request, id: str) -> TableInfo:
         """Cancel a table of yours that has not begun. Staff may cancel one in play."""
         return _info(lobby.cancel(_table(id).pk, by=caller(request)).pk)

@@ -64,25 +64,25 @@ class Schedules(IdViewSet):
         """Remove a schedule. Its tournaments stay."""
         _schedule(id).delete()
 
-    @action(detail=True, renderer_classes=[JSONRenderer, CSVRenderer])
     @route("get_schedule_standings", Standings)
+    @action(detail=True, renderer_classes=[JSONRenderer, CSVRenderer])
     def standings(self, request: Request, id: str) -> Standings:
         """The standings over all its runs."""
         return results.schedule_standings(_schedule(id))
 
-    @action(detail=True, methods=["post"])
     @route("pause_schedule", ScheduleInfo)
+    @action(detail=True, methods=["post"])
     def pause(self, request: Request, id: str) -> ScheduleInfo:
         return _info(scheduling.set_paused(_schedule(id).pk, paused=True))
 
-    @action(detail=True, methods=["post"])
     @route("resume_schedule", ScheduleInfo)
+    @action(detail=True, methods=["post"])
     def resume(self, request: Request, id: str) -> ScheduleInfo:
         """Go on from now. Runs that fell during the pause are not made up."""
         return _info(scheduling.set_paused(_schedule(id).pk, paused=False))
 
-    @action(detail=True, methods=["post"])
     @route("run_schedule", TournamentInfo, code=201)
+    @action(detail=True, methods=["post"])
     def run(self, request: Request, id: str) -> TournamentInfo:
         """Start an extra run now."""
         return tournament_info(scheduling.run_now(_schedule(id), by=caller(request)).pk)

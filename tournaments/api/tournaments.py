@@ -78,20 +78,20 @@ class Tournaments(IdViewSet):
         own = take(body, "seed", "starts_at")
         return tournament_info(creating.create_tournament(settings_from(body), by=caller(request), **own).pk)
 
-    @action(detail=True, renderer_classes=[JSONRenderer, CSVRenderer])
     @route("get_standings", Standings)
+    @action(detail=True, renderer_classes=[JSONRenderer, CSVRenderer])
     def standings(self, request: Request, id: str) -> Standings:
         """The standings as they are now."""
         return results.standings_of(get_object_or_404(Tournament.objects.select_related("variant"), pk=id))
 
-    @action(detail=True, methods=["post"])
     @route("cancel_tournament", TournamentInfo)
+    @action(detail=True, methods=["post"])
     def cancel(self, request: Request, id: str) -> TournamentInfo:
         """Stop a tournament. The games that were played stay."""
         return tournament_info(lifecycle.cancel(get_object_or_404(Tournament, pk=id).pk).pk)
 
-    @action(detail=True, methods=["post"])
     @route("rerun_tournament", TournamentInfo, code=201, body=Rerun)
+    @action(detail=True, methods=["post"])
     def rerun(self, request: Request, id: str, body: dict[str, Any]) -> TournamentInfo:
         """Schedule a new tournament with the same settings, to start now."""
         return tournament_info(creating.run_again(get_object_or_404(Tournament, pk=id), by=caller(request), **body).pk)
