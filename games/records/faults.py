@@ -36,6 +36,11 @@ class RecordError(Exception):
         self.faults = faults
 
 
+def refusal(code: str, reason: str, *, line: int | None = None) -> RecordError:
+    """The error for a file that cannot be read any further."""
+    return RecordError(Fault(code=code, reason=reason, line=line))
+
+
 def quoted(value: object) -> str:
     """Somebody's input, short and printable enough to stand in a message."""
     text = repr(value)

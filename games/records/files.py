@@ -1,12 +1,25 @@
-"""The records in a file: one record, a JSON list of them, or NDJSON."""
+"""The records in a file: one record, a JSON list of them, NDJSON, or a scoresheet as CSV or xlsx."""
 
-import json
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import BinaryIO, NamedTuple
 
-from games.records.faults import Fault, RecordError
+from msgspec import structs
+
+from games.records import json_files
+from games.records.decoding import first_bytes, open_text
+from games.records.faults import Fault, RecordError, quoted, refusal
 from games.records.parsing import FindVariant, find_preset, parse_record
 from games.records.replaying import Replay, replay
+from games.records.scoresheets import csv_files, xlsx_files
+from games.records.scoresheets.columns import NEEDED
+from games.records.scoresheets.replaying import replay_sheet
+from games.records.scoresheets.rows import Line, games_in
+
+_SAMPLE_CHARACTERS = 256 * 1024
+_OPENS_AS_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+_HAS_A_LINE_OF_JSON = re.compile(r"^[ \t\ufeff]*[{\[]", re.MULTILINE)
 
 
 class Entry(NamedTuple):
@@ -18,31 +31,90 @@ class Entry(NamedTuple):
     faults: tuple[Fault, ...] = ()
 
 
+class _Found(NamedTuple):
+    """A record that is yet to be replayed, and where it is."""
+
+    line: int
+    replay: Callable[[], Replay]
+    worksheet: str = ""
+
+
 def replay_file(file: BinaryIO, find_variant: FindVariant = find_preset) -> Iterator[Entry]:
-    """Replay each record of a seekable file in turn. One bad record does not stop the others."""
+    """Replay each record of a seekable file in turn. One bad record does not stop the others.
+
+    A fault of the file itself, after which no more can be read, comes as a last entry.
+    """
     number = 0
-    for number, (line, data) in enumerate(_documents(file), 1):
-        try:
-            if isinstance(data, Fault):
-                raise RecordError(data)
-            yield Entry(number, line, replay(parse_record(data, find_variant)))
-        except RecordError as error:
-            yield Entry(number, line, None, tuple(fault.within(record=number, line=line) for fault in error.faults))
-    if not number:
-        yield Entry(1, None, None, (Fault(code="empty_file", reason="the file holds no record"),))
-
-
-def _documents(file: BinaryIO) -> Iterator[tuple[int | None, object]]:
-    content = file.read()
     try:
-        whole = json.loads(content)
-    except (ValueError, RecursionError):
-        for line, text in enumerate(content.splitlines(), 1):
-            try:
-                if text.strip():
-                    yield line, json.loads(text)
-            except (ValueError, RecursionError) as error:
-                yield line, Fault(code="invalid_json", reason=f"this is not JSON: {error}")
+        for number, found in enumerate(_records(file, find_variant), 1):
+            yield _entry(number, found)
+    except RecordError as error:
+        yield Entry(number + 1, error.faults[0].line, None, error.faults)
     else:
-        for data in whole if isinstance(whole, list) else [whole]:
-            yield None, data
+        if not number:
+            yield Entry(1, None, None, (Fault(code="empty_file", reason="the file holds no record"),))
+
+
+def _entry(number: int, found: _Found) -> Entry:
+    try:
+        return Entry(number, found.line, found.replay())
+    except RecordError as error:
+        faults = (
+            _on_worksheet(fault, found.worksheet).within(record=number, line=found.line) for fault in error.faults
+        )
+        return Entry(number, found.line, None, tuple(faults))
+
+
+def _on_worksheet(fault: Fault, name: str) -> Fault:
+    return structs.replace(fault, reason=f"on the sheet {quoted(name)}, {fault.reason}") if name else fault
+
+
+def _records(file: BinaryIO, find_variant: FindVariant) -> Iterator[_Found]:
+    """What a file is shows in its content: its name may be wrong, and an upload has none."""
+    if first_bytes(file).startswith(xlsx_files.SIGNATURE):
+        yield from _workbook(file, find_variant)
+        return
+    with open_text(file) as text:
+        sample = text.read(_SAMPLE_CHARACTERS)
+        text.seek(0)
+        if not _OPENS_AS_JSON.match(sample) and (delimiter := csv_files.delimiter_of(sample)):
+            yield from _scoresheet(csv_files.csv_lines(text, delimiter), find_variant)
+        elif (_HAS_A_LINE_OF_JSON.search(sample) and not _is_binary(sample)) or not sample.strip():
+            for line, data in json_files.documents(text):
+                yield _Found(line, partial(_replay_json, data, find_variant))
+        else:
+            raise refusal("unsupported_file", f"the file is neither JSON nor a scoresheet with the columns {NEEDED}")
+
+
+def _is_binary(sample: str) -> bool:
+    return "\0" in sample and '"players"' not in sample
+
+
+def _workbook(file: BinaryIO, find_variant: FindVariant) -> Iterator[_Found]:
+    found = None
+    for name, lines in xlsx_files.worksheets(file):
+        try:
+            for found in _scoresheet(lines, find_variant, name):
+                yield found
+        except RecordError as error:
+            raise RecordError(*(_on_worksheet(fault, name) for fault in error.faults)) from error
+    if found is None:
+        raise refusal("empty_file", f"the workbook has no game under a header with the columns {NEEDED}")
+
+
+def _scoresheet(lines: Iterable[Line], find_variant: FindVariant, worksheet: str = "") -> Iterator[_Found]:
+    for rows in games_in(lines):
+        yield _Found(rows[0].line, partial(replay_sheet, rows, find_variant), worksheet)
+
+
+def _replay_json(data: object, find_variant: FindVariant) -> Replay:
+    if isinstance(data, Fault):
+        raise RecordError(data)
+    try:
+        record = parse_record(data, find_variant)
+    except (RecordError, RecursionError):
+        # No sound record is deep, so only one with faults need be measured.
+        if json_files.is_too_deep(data):
+            raise RecordError(json_files.TOO_DEEP) from None
+        raise
+    return replay(record)

@@ -4,9 +4,11 @@ import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, get_args
 
-from games.records import dates
+from games.records import limits, spellings
+from games.records.date_spellings import DateError, as_iso
 from games.records.faults import Fault, RecordError, near_match, quoted
 from games.records.record import FORMAT, LONGEST, LONGEST_NAME, UNSEEN, Heading, Record, RecordedDeal, RecordedMove
+from games.records.spellings import folded, is_printable, tidy_name
 from games.rules.cards import Card, Hand, Seen
 from games.rules.moves import PLAY, Forced
 from games.rules.options import Rules
@@ -14,11 +16,11 @@ from games.rules.refusals import InvalidOptionError, TableSizeError
 from games.rules.registry import DEFAULT_VARIANT, GAMES, PRESETS
 from games.rules.state import MOST_DEALS
 
+__all__ = ["RECORD_FIELDS", "FindVariant", "find_preset", "is_printable", "parse_record", "tidy_name"]
+
 FindVariant = Callable[[str], Rules | None]
 
-MOST_FAULTS = 100
-
-_RECORD_FIELDS = frozenset(["format", "game", "rules", "players", "dealer", "deals", *LONGEST])
+RECORD_FIELDS = frozenset(["format", "game", "rules", "players", "dealer", "deals", *LONGEST])
 _MOVE_FIELDS = frozenset(["player", "move", "card", "forced"])
 _CARDS: dict[object, Seen] = {UNSEEN: None, **{card.value: card for card in Card}}
 
@@ -36,16 +38,15 @@ def parse_record(data: object, find_variant: FindVariant = find_preset) -> Recor
     return record
 
 
-def tidy_name(name: str) -> str:
-    """A name with its letters composed and its stray spaces gone."""
-    return " ".join(unicodedata.normalize("NFC", name).split())
+def _key(word: str) -> str:
+    """A field, an option or an option's value, whatever its case and spacing."""
+    return tidy_name(word).lower()
 
 
-def is_printable(text: str) -> bool:
-    """Whether the text is free of control characters, bar line breaks and tabs, and of broken Unicode."""
-    return text.isprintable() or not any(
-        unicodedata.category(char) in ("Cc", "Cs") and char not in "\t\r\n" for char in text
-    )
+def _option_value(value: object) -> object:
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return _key(value) if isinstance(value, str) else value
 
 
 class _Parser:
@@ -60,7 +61,7 @@ class _Parser:
         self.faults.append(
             Fault(code=code, reason=reason, field=field, deal=self.deal_number, move=self.move_number, player=player)
         )
-        if len(self.faults) >= MOST_FAULTS:
+        if len(self.faults) >= limits.FAULTS_IN_A_RECORD:
             raise RecordError(*self.faults)
 
     def give_up(self, code: str, field: str | None, reason: str) -> RecordError:
@@ -71,11 +72,12 @@ class _Parser:
     def record(self, data: object) -> Record:
         if not isinstance(data, dict):
             raise self.give_up("invalid", None, "a record must be a JSON object with 'players' and 'deals'")
+        data = self.tidy_keys(data, RECORD_FIELDS)
         if data.get("format", FORMAT) != FORMAT:
             raise self.give_up(
                 "unknown_format", "format", f"this version reads format {FORMAT}, not {quoted(data['format'])}"
             )
-        self.known_fields(data, _RECORD_FIELDS, "a record")
+        self.known_fields(data, RECORD_FIELDS, "a record")
         heading = self.heading(data)
         rules = self.rules(data, heading.variant)
         players = self.players(data.get("players"), rules)
@@ -93,6 +95,16 @@ class _Parser:
         parsed = [self.deal(number, deal, game.dealt_field, moves) for number, deal in enumerate(deals, 1)]
         return Record(heading, rules, players, dealer, tuple(parsed))
 
+    def tidy_keys(self, data: dict[str, Any], known: frozenset[str] = frozenset()) -> dict[str, Any]:
+        if known.issuperset(data):
+            return data
+        tidy: dict[str, Any] = {}
+        for name, value in data.items():
+            if (key := _key(name)) in tidy:
+                self.fault("duplicate_key", None, f"an object has the key {quoted(key)} twice")
+            tidy[key] = value
+        return tidy
+
     def known_fields(self, data: Mapping[str, object], known: Collection[str], what: str) -> None:
         for name in data:
             if name not in known:
@@ -107,23 +119,25 @@ class _Parser:
                 continue
             if not isinstance(value, str) or not is_printable(value):
                 self.fault("invalid", field, f"{field!r} must be a string of printable text, not {quoted(value)}")
-            elif len(value) > longest:
+            elif len(text := unicodedata.normalize("NFC", value).strip()) > longest:
                 self.fault("max_length", field, f"{field!r} may have at most {longest:,} characters")
             else:
-                texts[field] = value
+                texts[field] = text
+        if variant := texts.get("variant"):
+            texts["variant"] = spellings.variant_slug(variant)[: LONGEST["variant"]]
         if played_at := texts.get("played_at"):
             try:
-                dates.start_of(played_at)
-            except ValueError:
-                examples = "1897, 1897-03, 1897-03-06 or 1897-03-06T19:30:00+01:00"
-                self.fault("invalid_date", "played_at", f"{quoted(played_at)} is no date such as {examples}")
+                texts["played_at"] = as_iso(played_at)
+            except DateError as error:
+                self.fault(error.code, "played_at", str(error))
         return Heading(**texts)
 
     def rules(self, data: Mapping[str, Any], variant: str) -> Rules:
         options = {} if data.get("rules") is None else data["rules"]
         if not isinstance(options, dict):
             raise self.give_up("invalid", "rules", "'rules' must be an object of options")
-        key = data.get("game")
+        options = {name: _option_value(value) for name, value in self.tidy_keys(options).items()}
+        key = _option_value(data.get("game"))
         if key is not None and (not isinstance(key, str) or key not in GAMES):
             raise self.give_up("unknown_game", "game", f"there is no game {quoted(key)}; there is {', '.join(GAMES)}")
 
@@ -165,9 +179,9 @@ class _Parser:
         if isinstance(name, str):
             if name in self.seats:
                 return self.seats[name]
-            folded = tidy_name(name).casefold()
+            wanted = tidy_name(name).casefold()
             for known, seat in self.seats.items():
-                if known.casefold() == folded:
+                if known.casefold() == wanted:
                     return seat
         player = name[:LONGEST_NAME] if isinstance(name, str) and is_printable(name) else None
         self.fault(
@@ -175,13 +189,16 @@ class _Parser:
         )
         return -1
 
-    def card(self, key: object, field: str) -> Seen:
-        if type(key) is int:
-            key = str(key)
+    def card(self, key: object, field: str, seat: int = -1) -> Seen:
         if isinstance(key, str) and key in _CARDS:
             return _CARDS[key]
-        self.fault("unknown_card", field, f"{quoted(key)} is no card{near_match(key, Card)}")
+        if isinstance(key, str | int | float) and (word := folded(str(key))) in spellings.CARDS:
+            return spellings.CARDS[word]
+        self.fault("unknown_card", field, f"{quoted(key)} {spellings.no_such_card(key)}", self.name(seat))
         return None
+
+    def name(self, seat: int) -> str | None:
+        return list(self.seats)[seat] if seat >= 0 else None
 
     def listed(self, value: object, field: str) -> list[Any]:
         if isinstance(value, list):
@@ -200,7 +217,10 @@ class _Parser:
             return RecordedDeal({}, (), ())
         # Only a deal of one card each can be worked back from its showdown.
         card_fields = ("cards", "shown") if dealt_field == "cards" else (dealt_field,)
-        self.known_fields(data, (*card_fields, "stock", "moves", "out"), "a deal")
+        fields = frozenset([*card_fields, "stock", "moves", "out"])
+        if not fields.issuperset(data):
+            data = self.tidy_keys(data)
+            self.known_fields(data, fields, "a deal")
         given = [field for field in card_fields if field in data]
         hands: dict[int, Hand] = {}
         if len(given) != 1 or not isinstance(data[given[0]], dict):
@@ -223,24 +243,31 @@ class _Parser:
             seat = self.seat(name, field)
             if seat >= 0 and seat in hands:
                 self.fault("duplicate_player", field, f"{quoted(name)} is listed twice in {field!r}")
-            hands[seat] = (self.card(cards, field),) if one_each else self.cards(cards, field)
+            hands[seat] = (self.card(cards, field, seat),) if one_each else self.cards(cards, field)
         return hands
 
     def move(self, number: int, data: object, moves: Mapping[str, str]) -> RecordedMove:
         self.move_number = number
+        if isinstance(data, dict) and not _MOVE_FIELDS.issuperset(data):
+            data = self.tidy_keys(data)
         if not isinstance(data, dict) or "player" not in data or not isinstance(data.get("move"), str):
             self.fault("invalid", "moves", f"a move must be an object with 'player' and 'move', not {quoted(data)}")
             return RecordedMove(-1, "")
-        seat, name, forced = self.seat(data["player"], "player"), data["move"], None
+        seat, name = self.seat(data["player"], "player"), data["move"]
+        forced: Any = None
+        if name not in moves:
+            name = spellings.MOVES.get(folded(name), name)
         if len(data) > 2:
             self.known_fields(data, _MOVE_FIELDS, "a move")
             forced = data.get("forced")
+            forced = _key(forced) if isinstance(forced, str) else forced
             if forced not in (None, *get_args(Forced)):
                 self.fault("invalid", "forced", f"'forced' must be 'timeout' or 'fault', not {quoted(forced)}")
             if name != PLAY and data.get("card") is not None:
                 self.fault("invalid", "card", f"only the move {PLAY!r} has a card")
         if name not in moves:
-            self.fault("unknown_move", "move", f"{quoted(name)} is no move of this game{near_match(name, moves)}")
+            reason = f"{quoted(data['move'])} {spellings.no_such_move(data['move'], frozenset(moves))}"
+            self.fault("unknown_move", "move", reason, self.name(seat))
         elif name == PLAY:
             return RecordedMove(seat, self.card(data.get("card"), "card") or UNSEEN, forced)
         return RecordedMove(seat, moves.get(name, ""), forced)

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
+from games.records import limits
 from games.records.faults import Fault, RecordError
 from games.records.record import Record, RecordedDeal, RecordedMove
+from games.records.shown import ASK_FOR_CARDS, MisfitError, work_back
 from games.rules.card_names import a_card
 from games.rules.cards import COPIES, Hand, Seen
 from games.rules.events import Event, WentOut
@@ -16,9 +18,16 @@ from games.rules.phrases import listed
 from games.rules.refusals import OutOfTurnError, RulesError, UnseenCardError
 from games.rules.state import State
 
+# The faults that follow when a deal was worked back wrongly from its showdown: in that deal, and in the next.
+_DOUBT_THE_DEAL = frozenset(
+    ["shown_misfit", "wrong_exits", "wrong_drawer", "too_many_stock_cards", "no_choice", "out_of_turn", "game_over"]
+)
+_DOUBT_THE_DEAL_BEFORE = frozenset(["player_is_out", "missing_card", "missing_move", "game_over"])
+
 
 @dataclass(frozen=True, slots=True)
 class Replay:
+    # With the cards as dealt, where it gave those shown.
     record: Record
     events: Sequence[Event]
     # The fold of the events.
@@ -32,59 +41,69 @@ class Replay:
 
 
 def replay(record: Record) -> Replay:
-    """Play the record's cards and moves. Raises RecordError at the first rule that they break."""
-    return _Replayer(record).run()
+    """Play the record's cards and moves. Raises RecordError with the rules that they break."""
+    return Replayer(record).run()
 
 
-class _Replayer:
-    """Steps through a record, and is the source of its cards: one deal at a time."""
+class Replayer:
+    """Steps through a record, and is the source of its cards: one deal at a time.
+
+    A fault that leaves the game as it is goes into `faults`; one after which play cannot go on is raised.
+    """
 
     def __init__(self, record: Record) -> None:
         self.record = record
         self.names = record.players
+        self.faults: list[Fault] = []
         self.number = 0
         self.deal = RecordedDeal({}, (), ())
         self.drawn = 0
         self.move_number: int | None = None
+        self.mover: str | None = None
         self.match = Match.start(record.rules, len(record.players), self, dealer=record.dealer)
 
     def run(self) -> Replay:
+        deals, stopped = list(self.record.deals), None
         try:
-            for deal in self.record.deals:
+            for index, deal in enumerate(deals):
                 self.play_deal(deal)
+                deals[index] = self.deal
         except UnseenCardError as error:
-            why = f"deal {self.number}: the outcome hangs on {self.names[error.seat]}'s card, which nobody saw"
-            return Replay(self.record, self.match.events, self.match.state, stopped=why)
-        return Replay(self.record, self.match.events, self.match.state)
+            deals[self.number - 1] = self.deal
+            stopped = f"deal {self.number}: the outcome hangs on {self.names[error.seat]}'s card, which nobody saw"
+        except RecordError as error:
+            self.faults += error.faults
+        self.move_number = None
+        for number, deal in enumerate(deals[self.number :], self.number + 1):
+            self.faults += self.third_copies(deal, number)
+        if self.faults:
+            raise RecordError(*self.faults[: limits.FAULTS_IN_A_RECORD])
+        return Replay(replace(self.record, deals=tuple(deals)), self.match.events, self.match.state, stopped)
 
     def play_deal(self, deal: RecordedDeal) -> None:
         match = self.match
-        self.move_number = None
         if match.turn is not None:
             name = self.names[match.turn.seat]
             reason = f"a move is missing before the next deal: {name} must choose {' or '.join(match.turn.legal)}"
             raise self.error("missing_move", reason, name)
         self.number += 1
+        self.deal, self.drawn, self.mover = deal, 0, None
         if match.finished:
             raise self.error("game_over", f"the game was over after deal {self.number - 1}")
-        if deal.shown:
-            raise self.error("invalid", "give the cards as dealt")
-        self.deal, self.drawn = deal, 0
-        self.check_copies()
 
         first_event = len(match.events)
         match.proceed()
-        for self.move_number, move in enumerate(deal.moves, 1):
+        self.play_moves()
+        self.check_deal(match.events[first_event:])
+
+    def play_moves(self) -> None:
+        for number, move in enumerate(self.deal.moves, 1):
+            self.move_number = number
             self.play_move(move)
         self.move_number = None
-        if self.drawn < len(deal.stock):
-            reason = f"the stock has too many cards: {len(deal.stock)} are given, and the moves draw {self.drawn}"
-            raise self.error("too_many_stock_cards", reason)
-        if deal.out is not None:
-            self.check_exits(deal.out, match.events[first_event:])
 
     def play_move(self, move: RecordedMove) -> None:
-        name = self.names[move.seat]
+        name = self.mover = self.names[move.seat]
         try:
             self.match.play(move.seat, move.choice, move.forced)
         except UnseenCardError:
@@ -95,41 +114,70 @@ class _Replayer:
         except RulesError as error:
             raise self.error(error.code, f"{name} cannot choose {move.choice}: {error}", name) from None
 
-    def check_copies(self) -> None:
-        cards = [*chain.from_iterable(self.deal.hands.values()), *self.deal.stock]
-        if len(cards) - len(set(cards)) < COPIES:
-            return
-        for card, copies in Counter(cards).items():
-            if card is not None and copies > COPIES:
-                reason = f"{a_card(card)} appears {copies} times, but the pack has only two of each card"
-                raise self.error("third_copy", reason)
-
-    def check_exits(self, noted: frozenset[int], events: Sequence[Event]) -> None:
-        out = {event.seat for event in events if isinstance(event, WentOut)}
-        if out != noted:
+    def check_deal(self, events: Sequence[Event]) -> None:
+        """Compare what else the record says of the deal with its events."""
+        stock, noted = self.deal.stock, self.deal.out
+        if self.drawn < len(stock):
+            reason = f"the stock has too many cards: {len(stock)} are given, and the moves draw {self.drawn}"
+            self.faults.append(self.fault("too_many_stock_cards", reason))
+        if noted is not None and noted != (out := {event.seat for event in events if isinstance(event, WentOut)}):
             said, found = (listed([self.names[seat] for seat in sorted(seats)]) or "nobody" for seats in (noted, out))
             reason = f"the record marks {said} as out, but the rules put out {found}"
-            raise self.error("wrong_exits", reason, self.names[min(out ^ noted)])
+            self.faults.append(self.fault("wrong_exits", reason, self.names[min(out ^ noted)]))
+
+    def third_copies(self, deal: RecordedDeal, number: int) -> list[Fault]:
+        # A card that is shown may be the very one that the stock lists.
+        cards = [*chain.from_iterable(deal.hands.values()), *(() if deal.shown else deal.stock)]
+        if len(cards) - len(set(cards)) < COPIES:
+            return []
+        faults = []
+        for card, copies in Counter(cards).items():
+            if card is not None and copies > COPIES:
+                holders = [self.names[seat] for seat, hand in deal.hands.items() if card in hand]
+                reason = f"{a_card(card)} appears {copies} times, but the pack has only two of each card"
+                faults.append(self.fault("third_copy", reason, holders[-1] if holders else None, deal=number))
+        return faults
+
+    def as_dealt(self, deal: RecordedDeal, seats: Sequence[int], size: int) -> RecordedDeal:
+        """The deal, with the cards as dealt to just these seats."""
+        faults = [
+            self.fault("player_is_out", f"{self.names[seat]} is out, and gets no card", self.names[seat])
+            for seat in deal.hands.keys() - seats
+        ]
+        for seat in seats:
+            if (count := len(deal.hands.get(seat, ()))) != size:
+                reason = f"{self.names[seat]} is in this deal and must be dealt {size}, but has {count or 'no card'}"
+                faults.append(self.fault("missing_card", reason, self.names[seat]))
+        if deal.shown and not faults:
+            try:
+                deal = work_back(deal, seats, self.record.rules)
+            except MisfitError as error:
+                name = self.names[error.seat]
+                faults.append(self.fault("shown_misfit", f"{name} {error}", name))
+        if faults := self.third_copies(deal, self.number) + faults:
+            raise RecordError(*faults)
+        return deal
 
     def hands(self, deal: int, seats: Sequence[int], size: int) -> list[Hand] | None:
         if deal != self.number:
             return None
+        self.deal = self.as_dealt(self.deal, seats, size)
         hands = self.deal.hands
-        for seat in hands.keys() - seats:
-            raise self.error("player_is_out", f"{self.names[seat]} is out, and gets no card", self.names[seat])
-        for seat in seats:
-            if (count := len(hands.get(seat, ()))) != size:
-                reason = f"{self.names[seat]} is in this deal and must be dealt {size}, but has {count or 'no card'}"
-                raise self.error("missing_card", reason, self.names[seat])
         return [hands[seat] for seat in seats]
 
     def draw(self, deal: int, position: int) -> Seen:
         if position >= len(self.deal.stock):
-            player = self.names[self.deal.moves[self.move_number - 1].seat] if self.move_number else None
             reason = f"the stock has too few cards: card {position + 1} is drawn, and {len(self.deal.stock)} are given"
-            raise self.error("too_few_stock_cards", reason, player)
+            raise self.error("too_few_stock_cards", reason, self.mover)
         self.drawn = max(self.drawn, position + 1)
         return self.deal.stock[position]
 
+    def fault(self, code: str, reason: str, player: str | None = None, *, deal: int | None = None) -> Fault:
+        deal = deal or self.number
+        doubted = deal - 1 if code in _DOUBT_THE_DEAL_BEFORE and self.mover is None else deal
+        if code in _DOUBT_THE_DEAL | _DOUBT_THE_DEAL_BEFORE and doubted and self.record.deals[doubted - 1].shown:
+            reason += f"; deal {doubted} is worked back from the cards shown, so {ASK_FOR_CARDS}"
+        return Fault(code=code, reason=reason, deal=deal, move=self.move_number, player=player)
+
     def error(self, code: str, reason: str, player: str | None = None) -> RecordError:
-        return RecordError(Fault(code=code, reason=reason, deal=self.number, move=self.move_number, player=player))
+        return RecordError(self.fault(code, reason, player))

@@ -1,0 +1,126 @@
+"""The usual spellings of a date in English and Swedish, turned into ISO 8601."""
+
+import re
+from contextlib import suppress
+from datetime import date, datetime, time
+
+from games.records import dates
+from games.records.faults import quoted
+from games.records.spellings import tidy_name
+
+_MONTH_NAMES = (
+    "january januari januarii",
+    "february februari februarii",
+    "march mars martii",
+    "april aprilis",
+    "may maj maji",
+    "june juni junii",
+    "july juli julii",
+    "august augusti",
+    "september septembris",
+    "october oktober octobris",
+    "november novembris",
+    "december decembris",
+)
+# A month may be cut short anywhere after its third letter.
+_MONTHS = {
+    name[:length]: number
+    for number, names in enumerate(_MONTH_NAMES, 1)
+    for name in names.split()
+    for length in range(3, len(name) + 1)
+}
+
+_FILLER = re.compile(
+    r"\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
+    r"|(?:mån|tis|ons|tors?|fre|lör|sön)(?:dag(?:en)?)?|the|of|den|d|år|anno)\b\.?"
+    r"|(?<=[0-9])(?:st|nd|rd|th|:[ae])\b|,"
+)
+_TIME = re.compile(
+    r"(?:(?:\bkl\.?|\bklockan|\bat) ?(?=[0-9])|[ t](?=[0-9]{1,2}:))"
+    r"(?P<hour>[0-9]{1,2})(?:[:.](?P<minute>[0-9]{2})(?:[:.](?P<second>[0-9]{2})(?:\.[0-9]+)?)?)?"
+    r" ?(?:(?P<half>[ap])\.?m\.?)? ?(?P<offset>z|utc|gmt|[+-][0-9]{2}:?[0-9]{2})?$"
+)
+_YEAR, _MONTH, _DAY = r"(?P<year>[0-9]{4})", r"(?P<month>[0-9]{1,2})", r"(?P<day>[0-9]{1,2})"
+_NAME, _GAP = r"(?P<name>[a-z]+)", r"[-/. ]+"
+_FORMS = [
+    re.compile(form)
+    for form in (
+        rf"{_YEAR}(?:\.0)?",
+        rf"{_YEAR}{_GAP}{_MONTH}(?:{_GAP}{_DAY})?",
+        rf"{_YEAR}(?=[0-9]{{4}}$){_MONTH}{_DAY}",
+        rf"{_YEAR}{_GAP}{_NAME}(?:{_GAP}{_DAY})?",
+        rf"(?:{_DAY}[-/. ]*)?{_NAME}[-/. ]*{_YEAR}",
+        rf"{_NAME}{_GAP}{_DAY}{_GAP}{_YEAR}",
+        rf"{_MONTH}{_GAP}{_YEAR}",
+        # Only those who put the day first write 6.3.1897, or the Swedish 6/3 1897.
+        rf"{_DAY}\. ?{_MONTH}[. ]+{_YEAR}",
+        rf"{_DAY}/{_MONTH}[- ]+{_YEAR}",
+    )
+]
+_EITHER_WAY = re.compile(rf"([0-9]{{1,2}}){_GAP}([0-9]{{1,2}}){_GAP}([0-9]{{4}})")
+_NO_CENTURY = re.compile(rf"[0-9]{{1,2}}{_GAP}(?:[0-9]{{1,2}}|[a-z]+){_GAP}[0-9]{{2}}|[0-9]{{6}}")
+_DAY_NUMBER = re.compile(r"[0-9]{5}(?:[.,][0-9]+)?")
+
+
+class DateError(ValueError):
+    code = "invalid_date"
+
+
+class AmbiguousDateError(DateError):
+    code = "ambiguous_date"
+
+
+def read_date(text: str) -> str:
+    """The year, month, date or time that the text names. Midnight is a date, as a spreadsheet writes one."""
+    words = " ".join(_FILLER.sub(" ", tidy_name(text).lower().replace("\u2013", "-")).split())
+    clock = _TIME.search(words)
+    words = words[: clock.start() if clock else None].strip(" .")
+    try:
+        day = _day(words)
+        if clock and (moment := _time(clock)).isoformat() not in ("00:00:00", "00:00:00+00:00"):
+            day = datetime.combine(date.fromisoformat(day), moment).isoformat()
+        dates.start_of(day)
+    except AmbiguousDateError as error:
+        raise AmbiguousDateError(f"{quoted(text)} is ambiguous: {error}") from None
+    except ValueError:
+        examples = "1897, 1897-03, 1897-03-06, 6 March 1897 or 1897-03-06T19:30:00+01:00"
+        raise DateError(f"{quoted(text)} is no date such as {examples}") from None
+    return day
+
+
+def as_iso(text: str) -> str:
+    """Like `read_date`, but text that is already in ISO 8601 stays as it is."""
+    with suppress(ValueError):
+        dates.start_of(text)
+        return text
+    return read_date(text)
+
+
+def _day(words: str) -> str:
+    for form in _FORMS:
+        if found := form.fullmatch(words):
+            parts = found.groupdict()
+            month = _MONTHS.get(parts["name"], 0) if "name" in parts else parts.get("month")
+            return "-".join(
+                [parts["year"], *(f"{int(part):02}" for part in (month, parts.get("day")) if part is not None)]
+            )
+    if found := _EITHER_WAY.fullmatch(words):
+        first, second, year = map(int, found.groups())
+        readings = {date(year, month, day) for day, month in ((first, second), (second, first)) if month <= 12}
+        if len(readings) > 1:
+            raise AmbiguousDateError(f"the day or the month may come first; write {min(readings)} or {max(readings)}")
+        if readings:
+            return readings.pop().isoformat()
+    if _NO_CENTURY.fullmatch(words):
+        raise AmbiguousDateError("the century is missing; write the year in full, as in 1897-03-06")
+    if _DAY_NUMBER.fullmatch(words):
+        raise AmbiguousDateError("it looks like a spreadsheet's count of days; format the cell as a date")
+    raise ValueError(words)
+
+
+def _time(clock: re.Match[str]) -> time:
+    hour = int(clock["hour"])
+    if clock["half"] and hour <= 12:
+        hour = hour % 12 + (12 if clock["half"] == "p" else 0)
+    offset = "Z" if clock["offset"] in ("z", "utc", "gmt") else clock["offset"] or ""
+    return time.fromisoformat(f"{hour:02}:{clock['minute'] or '00'}:{clock['second'] or '00'}{offset}")

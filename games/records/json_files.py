@@ -1,0 +1,171 @@
+"""The records of a JSON file, one at a time: alone, in a list, or one after another as in NDJSON."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple, TextIO
+
+from games.records import limits
+from games.records.faults import Fault, quoted
+from games.records.parsing import RECORD_FIELDS
+
+_CHUNK = 64 * 1024
+# How far ahead a pattern may look, and how near the end of the window a token may have been cut.
+_MARGIN = 256
+
+_SPACE = re.compile(r"[\s\ufeff\x1a]*")
+_LIST_OF_RECORDS = re.compile(r"\[\s*[{\]]")
+_PRETTY_OPENING = re.compile(r"[{\[][ \t]*\n")
+_RECORD_OPENING = rf'[ \t]*\{{\s*"(?:{"|".join(sorted(RECORD_FIELDS))})"'
+_RECORD_START = re.compile(_RECORD_OPENING)
+# A line that is neither indented nor begins like the inside of a record is the next line of NDJSON.
+_RECORD_OR_OTHER_LINE = re.compile(rf'{_RECORD_OPENING}|(?!\{{\s*"(?:player|move|cards|shown|hands)")[^\s"\]}},]')
+
+TOO_DEEP = Fault(code="too_deep", reason=f"JSON may be nested {limits.JSON_DEPTH} deep")
+_TOO_LARGE = Fault(code="too_large", reason=f"a record may have {limits.RECORD_CHARACTERS:,} characters")
+
+
+class Document(NamedTuple):
+    """A JSON value and the line on which it begins. `data` is a Fault if it could not be read."""
+
+    line: int
+    data: object
+
+
+def documents(text: TextIO) -> Iterator[Document]:
+    """Each record in the text, in flat memory. After a broken one, reading goes on where the next begins."""
+    reader = _Reader(text)
+    while reader.next_character():
+        if reader.sees(_LIST_OF_RECORDS):
+            yield from _listed(reader)
+        else:
+            yield reader.document(_RECORD_START if reader.sees(_PRETTY_OPENING) else _RECORD_OR_OTHER_LINE)
+
+
+def is_too_deep(data: object) -> bool:
+    level = [data]
+    for _ in range(limits.JSON_DEPTH):
+        nested = [each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list)]
+        level = [item for items in nested for item in items]
+    return any(isinstance(each, dict | list) for each in level)
+
+
+def _listed(reader: "_Reader") -> Iterator[Document]:
+    reader.take("[")
+    # Once text has been skipped there is no telling which commas and brackets went with it.
+    skips = reader.skips
+    while not reader.take("]"):
+        if not reader.next_character():
+            if reader.skips == skips:
+                yield Document(reader.line, _not_json("the file ends before the list does", reader.line))
+            return
+        yield reader.document(_RECORD_START)
+        line = reader.line
+        if not reader.take(",") and reader.next_character() not in ("]", "") and reader.skips == skips:
+            yield Document(line, _not_json("a comma is missing after a record", line))
+
+
+def _not_json(reason: str, line: int) -> Fault:
+    return Fault(code="invalid_json", reason=f"this is not JSON: {reason}", line=line)
+
+
+class _Reader:
+    """A window that slides over the text, and knows which line it is on."""
+
+    def __init__(self, text: TextIO) -> None:
+        self.line = 1
+        self.skips = 0
+        self._text = text
+        self._window = ""
+        self._at = 0
+        self._repeated_keys: list[str] = []
+        self._decoder = json.JSONDecoder(object_pairs_hook=self._object)
+
+    def next_character(self) -> str:
+        """Go past any white space. Empty at the end of the text."""
+        while (space := self.sees(_SPACE)) and space.end() > self._at:
+            self._move_to(space.end())
+        return self._window[self._at : self._at + 1]
+
+    def take(self, character: str) -> bool:
+        found = self.next_character() == character
+        self._at += found
+        return found
+
+    def sees(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if len(self._window) - self._at < _MARGIN:
+            self._read(_CHUNK)
+        return pattern.match(self._window, self._at)
+
+    def document(self, next_start: re.Pattern[str]) -> Document:
+        """The value that begins here. If it is broken, skip to the next line that `next_start` matches."""
+        line = self.line
+        self._repeated_keys.clear()
+        data = self._value()
+        if isinstance(data, Fault):
+            last_line = self._skip_to(next_start)
+            if data.line and data.line > last_line:
+                data = _not_json("the record stops before it is closed", last_line)
+        elif self._repeated_keys:
+            data = Fault(code="duplicate_key", reason=f"an object has the key {quoted(self._repeated_keys[0])} twice")
+        return Document(line, data)
+
+    def _value(self) -> object:
+        while True:
+            try:
+                data, end = self._decoder.raw_decode(self._window, self._at)
+            except json.JSONDecodeError as error:
+                size = len(self._window) - self._at
+                cut = error.pos > len(self._window) - _MARGIN or error.msg.startswith("Unterminated")
+                if cut and size > limits.RECORD_CHARACTERS:
+                    return _TOO_LARGE
+                if not (cut and self._read(max(size, _CHUNK))):
+                    return self._syntax_fault(error)
+            except RecursionError:
+                return TOO_DEEP
+            except ValueError:
+                return _not_json("a number has too many digits", self.line)
+            else:
+                if end - self._at > limits.RECORD_CHARACTERS:
+                    return _TOO_LARGE
+                self._move_to(end)
+                return data
+
+    def _syntax_fault(self, error: json.JSONDecodeError) -> Fault:
+        line = self.line + self._window.count("\n", self._at, error.pos)
+        rest = self._window[error.pos : error.pos + 20].partition("\n")[0]
+        what = error.msg.removesuffix(" at").removesuffix(" starting")
+        return _not_json(f"{what[0].lower()}{what[1:]} at {quoted(rest) if rest else 'the end of the line'}", line)
+
+    def _skip_to(self, start: re.Pattern[str]) -> int:
+        """Returns the last line skipped that has anything on it."""
+        self.skips += 1
+        last_line = self.line
+        while self._skip_line() and not self.sees(start):
+            if self._window[self._at : self._at + 1] not in ("\n", ""):
+                last_line = self.line
+        return last_line
+
+    def _skip_line(self) -> bool:
+        while (end := self._window.find("\n", self._at)) < 0:
+            self._at = len(self._window)
+            if not self._read(_CHUNK):
+                return False
+        self._move_to(end + 1)
+        return True
+
+    def _move_to(self, position: int) -> None:
+        self.line += self._window.count("\n", self._at, position)
+        self._at = position
+
+    def _read(self, size: int) -> bool:
+        if more := self._text.read(size):
+            self._window, self._at = self._window[self._at :] + more, 0
+        return bool(more)
+
+    def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        data = dict(pairs)
+        if len(data) < len(pairs):
+            self._repeated_keys.append(Counter(key for key, _ in pairs).most_common(1)[0][0])
+        return data

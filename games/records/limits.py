@@ -1,0 +1,18 @@
+"""The limits on what a file may hold, all far above real use. docs/records.md states them."""
+
+MEBIBYTE = 1024 * 1024
+
+JSON_DEPTH = 20
+# One JSON record, or one line of a CSV file. A game of a thousand deals at a full table fits.
+RECORD_CHARACTERS = 4 * MEBIBYTE
+FAULTS_IN_A_RECORD = 100
+
+ROWS_ABOVE_HEADER = 100
+ROWS_IN_A_GAME = 15_000
+CELL_CHARACTERS = 1000
+
+XLSX_UNPACKED_BYTES = 64 * MEBIBYTE
+XLSX_PARTS = 1000
+XLSX_COLUMNS = 100
+# In all sheets together, empty ones too. It is as many as Excel allows in one.
+XLSX_ROWS = 2**20

@@ -1,0 +1,47 @@
+"""The cells of a CSV file, whatever separates them."""
+
+import csv
+from collections.abc import Iterator
+from typing import TextIO
+
+from games.records import limits
+from games.records.faults import refusal
+from games.records.scoresheets.columns import is_header
+from games.records.scoresheets.rows import Line
+
+_DELIMITERS = ",;\t|"
+_LONGEST_HEADER = 10_000
+
+
+def delimiter_of(beginning: str) -> str | None:
+    """The delimiter under which one of the first lines is a scoresheet's header, if there is one."""
+    lines = [line[:_LONGEST_HEADER] for line in beginning.split("\n") if line.strip()]
+    for line in lines[: limits.ROWS_ABOVE_HEADER + 1]:
+        for delimiter in _DELIMITERS:
+            if is_header(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))):
+                return delimiter
+    return None
+
+
+def csv_lines(text: TextIO, delimiter: str) -> Iterator[Line]:
+    number, ended = 1, False
+
+    def lines() -> Iterator[str]:
+        nonlocal ended
+        while line := text.readline(limits.RECORD_CHARACTERS + 1):
+            if len(line) > limits.RECORD_CHARACTERS:
+                raise refusal("too_large", f"a line may have {limits.RECORD_CHARACTERS:,} characters", line=number)
+            yield line
+        ended = True
+
+    reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for cells in reader:
+            # The reader looks past the last line only from inside quotes, having swallowed all the rows since.
+            if ended:
+                raise refusal("invalid_csv", "a quotation mark opens here and is never closed", line=number)
+            yield Line(number, cells)
+            number = reader.line_num + 1
+    except csv.Error:
+        reason = f"a cell has over {csv.field_size_limit():,} characters; is a quotation mark left open?"
+        raise refusal("too_large", reason, line=number) from None

@@ -1,0 +1,72 @@
+"""The ways in which people write names, cards and moves."""
+
+import re
+import unicodedata
+
+from games.records.faults import near_match
+from games.records.record import UNSEEN
+from games.rules.card_names import NAMES
+from games.rules.cards import Seen
+from games.rules.registry import GAMES, PRESETS
+
+# Zero-width spaces, soft hyphens and the like, which come along with pasted text.
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
+_WHOLE_NUMBER = re.compile(r"0*([0-9]{1,9})(?:[.,]0*)?")
+
+
+def tidy_name(name: str) -> str:
+    """A name with its letters composed and its stray spaces gone."""
+    return " ".join(unicodedata.normalize("NFC", name.translate(_INVISIBLE)).split())
+
+
+def is_printable(text: str) -> bool:
+    """Whether the text is free of control characters, bar line breaks and tabs, and of broken Unicode."""
+    return text.isprintable() or not any(
+        unicodedata.category(char) in ("Cc", "Cs") and char not in "\t\r\n" for char in text
+    )
+
+
+def folded(word: str) -> str:
+    """A word of the game without what does not change its meaning: case, accents, spacing, and the .0 of 7.0."""
+    letters = unicodedata.normalize("NFKD", tidy_name(word)).casefold()
+    if number := _WHOLE_NUMBER.fullmatch(letters):
+        return number[1]
+    return re.sub("[\u0300-\u036f]", "", letters).replace("-", " ").replace("_", " ")
+
+
+_CARD_NAMES = {name: card for card, names in NAMES.items() for name in (names.english, names.swedish, *names.others)}
+CARDS: dict[str, Seen] = {UNSEEN: None} | {
+    article + folded(name): card for name, card in _CARD_NAMES.items() for article in ("", "the ")
+}
+
+_OTHER_MOVE_NAMES = {
+    "stand": ("stands", "nöjd", "står", "stå"),
+    "swap": ("swaps", "byte", "byter", "byt"),
+    "reenter": ("reenters", "re-enter", "re-enters", "köper", "köper in"),
+    "leave": ("leaves", "avstår"),
+    "propose_redeal": ("propose", "proposes", "föreslår", "föreslår omgiv"),
+    "accept": ("accepts", "accepterar", "godtar"),
+    "decline": ("declines", "avböjer"),
+    "refer": ("refers", "hänskjuter"),
+}
+_MOVE_NAMES = {str(move): str(move) for game in GAMES.values() for move in game.moves} | {
+    name: move for move, names in _OTHER_MOVE_NAMES.items() for name in names
+}
+MOVES = {folded(name): move for name, move in _MOVE_NAMES.items()}
+
+_PRESETS = {folded(name): slug for slug, preset in PRESETS.items() for name in (slug, preset.name)}
+
+
+def variant_slug(name: str) -> str:
+    """The slug that is meant. A preset may go by its name."""
+    return _PRESETS.get(folded(name), name.lower())
+
+
+def no_such_card(word: object) -> str:
+    """The end of a message about a word that is no card."""
+    return f"is no card{near_match(word, _CARD_NAMES)}"
+
+
+def no_such_move(word: object, moves: frozenset[str]) -> str:
+    """The end of a message about a word that is none of these moves."""
+    return f"is no move of this game{near_match(word, (name for name, move in _MOVE_NAMES.items() if move in moves))}"
