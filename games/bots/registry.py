@@ -8,6 +8,7 @@ from typing import Any
 
 from games.bots.bot import Bot
 from games.bots.counter import Counter
+from games.bots.expert.bot import Expert
 from games.bots.simple import AlwaysStand, AlwaysSwap, RandomBot, Threshold
 from games.rules.cards import Card
 
@@ -22,6 +23,7 @@ BUILT_IN: dict[str, Bot[Any]] = {
     "always-swap": AlwaysSwap(),
     **{f"threshold-{card}": Threshold(card) for card in Card if card.isdigit()},
     "counter": Counter(),
+    "expert": Expert(),
 }
 
 
