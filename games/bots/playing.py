@@ -6,16 +6,17 @@ from random import Random
 from typing import Any
 
 from games.bots.bot import Bot
+from games.bots.chance import HashedRandom
 from games.rules.match import Match
 from games.rules.options import Rules
-from games.rules.sources import Shuffle, derive_seed
+from games.rules.sources import Shuffle
 
 logger = logging.getLogger(__name__)
 
 
 def generator(seed: str, *position: str | int) -> Random:
-    """A bot's own generator. Its seed is a hash, so it gives nothing of the shuffle away."""
-    return Random(int(derive_seed(seed, "bot", *position), 16))
+    """The generator of the bot at this position of a table."""
+    return HashedRandom(f"{seed}/bot/{'/'.join(map(str, position))}")
 
 
 def take_turn(match: Match, bot: Bot[Any], rng: Random) -> None:

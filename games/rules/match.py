@@ -68,23 +68,22 @@ class Match:
             legal = turn.legal[turn.legal.index(choice)]
         except ValueError:
             raise IllegalMoveError(turn, self.game.why_not(self.state, turn, choice)) from None
-        self._commit(self.game.decide(self.state, turn, legal, forced, self.cards))
-        self.proceed()
+        self._go_on(self.game.decide(self.state, turn, legal, forced, self.cards))
 
     def proceed(self) -> None:
         """Let all happen that needs no choice: until a turn, the end, or the source's last deal."""
-        game, state = self.game, self.state
-        self.turn = game.turn(state)
-        while self.turn is None and state.result is None and (events := game.advance(state, self.cards)):
-            self._commit(events)
-            self.turn = game.turn(state)
+        self._go_on([])
 
-    def _commit(self, events: list[Event]) -> None:
-        state = self.state
+    def _go_on(self, events: list[Event]) -> None:
+        game, state = self.game, self.state
         folds = state.folds
-        for event in events:
-            folds[type(event)](state, event)
-        self.events += events
+        while True:
+            for event in events:
+                folds[type(event)](state, event)
+            self.events += events
+            self.turn = turn = game.turn(state)
+            if turn is not None or state.result is not None or not (events := game.advance(state, self.cards)):
+                return
 
     def _no_turn(self) -> Turn:
         if self.finished:

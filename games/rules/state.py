@@ -40,11 +40,15 @@ class State(Generic[RulesT]):
 
     def turn_order(self, dealer: int) -> tuple[int, ...]:
         """Those who are in, from the dealer's left."""
-        out = self.out
-        return tuple([seat for seat in self.clockwise_from(dealer) if seat not in out])
+        seats = self.clockwise_from(dealer)
+        for seat in self.out:
+            seats.remove(seat)
+        return tuple(seats)
 
-    def next_dealer(self) -> int:
-        return self.turn_order(self.dealer)[0] if self.deal else self.dealer
+    def next_order(self) -> tuple[int, ...]:
+        """The turn order of the next deal, which passes to the next player who is in."""
+        order = self.turn_order(self.dealer)
+        return order[1:] + order[:1] if self.deal else order
 
     def pay(self, seat: int, amount: int) -> None:
         self.paid[seat] += amount

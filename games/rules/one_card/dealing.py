@@ -26,7 +26,7 @@ def offer_reentry(state: OneCardState) -> ReentryOffered | None:
 
 def deal(state: OneCardState, source: CardSource) -> list[Event]:
     again = state.ending == "redeal"
-    seats = state.order if again else state.turn_order(state.next_dealer())
+    seats = state.order if again else state.next_order()
     hands = source.hands(state.deal + 1, seats, 1)
     if hands is None:
         return []

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from typing import cast
 
-from games.rules.cards import COPIES, CUCKOO, HARLEQUIN, RANKS, Card
+from games.rules.cards import COPIES, CUCKOO, HARLEQUIN, RANKS, Card, Seen
 from games.rules.events import Event, WentOut
 from games.rules.one_card.events import DealEnded
 from games.rules.one_card.state import OneCardState
@@ -14,23 +15,27 @@ Exits = dict[int, set[str]]
 
 def end_deal(state: OneCardState) -> list[Event]:
     """End a deal that was played out."""
-    cards = tuple([state.held[seat].card for seat in state.order])
+    held = {seat: piece.card for seat, piece in state.held.items()}
     if state.struck and state.is_duel:
         ending, exits = "struck", state.struck
     else:
         ending = "cuckoo" if state.cuckoo_shown else "showdown"
-        known = {seat: card for seat, card in zip(state.order, cards, strict=True) if card is not None}
-        exits = losers(state, known) if len(known) == len(cards) else _losers_whatever_is_unseen(state, known)
-    return [
-        DealEnded(ending, state.order, cards),
-        *[WentOut(seat, tuple(sorted(exits[seat]))) for seat in state.order if seat in exits],
-    ]
+        exits = (
+            _losers_whatever_is_unseen(state, held)
+            if None in held.values()
+            else losers(state, cast("dict[int, Card]", held))
+        )
+    events: list[Event] = [DealEnded(ending, state.order, tuple(held.values()))]
+    for seat in state.order:
+        if seat in exits:
+            events.append(WentOut(seat, tuple(sorted(exits[seat]))))
+    return events
 
 
 def losers(state: OneCardState, cards: Mapping[int, Card]) -> Exits:
     """Who goes out, and why, at a showdown of these cards."""
     struck = state.struck
-    exits = {seat: set(causes) for seat, causes in struck.items()}
+    exits = {seat: set(causes) for seat, causes in struck.items()} if struck else {}
     lowest, holders, high_harlequin = HARLEQUIN, [], False
     for seat, card in cards.items():
         compared = seat not in struck or state.rules.struck_cards_count
@@ -53,7 +58,8 @@ def losers(state: OneCardState, cards: Mapping[int, Card]) -> Exits:
     return exits
 
 
-def _losers_whatever_is_unseen(state: OneCardState, known: Mapping[int, Card]) -> Exits:
+def _losers_whatever_is_unseen(state: OneCardState, held: Mapping[int, Seen]) -> Exits:
+    known = {seat: card for seat, card in held.items() if card is not None}
     unseen, *more = (seat for seat in state.order if seat not in known)
     if not more:
         seen = Counter([*known.values(), *(piece.card for piece in state.set_aside)])

@@ -1,6 +1,8 @@
 """The state of a game of one-card Kille, and how each event changes it."""
 
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
+
+from msgspec import Struct
 
 from games.rules.cards import CUCKOO, Seen
 from games.rules.events import Event
@@ -11,21 +13,18 @@ from games.rules.state import Folds, State
 FACE_UP = -1
 
 
-class Piece:
+class Piece(Struct, eq=False, gc=False):
     """One physical card in a deal, followed wherever it moves, so that twins are told apart."""
 
-    __slots__ = ("card", "dealt_to", "low", "seen_by")
-
-    def __init__(self, card: Seen, dealt_to: int | None, seen_by: int, low: bool) -> None:
-        self.card = card
-        self.dealt_to = dealt_to
-        # A bit for each seat that has seen it; all bits once it is face up.
-        self.seen_by = seen_by
-        # The rank that it has if it is a Harlequin.
-        self.low = low
+    card: Seen
+    dealt_to: int | None
+    # A bit for each seat that has seen it; all bits once it is face up.
+    seen_by: int
+    # The rank that it has if it is a Harlequin.
+    low: bool
 
 
-class Exchange(NamedTuple):
+class Exchange(Struct, gc=False):
     """A swap that stands, with what it takes to undo it."""
 
     asker: int
@@ -47,6 +46,7 @@ class OneCardState(State[OneCardRules]):
 
     def _clear_table(self) -> None:
         self.as_dealt: dict[int, Piece] = {}
+        # In turn order.
         self.held: dict[int, Piece] = {}
         self.set_aside: list[Piece] = []
         self.drawn = 0
@@ -57,6 +57,8 @@ class OneCardState(State[OneCardRules]):
         self.answering: int | None = None
         # The choices of this deal and what came of them.
         self.history: list[Event] = []
+        # Where the swaps are in it: they are all that a seat's view has to conceal.
+        self.swaps_at: list[tuple[int, ev.Swapped]] = []
 
     def dealt(self, event: ev.Dealt) -> None:
         self.begin_deal(event)
@@ -93,6 +95,7 @@ class OneCardState(State[OneCardRules]):
             self._stop_for_cuckoo()
 
     def swapped(self, event: ev.Swapped) -> None:
+        self.swaps_at.append((len(self.history), event))
         self.history.append(event)
         asker, holder = event.seat, event.holder
         gave = self.held[asker]
@@ -114,9 +117,10 @@ class OneCardState(State[OneCardRules]):
 
     def swap_undone(self, event: ev.SwapUndone) -> None:
         self.history.append(event)
-        asker, holder, gave, got, gave_was_low, got_was_low = self.exchanges.pop(event.seat)
-        gave.low, got.low = gave_was_low, got_was_low
-        self.held[asker] = gave
+        exchange = self.exchanges.pop(event.seat)
+        holder, gave, got = exchange.holder, exchange.gave, exchange.got
+        gave.low, got.low = exchange.gave_was_low, exchange.got_was_low
+        self.held[event.seat] = gave
         if holder is None:
             self.set_aside.remove(gave)
             self.set_aside.append(got)

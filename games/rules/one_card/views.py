@@ -63,10 +63,10 @@ def conceal(event: Event, eyes: Eyes) -> Event:
 def view(state: OneCardState, turn: Turn) -> OneCardView:
     seat = turn.seat
     held = state.held.get(seat)
-    history = [
-        _from_outside(event) if type(event) is Swapped and seat != event.seat and seat != event.holder else event
-        for event in state.history
-    ]
+    history = state.history.copy()
+    for index, swap in state.swaps_at:
+        if seat != swap.seat and seat != swap.holder:
+            history[index] = _from_outside(swap)
     return OneCardView(
         seat,
         turn.legal,
