@@ -16,7 +16,12 @@ def t_factor(freedom: int) -> float:
     """How many standard errors a 95% interval reaches to each side, by the Cornish-Fisher series."""
     if freedom in _SMALL_T:
         return _SMALL_T[freedom]
-    terms = ((Z**3 + Z) / 4, (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96, (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384)
+    terms = (
+        (Z**3 + Z) / 4,
+        (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
+        (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
+        (79 * Z**9 + 776 * Z**7 + 1482 * Z**5 - 1920 * Z**3 - 945 * Z) / 92160,
+    )
     return Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
 
 

@@ -1,0 +1,38 @@
+"""A remote bot, in the standard library alone. It swaps low cards and never pays to re-enter.
+
+python remote_bot.py http://127.0.0.1:8000 TOKEN
+"""
+
+import json
+import sys
+import time
+from typing import Any
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+SERVER, TOKEN = sys.argv[1:]
+LOW_CARDS = {"mask", "flowerpot", "wreath", "1", "2", "3", "4", "5"}
+
+
+def call(path: str, body: object = None) -> Any:
+    headers = {"Authorization": f"Token {TOKEN}", "Content-Type": "application/json"}
+    request = Request(f"{SERVER}/api/v1/{path}", json.dumps(body).encode() if body else None, headers)
+    with urlopen(request, timeout=60) as reply:
+        return json.load(reply)
+
+
+def choose(turn: dict[str, Any]) -> str:
+    seat = turn["state"]["seats"][turn["seat"]]
+    if "swap" in turn["legal_moves"] and (seat["card"] in LOW_CARDS or seat["harlequin"] == "low"):
+        return "swap"
+    return str(turn["legal_moves"][0])  # The first is the passive one: stand, decline or leave.
+
+
+while True:
+    try:
+        for turn in call("turns/?wait=30")["results"]:
+            call(f"tables/{turn['table']}/moves/", {"seat": turn["seat"], "move": choose(turn), "after": turn["after"]})
+    except OSError as error:
+        if isinstance(error, HTTPError) and error.code in (400, 401, 403):
+            sys.exit(error.read().decode())
+        time.sleep(1)  # The table moved on, or the server is away. Asking again is always safe.

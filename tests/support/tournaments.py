@@ -1,0 +1,26 @@
+"""Tournaments played in this process."""
+
+from games.models import Player, Variant
+from tournaments import lifecycle, running
+from tournaments.creating import Settings, create_tournament
+
+
+def schedule(slugs, *, variant="classic", seed="seed", **settings):
+    entrants = [Player.objects.get(slug=slug) for slug in slugs]
+    return create_tournament(
+        Settings(name="Test", entrants=entrants, variant=Variant.objects.get(slug=variant), **settings), seed=seed
+    )
+
+
+def play_all():
+    lifecycle.start_due()
+    while running.work():
+        pass
+
+
+def run(slugs, **settings):
+    tournament = schedule(slugs, **settings)
+    play_all()
+    tournament.refresh_from_db()
+    assert tournament.status == "finished", tournament.failure
+    return tournament
