@@ -15,6 +15,7 @@ _CHUNK = 64 * 1024
 _MARGIN = 256
 
 _SPACE = re.compile(r"[\s\ufeff\x1a]*")
+_END_OF_A_VALUE = re.compile(r"[ \t]*(?:[,\]\n]|\Z)")
 _LIST_OF_RECORDS = re.compile(r"\[\s*[{\]]")
 _PRETTY_OPENING = re.compile(r"[{\[][ \t]*\n")
 _RECORD_OPENING = rf'[ \t]*\{{\s*"(?:{"|".join(sorted(RECORD_FIELDS))})"'
@@ -103,6 +104,8 @@ class _Reader:
         line = self.line
         self._repeated_keys.clear()
         data = self._value()
+        if not isinstance(data, Fault | dict) and not self.sees(_END_OF_A_VALUE):
+            data = _not_json("a record begins with {", self.line)
         if isinstance(data, Fault):
             last_line = self._skip_to(next_start)
             if data.line and data.line > last_line:

@@ -60,6 +60,7 @@ class Replayer:
         self.drawn = 0
         self.move_number: int | None = None
         self.mover: str | None = None
+        self.drawer: str | None = None
         self.match = Match.start(record.rules, len(record.players), self, dealer=record.dealer)
 
     def run(self) -> Replay:
@@ -87,14 +88,16 @@ class Replayer:
             reason = f"a move is missing before the next deal: {name} must choose {' or '.join(match.turn.legal)}"
             raise self.error("missing_move", reason, name)
         self.number += 1
-        self.deal, self.drawn, self.mover = deal, 0, None
+        self.deal, self.drawn, self.mover, self.drawer = deal, 0, None, None
         if match.finished:
             raise self.error("game_over", f"the game was over after deal {self.number - 1}")
 
         first_event = len(match.events)
         match.proceed()
         self.play_moves()
-        self.check_deal(match.events[first_event:])
+        events = match.events[first_event:]
+        self.check_stock(events)
+        self.check_ending(events)
 
     def play_moves(self) -> None:
         for number, move in enumerate(self.deal.moves, 1):
@@ -114,12 +117,14 @@ class Replayer:
         except RulesError as error:
             raise self.error(error.code, f"{name} cannot choose {move.choice}: {error}", name) from None
 
-    def check_deal(self, events: Sequence[Event]) -> None:
-        """Compare what else the record says of the deal with its events."""
-        stock, noted = self.deal.stock, self.deal.out
+    def check_stock(self, events: Sequence[Event]) -> None:
+        stock = self.deal.stock
         if self.drawn < len(stock):
             reason = f"the stock has too many cards: {len(stock)} are given, and the moves draw {self.drawn}"
-            self.faults.append(self.fault("too_many_stock_cards", reason))
+            self.faults.append(self.fault("too_many_stock_cards", reason, self.drawer))
+
+    def check_ending(self, events: Sequence[Event]) -> None:
+        noted = self.deal.out
         if noted is not None and noted != (out := {event.seat for event in events if isinstance(event, WentOut)}):
             said, found = (listed([self.names[seat] for seat in sorted(seats)]) or "nobody" for seats in (noted, out))
             reason = f"the record marks {said} as out, but the rules put out {found}"
@@ -169,7 +174,7 @@ class Replayer:
         if position >= len(self.deal.stock):
             reason = f"the stock has too few cards: card {position + 1} is drawn, and {len(self.deal.stock)} are given"
             raise self.error("too_few_stock_cards", reason, self.mover)
-        self.drawn = max(self.drawn, position + 1)
+        self.drawn, self.drawer = max(self.drawn, position + 1), self.mover
         return self.deal.stock[position]
 
     def fault(self, code: str, reason: str, player: str | None = None, *, deal: int | None = None) -> Fault:

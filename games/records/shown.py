@@ -87,9 +87,9 @@ class _Trial:
 
     def play(self, rules: Rules, askers: Collection[int]) -> OneCardState:
         """The table when the deal has ended, or has come to hang on a card that nobody saw."""
-        state: OneCardState
         match = Match.start(rules, len(self.cards), _NOT_YET)
-        state, match.cards = match.state, self
+        match.cards = self
+        state: OneCardState = match.state
         with suppress(UnseenCardError):
             match.proceed()
             while state.in_play and match.turn:

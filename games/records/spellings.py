@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from games.records.faults import near_match
 from games.records.record import UNSEEN
@@ -11,7 +12,8 @@ from games.rules.registry import GAMES, PRESETS
 
 # Zero-width spaces, soft hyphens and the like, which come along with pasted text.
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
-_WHOLE_NUMBER = re.compile(r"0*([0-9]{1,9})(?:[.,]0*)?")
+_NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]*)?(?:e[+-]?[0-9]+)?")
+_LONGEST_WORD = 250
 
 
 def tidy_name(name: str) -> str:
@@ -28,9 +30,15 @@ def is_printable(text: str) -> bool:
 
 def folded(word: str) -> str:
     """A word of the game without what does not change its meaning: case, accents, spacing, and the .0 of 7.0."""
+    return _folded(word) if len(word) <= _LONGEST_WORD else word
+
+
+# A sheet says the same few words over and over.
+@lru_cache(maxsize=4096)
+def _folded(word: str) -> str:
     letters = unicodedata.normalize("NFKD", tidy_name(word)).casefold()
-    if number := _WHOLE_NUMBER.fullmatch(letters):
-        return number[1]
+    if _NUMBER.fullmatch(letters) and (number := float(letters.replace(",", "."))).is_integer():
+        return str(int(number))
     return re.sub("[\u0300-\u036f]", "", letters).replace("-", " ").replace("_", " ")
 
 

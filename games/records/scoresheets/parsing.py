@@ -3,11 +3,12 @@
 import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from msgspec import structs
 
-from games.records import spellings
+from games.records import limits, spellings
 from games.records.date_spellings import DateError, read_date
 from games.records.faults import Fault, RecordError, near_match, quoted
 from games.records.parsing import FindVariant, parse_record
@@ -59,15 +60,18 @@ class _Parser:
         self.first_faulty_deal = MOST_DEALS + 1
 
     def fault(self, row: Row, code: str, column: str | None, reason: str) -> None:
-        deal = _deal_number(row)
+        deal = row.deal_number
         player = row.player[:LONGEST_NAME] if row.player and is_printable(row.player) else None
         self.faults.append(Fault(code=code, reason=reason, line=row.line, deal=deal, player=player, field=column))
+        if len(self.faults) >= limits.FAULTS_IN_A_RECORD:
+            raise RecordError(*self.faults)
         if column != "date":
             # A row with no number may belong to any deal.
             self.first_faulty_deal = min(self.first_faulty_deal, deal or 1)
 
     def sheet(self, rows: Sequence[Row]) -> Sheet:
-        first_deal = [row for row in rows if _deal_number(row) == 1]
+        # A row whose number is wrong seats its player, so that the one fault does not bring others.
+        first_deal = list(takewhile(lambda row: row.deal_number in (1, None), rows))
         players: dict[str, str] = {}
         for row in first_deal:
             if row.player:
@@ -79,10 +83,10 @@ class _Parser:
         first_rows: dict[int, Row] = {}
         for above, row in zip([rows[0], *rows], rows, strict=False):
             self.check_repeated(row, above)
-            note, number, seat = self.note(row), _deal_number(row), seats.get(row.player.casefold())
+            note, number, seat = self.note(row), row.deal_number, seats.get(row.player.casefold())
             if not row.player:
                 self.fault(row, "required", "player", "the row names no player")
-            elif seat is None and players and number:
+            elif seat is None and players:
                 reason = f"{quoted(row.player)} has no row in the first deal{near_match(row.player, players.values())}"
                 self.fault(row, "unknown_player", "player", reason)
             if number is None:
@@ -92,7 +96,7 @@ class _Parser:
             if seat is not None and deal.setdefault(seat, note) is not note:
                 reason = f"{quoted(row.player)} already has a row in this deal, on line {deal[seat].line}"
                 self.fault(row, "duplicate_player", "player", reason)
-        if all(map(_deal_number, rows)):
+        if all(row.deal_number for row in rows):
             self.check_numbering(first_rows)
         return Sheet(
             opening, [deals[number] for number in sorted(deals) if number < self.first_faulty_deal], self.faults
@@ -123,7 +127,7 @@ class _Parser:
             self.date(row)
         if spellings.variant_slug(row.variant or "classic") != spellings.variant_slug(above.variant or "classic"):
             self.fault(row, "invalid", "variant", f"the variant changes to {quoted(row.variant)} within a game")
-        if _deal_number(row) is None and (row is above or row.deal != above.deal):
+        if row.deal_number is None and (row is above or row.deal != above.deal):
             reason = f"a deal's number is from 1 to {MOST_DEALS:,}, not {quoted(row.deal) if row.deal else 'empty'}"
             self.fault(row, "invalid", "deal", reason)
 
@@ -157,11 +161,6 @@ class _Parser:
             if word and folded(word) not in spellings.CARDS:
                 self.fault(row, "unknown_card", column, f"{quoted(word)} {spellings.no_such_card(word)}")
         return tuple(spellings.CARDS.get(folded(word)) for word in words if word)
-
-
-def _deal_number(row: Row) -> int | None:
-    digits = folded(row.deal)
-    return int(digits) if digits.isdecimal() and 1 <= int(digits) <= MOST_DEALS else None
 
 
 def _words(cell: str, known: Container[str]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Running a scoresheet through the rules, which put its moves in order and supply those left unsaid."""
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -62,7 +62,7 @@ class _SheetReplayer(Replayer):
 
     def as_dealt(self, deal: RecordedDeal, seats: Sequence[int], size: int) -> RecordedDeal:
         rows = [seat for seat in seats if seat in self.notes]
-        # An empty cell is right only if the cards are thrown in, which `check_deal` can tell.
+        # An empty cell is right only if the cards are thrown in, which `play_moves` finds out.
         hands = dict.fromkeys(rows, (None,)) | dict(deal.hands)
         in_turn = sorted(self.notes, key=lambda seat: seats.index(seat) if seat in seats else len(seats))
         stock = tuple(card for seat in in_turn for card in self.notes[seat].drew)
@@ -115,15 +115,18 @@ class _SheetReplayer(Replayer):
         if faults:
             raise RecordError(*faults)
 
-    def check_deal(self, events: Sequence[Event]) -> None:
-        super().check_deal(events)
-        drawn = Counter(event.seat for event in events if isinstance(event, Met | Swapped) and event.drawn)
+    def check_stock(self, events: Sequence[Event]) -> None:
+        drawers = {event.seat for event in events if isinstance(event, Met | Swapped) and event.drawn}
+        others = [self.names[seat] for seat, note in self.notes.items() if note.drew and seat not in drawers]
+        for name in others:
+            self.faults.append(self.fault("wrong_drawer", f"{name} does not draw from the stock in this deal", name))
+        if not others:
+            super().check_stock(events)
+
+    def check_ending(self, events: Sequence[Event]) -> None:
+        super().check_ending(events)
         for seat, note in self.notes.items():
             name, piece = self.names[seat], self.match.state.held.get(seat)
-            if note.drew and not drawn[seat] and self.drawn == len(self.deal.stock):
-                self.faults.append(
-                    self.fault("wrong_drawer", f"{name} does not draw from the stock in this deal", name)
-                )
             if note.card and any(note.shown) and piece and piece.card and (piece.card,) != note.shown:
                 reason = f"{name} is said to show {a_card(note.shown[0])}, but the moves give {a_card(piece.card)}"
                 self.faults.append(self.fault("wrong_shown", reason, name))

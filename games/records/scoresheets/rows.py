@@ -8,6 +8,7 @@ from games.records import limits
 from games.records.faults import refusal
 from games.records.scoresheets.columns import is_header, read_header
 from games.records.spellings import folded, tidy_name
+from games.rules.state import MOST_DEALS
 
 _REPEATED = ("game", "date", "variant", "deal")
 _DITTO_MARKS = frozenset(['"', "”", "〃", '-"-', "-”-"])
@@ -36,6 +37,11 @@ class Row(NamedTuple):
     # A cell to the right of the header's last, which means that the cells have shifted.
     overflow: str = ""
 
+    @property
+    def deal_number(self) -> int | None:
+        digits = folded(self.deal)
+        return int(digits) if digits.isdecimal() and 1 <= int(digits) <= MOST_DEALS else None
+
 
 def games_in(lines: Iterable[Line]) -> Iterator[list[Row]]:
     """The rows of each game in turn. A sheet with no header has none."""
@@ -55,7 +61,7 @@ def _begins_another(row: Row, above: Row) -> bool:
     if row.game.casefold() != above.game.casefold():
         return True
     # Games that share a name, or have none, are told apart by a first deal that comes again.
-    return folded(row.deal) == "1" and (folded(above.deal) != "1" or row.date != above.date)
+    return row.deal_number == 1 and ((above.deal_number or 1) > 1 or row.date != above.date)
 
 
 def _rows(lines: Iterable[Line]) -> Iterator[Row]:

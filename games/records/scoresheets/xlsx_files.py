@@ -1,5 +1,6 @@
 """The cells of an xlsx workbook, as the text that a CSV file would hold."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import date
@@ -12,6 +13,9 @@ from games.records.faults import RecordError, refusal
 from games.records.scoresheets.rows import Line
 
 SIGNATURE = b"PK\x03\x04"
+
+# It warns of styles and extensions that it would lose on saving, and we only read.
+warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
 
 
 class Worksheet(NamedTuple):
@@ -44,7 +48,7 @@ def worksheets(file: BinaryIO) -> Iterator[Worksheet]:
         sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
         for sheet in sheets:
             # Some programs state a sheet's size wrongly, and rows beyond it would be dropped.
-            sheet.reset_dimensions()  # type: ignore[attr-defined]
+            sheet.reset_dimensions()
             rows = sheet.iter_rows(max_col=limits.XLSX_COLUMNS, values_only=True)
             yield Worksheet(sheet.title if len(sheets) > 1 else "", lines(rows))
 

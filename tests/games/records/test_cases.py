@@ -6,7 +6,9 @@ from games.records.results import result_of
 from tests.support.cases import RECORDS, RESULTS
 
 
-@pytest.mark.parametrize(("record", "expected"), zip(RECORDS, RESULTS, strict=True), ids=[r["title"] for r in RECORDS])
+@pytest.mark.parametrize(
+    ("record", "expected"), [*zip(RECORDS, RESULTS, strict=True)], ids=[r["title"] for r in RECORDS]
+)
 def test_a_worked_case_gives_its_result(record, expected):
     result = result_of(replay(parse_record(record)))
 
