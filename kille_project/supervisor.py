@@ -31,7 +31,7 @@ class Child:
     def start(self, environment: Mapping[str, str]) -> None:
         self.started_at = time.monotonic()
         self.process = subprocess.Popen(
-            [sys.executable, "-m", *self.arguments],
+            [sys.executable, "-P", "-m", *self.arguments],
             env=environment,
             stdin=subprocess.DEVNULL,
             pass_fds=self.pass_fds,

@@ -29,7 +29,7 @@ def tick() -> None:
         try:
             job()
         except (OperationalError, InterfaceError) as error:
-            logger.warning("The database does not answer (%s); the work waits", type(error).__name__)
+            _wait_for_database(error)
             return
         except Exception:
             logger.exception("%s failed, and is tried again at the next tick", job.__name__)
@@ -38,7 +38,15 @@ def tick() -> None:
 @shared_task(time_limit=_SECONDS_A_BATCH)
 def work() -> None:
     """Play a batch. Each claim sends one more nudge, which draws in every idle worker and keeps the queue short."""
-    running.work(nudge=_nudge)
+    try:
+        running.work(nudge=_nudge)
+    except (OperationalError, InterfaceError) as error:
+        _wait_for_database(error)
+
+
+def _wait_for_database(error: Exception) -> None:
+    # The message may quote a row, and so a seed or a card.
+    logger.warning("The database does not answer (%s); the work waits", type(error).__name__)
 
 
 def _wake_workers() -> None:

@@ -4,6 +4,7 @@ import secrets
 import socket
 from argparse import ArgumentParser
 from ipaddress import ip_address
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -11,6 +12,7 @@ from django.contrib.auth.models import User
 from django.core.management import CommandError
 from django.db import connection
 
+import kille_project
 from games.management.base import Command as BaseCommand
 from games.models import Player, Variant
 from games.schema import upgrade
@@ -49,10 +51,8 @@ class Command(BaseCommand):
             self.stdout.write(f"Kille is at {address}/ and its API at {address}/api/v1/docs/")
             self.stdout.flush()
             self.say(f"Its files are in {settings.KILLE_HOME}. Stop it with Ctrl-C.")
-            environment = {**os.environ, "ALLOWED_HOSTS": ",".join([*settings.ALLOWED_HOSTS, url_host])}
             try:
-                # Celery would warn root about pickled messages, which are never accepted here.
-                supervise(_children(listener), {"PYTHONWARNINGS": "ignore:::celery.platforms", **environment}, self.say)
+                supervise(_children(listener), _environment(url_host), self.say)
             except ChildFailedError as error:
                 raise CommandError(error) from error
 
@@ -81,6 +81,18 @@ def _schedule_demo() -> None:
     create_tournament(
         Settings(name="Demo league", entrants=[bots[slug] for slug in DEMO_BOTS], variant=variant, games=600)
     )
+
+
+def _environment(host: str) -> dict[str, str]:
+    """For the children. In a checkout nothing else tells them where the code is."""
+    path = [os.environ.get("PYTHONPATH"), str(Path(kille_project.__file__).parents[1])]
+    return {
+        # Celery would warn root about pickled messages, which are never accepted here.
+        "PYTHONWARNINGS": "ignore:::celery.platforms",
+        **os.environ,
+        "PYTHONPATH": os.pathsep.join(filter(None, path)),
+        "ALLOWED_HOSTS": ",".join([*settings.ALLOWED_HOSTS, host]),
+    }
 
 
 def _children(listener: socket.socket) -> list[Child]:
