@@ -21,8 +21,9 @@ class Fault(Struct, frozen=True, kw_only=True):
     field: str | None = None
 
     def __str__(self) -> str:
-        places = {"record": self.record, "line": self.line, "deal": self.deal, "move": self.move}
-        where = ", ".join(f"{name} {number}" for name, number in places.items() if number is not None)
+        player = None if self.player is None or self.player in self.reason else repr(self.player)
+        places = {"record": self.record, "line": self.line, "deal": self.deal, "move": self.move, "player": player}
+        where = ", ".join(f"{name} {place}" for name, place in places.items() if place is not None)
         return f"{where}: {self.reason}" if where else self.reason
 
     def within(self, *, record: int | None, line: int | None) -> "Fault":

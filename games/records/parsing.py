@@ -46,7 +46,10 @@ def _key(word: str) -> str:
 def _option_value(value: object) -> object:
     if isinstance(value, float) and value.is_integer():
         return int(value)
-    return _key(value) if isinstance(value, str) else value
+    if isinstance(value, str):
+        # Broken Unicode is escaped, since the check of options cannot encode it.
+        return _key(value).encode(errors="backslashreplace").decode()
+    return value
 
 
 class _Parser:
@@ -248,6 +251,13 @@ class _Parser:
 
     def move(self, number: int, data: object, moves: Mapping[str, str]) -> RecordedMove:
         self.move_number = number
+        # Nearly every move is a plain one, spelt as an export spells it.
+        if type(data) is dict and len(data) == 2:
+            try:
+                if (choice := moves[data["move"]]) != PLAY:
+                    return RecordedMove(self.seats[data["player"]], choice)
+            except (KeyError, TypeError):
+                pass
         if isinstance(data, dict) and not _MOVE_FIELDS.issuperset(data):
             data = self.tidy_keys(data)
         if not isinstance(data, dict) or "player" not in data or not isinstance(data.get("move"), str):

@@ -18,6 +18,7 @@ from games.records.spellings import folded, is_printable
 from games.rules.cards import Hand
 from games.rules.one_card.moves import OneCardMove
 from games.rules.one_card.options import OneCardRules
+from games.rules.refusals import TableSizeError
 from games.rules.state import MOST_DEALS
 
 # A comma separates words, except in a number such as 7,0.
@@ -25,6 +26,7 @@ _BETWEEN_WORDS = re.compile(r"(?:[\s;/+&>→]|,(?!0+\b))+")
 _MOVES = frozenset(map(str, OneCardMove))
 # What a column of tick boxes, or of yes and no, has for no.
 _NO_MARKS = frozenset(["", "0", "false", "falskt", "no", "nej"])
+_HOW_SEATED = "; each has a row in deal 1, and another game begins where the game's name or that deal's date changes"
 
 
 class Note(NamedTuple):
@@ -107,7 +109,9 @@ class _Parser:
         try:
             record = parse_record(data, self.find_variant)
         except RecordError as error:
-            self.faults += [structs.replace(fault, line=row.line) for fault in error.faults]
+            for fault in error.faults:
+                hint = _HOW_SEATED if fault.code == TableSizeError.code else ""
+                self.faults.append(structs.replace(fault, line=row.line, reason=fault.reason + hint))
             return None
         if not isinstance(record.rules, OneCardRules):
             self.fault(row, "invalid", "variant", f"a scoresheet is for one-card Kille, not {quoted(row.variant)}")

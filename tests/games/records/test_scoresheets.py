@@ -189,6 +189,13 @@ def test_a_game_lists_no_more_faults_than_anybody_would_read():
     assert len(faults(SHEET.replace("stand", "x " * 100))) == limits.FAULTS_IN_A_RECORD
 
 
+def test_a_game_that_is_split_by_a_misspelt_name_says_so():
+    first, *_ = faults(SHEET.replace("Friday", "Fryday", 1))
+
+    assert (first.code, first.line) == ("table_size", 2)
+    assert "the game's name" in first.reason
+
+
 def test_a_column_of_marks_is_not_checked_if_nobody_filled_it_in():
     assert records(SHOWN_SHEET.replace(",x\n", ",FALSE\n")) == records(SHOWN_SHEET)
 
@@ -203,7 +210,7 @@ def test_a_cell_that_holds_a_time_keeps_it():
 def test_a_fault_in_a_workbook_names_its_sheet_and_row():
     (fault,) = faults(as_xlsx(March=cells(SHEET), April=[[], *cells(SHEET.replace("Pig", "Dog"))]))
 
-    assert str(fault).startswith("record 2, line 5, deal 1: on the sheet 'April', 'Dog' is no card")
+    assert str(fault).startswith("record 2, line 5, deal 1, player 'Cia': on the sheet 'April', 'Dog' is no card")
 
 
 @pytest.mark.parametrize("limit", ["XLSX_UNPACKED_BYTES", "XLSX_PARTS", "XLSX_ROWS", "ROWS_IN_A_GAME"])
