@@ -1,0 +1,86 @@
+/** The table from above, with what every game has: seats, a dealer and a pot. A game's drawing adds the cards. */
+import { element, signed } from "./dom.js";
+import { drawingOf } from "./games/registry.js";
+import { arrange } from "./seating.js";
+
+export class Board {
+  /** The middle of the table, for a drawing to fill. */
+  centre = element("div", { class: "centre" });
+  #pot = element("div", { class: "pot" });
+  #call = element("div", { class: "call", hidden: "" });
+  #dealer = element("span", { class: "dealer", role: "img", "aria-label": "Dealer", title: "Dealer" }, "D");
+  #root;
+  #seats;
+  #state;
+
+  constructor(root, names) {
+    this.#root = root;
+    this.#seats = names.map((name, seat) => {
+      const plate = element("span", { class: "plate", title: name }, name);
+      const [hand, note] = [element("div", { class: "hand" }), element("span", { class: "note" })];
+      return { hand, note, box: element("li", { class: "seat", "data-seat": seat }, hand, plate, note) };
+    });
+  }
+
+  /** The element that holds a seat's cards. */
+  hand(seat) {
+    return this.#seats[seat].hand;
+  }
+
+  /** Put a word or two on a seat. `tone` is "good", "bad" or nothing. */
+  note(seat, text, tone = "") {
+    Object.assign(this.#seats[seat].note, { textContent: text, className: `note ${tone}` });
+  }
+
+  call({ swedish, english }) {
+    this.#call.replaceChildren(element("strong", { lang: "sv" }, swedish), english);
+    this.#call.hidden = false;
+  }
+
+  /** Draw the table after `event`. `crossed` is the event just stepped over, in either direction, if only one was. */
+  show(state, event, crossed = null) {
+    const first = !this.#state;
+    const turned = first || state.seat !== this.#state.seat;
+    this.#state = state;
+    if (first) this.#build();
+    if (turned) this.#arrange();
+
+    this.#call.hidden = true;
+    this.#pot.textContent = `Pot ${state.pot.toLocaleString("en")}`;
+    this.#seats[state.dealer].box.append(this.#dealer);
+    for (const { seat, in_game: inGame } of state.seats) {
+      const marks = { out: !inGame, viewer: seat === state.seat, "on-turn": seat === state.turn, winner: seat === state.winner };
+      for (const [mark, on] of Object.entries(marks)) this.#seats[seat].box.classList.toggle(mark, on);
+      this.note(seat, inGame ? "" : "Out");
+    }
+    const drawing = drawingOf(state.game);
+    drawing.draw(this, state, event);
+    if (state.finished) for (const { seat, net } of state.seats) this.note(seat, signed(net), net > 0 ? "good" : "");
+    if (crossed) drawing.animate(this, crossed, { backwards: crossed.seq > state.seq });
+    this.#root.dataset.seq = state.seq;
+  }
+
+  #build() {
+    this.#root.replaceChildren(
+      element("div", { class: "felt" }),
+      element("div", { class: "middle" }, this.centre, this.#pot, this.#call),
+      element("ol", { class: "seats", "aria-label": "Seats, clockwise" }, ...this.#seats.map((seat) => seat.box)),
+    );
+    new ResizeObserver(() => this.#arrange()).observe(this.#root);
+  }
+
+  #arrange() {
+    const count = this.#seats.length;
+    const { clientWidth, clientHeight, style } = this.#root;
+    if (!clientWidth) return;
+    const { card, seatWidth, places } = arrange(clientWidth, clientHeight, count, drawingOf(this.#state.game).seatWidth);
+    style.setProperty("--card", `${card}px`);
+    style.setProperty("--seat", `${seatWidth}px`);
+    // Whoever is watched as sits at the bottom.
+    places.forEach(({ x, y }, index) => {
+      const { box } = this.#seats[(index + (this.#state.seat ?? 0)) % count];
+      box.style.setProperty("--x", `${x}px`);
+      box.style.setProperty("--y", `${y}px`);
+    });
+  }
+}

@@ -1,0 +1,36 @@
+/** Make an element. Strings among the children become text, never markup. */
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+/** What a template handed over with `json_script`. */
+export const pageData = (id) => JSON.parse(document.getElementById(id).textContent);
+
+/** The elements within `root` that have a `data-part`, by that name. */
+export const partsOf = (root) =>
+  Object.fromEntries([...root.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]));
+
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+export const wantsStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+export const signed = (number, digits = 0) =>
+  number.toLocaleString("en", { signDisplay: "exceptZero", minimumFractionDigits: digits, maximumFractionDigits: digits })
+    .replace("-", "−");
+
+/** Whether a key press is the page's to use, and not a field's or the browser's. */
+export function isShortcut(event) {
+  if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest("input, select, textarea")) return false;
+  return event.key !== " " || !event.target.closest("button, summary");
+}
+
+/** Show what went wrong in a notice, with a button to try again if that could help. */
+export function complain(notice, error, retry) {
+  const button = retry && element("button", { type: "button" }, "Try again");
+  button?.addEventListener("click", retry);
+  notice.replaceChildren(error.message, " ", button ?? "");
+  notice.hidden = false;
+}

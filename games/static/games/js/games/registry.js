@@ -1,0 +1,18 @@
+/**
+ * Each game's drawing, by the `game` of its states. A drawing is a module that exports:
+ *
+ *   seatWidth                           how wide a seat is, in cards
+ *   draw(board, state, event)           fill `board.hand(seat)` and `board.centre` for the state after the event
+ *   animate(board, event, {backwards})  move what was just drawn, after a step over this one event
+ *   prompt(state)                       what to ask the player who is on turn
+ *   labelOf(move, state)                the words on a move's button, or nothing for the move's own name
+ *   analysed                            whether the API has odds and a review for the game
+ */
+import * as oneCard from "./one_card.js";
+
+const DRAWINGS = { one_card: oneCard };
+
+export function drawingOf(game) {
+  if (!(game in DRAWINGS)) throw new Error("This page cannot draw this game. Its record can still be downloaded.");
+  return DRAWINGS[game];
+}

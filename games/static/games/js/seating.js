@@ -1,0 +1,37 @@
+/** Where the seats go round a table, and how large the cards can then be. */
+
+const SAMPLES = 720;
+// Below 1 the ellipse bulges towards the corners, which makes room for more seats.
+const ROUNDNESS = 0.7;
+const PLATE_HEIGHT = 24;
+const SMALLEST_CARD = 20;
+const ELBOW_ROOM = 1.04;
+
+const bulged = (value) => Math.sign(value) * Math.abs(value) ** ROUNDNESS;
+
+/** Points clockwise from the bottom, each with the distance so far in whole seats. */
+function rim(width, height, seat) {
+  const points = [];
+  for (let sample = 0; sample <= SAMPLES; sample++) {
+    const angle = (2 * Math.PI * sample) / SAMPLES;
+    const x = ((width - seat.width) / 2) * (1 - bulged(Math.sin(angle)));
+    const y = ((height - seat.height) / 2) * (1 + bulged(Math.cos(angle)));
+    const last = points.at(-1) ?? { x, y, distance: 0 };
+    const stride = Math.max(Math.abs(x - last.x) / seat.width, Math.abs(y - last.y) / seat.height);
+    points.push({ x, y, distance: last.distance + stride });
+  }
+  return points;
+}
+
+/** The largest cards that fit, and each seat's top left corner. `seatWidth` is in cards. */
+export function arrange(width, height, count, seatWidth) {
+  for (let card = Math.floor(Math.min(width / (seatWidth * 2 + 3), height / 6.8)); ; card--) {
+    const seat = { width: card * seatWidth, height: card * 1.5 + PLATE_HEIGHT };
+    const points = rim(width, height, seat);
+    const room = points.at(-1).distance / count;
+    if (room >= ELBOW_ROOM || card <= SMALLEST_CARD) {
+      const placeOf = (_, index) => points.find((point) => point.distance >= index * room) ?? points[0];
+      return { card, seatWidth: seat.width, places: Array.from({ length: count }, placeOf) };
+    }
+  }
+}

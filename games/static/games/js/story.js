@@ -1,0 +1,38 @@
+/** The story beside the table. It runs only as far as the table has come, so it gives nothing away. */
+import { element } from "./dom.js";
+
+export class Story {
+  #list;
+  #caption;
+  #addressOf;
+  #events;
+
+  /** With `addressOf`, each line is a link to its step. */
+  constructor({ story, caption }, addressOf = null) {
+    this.#list = story;
+    this.#caption = caption;
+    this.#addressOf = addressOf;
+  }
+
+  tell(events, upTo) {
+    const list = this.#list;
+    if (events !== this.#events) list.replaceChildren();
+    this.#events = events;
+    for (let count = list.childElementCount; count > upTo; count--) list.lastChild.remove();
+    for (const event of events.slice(list.childElementCount, upTo)) list.append(this.#line(event));
+    list.scrollTop = list.scrollHeight;
+    this.#caption.textContent = events[upTo - 1].text;
+  }
+
+  #line({ seq, deal, text }) {
+    const opensDeal = this.#events[seq - 2]?.deal !== deal;
+    // The arrow keys reach every step, so the lines need not be hundreds of tab stops.
+    const line = this.#addressOf
+      ? element("a", { class: "line", href: this.#addressOf(seq), "data-seq": seq, tabindex: -1 }, text)
+      : element("span", { class: "line" }, text);
+    return element("li", {}, opensDeal && element("h3", {}, `Deal ${deal}`), line);
+  }
+}
+
+/** How long to dwell on an event, in milliseconds: longer when there is more to read. */
+export const timeFor = (event) => Math.min(2200, 450 + 16 * event.text.length);

@@ -1,0 +1,1 @@
+"""Pages for people. Each view authorises, parses, calls and renders, and does no more."""

@@ -1,0 +1,134 @@
+"""The forms of live play and of signing up."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import cycle, islice
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth.models import User
+from django.db.models import Q
+
+from games import accounts, limits, players
+from games.errors import BusyError, InvalidError, RefusalError
+from games.models import Player, Variant
+from games.records.parsing import is_printable
+from games.records.record import LONGEST_NAME
+from games.rules.registry import GAMES
+
+_FEWEST_SEATS = min(game.table_sizes[0] for game in GAMES.values())
+_MOST_SEATS = max(game.table_sizes[-1] for game in GAMES.values())
+_PACES = {30: "30 seconds", 60: "1 minute", 300: "5 minutes", 3600: "1 hour", 24 * 3600: "1 day"}
+# The bots that make good company. A game that has none of them gets all of its own.
+_COMPANY = ("counter", "threshold-6", "expert", "threshold-4", "threshold-8")
+
+
+class Form(forms.Form):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
+
+    @contextmanager
+    def showing_refusals(self) -> Iterator[None]:
+        """Turn a refusal into an error of this form, at its field where it has one."""
+        try:
+            yield
+        except RefusalError as refusal:
+            self.add_error(refusal.field if refusal.field in self.fields else None, str(refusal))
+
+
+class JoinForm(Form):
+    name = forms.CharField(label="Your name at the table", max_length=LONGEST_NAME)
+
+    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.user = user
+        self.fields["name"].initial = user.username[:LONGEST_NAME]
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        if not is_printable(name):
+            raise forms.ValidationError("Control characters are not allowed.")
+        return name
+
+    def player(self) -> Player:
+        """The user's player of that name, which is made if it is new."""
+        name = self.cleaned_data["name"]
+        found = self.user.players.filter(name_key=players.name_key(name)).first()
+        if found and found.is_automatic:
+            raise InvalidError("That is the name of a bot of yours. Choose another.", code="invalid", field="name")
+        return found or players.create_player(owner=self.user, name=name)
+
+
+class NameChoiceField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, obj: Any) -> str:
+        return str(obj.name)
+
+
+class NewTableForm(JoinForm):
+    variant = NameChoiceField(None, to_field_name="slug", empty_label=None)
+    seats = forms.IntegerField(min_value=_FEWEST_SEATS, max_value=_MOST_SEATS, initial=4, help_text="Yours included.")
+    friends = forms.IntegerField(min_value=0, initial=0, help_text="Seats to keep open. You get a link to send.")
+    bot = NameChoiceField(
+        None, label="Bots", to_field_name="slug", required=False, empty_label="A mixed company",
+        help_text="They take the other seats.",
+    )  # fmt: skip
+    move_seconds = forms.TypedChoiceField(
+        label="Time for a move", choices=_PACES.items(), coerce=int, initial=limits.DEFAULT_MOVE_SECONDS,
+        help_text="Then the safe move is made.",
+    )  # fmt: skip
+
+    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
+        super().__init__(*args, user=user, **kwargs)
+        at_hand = Q(owner=None) | Q(owner=user)
+        self._bots = Player.objects.filter(at_hand, kind__in=[Player.Kind.BOT, Player.Kind.POLICY]).order_by("pk")
+        fields: dict[str, Any] = self.fields
+        fields["variant"].queryset = Variant.objects.filter(at_hand).order_by("pk")
+        fields["bot"].queryset = self._bots
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("friends", 0) >= self.cleaned_data.get("seats", _MOST_SEATS):
+            self.add_error("friends", "Leave a seat for yourself.")
+
+    def seating(self) -> list[Player | None]:
+        """The user, the open seats, then the bots."""
+        data = self.cleaned_data
+        bots = [data["bot"]] if data["bot"] else self._company(data["variant"].game)
+        return [self.player(), *[None] * data["friends"], *islice(cycle(bots), data["seats"] - data["friends"] - 1)]
+
+    def _company(self, game: str) -> list[Player]:
+        able = {bot.slug: bot for bot in self._bots.filter(owner=None) if game in players.games_of(bot)}
+        return [able[slug] for slug in _COMPANY if slug in able] or list(able.values())
+
+
+class LoginForm(AuthenticationForm):
+    error_messages = AuthenticationForm.error_messages | {"invalid_login": "The name or the password is wrong."}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
+
+    def clean(self) -> dict[str, Any]:
+        # The backend refuses these too, but cannot say why.
+        if self.request:
+            try:
+                for allowance in accounts.login_allowances(self.request, self.cleaned_data.get("username", "")):
+                    allowance.check()
+            except BusyError as error:
+                raise forms.ValidationError(f"Too many tries. {error}", code="throttled") from None
+        return super().clean()
+
+
+class SignupForm(Form):
+    username = forms.CharField(
+        max_length=150,
+        help_text="Letters, digits and any of @ + - _",
+        widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
+    )
+    password = forms.CharField(
+        max_length=1000,
+        strip=False,
+        help_text="At least 8 characters, and not a common one.",
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )

@@ -1,0 +1,61 @@
+"""Opening, joining and cancelling a live table."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from games import listings
+from games.accounts import caller
+from games.live import lobby
+from games.models import Table
+from games.rules.registry import DEFAULT_VARIANT
+from games.search import Search
+from games.web.forms import JoinForm, NewTableForm
+
+_LISTED = 10
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def new_table(request: HttpRequest) -> HttpResponse:
+    user = caller(request)
+    form = NewTableForm(
+        request.POST or None, user=user, initial={"variant": request.GET.get("variant", DEFAULT_VARIANT)}
+    )
+    if form.is_valid():
+        with form.showing_refusals(), transaction.atomic():
+            data = form.cleaned_data
+            table = lobby.open_table(
+                by=user, variant=data["variant"], seats=form.seating(), move_seconds=data["move_seconds"]
+            )
+            return redirect("table-play", table.pk)
+    playing = Table.objects.filter(deadline__isnull=False, status=Table.Status.PLAYING, seats__player__owner=user)
+    context = {
+        "form": form,
+        "own_tables": playing.select_related("variant").distinct().order_by("deadline")[:_LISTED],
+        "open_tables": listings.tables(Search(status=Table.Status.OPEN), cursor=None, size=_LISTED).rows,
+    }
+    return render(request, "games/new_table.html", context)
+
+
+@require_POST
+@login_required
+def join(request: HttpRequest, table_id: int) -> HttpResponse:
+    table, form = get_object_or_404(Table, pk=table_id), JoinForm(request.POST, user=caller(request))
+    if form.is_valid():
+        with form.showing_refusals(), transaction.atomic():
+            lobby.join(table.pk, by=form.user, player=form.player())
+    for reasons in form.errors.values():
+        messages.error(request, str(reasons[0]))
+    return redirect("table-play", table.pk)
+
+
+@require_POST
+@login_required
+def cancel(request: HttpRequest, table_id: int) -> HttpResponse:
+    lobby.cancel(get_object_or_404(Table, pk=table_id).pk, by=caller(request))
+    messages.success(request, "The table is cancelled.")
+    return redirect("play")

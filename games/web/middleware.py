@@ -1,0 +1,30 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.deprecation import MiddlewareMixin
+
+from games.errors import RefusalError
+from games.web.errors import refused
+
+
+class PrivateSiteMiddleware(LoginRequiredMiddleware):
+    """Under KILLE_PRIVATE every page needs a login, unless it is marked as open. The API guards itself."""
+
+    def process_view(
+        self,
+        request: HttpRequest,
+        view_func: Callable[..., HttpResponseBase],
+        view_args: tuple[Any, ...],
+        view_kwargs: dict[Any, Any],
+    ) -> HttpResponseBase | None:
+        return super().process_view(request, view_func, view_args, view_kwargs) if settings.KILLE_PRIVATE else None
+
+
+class RefusalMiddleware(MiddlewareMixin):
+    """Shows a refusal that no view has dealt with as a page."""
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        return refused(request, exception) if isinstance(exception, RefusalError) else None

@@ -1,0 +1,32 @@
+"""The events and states of a record that is not saved, in the API's shapes, for the import page's replay."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from games.api.access import MayRead
+from games.api.tables import StateQuery
+from games.errors import InvalidError
+from games.records.parsing import parse_record
+from games.records.replaying import replay
+from games.records.results import told
+from games.rules.visibility import Transcript
+from games.variants import find_rules
+
+
+@extend_schema(exclude=True)
+class Preview(APIView):
+    permission_classes = (MayRead,)
+
+    def post(self, request: Request, part: str) -> Response:
+        query: dict[str, Any] = StateQuery.parse(request.query_params)
+        played = replay(parse_record(request.data, find_rules))
+        transcript, seat = Transcript(played.events), query.get("seat")
+        if query.get("at", 0) > len(transcript) or (seat or 0) >= transcript.size:
+            raise InvalidError(f"This game has {len(transcript)} events and {transcript.size} seats.", code="max_value")
+        if part == "events":
+            return Response(told(transcript.game, transcript.steps(seat=seat), played.record.players))
+        return Response(transcript.snapshot(at=query.get("at"), seat=seat))

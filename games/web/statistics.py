@@ -1,0 +1,115 @@
+"""Statistics, of everybody and of one player."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from games import listings, stats
+from games.api.filters import StatsFilter
+from games.api.players import player_info
+from games.models import Player
+from games.search import Search
+from games.stats import CardStats, SeatStats, Share
+from games.web import charts
+from games.web.charts import Chart, Estimate
+from games.web.filters import Filters
+from games.web.tags import card_name, percent, signed
+
+_MOST_PLAYERS = 50
+_RECENT_TABLES = 10
+_MAIN_FILTERS = ("variant", "table_size", "since", "until")
+_whole_percent = partial(percent, digits=0)
+
+
+@require_safe
+def statistics(request: HttpRequest) -> HttpResponse:
+    filters = Filters(StatsFilter, request.GET, first=_MAIN_FILTERS)
+    context: dict[str, object] = {"filters": filters}
+    if not filters.errors:
+        selection = stats.Selection(**filters.values)
+        cards, seats = stats.cards(selection), stats.seats(selection)
+        # Positions can be compared only within one size of table, so the most played is shown.
+        size = max(seats, key=lambda seat: seat.games).table_size if seats else None
+        shown = [seat for seat in seats if seat.table_size == size]
+        context |= {
+            "players": stats.players(selection)[:_MOST_PLAYERS],
+            "cards": cards,
+            "cards_chart": _cards_chart(cards),
+            "size": size,
+            "sizes": sorted({seat.table_size for seat in seats}),
+            "seats": [(_position(seat), seat) for seat in shown],
+            "edge_chart": _edge_chart(shown),
+            "exits_chart": _exits_chart(shown),
+        }
+    return render(request, "games/statistics.html", context, status=filters.status)
+
+
+@require_safe
+def player(request: HttpRequest, slug: str) -> HttpResponse:
+    found = get_object_or_404(Player.objects.select_related("owner"), slug=slug)
+    filters = Filters(StatsFilter, request.GET, first=_MAIN_FILTERS)
+    figures = None if filters.errors else next(iter(stats.players(stats.Selection(**filters.values), found)), None)
+    context = {
+        "player": player_info(found),
+        "filters": filters,
+        "figures": figures,
+        "swaps_chart": figures and _swaps_chart(figures.swaps),
+        "tables": listings.tables(Search(player=found), cursor=None, size=_RECENT_TABLES).rows,
+    }
+    return render(request, "games/player.html", context, status=filters.status)
+
+
+def _estimate(share: Share) -> Estimate:
+    return Estimate(share.rate, share.rate_ci95)
+
+
+def _position(seat: SeatStats) -> str:
+    return "Dealer" if seat.dealer else f"Position {seat.position}"
+
+
+def _cards_chart(cards: Sequence[CardStats]) -> Chart | None:
+    return charts.estimates(
+        [card_name(row.card) for row in cards],
+        {
+            "After standing": [_estimate(row.out_after_standing) for row in cards],
+            "After swapping": [_estimate(row.out_after_swapping) for row in cards],
+        },
+        summary="For each card, how often its holder went out after standing and after swapping.",
+        axis="Went out in that deal",
+        shown_as=_whole_percent,
+    )
+
+
+def _edge_chart(seats: Sequence[SeatStats]) -> Chart | None:
+    return charts.estimates(
+        [_position(seat) for seat in seats],
+        {"Mean net": [Estimate(seat.mean_net, seat.mean_net_ci95) for seat in seats]},
+        summary="The mean net of each position in the first deal.",
+        axis="Mean net, in stakes a game",
+        shown_as=signed,
+    )
+
+
+def _exits_chart(seats: Sequence[SeatStats]) -> Chart | None:
+    if not any(seat.exits.count for seat in seats):
+        return None
+    return charts.estimates(
+        [_position(seat) for seat in seats],
+        {"Went out": [_estimate(seat.exits) for seat in seats]},
+        summary="How often each position went out, in deals with every seat in.",
+        axis="Went out, in deals with every seat in",
+        shown_as=_whole_percent,
+    )
+
+
+def _swaps_chart(swaps: dict[str, Share]) -> Chart | None:
+    return charts.estimates(
+        [card_name(card) for card in swaps],
+        {"Swapped": [_estimate(share) for share in swaps.values()]},
+        summary="For each card, how often this player chose to swap it.",
+        axis="Chose to swap",
+        shown_as=_whole_percent,
+    )

@@ -1,0 +1,111 @@
+"""The template library `kille`."""
+
+from datetime import datetime, timedelta
+from math import ceil
+from typing import Any
+
+from django import template
+from django.contrib.humanize.templatetags.humanize import naturaltime
+from django.template.defaultfilters import pluralize
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.html import format_html, json_script
+
+from games.intervals import Interval
+from games.listings import TableInfo
+from games.rules.card_names import NAMES
+from games.rules.cards import Card
+
+register = template.Library()
+
+_FACES = "games/cards.svg"
+_NOTHING = "–"
+
+
+@register.simple_tag
+def card(key: str | None) -> str:
+    """A card's face, or its back for None."""
+    return format_html(
+        '<svg class="card" role="img" aria-label="{}"><use href="{}#{}"/></svg>',
+        card_name(key),
+        static(_FACES),
+        key or "back",
+    )
+
+
+@register.simple_tag
+def named_card(key: str | None) -> str:
+    return format_html(
+        '<span class="named-card"><span aria-hidden="true">{}</span>{}</span>', card(key), card_name(key)
+    )
+
+
+@register.simple_tag
+def pack_data() -> str:
+    """What the scripts need to draw and name the cards."""
+    cards = {key: {"name": names.english, "call": names.call and names.call._asdict()} for key, names in NAMES.items()}
+    return json_script({"faces": static(_FACES), "cards": cards}, "pack")
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: template.Context, name: str, label: str) -> str:
+    address = reverse(name)
+    here = "request" in context and context["request"].path.startswith(address)
+    return format_html('<a href="{}" {}>{}</a>', address, "aria-current=page" if here else "", label)
+
+
+@register.filter
+def card_name(key: str | None) -> str:
+    return NAMES[Card(key)].english if key else "Unseen"
+
+
+@register.filter
+def words(key: Any) -> str:
+    """A key or an option's value, as a person would write it."""
+    if isinstance(key, bool):
+        return "yes" if key else "no"
+    return _NOTHING if key is None else str(key).replace("_", " ")
+
+
+@register.filter
+def signed(number: float | None, digits: int = 2) -> str:
+    if number is None:
+        return _NOTHING
+    return f"{number:+,.{digits}f}".replace("-", "−") if round(number, digits) else f"{0:.{digits}f}"
+
+
+@register.filter
+def percent(share: float | None, digits: int = 1) -> str:
+    return _NOTHING if share is None else f"{share:.{digits}%}"
+
+
+@register.filter
+def signed_span(interval: Interval | None) -> str:
+    return " to ".join(map(signed, interval)) if interval else _NOTHING
+
+
+@register.filter
+def percent_span(interval: Interval | None) -> str:
+    return " to ".join(map(percent, interval)) if interval else _NOTHING
+
+
+@register.filter
+def ago(moment: datetime) -> str:
+    return format_html('<time datetime="{0}" title="{0}">{1}</time>', f"{moment:%FT%TZ}", naturaltime(moment))
+
+
+@register.filter
+def as_text(value: object) -> str:
+    """For a tuple such as a cursor, which `querystring` would take for several values."""
+    return str(value)
+
+
+@register.filter
+def table_name(table: TableInfo) -> str:
+    return table.title or f"Table {table.id}"
+
+
+@register.filter
+def roughly(span: timedelta) -> str:
+    seconds = ceil(span.total_seconds())
+    return f"{seconds} second{pluralize(seconds)}" if seconds < 120 else f"{seconds // 60:,} minutes"

@@ -1,0 +1,28 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import path, re_path
+
+from games.web import accounts, history, importing, lobby, preview, statistics, tables, variants
+
+urlpatterns = [
+    path("play/", lobby.new_table, name="play"),
+    path("tables/<int:table_id>/", tables.replay, name="table"),
+    path("tables/<int:table_id>/play/", tables.play, name="table-play"),
+    path("tables/<int:table_id>/join/", lobby.join, name="table-join"),
+    path("tables/<int:table_id>/cancel/", lobby.cancel, name="table-cancel"),
+    path("tables/<int:table_id>/remove/", tables.remove, name="table-remove"),
+    path("history/", history.history, name="history"),
+    re_path(r"^history/(?P<kind>tables|deals|swaps|exits)/$", history.history, name="history"),
+    re_path(r"^players/(?P<slug>[\w.@+-]+)/$", statistics.player, name="player"),
+    path("statistics/", statistics.statistics, name="statistics"),
+    path("variants/", variants.variants, name="variants"),
+    path("rules/", variants.rules, name="rules"),
+    path("import/", importing.import_page, name="import"),
+    path("import/scoresheet.csv", importing.scoresheet, name="scoresheet"),
+    re_path(r"^import/preview/(?P<part>events|state)/$", preview.Preview.as_view()),
+    path("login/", accounts.Login.as_view(), name="login"),
+    path("logout/", LogoutView.as_view(), name="logout"),
+    path("signup/", accounts.sign_up, name="signup"),
+    path("account/", accounts.account, name="account"),
+    path("account/password/", accounts.PasswordChange.as_view(), name="password"),
+    path("account/tokens/<slug:key>/revoke/", accounts.revoke_token, name="token-revoke"),
+]

@@ -1,0 +1,1 @@
+"""The pages that show tournaments, the home page among them."""

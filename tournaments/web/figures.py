@@ -1,0 +1,70 @@
+"""A tournament's standings as charts and a heat map."""
+
+from collections.abc import Mapping, Sequence
+from math import ceil
+from typing import NamedTuple
+
+from games.web import charts
+from games.web.charts import Chart, Estimate
+from games.web.tags import percent, signed
+from tournaments.standings import Standings
+
+# As many as the style sheet has on each side of level.
+_SHADES = 4
+_MOST_IN_HEAT_MAP = 32
+
+
+class Curves(NamedTuple):
+    chart: Chart | None
+    points: Mapping[str, Sequence[tuple[int, float]]]
+
+
+class Cell(NamedTuple):
+    """How an entrant did against one opponent. `shade` runs from -4, far behind, to 4."""
+
+    opponent: str
+    games: int
+    ahead: int
+    behind: int
+    lead: float
+    shade: int
+
+
+def standings_chart(standings: Standings) -> Chart | None:
+    rows = [row for row in standings.results if row.games]
+    by_wins = standings.rank_by == "win_rate"
+    found = [
+        Estimate(row.win_rate, row.win_rate_ci95) if by_wins else Estimate(row.mean_net, row.mean_net_ci95)
+        for row in rows
+    ]
+    axis = "Share of games won" if by_wins else "Mean net, in stakes a game"
+    return charts.estimates(
+        [row.entrant for row in rows],
+        {axis: found},
+        summary=f"{axis}, for each entrant, with its 95% interval. The standings table has the figures.",
+        axis=axis,
+        shown_as=percent if by_wins else signed,
+    )
+
+
+def curves(standings: Standings, points: Mapping[str, Sequence[tuple[int, float]]]) -> Curves:
+    """The leaders' curves, as many as can be told apart."""
+    leaders = {row.entrant: points[row.entrant] for row in standings.results[: charts.MOST_LINES]}
+    chart = charts.lines(
+        leaders, summary="Each leading entrant's mean net as its games add up.", axis="Games played", shown_as=signed
+    )
+    return Curves(chart, leaders)
+
+
+def heat_map(standings: Standings) -> list[tuple[str, list[Cell | None]]]:
+    """A row and a column for each leading entrant, in the order of the standings. Empty if nobody has met."""
+    widest = max((abs(meeting.mean_net_lead) for meeting in standings.head_to_head), default=0) or 1
+    cells = {}
+    for meeting in standings.head_to_head:
+        lead = meeting.mean_net_lead
+        shade = ceil(_SHADES * abs(lead) / widest) * (1 if lead > 0 else -1)
+        one, other, games = meeting.entrant, meeting.opponent, meeting.games
+        cells[one, other] = Cell(other, games, meeting.ahead, meeting.behind, lead, shade)
+        cells[other, one] = Cell(one, games, meeting.behind, meeting.ahead, -lead, -shade)
+    names = [row.entrant for row in standings.results[:_MOST_IN_HEAT_MAP]] if cells else []
+    return [(name, [cells.get((name, opponent)) for opponent in names]) for name in names]

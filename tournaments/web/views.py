@@ -1,0 +1,60 @@
+from itertools import groupby
+from operator import attrgetter
+
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from games import listings
+from games.api.routes import paging
+from games.paging import page_of
+from games.search import Search
+from games.web.filters import Filters
+from tournaments import results
+from tournaments.api.tournaments import TournamentFilter
+from tournaments.models import Tournament
+from tournaments.web import figures
+
+_LISTED = 6
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    context = {
+        "running": _tournaments().filter(status=Tournament.Status.RUNNING).order_by("-pk")[:_LISTED],
+        "recent": _tournaments().exclude(status=Tournament.Status.RUNNING).order_by("-pk")[:_LISTED],
+        "tables": listings.tables(Search(), cursor=None, size=_LISTED).rows,
+    }
+    return render(request, "tournaments/home.html", context)
+
+
+@require_safe
+def tournaments(request: HttpRequest) -> HttpResponse:
+    filters = Filters(TournamentFilter, request.GET, first=("status", "variant", "schedule"))
+    context: dict[str, object] = {"filters": filters}
+    if not filters.errors:
+        window = paging(filters.values)
+        context["page"] = page_of(_tournaments().filter(**filters.values), **window)
+        context["ratings"] = results.ladders(filters.values.get("variant"))
+    return render(request, "tournaments/list.html", context, status=filters.status)
+
+
+@require_safe
+def tournament(request: HttpRequest, tournament_id: int) -> HttpResponse:
+    found = get_object_or_404(Tournament.objects.select_related("variant"), pk=tournament_id)
+    standings = results.standings_of(found)
+    context = {
+        "tournament": found,
+        "standings": standings,
+        "standings_chart": figures.standings_chart(standings),
+        "curves": figures.curves(standings, results.curves_of(found)),
+        "heat_map": figures.heat_map(standings),
+        "stages": [list(groups) for _, groups in groupby(standings.stages, attrgetter("stage"))],
+        "tables": listings.tables(Search(tournament=found.pk), cursor=None, size=_LISTED).rows,
+    }
+    return render(request, "tournaments/tournament.html", context)
+
+
+def _tournaments() -> QuerySet[Tournament]:
+    return Tournament.objects.select_related("variant").annotate(entrant_count=Count("entrants"))
