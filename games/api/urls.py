@@ -1,7 +1,10 @@
-from django.urls import path
+from django.urls import path, re_path
 from rest_framework.routers import SimpleRouter
 
-from games.api import accounts, cards, history, players, records, tables, turns, variants
+from games.api import accounts, analysis, cards, history, players, records, tables, turns, variants
+from games.api.inputs import ID_PATTERN
+
+_TABLE = rf"^tables/(?P<id>{ID_PATTERN})"
 
 router = SimpleRouter()
 router.register("auth/tokens", accounts.Tokens, basename="token")
@@ -26,5 +29,8 @@ urlpatterns = [
     path("imports/", records.Imports.as_view()),
     path("exports/records.ndjson", records.RecordsExport.as_view()),
     path("exports/results.csv", records.ResultsExport.as_view()),
+    re_path(rf"{_TABLE}/odds/$", analysis.ChoiceOdds.as_view()),
+    re_path(rf"{_TABLE}/review/$", analysis.TableReview.as_view()),
+    re_path(rf"{_TABLE}/what-if/$", analysis.DealWhatIf.as_view()),
     *router.urls,
 ]

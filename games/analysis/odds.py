@@ -1,0 +1,236 @@
+"""The chance of going out after each legal move, given only what the seat knew."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import sqrt
+from random import Random
+from typing import Literal, NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from games.analysis import beliefs
+from games.analysis.chances import Chances, Model
+from games.analysis.knowledge import SLIP, Knowledge
+from games.analysis.par import Estimate, par, sampled_share
+from games.analysis.positions import Position
+from games.analysis.sandbox import GAME, Layout, Sandbox, fork
+from games.bots.registry import BUILT_IN
+from games.intervals import Z, rounded
+from games.rules.cards import Seen
+from games.rules.moves import Choice, Forced, Turn
+from games.rules.one_card import views
+from games.rules.one_card.events import Left, Reentered
+from games.rules.one_card.moves import LEAVE, REENTER
+from games.rules.one_card.state import OneCardState
+from games.rules.one_card.turns import REENTRY
+from games.rules.one_card.views import OneCardView
+
+Method = Literal["exact", "sampled"]
+
+DEFAULT_MODEL = "expert"
+
+
+class Effort(NamedTuple):
+    """The limits on the work for one choice.
+
+    The hidden cards are counted if they can lie in at most `cases` ways, and the deal then go on in at most
+    `lines`. Otherwise a deal between n players gets `hands` / n samples.
+    """
+
+    cases: int
+    lines: int
+    hands: int
+
+
+# Enough to count two hidden cards.
+FULL = Effort(cases=21 * 21, lines=16_000, hands=6500)
+# These take so many times as long over a deal, and get fewer samples.
+_SLOW_MODELS = {"counter": 6}
+
+
+class MoveOdds(Struct):
+    """`out` is the chance of going out in this deal, and `redeal` that the cards are thrown in.
+
+    `risk` adds the chance of going out in the new deal, so it is the one to compare. Each error is the
+    reach of a 95% interval. `model_plays` is how often the model makes this move here.
+    """
+
+    move: str
+    out: float
+    error: float
+    redeal: float
+    risk: float
+    risk_error: float
+    model_plays: float
+
+
+class Odds(Struct, kw_only=True):
+    """One choice, as its seat knew it. `cases` is how many layouts of the hidden cards were counted or sampled.
+
+    The others play as `model`, but an earlier choice of theirs is taken to be at random with the chance
+    `slip`. `cost` is the risk of `chosen` less that of `best`. An offer of re-entry has a `price` and no
+    `best`, and its `out` is that of the next deal.
+    """
+
+    seq: int
+    deal: int
+    seat: int
+    card: Seen
+    price: int | None
+    chosen: str
+    forced: Forced | None
+    model: str
+    slip: float
+    method: Method
+    cases: int
+    moves: list[MoveOdds]
+    best: str | None
+    cost: float | None
+    cost_error: float | None
+
+
+class _Tally(NamedTuple):
+    """A row for each case, and a column for each move. `worth` is in independent samples, and None if exact."""
+
+    out: beliefs.Floats
+    redeal: beliefs.Floats
+    chances: beliefs.Floats
+    worth: float | None
+
+
+def is_reentry(position: Position) -> bool:
+    return isinstance(position.made, Reentered | Left)
+
+
+def odds_of(position: Position, model: str = DEFAULT_MODEL, *, effort: Effort = FULL, seed: int = 0) -> Odds:
+    """Raises UnseenCardError if the record lacks a card that the seat saw. The same knowledge gives the same odds."""
+    others, hands = Model(BUILT_IN[model]), effort.hands // _SLOW_MODELS.get(model, 1)
+    if is_reentry(position):
+        view, tally = _after_reentry(position, others, hands // position.before.size, Random(seed))
+    else:
+        knowledge = Knowledge(position)
+        view = knowledge.view
+        tally = _counted(knowledge, others, effort) or _sampled(knowledge, others, hands // len(view.order), seed)
+
+    anew = Estimate(0.0)
+    if tally.redeal.any():
+        accepted = position.before.proposals_accepted + 1
+        anew = par(view.rules, len(view.order), others.bot, accepted)[view.order.index(view.seat)]
+    plays = others.chances(view)
+    moves = [_move_odds(move, column, tally, anew, plays.get(move, 0.0)) for column, move in enumerate(view.legal)]
+
+    chosen = view.legal.index(position.made.choice)
+    best = min(range(len(moves)), key=lambda column: (moves[column].risk, column != chosen))
+    judged = view.price is None
+    return Odds(
+        seq=position.seq,
+        deal=position.deal,
+        seat=view.seat,
+        card=view.card,
+        price=view.price,
+        chosen=moves[chosen].move,
+        forced=position.made.forced,
+        model=model,
+        slip=SLIP,
+        method="exact" if tally.worth is None else "sampled",
+        cases=len(tally.chances),
+        moves=moves,
+        best=moves[best].move if judged else None,
+        cost=rounded(moves[chosen].risk - moves[best].risk) if judged else None,
+        cost_error=rounded(_error_of_difference(tally, chosen, best, anew)) if judged else None,
+    )
+
+
+def _counted(knowledge: Knowledge, model: Model, effort: Effort) -> _Tally | None:
+    """None if there is too much to count."""
+    if beliefs.count_of_cases(knowledge) > effort.cases:
+        return None
+    sandbox, legal = knowledge.sandbox, knowledge.view.legal
+    cases = beliefs.every_case(knowledge, model)
+    out, redeal = np.zeros((2, len(cases), len(legal)))
+    lines = 0
+    # The cases come lowest cards first. Mixed, a few of them show whether the rest will fit.
+    for done, row in enumerate(np.random.default_rng(0).permutation(len(cases)).tolist()):
+        if lines > effort.lines * min(1, 0.1 + done / len(cases)):
+            return None
+        cards, pack, _ = cases[row]
+        knowledge.suppose(cards)
+        for chance, trail, outcome in sandbox.explore(pack, model.chances, first=dict.fromkeys(legal, 1.0)):
+            lines += 1
+            if outcome.thrown_in or knowledge.seat in outcome.out:
+                (redeal if outcome.thrown_in else out)[row, legal.index(trail[0][1])] += chance
+    return _Tally(out, redeal, np.array([chance for *_, chance in cases]), None)
+
+
+def _sampled(knowledge: Knowledge, model: Model, samples: int, seed: int) -> _Tally:
+    sandbox, legal, rng = knowledge.sandbox, knowledge.view.legal, Random(seed)
+    bots = [model.bot] * sandbox.state.size
+    packs, worth = beliefs.sample(knowledge, model, samples, np.random.default_rng(seed))
+    out, redeal = np.zeros((2, samples, len(legal)))
+    for row, pack in enumerate(packs):
+        # Every move is tried on the same cards, so their difference is known better than either.
+        knowledge.suppose(pack)
+        mark = sandbox.mark()
+        for column, move in enumerate(legal):
+            if column:
+                sandbox.restore(mark)
+            sandbox.play(move)
+            outcome = sandbox.play_out(bots, rng)
+            out[row, column], redeal[row, column] = knowledge.seat in outcome.out, outcome.thrown_in
+    return _Tally(out, redeal, np.full(samples, 1 / samples), worth)
+
+
+def _after_reentry(position: Position, model: Model, samples: int, rng: Random) -> tuple[OneCardView, _Tally]:
+    """To leave is to be out for sure. To re-enter is to play the next deal."""
+    state = fork(position.before)
+    for event in position.events:
+        state.apply(event)
+    seat = position.made.seat
+    view = views.view(state, Turn(seat, REENTRY, dict(state.offers or ())[seat]))
+    places = _places_after_reentry(state, seat, model)
+    sandboxes = {players: Sandbox.of(state.rules, players) for players, _ in places}
+    out = np.ones((samples, len(REENTRY)))
+    for row, (players, place) in enumerate(rng.choices(list(places), list(places.values()), k=samples)):
+        sandboxes[players].deal(Layout.at_random(players, rng))
+        out[row, REENTRY.index(REENTER)] = place in sandboxes[players].play_through([model.bot] * players, rng)
+    return view, _Tally(out, np.zeros_like(out), np.full(samples, 1 / samples), samples)
+
+
+def _places_after_reentry(state: OneCardState, seat: int, model: Model) -> dict[tuple[int, int], float]:
+    """The chance of each size of the next deal and place in it, when the model answers the offers that are left."""
+    places: defaultdict[tuple[int, int], float] = defaultdict(float)
+    pending = [(state, 1.0)]
+    while pending:
+        table, chance = pending.pop()
+        if (turn := GAME.turn(table)) is None:
+            order = table.next_order()
+            places[len(order), order.index(seat)] += chance
+            continue
+        answers: Chances = {REENTER: 1.0} if turn.seat == seat else model.chances(views.view(table, turn))
+        for answer, share in answers.items():
+            after = fork(table)
+            for event in GAME.decide(after, turn, answer, None, Layout(())):
+                after.apply(event)
+            pending.append((after, chance * share))
+    return places
+
+
+def _move_odds(move: Choice, column: int, tally: _Tally, anew: Estimate, model_plays: float) -> MoveOdds:
+    out, redeal = float(tally.chances @ tally.out[:, column]), float(tally.chances @ tally.redeal[:, column])
+    risk = out + redeal * anew.value
+    error = risk_error = 0.0
+    if tally.worth is not None and move is not LEAVE:
+        error, risk_error = sampled_share(out, tally.worth).error, sampled_share(risk, tally.worth).error
+    figures: Sequence[float] = (out, error, redeal, risk, risk_error + redeal * anew.error, model_plays)
+    return MoveOdds(str(move), *map(rounded, figures))
+
+
+def _error_of_difference(tally: _Tally, first: int, second: int, anew: Estimate) -> float:
+    redeals = tally.redeal[:, first] - tally.redeal[:, second]
+    error = abs(float(tally.chances @ redeals)) * anew.error
+    if tally.worth is None or first == second:
+        return error
+    differences = tally.out[:, first] - tally.out[:, second] + redeals * anew.value
+    # One more case each way, or a sample in which the moves never differ would claim to be exact.
+    return error + Z * sqrt((float(differences.var()) + 2 / tally.worth) / tally.worth)

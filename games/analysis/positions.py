@@ -1,0 +1,78 @@
+"""The deals and choices of a table that a reader may have analysed."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from games.analysis.sandbox import GAME, fork
+from games.errors import ForbiddenError, InvalidError
+from games.rules.deals import DealEvents, deals_of
+from games.rules.events import Chose, Event
+from games.rules.match import fold
+from games.rules.one_card.state import OneCardState
+from games.rules.visibility import Transcript
+
+
+class Position(NamedTuple):
+    """A choice of one-card Kille. `before` is the table before its deal, and `events` the deal up to the choice."""
+
+    seq: int
+    deal: int
+    before: OneCardState
+    events: Sequence[Event]
+    made: Chose
+
+
+def visible_events(transcript: Transcript) -> list[Event]:
+    """All that analysis ever reads of a table, so that it cannot give a hidden card away."""
+    return [step.event for step in transcript.steps()]
+
+
+def public_deal(transcript: Transcript, events: Sequence[Event], number: int, *, field: str) -> DealEvents:
+    deals = list(deals_of(events))
+    if number > len(deals):
+        raise InvalidError(f"This table's last deal is number {len(deals)}.", code="max_value", field=field)
+    if not transcript.is_public(number):
+        raise ForbiddenError(f"The cards of deal {number} are not public yet.", code="hidden_cards", field=field)
+    return deals[number - 1]
+
+
+def deal_of_choice(transcript: Transcript, events: Sequence[Event], at: int) -> DealEvents:
+    if at > len(events):
+        raise InvalidError(f"This table has {len(events)} events.", code="max_value", field="at")
+    if not isinstance(events[at - 1], Chose):
+        raise InvalidError(f"Event {at} is no choice.", code="not_a_choice", field="at")
+    return public_deal(transcript, events, transcript.steps(after=at - 1, limit=1)[0].deal, field="at")
+
+
+def position_at(transcript: Transcript, at: int) -> Position:
+    _check_game(transcript)
+    events = visible_events(transcript)
+    deal = deal_of_choice(transcript, events, at)
+    return next(position for position in positions(deal, fold(events[: deal.first_seq - 1])) if position.seq == at)
+
+
+def ended_deals(transcript: Transcript, first: int) -> Iterator[tuple[DealEvents, OneCardState]]:
+    """The public deals that have ended, from this one on, each with the table before it."""
+    _check_game(transcript)
+    events = visible_events(transcript)
+    state, folded = fold(events[:1]), 1
+    for deal in deals_of(events):
+        for event in events[folded : deal.first_seq - 1]:
+            state.apply(event)
+        folded = deal.first_seq - 1
+        if deal.number >= first and deal.closed and transcript.is_public(deal.number):
+            yield deal, fork(state)
+
+
+def positions(deal: DealEvents, before: OneCardState) -> list[Position]:
+    return [
+        Position(deal.first_seq + index, deal.number, before, deal.events[:index], event)
+        for index, event in enumerate(deal.events)
+        if isinstance(event, Chose)
+    ]
+
+
+def _check_game(transcript: Transcript) -> None:
+    if transcript.game.key != GAME.key:
+        reason = f"This analysis is for {GAME.name}, and the table plays {transcript.game.name}."
+        raise InvalidError(reason, code="wrong_game")

@@ -1,0 +1,163 @@
+"""A table's play judged: each player's costliest choices, and their luck apart from their skill.
+
+Everything is counted in exits. A player is due to go out `par` times, and `par - went_out = skill + luck`.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import hypot
+
+from msgspec import Struct
+
+from games.analysis.knowledge import SLIP
+from games.analysis.odds import DEFAULT_MODEL, Effort, Method, Odds, is_reentry, odds_of
+from games.analysis.par import Estimate, par
+from games.analysis.positions import Position, ended_deals, positions
+from games.bots.registry import BUILT_IN
+from games.intervals import rounded
+from games.rules.cards import Seen
+from games.rules.events import WentOut
+from games.rules.refusals import UnseenCardError
+from games.rules.visibility import Transcript
+
+MOST_CHOICES = 300
+COSTLIEST = 3
+
+_GLANCE = Effort(cases=21, lines=1500, hands=600)
+_SECOND_LOOK = Effort(cases=21, lines=6000, hands=3000)
+
+
+class CostlyChoice(Struct):
+    """`cost` is the chance of going out that `chosen` added to that of `best`, give or take `error`."""
+
+    seq: int
+    deal: int
+    card: Seen
+    chosen: str
+    best: str
+    cost: float
+    error: float
+    method: Method
+
+
+class PlayerReview(Struct, kw_only=True):
+    """`skill` is the exits that the player's choices saved against the model's, and `luck` those that all else did.
+
+    `par` is how often the model goes out from the same places. The errors are the reach of 95% intervals.
+    """
+
+    seat: int
+    name: str
+    deals: int
+    choices: int
+    went_out: int
+    par: float
+    skill: float
+    skill_error: float
+    luck: float
+    luck_error: float
+    costliest: list[CostlyChoice]
+
+
+class Review(Struct, kw_only=True):
+    """`deals` are those reviewed, and `next_deal` is where to go on from if the limit on choices was reached.
+
+    `unjudged` counts the choices that were forced, or made on a card that the record does not give.
+    """
+
+    model: str
+    slip: float
+    deals: list[int]
+    next_deal: int | None
+    unjudged: int
+    players: list[PlayerReview]
+
+
+@dataclass
+class _Account:
+    went_out: int = 0
+    # How often each par was met, by deal size and place. One that is met again brings the same error again.
+    pars: Counter[tuple[int, int, Estimate]] = field(default_factory=Counter)
+    judged: list[tuple[Position, Odds]] = field(default_factory=list)
+
+
+def review_of(transcript: Transcript, names: Sequence[str], model: str = DEFAULT_MODEL, *, first: int = 1) -> Review:
+    accounts = [_Account() for _ in names]
+    deals: list[int] = []
+    next_deal, choices = None, 0
+    for deal, before in ended_deals(transcript, first):
+        made = [position for position in positions(deal, before) if not is_reentry(position)]
+        if choices + len(made) > MOST_CHOICES:
+            next_deal = deal.number
+            break
+        deals.append(deal.number)
+        choices += len(made)
+        for position in made:
+            if odds := _glance(position, model):
+                accounts[odds.seat].judged.append((position, odds))
+        if deal.closed and deal.closed.played_out:
+            seats = deal.begun.seats
+            for place, due in enumerate(par(before.rules, len(seats), BUILT_IN[model])):
+                accounts[seats[place]].pars[len(seats), place, due] += 1
+        for event in deal.events:
+            if type(event) is WentOut:
+                accounts[event.seat].went_out += 1
+    return Review(
+        model=model,
+        slip=SLIP,
+        deals=deals,
+        next_deal=next_deal,
+        unjudged=choices - sum(len(account.judged) for account in accounts),
+        players=[_player(seat, names[seat], account) for seat, account in enumerate(accounts)],
+    )
+
+
+def _glance(position: Position, model: str) -> Odds | None:
+    try:
+        # Each has a seed of its own, so that the errors are independent.
+        return None if position.made.forced else odds_of(position, model, effort=_GLANCE, seed=position.seq)
+    except UnseenCardError:
+        return None
+
+
+def _player(seat: int, name: str, account: _Account) -> PlayerReview:
+    saved = [_saved(odds) for _, odds in account.judged]
+    skill, skill_error = sum(each.value for each in saved), hypot(*(each.error for each in saved))
+    due = sum(each.value * times for (*_, each), times in account.pars.items())
+    due_error = hypot(*(each.error * times for (*_, each), times in account.pars.items()))
+    return PlayerReview(
+        seat=seat,
+        name=name,
+        deals=account.pars.total(),
+        choices=len(account.judged),
+        went_out=account.went_out,
+        par=rounded(due),
+        skill=rounded(skill),
+        skill_error=rounded(skill_error),
+        luck=rounded(due - account.went_out - skill),
+        luck_error=rounded(hypot(due_error, skill_error)),
+        costliest=_costliest(account.judged),
+    )
+
+
+def _saved(odds: Odds) -> Estimate:
+    """Against the model's move and not the best, since the best of several noisy figures looks better than it is."""
+    chosen = next(move for move in odds.moves if move.move == odds.chosen)
+    others = [move for move in odds.moves if move is not chosen]
+    return Estimate(
+        sum(move.model_plays * (move.risk - chosen.risk) for move in others),
+        sum(move.model_plays * hypot(move.risk_error, chosen.risk_error) for move in others),
+    )
+
+
+def _costliest(judged: Sequence[tuple[Position, Odds]]) -> list[CostlyChoice]:
+    """Those that seemed worst are worked out again, or bad luck in the sampling would pass for a mistake."""
+    suspects = sorted((each for each in judged if each[1].cost), key=lambda each: -(each[1].cost or 0))
+    found = []
+    for position, glance in suspects[:COSTLIEST]:
+        odds = glance if glance.method == "exact" else odds_of(position, glance.model, effort=_SECOND_LOOK)
+        cost, error = odds.cost or 0.0, odds.cost_error or 0.0
+        if odds.best and cost > error:
+            found.append(CostlyChoice(odds.seq, odds.deal, odds.card, odds.chosen, odds.best, cost, error, odds.method))
+    return sorted(found, key=lambda choice: -choice.cost)

@@ -1,0 +1,181 @@
+"""The odds of a choice, the review of a table, and what-ifs. Nothing here stores anything."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from msgspec import Struct
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from games.analysis import positions
+from games.analysis.odds import DEFAULT_MODEL, Odds, odds_of
+from games.analysis.review import MOST_CHOICES, Review, review_of
+from games.analysis.what_if import Author, Change, what_if
+from games.api.access import MayRead
+from games.api.inputs import BySlug, CardKey, Input, Text
+from games.api.routes import route
+from games.api.shapes import DealResult, ToldEvent
+from games.api.throttling import HeavyRequestsAMinute
+from games.bots.registry import BUILT_IN
+from games.errors import InvalidError
+from games.models import Table, Variant
+from games.reading import transcript_of
+from games.records.results import told
+from games.rules.cards import Card
+from games.rules.deals import DealEvents
+from games.rules.events import WentOut
+from games.rules.game import Game
+from games.rules.match import opening, rules_of
+from games.rules.moves import PLAY
+from games.rules.options import Options, Rules
+from games.rules.refusals import InvalidOptionError, UnseenCardError
+from games.rules.visibility import Step, Transcript
+from games.seating import names_at
+
+_CHOICE = "The `seq` of the choice's own event."
+
+
+class ModelQuery(Input):
+    model = serializers.ChoiceField(
+        list(BUILT_IN), default=DEFAULT_MODEL, help_text="The built-in bot that the players are taken to play like."
+    )
+
+
+class OddsQuery(ModelQuery):
+    at = serializers.IntegerField(min_value=1, help_text=_CHOICE)
+
+
+class ReviewQuery(ModelQuery):
+    from_deal = serializers.IntegerField(
+        min_value=1, default=1, help_text=f"One review takes in {MOST_CHOICES} choices; go on from its `next_deal`."
+    )
+
+
+class Supposition(Input):
+    at = serializers.IntegerField(min_value=1, required=False, help_text=f"The choice to change. {_CHOICE}")
+    move = Text(max_length=30, required=False, help_text="With `at`: the move to make in its place.")
+    card = CardKey(required=False, help_text="With the move `play`.")
+    deal = serializers.IntegerField(min_value=1, required=False, help_text="In place of `at`, to change no move.")
+    variant = BySlug(Variant, required=False, help_text="By default the table's own rules.")
+    rules = serializers.DictField(required=False, help_text="The options that differ from those.")
+    model = serializers.ChoiceField(list(BUILT_IN), required=False, help_text="The bot that takes over.")
+    seed = Text(max_length=100, default="kille", help_text="For the bot, and for cards that the record lacks.")
+
+
+class WhoChose(Struct):
+    seq: int
+    by: Author
+
+
+class WhatIf(Struct, kw_only=True):
+    """`events` is the deal as it would have gone, numbered on from the stored ones before it, and `result` its end.
+
+    `actual` is how it did end, if it did. `made_up` are the cards that the record lacks, taken at random.
+    """
+
+    deal: int
+    rules: Options
+    model: str
+    seed: str
+    actual: DealResult | None
+    result: DealResult | None
+    choices: list[WhoChose]
+    made_up: list[Card]
+    events: list[ToldEvent]
+
+
+class ChoiceOdds(APIView):
+    @route("get_odds", Odds, query=OddsQuery)
+    def get(self, request: Request, id: str, query: dict[str, Any]) -> Odds:
+        """The chance of going out after each legal move, given only what the seat knew. One-card Kille only."""
+        position = positions.position_at(_transcript(request, id), query["at"])
+        try:
+            return odds_of(position, query["model"])
+        except UnseenCardError as error:
+            reason = "The player had seen a card that the record does not give."
+            raise InvalidError(reason, code=error.code, field="at") from None
+
+
+class TableReview(APIView):
+    throttle_classes = (HeavyRequestsAMinute,)
+
+    @route("get_review", Review, query=ReviewQuery)
+    def get(self, request: Request, id: str, query: dict[str, Any]) -> Review:
+        """Each player's costliest choices, luck and skill, over the deals that are public. One-card Kille only."""
+        return review_of(_transcript(request, id), names_at(int(id)), query["model"], first=query["from_deal"])
+
+
+class DealWhatIf(APIView):
+    permission_classes = (MayRead,)
+    throttle_classes = (HeavyRequestsAMinute,)
+
+    @route("what_if", WhatIf, body=Supposition)
+    def post(self, request: Request, id: str, body: dict[str, Any]) -> WhatIf:
+        """Play a deal again with one move changed, or under other rules. A bot moves where the record does not fit."""
+        transcript, change = _transcript(request, id), _change(body)
+        game, events, names = transcript.game, positions.visible_events(transcript), names_at(int(id))
+        if change:
+            deal = positions.deal_of_choice(transcript, events, change.seq)
+        else:
+            deal = positions.public_deal(transcript, events, body["deal"], field="deal")
+        rules, model = _rules(rules_of(opening(events)), body), _model(game, body.get("model"))
+
+        other = what_if(events, deal, rules=rules, change=change, bot=BUILT_IN[model], seed=body["seed"])
+        steps = [Step(seq, deal.number, event) for seq, event in enumerate(other.deal.events, deal.first_seq)]
+        return WhatIf(
+            deal=deal.number,
+            rules=rules.options,
+            model=model,
+            seed=body["seed"],
+            actual=_result(game, deal, names),
+            result=_result(game, other.deal, names),
+            choices=[WhoChose(seq, by) for seq, by in other.authors.items()],
+            made_up=other.made_up,
+            events=told(game, steps, names),
+        )
+
+
+def _transcript(request: Request, table_id: str) -> Transcript:
+    return transcript_of(get_object_or_404(Table, pk=table_id), request.user)
+
+
+def _change(body: dict[str, Any]) -> Change | None:
+    if ("at" in body) == ("deal" in body):
+        raise InvalidError("Give either `at` and `move`, or `deal`.", code="invalid", field="at")
+    if ("at" in body) != ("move" in body):
+        raise InvalidError("`at` and `move` go together.", code="invalid", field="move")
+    if (body.get("move") == PLAY) != ("card" in body):
+        raise InvalidError(f"The move {PLAY!r}, and no other, takes a card.", code="invalid", field="card")
+    return Change(body["at"], body.get("card", body["move"])) if "at" in body else None
+
+
+def _rules(own: Rules, body: dict[str, Any]) -> Rules:
+    rules: Rules = body["variant"].rules if "variant" in body else own
+    if rules.game != own.game:
+        raise InvalidError("That variant is of another game than the table.", code="wrong_game", field="variant")
+    try:
+        # The pot so far was paid in the table's own stakes.
+        return rules.changed({"stake": own.stake, **body.get("rules", {})})
+    except InvalidOptionError as error:
+        raise InvalidError(str(error), code=error.code, field=f"rules.{error.option}") from None
+
+
+def _model(game: Game[Any], slug: str | None) -> str:
+    able = [each for each, bot in BUILT_IN.items() if game.key in bot.games]
+    if slug and slug not in able:
+        raise InvalidError(f"{slug} does not play {game.name}.", code="wrong_game", field="model")
+    return slug or (DEFAULT_MODEL if DEFAULT_MODEL in able else able[-1])
+
+
+def _result(game: Game[Any], deal: DealEvents, names: Sequence[str]) -> DealResult | None:
+    if deal.closed is None:
+        return None
+    return DealResult(
+        number=deal.number,
+        dealer=names[deal.begun.dealer],
+        ending=deal.closed.ending,
+        out={names[event.seat]: list(event.causes) for event in deal.events if type(event) is WentOut},
+        **game.deal_result(deal.events, names),
+    )

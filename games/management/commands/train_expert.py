@@ -1,0 +1,39 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+from msgspec import structs
+
+from games.analysis import training
+from games.bots.expert import policy
+from games.management import base
+
+MOST_PLAYS = 100_000_000
+
+
+class Command(base.Command):
+    help = "Solve the deal between two, learn the rest by self-play, and write the policy. Needs no database."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        effort = training.EXPERT_EFFORT
+        parser.add_argument("file", type=Path, help="Where to write. `expert` plays by games/bots/expert/policy.json.")
+        parser.add_argument("--seed", default="kille")
+        parser.add_argument("--deals", type=int, default=effort.deals, help="Deals to learn their choices from.")
+        parser.add_argument("--games", type=int, default=effort.games, help="Games to learn re-entry from.")
+
+    def handle(self, *, file: Path, seed: str, deals: int, games: int, **_: Any) -> None:
+        for flag, count in (("--deals", deals), ("--games", games)):
+            if not 1 <= count <= MOST_PLAYS:
+                raise CommandError(f"{flag} must be from 1 to {MOST_PLAYS:,}")
+        try:
+            # Find out now, and not after the training, if the file cannot be written.
+            file.open("ab").close()
+        except OSError as error:
+            raise CommandError(f"cannot write {file}: {error.strerror}") from error
+        with self.progress() as progress:
+            task = progress.add_task("Training", total=training.ROUNDS)
+            trained = training.train_expert(seed, training.Effort(deals, games), lambda: progress.advance(task))
+        made_by = f"train_expert --seed {seed} --deals {deals} --games {games}"
+        policy.save(structs.replace(trained, made_by=made_by), file)
+        self.say(f"Wrote {file}.")
