@@ -15,7 +15,9 @@ from msgspec import inspect
 from games.rules import events as shared
 from games.rules.cards import RANKS, Card
 from games.rules.events import Event
+from games.rules.five_card import events as five_card
 from games.rules.one_card import events as one_card
+from games.rules.tricks import events as tricks
 
 FORMAT = 1
 
@@ -40,6 +42,17 @@ EVENT_TYPES: dict[str, type[Event]] = {
     "R": one_card.ReentryOffered,
     "r": one_card.Reentered,
     "l": one_card.Left,
+    "H": tricks.HandsDealt,
+    "c": tricks.CardPlayed,
+    "t": tricks.TrickWon,
+    "T": tricks.TricksEnded,
+    "-": five_card.Checked,
+    "F": five_card.Folded,
+    "K": five_card.Knocked,
+    "+": five_card.CardsDrawn,
+    "S": five_card.SkituppslagShown,
+    "M": five_card.PotMatched,
+    "P": five_card.PotTaken,
 }
 
 _WORDS = (
@@ -55,6 +68,11 @@ _WORDS = (
     "low",
     "timeout",
     "fault",
+    "tricks",
+    "lone_knocker",
+    "no_knocker",
+    "skituppslag",
+    "last_trick",
 )
 _WORD_CODES = {word: code for code, word in enumerate(_WORDS)}
 

@@ -10,7 +10,6 @@ from msgspec import Struct
 
 from games.intervals import Interval, mean_interval, ratio, rounded, share_interval
 from games.models import Player, Ruleset, Tally, Variant
-from games.models.derived import CAUSE_BITS
 from games.rules.card_names import NAMES
 from games.rules.cards import Card
 from games.rules.options import Options
@@ -47,8 +46,15 @@ class Sums:
 
     def __init__(self) -> None:
         self._by_stake: defaultdict[int, Counter[str]] = defaultdict(Counter)
+        self._games: set[str] = set()
 
-    def add(self, stake: int, counts: dict[str, int]) -> None:
+    @property
+    def causes(self) -> list[str]:
+        """The ways of going out in the games that were counted."""
+        return [cause for game in GAMES.values() if game.key in self._games for cause in game.causes]
+
+    def add(self, game: str, stake: int, counts: dict[str, int]) -> None:
+        self._games.add(game)
         self._by_stake[stake].update(counts)
 
     def __getitem__(self, name: str) -> int:
@@ -115,6 +121,7 @@ class CardStats(Struct):
 class SeatStats(Struct):
     """Position 1 is on the dealer's left. Games go by the first deal; `exits` by deals with every seat in."""
 
+    game: str
     table_size: int
     position: int
     dealer: bool
@@ -161,8 +168,8 @@ def players(selection: Selection, player: Player | None = None) -> list[PlayerSt
 
 def cards(selection: Selection) -> list[CardStats]:
     sums = Sums()
-    for stake, counts in _of_tables(selection).values_list("stake", "counts"):
-        sums.add(stake, counts)
+    for row in _of_tables(selection).values_list("ruleset__game", "stake", "counts"):
+        sums.add(*row)
 
     def out_after(card: Card, move: str) -> Share:
         out = sums[f"turn:{card}:{move}:out"]
@@ -180,8 +187,12 @@ def cards(selection: Selection) -> list[CardStats]:
 
 
 def seats(selection: Selection) -> list[SeatStats]:
-    by_size = _sums(_of_tables(selection), "size")
-    return [_seat(size, position, by_size[size]) for size in sorted(by_size) for position in range(1, size + 1)]
+    sums: defaultdict[tuple[str, int], Sums] = defaultdict(Sums)
+    for game, size, stake, counts in _of_tables(selection).values_list("ruleset__game", "size", "stake", "counts"):
+        if counts:
+            sums[game, size].add(game, stake, counts)
+    order = sorted(sums, key=lambda key: (list(GAMES).index(key[0]), key[1]))
+    return [_seat(game, size, position, sums[game, size]) for game, size in order for position in range(1, size + 1)]
 
 
 def variants(selection: Selection) -> list[VariantStats]:
@@ -201,9 +212,9 @@ def _of_tables(selection: Selection) -> QuerySet[Tally]:
 
 def _sums(tallies: QuerySet[Tally], by: str) -> dict[int, Sums]:
     sums: defaultdict[int, Sums] = defaultdict(Sums)
-    for group, stake, counts in tallies.values_list(by, "stake", "counts"):
+    for group, game, stake, counts in tallies.values_list(by, "ruleset__game", "stake", "counts"):
         if counts:
-            sums[group].add(stake, counts)
+            sums[group].add(game, stake, counts)
     return sums
 
 
@@ -227,7 +238,7 @@ def _player(player: Player, sums: Sums) -> PlayerStats:
         mean_net_ci95=sums.money_interval("net", games),
         mean_place=ratio(sums["places"], games),
         deals=sums["deals"],
-        exits={cause: sums[f"exit:{cause}"] for cause in CAUSE_BITS},
+        exits={cause: sums[f"exit:{cause}"] for cause in sums.causes},
         reentry=ReentryReturn(
             sums["reentry:count"],
             sums["reentry:games"],
@@ -240,9 +251,10 @@ def _player(player: Player, sums: Sums) -> PlayerStats:
     )
 
 
-def _seat(size: int, position: int, sums: Sums) -> SeatStats:
+def _seat(game: str, size: int, position: int, sums: Sums) -> SeatStats:
     games, wins, net = sums["games"], sums[f"position:{position}:wins"], f"position:{position}:net"
     return SeatStats(
+        game=game,
         table_size=size,
         position=position,
         dealer=position == size,
@@ -252,7 +264,7 @@ def _seat(size: int, position: int, sums: Sums) -> SeatStats:
         win_rate_ci95=share_interval(wins, games),
         mean_net=ratio(sums.stakes(net), games),
         mean_net_ci95=sums.money_interval(net, games),
-        exits=_share(sums[f"position:{position}:exits"], sums["full_deals"]),
+        exits=_share(sums[f"position:{position}:exits"], sums["full_deals"] if sums.causes else 0),
     )
 
 
@@ -272,6 +284,6 @@ def _variant(ruleset: Ruleset, slug: str | None, sums: Sums) -> VariantStats:
         reentries=sums["reentries"],
         mean_reentries=ratio(sums["reentries"], games),
         mean_reentries_ci95=sums.count_interval("reentries", games),
-        nobody_out=_share(nobody_out, nobody_out + sums["played_out:somebody_out"]),
+        nobody_out=_share(nobody_out, nobody_out + sums["played_out:somebody_out"]) if sums.causes else _share(0, 0),
         endings=endings,
     )

@@ -11,14 +11,15 @@ from games import bulk, history
 from games.errors import ConflictError
 from games.live import play
 from games.models import Player, Table
+from games.rules.registry import GAMES
 from games.rules.sources import derive_seed, shuffled_order
 from tournaments.evidence import Evidence
 from tournaments.models import Batch, Group, Tournament
 from tournaments.pairing import draw_groups
 from tournaments.totals import Totals
 
-# A game's work grows about as the square of its seats. This makes a batch a fraction of a second.
-_SQUARED_SEATS_A_BATCH = 12_000
+# This makes a batch a fraction of a second's work.
+_CHOICES_A_BATCH = 12_000
 
 
 def lock(tournament_id: int) -> Tournament:
@@ -115,7 +116,7 @@ def _stop(tournament: Tournament, status: Tournament.Status) -> None:
 
 
 def _open_stage(tournament: Tournament, entrants: Sequence[int]) -> None:
-    plan = tournament.plan()
+    plan, rules = tournament.plan(), tournament.variant.rules
     stage, first_game = plan.stages[tournament.stage], plan.games_through(tournament.stage) + 1
     tournament.stage += 1
     drawn = draw_groups(entrants, stage, derive_seed(tournament.seed, "stage", tournament.stage, "draw"))
@@ -124,7 +125,11 @@ def _open_stage(tournament: Tournament, entrants: Sequence[int]) -> None:
             stage=tournament.stage, number=number, members=members, table_size=size, first_game=first_game
         )
         first_game += plan.blocks_a_group * size
-        step = max(1, _SQUARED_SEATS_A_BATCH // size**3) if tournament.duplicate else 1
+        step = (
+            max(1, _CHOICES_A_BATCH // (size * GAMES[rules.game].usual_choices(rules, size)))
+            if tournament.duplicate
+            else 1
+        )
         rows = [
             (tournament.pk, group.pk, first, min(step, plan.blocks_a_group - first), 0, "")
             for first in range(0, plan.blocks_a_group, step)

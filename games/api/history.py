@@ -11,7 +11,9 @@ from games import listings, stats
 from games.api.filters import PagedHistoryFilter, PlayerStatsFilter, StatsFilter
 from games.api.formats import CSVRenderer, JSONRenderer
 from games.api.routes import page_of_type, paged, paging, results_of, route
+from games.errors import InvalidError
 from games.paging import Page
+from games.rules.one_card.game import OneCard
 from games.search import Search
 
 
@@ -52,7 +54,11 @@ class CardStats(Figures):
     @route("get_card_stats", results_of(stats.CardStats), query=StatsFilter)
     def get(self, request: Request, query: dict[str, Any]) -> object:
         """How each card has fared in one-card Kille."""
-        return results_of(stats.CardStats)(stats.cards(stats.Selection(**query)))
+        selection = stats.Selection(**query)
+        for field, game in {"game": selection.game, "variant": selection.variant and selection.variant.game}.items():
+            if game not in (None, OneCard.key):
+                raise InvalidError("Only one-card Kille has statistics of cards.", code="wrong_game", field=field)
+        return results_of(stats.CardStats)(stats.cards(selection))
 
 
 class SeatStats(Figures):

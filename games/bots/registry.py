@@ -10,6 +10,7 @@ from games.bots.bot import Bot
 from games.bots.counter import Counter
 from games.bots.expert.bot import Expert
 from games.bots.simple import AlwaysStand, AlwaysSwap, RandomBot, Threshold
+from games.bots.tricks import Creeper, Knocker
 from games.rules.cards import Card
 
 logger = logging.getLogger(__name__)
@@ -24,6 +25,8 @@ BUILT_IN: dict[str, Bot[Any]] = {
     **{f"threshold-{card}": Threshold(card) for card in Card if card.isdigit()},
     "counter": Counter(),
     "expert": Expert(),
+    "knocker": Knocker(),
+    "creeper": Creeper(),
 }
 
 

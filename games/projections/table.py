@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from games.models.derived import cause_bits
-from games.projections import one_card
+from games.projections import one_card, tricks
 from games.projections.rows import Target
 from games.rules.cards import Seen
 from games.rules.deals import DealEvents, deals_of
@@ -15,7 +15,11 @@ from games.rules.state import State
 # Given a deal and who went out in it, adds the game's own rows and gives the card that each went out with.
 ProjectDeal = Callable[[DealEvents, Collection[int], Target], Mapping[int, Seen]]
 
-BY_GAME: dict[str, ProjectDeal] = {"one_card": one_card.project_deal}
+BY_GAME: dict[str, ProjectDeal] = {
+    "one_card": one_card.project_deal,
+    "five_card": tricks.project_deal,
+    "krypkille": tricks.project_deal,
+}
 
 
 def project(events: Sequence[Event], state: State[Any], target: Target, *, after: int = 0) -> None:

@@ -47,6 +47,10 @@ class Game(ABC, Generic[StateT]):
             raise TableSizeError(f"{self.name} takes {sizes[0]} to {sizes[-1]} players, not {size}")
 
     @abstractmethod
+    def usual_choices(self, rules: Any, size: int) -> int:
+        """Roughly how many choices a game takes, by which work is cut into batches."""
+
+    @abstractmethod
     def turn(self, state: StateT) -> Turn | None:
         """The choice that is due, or None when the game moves on by itself."""
 

@@ -2,9 +2,14 @@
 
 from typing import Any
 
+from games.rules.five_card.game import FiveCard
 from games.rules.game import Game, Preset
+from games.rules.krypkille.game import Krypkille
 from games.rules.one_card.game import OneCard
 
-GAMES: dict[str, Game[Any]] = {game.key: game for game in [OneCard()]}
+# A new game goes last: stored exits depend on the order of the games' causes.
+_GAMES: list[Game[Any]] = [OneCard(), FiveCard(), Krypkille()]
+
+GAMES: dict[str, Game[Any]] = {game.key: game for game in _GAMES}
 PRESETS: dict[str, Preset] = {slug: preset for game in GAMES.values() for slug, preset in game.presets.items()}
 DEFAULT_VARIANT = "classic"

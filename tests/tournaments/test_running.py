@@ -19,7 +19,7 @@ LEAGUE = {"name": "League", "entrants": ["random", "random", "counter"], "games"
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(lifecycle, "_SQUARED_SEATS_A_BATCH", 60)
+    monkeypatch.setattr(lifecycle, "_CHOICES_A_BATCH", 60)
 
 
 def games_of(api, tournament):
@@ -88,7 +88,7 @@ def test_the_size_and_order_of_batches_change_nothing(anybody, monkeypatch, pair
     field = ["random", "random", "counter", "threshold-3", "threshold-7", "always-swap", "always-stand"]
     whole = run(field, **settings)
 
-    monkeypatch.setattr(lifecycle, "_SQUARED_SEATS_A_BATCH", 60)
+    monkeypatch.setattr(lifecycle, "_CHOICES_A_BATCH", 60)
     pieces = schedule(field, **settings)
     lifecycle.start_due()
     while claimed := list(iter(running.claim, None)):

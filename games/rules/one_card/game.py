@@ -41,6 +41,9 @@ class OneCard(Game[OneCardState]):
     conceal = staticmethod(views.conceal)
     tell = staticmethod(narration.tell)
 
+    def usual_choices(self, rules: Any, size: int) -> int:
+        return size * size
+
     def decide(
         self, state: OneCardState, turn: Turn, choice: Choice, forced: Forced | None, cards: CardSource
     ) -> list[Event]:

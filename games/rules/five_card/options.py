@@ -1,0 +1,23 @@
+"""The options of five-card Kille, and its preset."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from games.rules.game import Preset
+from games.rules.options import Rules
+
+
+class FiveCardRules(Rules, frozen=True, kw_only=True):
+    game = "five_card"
+
+    deals: Annotated[
+        Annotated[int, Meta(ge=1, le=500)] | None,
+        Meta(description="How many deals make a game; if not set, one for each player."),
+    ] = None
+    skituppslag: Annotated[
+        bool, Meta(description="Whether three of the Masks, Flowerpots and Wreaths take the pot at once.")
+    ] = False
+
+
+PRESETS = {"femkortskille": Preset("Femkortskille", FiveCardRules())}

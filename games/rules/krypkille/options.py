@@ -1,0 +1,23 @@
+"""The options of Krypkille, and its preset."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from games.rules.game import Preset
+from games.rules.options import Rules
+
+
+class KrypkilleRules(Rules, frozen=True, kw_only=True):
+    game = "krypkille"
+
+    hold_back: Annotated[
+        bool, Meta(description="Whether a pack that would go out exactly is dealt one card short each.")
+    ] = True
+    beat: Annotated[Literal["previous", "best"], Meta(description="Which card of the trick is the one to beat.")] = (
+        "previous"
+    )
+    must_beat: Annotated[bool, Meta(description="Whether only a player who cannot beat it may creep.")] = False
+
+
+PRESETS = {"krypkille": Preset("Krypkille", KrypkilleRules())}

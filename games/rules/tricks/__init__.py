@@ -1,0 +1,1 @@
+"""What the games of tricks have in common: hands, and cards played to a trick."""

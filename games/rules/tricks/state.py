@@ -1,0 +1,75 @@
+"""The state of a game of tricks."""
+
+from operator import attrgetter
+from typing import ClassVar
+
+from msgspec import Struct
+
+from games.rules.cards import Card, Seen
+from games.rules.state import Folds, RulesT, State
+from games.rules.tricks.events import CardPlayed, HandsDealt, TricksEnded, TrickWon
+
+
+class Play(Struct, frozen=True, gc=False):
+    """A card on the table, and who played it."""
+
+    seat: int
+    card: Card
+
+
+class TrickState(State[RulesT]):
+    def __init__(self, rules: RulesT, size: int, dealer: int) -> None:
+        super().__init__(rules, size, dealer)
+        self.hands: dict[int, list[Seen]] = {}
+        # Those who play to the tricks, from the leader of this one.
+        self.playing: tuple[int, ...] = ()
+        self.trick: list[Play] = []
+        self.tricks: list[tuple[Play, ...]] = []
+        self.tricks_won = [0] * size
+
+    def hands_dealt(self, event: HandsDealt) -> None:
+        self.begin_deal(event)
+        self.hands = {seat: list(hand) for seat, hand in zip(event.seats, event.hands, strict=True)}
+        self.playing, self.trick, self.tricks, self.tricks_won = event.seats, [], [], [0] * self.size
+
+    def card_played(self, event: CardPlayed) -> None:
+        if event.card:
+            self.hands[event.seat].remove(event.card)
+            self.trick.append(Play(event.seat, event.card))
+
+    def trick_won(self, event: TrickWon) -> None:
+        self.tricks.append(tuple(self.trick))
+        self.trick = []
+        self.tricks_won[event.seat] += 1
+        leader = self.playing.index(event.seat)
+        self.playing = self.playing[leader:] + self.playing[:leader]
+
+    folds: ClassVar[Folds] = {
+        **State.folds,
+        HandsDealt: hands_dealt,
+        CardPlayed: card_played,
+        TrickWon: trick_won,
+        TricksEnded: State.close_deal,
+    }
+
+    @property
+    def best(self) -> Play:
+        """The highest card in the trick, the later of two equal ones."""
+        return max(reversed(self.trick), key=lambda play: play.card.rank)
+
+    def unseen_hand(self) -> int | None:
+        """A player who would have to play a card that nobody saw, which only a record can hold."""
+        if self.trick or self.tricks:
+            return None
+        return next((seat for seat in self.playing if None in self.hands[seat]), None)
+
+    def next_to_play(self) -> int | None:
+        """None when the trick is full or the cards are all played."""
+        if len(self.trick) >= len(self.playing) or self.unseen_hand() is not None:
+            return None
+        seat = self.playing[len(self.trick)]
+        return seat if self.hands[seat] else None
+
+    def held_by(self, seat: int) -> tuple[Card, ...]:
+        """The seat's cards, the lowest first."""
+        return tuple(sorted(filter(None, self.hands[seat]), key=attrgetter("rank")))
