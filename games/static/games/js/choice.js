@@ -1,13 +1,9 @@
 /** The panel in which a player is asked for a move. Its buttons are the state's legal moves and cards. */
 import { card } from "./cards.js";
 import { element, isShortcut } from "./dom.js";
-import { drawingOf } from "./games/registry.js";
+import { drawingOf, moveLabel } from "./games/registry.js";
 
 const SHORT_OF_TIME = 10;
-
-export function moveLabel(move, state) {
-  return drawingOf(state.game).labelOf(move, state) ?? move[0].toUpperCase() + move.slice(1).replaceAll("_", " ");
-}
 
 function timeLeft(seconds) {
   if (seconds >= 7200) return `${Math.floor(seconds / 3600)} hours`;
@@ -39,7 +35,7 @@ export class Choice {
   /** `choose` gets the fields of the move that is picked. */
   ask(state, choose) {
     const options = [
-      ...state.legal_moves.filter((move) => move !== "play").map((move) => [moveLabel(move, state), { move }]),
+      ...state.legal_moves.filter((move) => move !== "play").map((move) => [moveLabel(state.game, move, state), { move }]),
       ...state.legal_cards.map((key) => [card(key), { move: "play", card: key }]),
     ];
     this.say(drawingOf(state.game).prompt(state));

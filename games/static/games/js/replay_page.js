@@ -1,5 +1,6 @@
 /** The replay of a stored table. The address bar follows the step. */
 import { pageData } from "./dom.js";
+import { drawingOf, moveLabel } from "./games/registry.js";
 import { Replay } from "./replay.js";
 import { storedTable } from "./sources.js";
 
@@ -16,5 +17,21 @@ root.addEventListener("step", ({ detail: { state } }) => {
   clearTimeout(settling);
   settling = setTimeout(() => history.replaceState(null, "", addressOf(state.seq, state.seat)), SETTLING_MILLISECONDS);
 });
+
+const panels = { odds: document.getElementById("odds"), review: document.getElementById("review") };
+// Begun at the first step, which shows that the game can be drawn at all.
+let followStep;
+root.addEventListener("step", ({ detail }) => {
+  const { game } = detail.state;
+  followStep ??= drawingOf(game).analyse?.(panels, table, (move) => moveLabel(game, move));
+  followStep?.(detail);
+});
+panels.review.addEventListener("click", (event) => {
+  if (!event.target.dataset.step || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  replay.go(Number(event.target.dataset.step), null);
+  scrollTo(0, 0);
+});
+
 document.addEventListener("keydown", (event) => replay.press(event));
 replay.go(table.at, table.seat);

@@ -5,9 +5,11 @@ const SAMPLES = 720;
 const ROUNDNESS = 0.7;
 const PLATE_HEIGHT = 24;
 const SMALLEST_CARD = 20;
-const ELBOW_ROOM = 1.04;
 
 const bulged = (value) => Math.sign(value) * Math.abs(value) ** ROUNDNESS;
+
+/** How far apart two places are, where 1 is just enough for seats that do not overlap. */
+const seatsApart = (a, b, seat) => Math.max(Math.abs(a.x - b.x) / seat.width, Math.abs(a.y - b.y) / seat.height);
 
 /** Points clockwise from the bottom, each with the distance so far in whole seats. */
 function rim(width, height, seat) {
@@ -17,8 +19,7 @@ function rim(width, height, seat) {
     const x = ((width - seat.width) / 2) * (1 - bulged(Math.sin(angle)));
     const y = ((height - seat.height) / 2) * (1 + bulged(Math.cos(angle)));
     const last = points.at(-1) ?? { x, y, distance: 0 };
-    const stride = Math.max(Math.abs(x - last.x) / seat.width, Math.abs(y - last.y) / seat.height);
-    points.push({ x, y, distance: last.distance + stride });
+    points.push({ x, y, distance: last.distance + seatsApart({ x, y }, last, seat) });
   }
   return points;
 }
@@ -29,9 +30,8 @@ export function arrange(width, height, count, seatWidth) {
     const seat = { width: card * seatWidth, height: card * 1.5 + PLATE_HEIGHT };
     const points = rim(width, height, seat);
     const room = points.at(-1).distance / count;
-    if (room >= ELBOW_ROOM || card <= SMALLEST_CARD) {
-      const placeOf = (_, index) => points.find((point) => point.distance >= index * room) ?? points[0];
-      return { card, seatWidth: seat.width, places: Array.from({ length: count }, placeOf) };
-    }
+    const places = Array.from({ length: count }, (_, index) => points.find((point) => point.distance >= index * room));
+    const clear = places.every((place, index) => seatsApart(place, places.at(index - 1), seat) >= 1);
+    if (clear || card <= SMALLEST_CARD) return { card, seatWidth: seat.width, places };
   }
 }

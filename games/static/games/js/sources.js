@@ -4,7 +4,7 @@ import { get, post } from "./api.js";
 const MOST_REMEMBERED = 500;
 
 /** Ask once for each set of arguments, but again after a failure. */
-function remembered(ask) {
+export function remembered(ask) {
   const answers = new Map();
   return (...parameters) => {
     const key = JSON.stringify(parameters);

@@ -1,9 +1,10 @@
 /** The drawing of one-card Kille: a card at each seat, the stock, and the cards set aside. */
 import { callOf, card, nameOf, shake, slide } from "../cards.js";
 import { element } from "../dom.js";
+import { oddsPanel } from "./one_card_odds.js";
+import { reviewPanel } from "./one_card_review.js";
 
 export const seatWidth = 1.6;
-export const analysed = true;
 
 const DEALING_MILLISECONDS = 30;
 const CAUSES = { hussar: "Struck", pig: "Bitten", low_harlequin: "Low", lowest: "Lowest" };
@@ -71,9 +72,14 @@ export function labelOf(move, state) {
   return {
     propose_redeal: "Propose a new deal",
     refer: "Ask the third player",
-    reenter: state.price ? `Buy in for ${state.price.toLocaleString("en")}` : "Buy in",
+    reenter: state?.price ? `Buy in for ${state.price.toLocaleString("en")}` : "Buy in",
     leave: "Stay out",
   }[move];
+}
+
+export function analyse({ odds, review }, table, label) {
+  reviewPanel(review, table, label);
+  return oddsPanel(odds, table, label);
 }
 
 function heldCard(seat, state) {

@@ -5,8 +5,8 @@
  *   draw(board, state, event)           fill `board.hand(seat)` and `board.centre` for the state after the event
  *   animate(board, event, {backwards})  move what was just drawn, after a step over this one event
  *   prompt(state)                       what to ask the player who is on turn
- *   labelOf(move, state)                the words on a move's button, or nothing for the move's own name
- *   analysed                            whether the API has odds and a review for the game
+ *   labelOf(move, state?)               the words for a move, or nothing for the move's own name
+ *   analyse(panels, table, label)       optional: fill a replay's `odds` and `review`, and give a listener for its steps
  */
 import * as oneCard from "./one_card.js";
 
@@ -15,4 +15,9 @@ const DRAWINGS = { one_card: oneCard };
 export function drawingOf(game) {
   if (!(game in DRAWINGS)) throw new Error("This page cannot draw this game. Its record can still be downloaded.");
   return DRAWINGS[game];
+}
+
+/** The words for a move. With the state in which it is offered, they may name its price. */
+export function moveLabel(game, move, state) {
+  return drawingOf(game).labelOf(move, state) ?? move[0].toUpperCase() + move.slice(1).replaceAll("_", " ");
 }

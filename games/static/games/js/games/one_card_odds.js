@@ -1,0 +1,66 @@
+/** The odds of the latest choice in a replay of one-card Kille. */
+import { get } from "../api.js";
+import { nameOf } from "../cards.js";
+import { element } from "../dom.js";
+import { remembered } from "../sources.js";
+
+// Odds are costly, so none are asked for the steps that are only passed through.
+const SETTLING_MILLISECONDS = 200;
+
+export const percent = (share) => `${(100 * share).toFixed(1)}%`;
+export const points = (share) => `${(100 * share).toFixed(1)} points`;
+const aside = (text) => element("p", { class: "muted small" }, text);
+
+/** `label` gives a move's words. The function that comes back takes each step of the replay. */
+export function oddsPanel(panel, { api, names }, label) {
+  const oddsAt = remembered((at) => get(`${api}odds/`, { at }));
+  let wanted;
+  let settling;
+
+  function show(heading, ...content) {
+    panel.replaceChildren(element("h3", {}, heading), ...content);
+    panel.hidden = false;
+  }
+
+  async function load(seq) {
+    const odds = await oddsAt(seq).catch((error) => error);
+    if (seq !== wanted) return;
+    if (odds instanceof Error) return show("The odds", aside(odds.message));
+    const holding = odds.price === null && odds.card ? `, holding the ${nameOf(odds.card)}` : "";
+    show(`${names[odds.seat]}’s odds${holding}`, ...odds.moves.map((move) => option(move, odds, label)), ...verdict(odds, label));
+  }
+
+  return ({ state, events }) => {
+    const deal = events.filter((event) => event.deal === events[state.seq - 1].deal);
+    // Only a choice has `forced`. Another seat's odds would give its card away.
+    const choices = deal.filter((event) => "forced" in event && (state.seat ?? event.seat) === event.seat);
+    const ended = deal.some((event) => event.type === "deal_ended");
+    const seq = ended ? choices.findLast((event) => event.seq <= state.seq)?.seq : undefined;
+    if (seq && seq === wanted) return;
+    wanted = seq;
+    clearTimeout(settling);
+    if (!ended) return show("The odds", aside("They are known only for a deal that has ended."));
+    if (!seq) return show("The odds", aside(`Step to a choice${state.seat === null ? "" : ` of ${names[state.seat]}’s`} to see them.`));
+    show("The odds", aside("Working them out…"));
+    settling = setTimeout(() => load(seq), SETTLING_MILLISECONDS);
+  };
+}
+
+function option({ move, risk, risk_error: error }, { chosen }, label) {
+  return element(
+    "div",
+    { class: move === chosen ? "option chosen" : "option" },
+    element("span", {}, label(move), move === chosen && element("span", { role: "img", "aria-label": "chosen" }, " ✓")),
+    element("progress", { value: risk, max: 1, "aria-hidden": true }),
+    element("span", {}, percent(risk), error > 0 && element("small", { class: "muted" }, ` ±${(100 * error).toFixed(1)}`)),
+  );
+}
+
+function verdict({ best, chosen, cost, cost_error: error, method, model, price }, label) {
+  const basis = `${method === "exact" ? "Exact" : "Sampled"}, if the others play like ${model}.`;
+  if (price !== null) return [aside(`The chance of being out after the next deal. ${basis}`)];
+  let judgement = element("strong", { class: "up" }, "The safest choice.");
+  if (best !== chosen && cost <= error) judgement = element("strong", {}, "Too close to call.");
+  else if (best !== chosen) judgement = element("strong", { class: "down" }, `${label(best)} was safer by ${points(cost)}.`);
+  return [element("p", {}, judgement), aside(`The chance of going out. ${basis}`)];
+}
