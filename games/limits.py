@@ -2,10 +2,9 @@
 
 from datetime import timedelta
 
-MEBIBYTE = 1024 * 1024
+from games.records.limits import MEBIBYTE
 
 JSON_BYTES = 4 * MEBIBYTE
-JSON_DEPTH = 20
 UPLOAD_BYTES = 20 * MEBIBYTE
 RECORDS_IN_A_REQUEST = 10_000
 PAGE_SIZE = 500

@@ -1,12 +1,12 @@
 """History as it is listed: the rows of tables, deals, swaps and eliminations, for the API and the pages."""
 
 from collections.abc import Callable, Sequence
-from datetime import datetime
 from typing import Any, TypeVar
 
 from django.db.models import QuerySet
 from msgspec import Struct
 
+from games.instants import Instant
 from games.models import Ruleset, Table
 from games.models.derived import causes_in
 from games.paging import Cursor, Page, Window, page_of
@@ -37,10 +37,10 @@ class TableInfo(Struct):
     deals: int
     seq: int
     played_at: str | None
-    created_at: datetime
+    created_at: Instant
     owner: str | None
     move_seconds: int | None
-    deadline: datetime | None
+    deadline: Instant | None
     rules_version: int
     shuffle_version: int | None
 

@@ -13,7 +13,7 @@ from games.bots.policy import Policy, PolicyBot, parse_policy
 from games.bots.registry import installed_bots
 from games.errors import ConflictError, ForbiddenError, InvalidError
 from games.models import Player, PolicyVersion
-from games.records.parsing import tidy_name
+from games.records.spellings import tidy_name
 from games.rules.registry import GAMES
 from games.slugs import free_slug, own_slug
 

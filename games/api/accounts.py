@@ -1,4 +1,3 @@
-from datetime import datetime
 from typing import Any
 
 from django.contrib.auth import authenticate
@@ -17,6 +16,7 @@ from games.api.inputs import Input, Text
 from games.api.players import PlayerInfo, player_info
 from games.api.routes import page_of_type, route
 from games.errors import InvalidError
+from games.instants import Instant
 
 
 class Credentials(Input):
@@ -28,7 +28,7 @@ class TokenInfo(Struct):
     """`id` is how the token begins, and `current` marks the one that this request came with."""
 
     id: str
-    created_at: datetime
+    created_at: Instant
     current: bool
 
 
@@ -38,7 +38,7 @@ class NewToken(Struct):
     id: str
     token: str
     username: str
-    created_at: datetime
+    created_at: Instant
 
 
 class Me(Struct):

@@ -62,7 +62,8 @@ class ExceptionHandler(handler.ExceptionHandler):
             request.accepted_renderer, request.accepted_media_type = JSONRenderer(), JSONRenderer.media_type
         match self.exc:
             case RecordError(faults=faults):
-                return _reply(status.HTTP_400_BAD_REQUEST, [_problem(fault) for fault in faults])
+                too_large = any(fault.code == "too_large" for fault in faults)
+                return _reply(_STATUSES[TooLargeError if too_large else InvalidError], list(map(_problem, faults)))
             case RefusalError() as refusal:
                 reply = _reply(
                     _STATUSES[type(refusal)], [Problem(refusal.code, str(refusal), refusal.field, **refusal.extra)]

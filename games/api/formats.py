@@ -1,5 +1,7 @@
 """JSON in and out, and CSV out."""
 
+import json
+from collections import Counter
 from collections.abc import Mapping
 from typing import IO, Any
 
@@ -9,6 +11,9 @@ from rest_framework.exceptions import ParseError
 
 from games import limits, spreadsheets
 from games.errors import TooLargeError
+from games.records.faults import quoted
+from games.records.json_files import is_too_deep
+from games.records.limits import JSON_DEPTH, MEBIBYTE
 
 # DRF's messages are subclasses of str, which msgspec leaves to the hook.
 _encoder = msgspec.json.Encoder(enc_hook=lambda text: "".join(str(text)))
@@ -22,14 +27,18 @@ class JSONParser(parsers.BaseParser):
     ) -> Any:
         body = stream.read(limits.JSON_BYTES + 1)
         if len(body) > limits.JSON_BYTES:
-            raise TooLargeError(f"A JSON body may have {limits.JSON_BYTES // limits.MEBIBYTE} MiB.", code="too_large")
+            raise TooLargeError(f"A JSON body may have {limits.JSON_BYTES // MEBIBYTE} MiB.", code="too_large")
         try:
-            data = msgspec.json.decode(body.removeprefix(b"\xef\xbb\xbf"))
+            text = body.decode("utf-8-sig")
+            # msgspec refuses NaN and broken Unicode, and json can tell when a key comes twice.
+            msgspec.json.decode(text)
+            data = json.loads(text, object_pairs_hook=_without_repeats)
         except RecursionError:
             raise _too_deep() from None
         except ValueError as error:
             raise ParseError(f"The body is not JSON in UTF-8: {error}") from None
-        _check_depth(data)
+        if is_too_deep(data):
+            raise _too_deep()
         return data
 
 
@@ -58,15 +67,12 @@ class CSVRenderer(renderers.BaseRenderer):
         return spreadsheets.table_of(msgspec.to_builtins(data.results), row_type.__struct_fields__)
 
 
-def _check_depth(data: object) -> None:
-    level = [data]
-    for _ in range(limits.JSON_DEPTH + 1):
-        nested = [each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list)]
-        if not nested:
-            return
-        level = [item for items in nested for item in items]
-    raise _too_deep()
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(data := dict(pairs)) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise ParseError(f"An object has the key {quoted(key)} twice.", code="duplicate_key")
+    return data
 
 
 def _too_deep() -> ParseError:
-    return ParseError(f"JSON may be nested {limits.JSON_DEPTH} deep.", code="too_deep")
+    return ParseError(f"JSON may be nested {JSON_DEPTH} deep.", code="too_deep")

@@ -15,7 +15,7 @@ from games import limits
 from games.paging import Cursor, parse_cursor
 from games.records import dates
 from games.records.faults import near_match, quoted
-from games.records.parsing import is_printable
+from games.records.spellings import is_printable
 from games.rules.cards import Card
 
 ID_PATTERN = r"[0-9]{1,18}"

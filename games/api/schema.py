@@ -35,6 +35,10 @@ class AutoSchema(openapi.AutoSchema):
         }
         return {**super()._get_response_bodies(direction), **errors}
 
+    def _is_list_view(self, serializer: object = None) -> bool:
+        """A route names its whole reply, so nothing is to be wrapped in a list."""
+        return False
+
     def _resolve_path_parameters(self, variables: list[str]) -> list[dict[str, Any]]:
         return [{"in": "path", "name": name, "schema": {"type": "string"}, "required": True} for name in variables]
 
@@ -59,6 +63,8 @@ class StructScheme(OpenApiSerializerExtension):
                 "Snapshot": {"oneOf": list(references), "discriminator": {"propertyName": "game", "mapping": mapping}}
             }
         for name, schema in components.items():
+            # A generator would name two classes alike: the one for replies and the one for requests.
+            schema.pop("title", None)
             _tidy(schema)
             if name != self.target.__name__:
                 auto_schema.registry.register_on_missing(

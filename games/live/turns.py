@@ -1,11 +1,10 @@
 """The choices that wait for a user's players."""
 
-from datetime import datetime
-
 from django.contrib.auth.models import User
 from msgspec import Struct
 
 from games import log
+from games.instants import Instant
 from games.models import Table
 from games.rules.cards import Card
 from games.rules.views import Snapshot
@@ -25,7 +24,7 @@ class WaitingTurn(Struct):
     legal_moves: list[str]
     legal_cards: list[Card]
     price: int | None
-    deadline: datetime
+    deadline: Instant
     state: Snapshot
 
 

@@ -1,6 +1,7 @@
 """The OpenAPI document against the running service."""
 
 import os
+import re
 import subprocess
 import sys
 from importlib import import_module
@@ -20,6 +21,7 @@ def run(*command, cwd):
     environment = {**os.environ, "PATH": f"{TOOLS}{os.pathsep}{os.environ['PATH']}", "no_proxy": "*"}
     done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout + done.stderr
 
 
 @pytest.fixture(scope="module", params=["sqlite", "postgresql"])
@@ -43,15 +45,16 @@ def stocked(request, tmp_path_factory):
 
 @pytest.mark.parametrize("stocked", ["sqlite"], indirect=True)
 def test_a_generated_client_lists_history_and_plays_a_game(stocked, tmp_path, monkeypatch):
-    run(
+    said = run(
         "openapi-python-client",
         "generate",
         f"--url={stocked.url}/api/v1/schema/",
         "--meta=none",
         "--output-path=kille_client",
-        "--fail-on-warning",
         cwd=tmp_path,
     )
+    # The generator knows no NDJSON, and gives that export as plain bytes.
+    assert re.findall(r"WARNING parsing \w+ (\S+)|Unable to", said) == ["/api/v1/exports/records.ndjson"], said
     monkeypatch.syspath_prepend(tmp_path)
     models = import_module("kille_client.models")
     client = import_module("kille_client").AuthenticatedClient(

@@ -1,6 +1,5 @@
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -12,6 +11,7 @@ from games.api.access import StaffWrite
 from games.api.formats import CSVRenderer, JSONRenderer
 from games.api.inputs import Paged
 from games.api.routes import IdViewSet, page_of_type, paged, paging, route
+from games.instants import Instant
 from games.models import Player
 from games.paging import page_of
 from tournaments import results, scheduling
@@ -29,7 +29,7 @@ class ScheduleInfo(SetupInfo, kw_only=True):
     cron: str
     timezone: str
     paused: bool
-    next_runs: list[datetime]
+    next_runs: list[Instant]
 
 
 class Schedules(IdViewSet):

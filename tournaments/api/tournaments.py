@@ -1,4 +1,3 @@
-from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
@@ -13,6 +12,7 @@ from games.api.access import StaffWrite
 from games.api.formats import CSVRenderer, JSONRenderer
 from games.api.inputs import BySlug, Id, Paged
 from games.api.routes import IdViewSet, page_of_type, paged, paging, route
+from games.instants import Instant
 from games.models import Variant
 from games.paging import page_of
 from tournaments import creating, lifecycle, results
@@ -31,7 +31,7 @@ class SetupInfo(Struct, kw_only=True):
     games: int
     rank_by: str
     move_seconds: int
-    created_at: datetime
+    created_at: Instant
 
 
 class TournamentInfo(SetupInfo, kw_only=True):
@@ -40,9 +40,9 @@ class TournamentInfo(SetupInfo, kw_only=True):
     status: str
     duplicate: bool
     schedule: str | None
-    starts_at: datetime
-    started_at: datetime | None
-    ended_at: datetime | None
+    starts_at: Instant
+    started_at: Instant | None
+    ended_at: Instant | None
     stage: int
     games_played: int
     seconds_left: float | None

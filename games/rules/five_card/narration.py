@@ -20,12 +20,14 @@ def tell(event: Event, names: Sequence[str]) -> str:
         case Checked() | Folded() | Knocked():
             return f"{names[event.seat]} {event.move}s."
         case CardsDrawn():
-            return f"{names[event.seat]} gets {narration.some_cards(event.cards) if any(event.cards) else 'two more cards'}."
+            cards = narration.some_cards(event.cards) if any(event.cards) else "two more cards"
+            return f"{names[event.seat]} gets {cards}."
         case SkituppslagShown():
             return f"{names[event.seat]} shows {narration.some_cards(event.cards)}: skituppslag."
         case PotMatched():
+            payers = listed([names[seat] for seat in event.seats])
             verb = "pays" if len(event.seats) == 1 else "each pay"
-            return f"{listed([names[seat] for seat in event.seats])} {verb} {counters(event.amount)}, as much as the pot held."
+            return f"{payers} {verb} {counters(event.amount)}, as much as the pot held."
         case PotTaken(seats=(seat,)):
             return f"{names[seat]} takes {counters(event.amount)}."
         case PotTaken():

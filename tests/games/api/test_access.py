@@ -102,10 +102,11 @@ def test_a_bad_filter_is_named(anybody, query, attr):
         (b"[" * 100_000, 400, "too_deep"),
         (b" " * (limits.JSON_BYTES + 1), 413, "too_large"),
         (b"[]", 400, "invalid"),
+        (b'{"name": "a", "name": "b"}', 400, "duplicate_key"),
         (b'{"name": "a\\u0000"}', 400, "invalid"),
         (b'{"name": "a", "age": 3}', 400, "unknown_field"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_body_gets_a_clear_error(ada, body, status, code):
     assert ada.error("POST", "players/", body, expect=status)["code"] == code

@@ -44,7 +44,8 @@ def test_the_fifth_trick_takes_the_pot_and_as_much_again_from_each_other_knocker
 
 
 def test_three_knockers_each_match_the_pot():
-    tricks = "Ada 1, Bo 3, Cia 5, Cia 6, Ada 8, Bo 10, Bo 4, Cia 7, Ada 9, Ada 2, Bo 11, Cia mask, Bo 12, Cia mask, Ada cuckoo"
+    tricks = "Ada 1, Bo 3, Cia 5, Cia 6, Ada 8, Bo 10, Bo 4, Cia 7, Ada 9,"
+    tricks += " Ada 2, Bo 11, Cia mask, Bo 12, Cia mask, Ada cuckoo"
     end = game(deal(HANDS, f"Ada knock, Bo knock, Cia knock, {tricks}", "8 9 10 11 mask mask"), deals=1)
 
     assert end["net"] == {"Ada": 8, "Bo": -4, "Cia": -4}
