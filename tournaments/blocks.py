@@ -12,18 +12,22 @@ from tournaments.pairing import rotations, seat_block
 
 
 class Fixture(NamedTuple):
-    """A game to be played: its number in the tournament, its entrants by seat, and its seed."""
+    """A game to be played: its number in the tournament, its entrants by seat, and its seeds."""
 
     number: int
     seating: Sequence[int]
     seed: str
+    # Shared by the block, for when it is dealt in duplicate.
+    shuffle_seed: str
 
 
 def fixtures(tournament: Tournament, group: Group, block: int) -> Iterator[Fixture]:
     seed = derive_seed(tournament.seed, "stage", group.stage, "group", group.number)
     first = group.first_game + block * group.table_size
     for shift, seating in enumerate(rotations(seat_block(group.members, group.table_size, block, seed))):
-        yield Fixture(first + shift, seating, derive_seed(seed, "block", block, 0 if tournament.duplicate else shift))
+        yield Fixture(
+            first + shift, seating, derive_seed(seed, "game", block, shift), derive_seed(seed, "block", block)
+        )
 
 
 def table_for(tournament: Tournament, fixture: Fixture, status: str) -> Table:

@@ -88,7 +88,9 @@ def play(batch: Batch) -> tuple[list[Played], Totals]:
     for block in range(batch.first_block, batch.first_block + batch.blocks):
         tables = []
         for fixture in blocks.fixtures(tournament, group, block):
-            match = play_game(rules, [bots[entrant] for entrant in fixture.seating], fixture.seed)
+            match = play_game(
+                rules, [bots[entrant] for entrant in fixture.seating], fixture.seed, shuffle_seed=fixture.shuffle_seed
+            )
             tables.append((fixture.seating, match.events))
             table = blocks.table_for(tournament, fixture, Table.Status.FINISHED)
             games.append(Played(table, [sitters[entrant] for entrant in fixture.seating], match.events, match.state))

@@ -32,9 +32,12 @@ def take_turn(match: Match, bot: Bot[Any], rng: Random) -> None:
         match.play(view.seat, choice)
 
 
-def play_game(rules: Rules, bots: Sequence[Bot[Any]], seed: str) -> Match:
-    """Play a whole game, a bot in each seat. The same seed and bots give the same game."""
-    match = Match.start(rules, len(bots), Shuffle(seed))
+def play_game(rules: Rules, bots: Sequence[Bot[Any]], seed: str, *, shuffle_seed: str | None = None) -> Match:
+    """Play a whole game, a bot in each seat. The same seed and bots give the same game.
+
+    Tables that are dealt in duplicate share a `shuffle_seed`, while their bots' chance stays their own.
+    """
+    match = Match.start(rules, len(bots), Shuffle(shuffle_seed or seed))
     play_on(match, bots, seed)
     return match
 

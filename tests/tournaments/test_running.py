@@ -82,6 +82,17 @@ def test_a_block_is_dealt_in_duplicate(anybody):
     assert {record["players"][0] for record in records[:3]} == {"random", "random#2", "counter"}
 
 
+def test_each_table_of_a_block_has_its_own_chance_for_its_bots(anybody):
+    run(["random"] * 6, games=6)
+
+    assert (
+        len(
+            {tuple(move["move"] for deal in record["deals"] for move in deal["moves"]) for record in anybody.exported()}
+        )
+        == 6
+    )
+
+
 @pytest.mark.parametrize("pairing", ["league", "knockout"])
 def test_the_size_and_order_of_batches_change_nothing(anybody, monkeypatch, pairing):
     settings = {"games": 90, "table_size": 3, "pairing": pairing}
