@@ -191,11 +191,11 @@ CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
-# Acknowledging late stops a busy worker from holding a nudge that an idle one could take.
-# The embedded broker needs early acknowledgement, and has one worker anyway.
-CELERY_TASK_ACKS_LATE = KILLE_BROKER_FILE is None
-# With a limit on prefetching, the embedded broker's worker idles two seconds before each acknowledgement.
-CELERY_WORKER_PREFETCH_MULTIPLIER = 0 if KILLE_BROKER_FILE else 1
+# Tasks are acknowledged early, with no limit on those unacknowledged. At such a limit a Redis worker whose
+# acknowledgements fail never reconnects, and the embedded broker's idles two seconds before each one.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+# A busy worker must not hold a nudge that an idle one could take. Celery can do this only on Redis.
+CELERY_WORKER_DISABLE_PREFETCH = CELERY_BROKER_URL.startswith("redis")
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
