@@ -1,0 +1,71 @@
+# Kille on PostgreSQL and Redis, behind Caddy for TLS. docs/operations.md says how to use it.
+name: kille
+
+x-kille: &kille
+  build:
+    context: ..
+    dockerfile: deploy/Dockerfile
+  restart: unless-stopped
+  environment:
+    SECRET_KEY: ${SECRET_KEY:?set SECRET_KEY in deploy/.env}
+    ALLOWED_HOSTS: ${DOMAIN:?set DOMAIN in deploy/.env},localhost
+    DATABASE_URL: postgres://kille:${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in deploy/.env}@database/kille
+    CELERY_BROKER_URL: redis://broker/0
+    KILLE_TLS_PROXY: "1"
+  depends_on:
+    migrate:
+      condition: service_completed_successfully
+    broker:
+      condition: service_started
+
+services:
+  migrate:
+    <<: *kille
+    command: kille migrate
+    restart: "no"
+    depends_on:
+      database:
+        condition: service_healthy
+
+  web:
+    <<: *kille
+    command: gunicorn --config python:kille_project.gunicorn_conf --bind 0.0.0.0:8000
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://localhost:8000/healthz')"]
+
+  worker:
+    <<: *kille
+    command: celery --app kille_project worker --without-gossip --without-mingle
+
+  beat:
+    <<: *kille
+    command: celery --app kille_project beat
+
+  database:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: kille
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
+    volumes: [database:/var/lib/postgresql/data]
+    healthcheck:
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=kille]
+      interval: 2s
+      retries: 30
+
+  # It carries only nudges, so it keeps nothing.
+  broker:
+    image: redis:7
+    restart: unless-stopped
+    command: [redis-server, --save, ""]
+
+  proxy:
+    image: caddy:2
+    restart: unless-stopped
+    command: caddy reverse-proxy --from ${DOMAIN} --to web:8000
+    ports: ["80:80", "443:443"]
+    volumes: [certificates:/data]
+
+volumes:
+  database:
+  certificates:

@@ -1,0 +1,19 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from games.backups import restore
+from games.management import base
+from games.models import Table
+
+
+class Command(base.Command):
+    help = "Load a backup, or any SQLite database of Kille's, into an empty database: SQLite or PostgreSQL."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *, file: Path, **_: Any) -> None:
+        self.prepare_database()
+        restore(file)
+        self.say(f"Restored, with {Table.objects.count():,} tables.")

@@ -1,0 +1,120 @@
+"""What docs/operations.md tells an admin to do."""
+
+import re
+import shlex
+import shutil
+import subprocess
+
+import pytest
+
+from tests.support.cases import CASES
+from tests.support.servers import postgresql_program
+from tests.support.service import CHECKOUT, Service, ok, wait_for_tournament
+
+pytestmark = pytest.mark.processes
+
+PATHS = [
+    "me/",
+    "variants/",
+    "players/ada.mine/",
+    "tables/",
+    "swaps/",
+    "stats/players/",
+    "tournaments/",
+    "tournaments/1/standings/",
+    "schedules/",
+    "turns/",
+]
+
+
+def everything(api):
+    return [ok(api.get(path)).get("results") or ok(api.get(path)) for path in PATHS], api.get(
+        "exports/records.ndjson"
+    ).text
+
+
+def test_everything_survives_a_backup_a_move_to_postgresql_and_its_backup(tmp_path, postgresql):
+    league = {"name": "Cup", "entrants": ["ada.mine", "random", "counter"], "games": 9}
+    with Service(tmp_path / "first") as first:
+        token = first.start().token("ada", staff=True)
+        api, port = first.client(token), first.port
+        ok(api.post("players/", json={"name": "Mine", "policy": {"swap": [{"up_to": "4"}]}}))
+        ok(api.post("variants/", json={"name": "Höga \\ insatser", "rules": {"stake": 100}}))
+        ok(api.post("schedules/", json={**league, "cron": "0 0 29 2 *"}))
+        wait_for_tournament(api, ok(api.post("tournaments/", json=league))["id"])
+        ok(api.post("imports/", content=(CASES / "scoresheet.csv").read_bytes()))
+        ok(api.post("tables/", json={"seats": ["ada.asa", "random", "random"], "move_seconds": 3600}))
+        removed = ok(api.post("imports/", json={"players": ["A", "B", "C"], "deals": []}))["results"][0]["table"]
+        api.delete(f"tables/{removed}/")
+        before = everything(api)
+        first.run("backup", tmp_path / "backup")
+        assert "in use" in first.run("restore", tmp_path / "backup", check=False).stderr
+
+    def plays_on(service):
+        assert everything(service.start(port=port).client(token)) == before
+        (turn,) = ok(api.get("turns/"))["results"]
+        ok(api.post(f"tables/{turn['table']}/moves/", json={"seat": 0, "move": "swap", "after": turn["after"]}))
+        assert int(ok(api.post("tables/", json={"seats": ["random"] * 3}))["id"]) > int(removed)
+
+    with Service(tmp_path / "restored") as restored:
+        restored.run("restore", tmp_path / "backup")
+        plays_on(restored)
+
+    moved, again = postgresql.new_database(), postgresql.new_database()
+    Service(tmp_path / "moved", DATABASE_URL=moved).run("restore", tmp_path / "backup")
+    subprocess.run([postgresql_program("pg_dump"), "--format=custom", f"--file={tmp_path}/dump", moved], check=True)
+    subprocess.run([postgresql_program("pg_restore"), "--no-owner", f"--dbname={again}", tmp_path / "dump"], check=True)
+    with Service(tmp_path / "again", DATABASE_URL=again) as restored:
+        plays_on(restored)
+
+
+def test_behind_a_tls_proxy_the_deployment_check_is_clean(tmp_path):
+    service = Service(tmp_path, KILLE_TLS_PROXY="1", ALLOWED_HOSTS="kille.example")
+
+    assert "no issues" in service.run("check", "--deploy", "--fail-level=WARNING").stdout
+
+
+def test_reads_and_live_moves_succeed_while_a_large_tournament_writes_and_the_log_keeps_secrets(service):
+    service.environment["KILLE_LOG_LEVEL"] = "INFO"
+    token = service.start().token("ada", staff=True)
+    api = service.client(token)
+    ok(api.post("players/", json={"name": "Me"}))
+    large = ok(
+        api.post(
+            "tournaments/", json={"name": "Large", "entrants": ["random"] * 6, "games": 2_000_000, "seed": "hush-hush"}
+        )
+    )
+    begun = wait_for_tournament(api, large["id"], lambda found: found["games_played"])
+
+    moves = 0
+    while moves < 20 or ok(api.get(f"tournaments/{large['id']}/"))["games_played"] < begun["games_played"] + 900:
+        if not (turns := ok(api.get("turns/"))["results"]):
+            ok(api.post("tables/", json={"seats": ["ada.me", "random", "random"]}))
+        for turn in turns:
+            ok(
+                api.post(
+                    f"tables/{turn['table']}/moves/",
+                    json={"seat": 0, "move": turn["legal_moves"][0], "after": turn["after"]},
+                )
+            )
+            ok(api.get("stats/players/"))
+            moves += 1
+    assert ok(api.post(f"tournaments/{large['id']}/cancel/"))["status"] == "cancelled"
+    log = service.log.read_text()
+    assert "tournaments.tasks.work" in log
+    assert not re.search(f"{token}|hush-hush|harlequin|cuckoo|Traceback", log)
+
+
+def test_the_commands_of_the_api_walk_through_work(embedded):
+    shutil.which("curl") or pytest.skip("curl is not installed")
+    blocks = re.findall(r"```sh\n(.*?)```", (CHECKOUT / "docs/api.md").read_text(encoding="utf-8"), re.DOTALL)
+    script = "\n".join(["set -euo pipefail", f'kille() {{ {shlex.join(embedded.program)} "$@"; }}', *blocks])
+    environment = {**embedded.start().environment, "API": f"{embedded.url}/api/v1", "no_proxy": "*"}
+
+    done = subprocess.run(
+        ["bash", "-c", script], env=environment, capture_output=True, text=True, check=False, timeout=300
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "{'Åsa': ['lowest', 'pig']}" in done.stdout
+    assert '"player":"ada.asa","name":"Åsa","causes":["lowest","pig"]' in done.stdout
+    assert "rank,entrant,player" in done.stdout
