@@ -9,6 +9,9 @@ run: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses=2 $(ARGS)
 
+bench: .venv/installed-bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
 check: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
@@ -26,5 +29,9 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: requirements-dev.txt .venv/installed
+	$(BIN)/python -m pip install --quiet --requirement $<
+	touch $@
+
+.venv/installed-bench: requirements-bench.txt .venv/installed-dev
 	$(BIN)/python -m pip install --quiet --requirement $<
 	touch $@

@@ -1,0 +1,32 @@
+"""Measure every figure of docs/performance.md, each beside its peer or baseline, and print them as a table."""
+
+import tempfile
+from argparse import ArgumentParser
+from pathlib import Path
+
+from benchmarks.installation import environment, run
+from tests.support.servers import PostgreSQL, Redis
+
+PARTS = ("engine", "storing", "workers", "memory", "reading")
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--deals", default="1000000", help="How many deals to read from.")
+    options = parser.parse_args()
+
+    print("| what | measured | target | |\n|---|---|---|---|", flush=True)
+    with tempfile.TemporaryDirectory() as folder, PostgreSQL("fsync=on") as postgresql, Redis() as redis:
+        for part in options.only:
+            if part in ("engine", "memory"):
+                run(f"benchmarks.{part}", env=environment(Path(folder)))
+                continue
+            on_servers = {"DATABASE_URL": postgresql.new_database(), "CELERY_BROKER_URL": redis.url}
+            for settings in [on_servers] if part == "workers" else [on_servers, {}]:
+                env = environment(Path(folder, part), **settings)
+                run("kille_project", "migrate", "--verbosity=0", env=env)
+                run(f"benchmarks.database.{part}", options.deals, env=env)
+
+
+main()

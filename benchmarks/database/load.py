@@ -1,0 +1,22 @@
+"""The history that is measured."""
+
+from benchmarks.installation import BOTS
+from games.models import Player, Variant
+from tournaments import lifecycle, running
+from tournaments.creating import Settings, create_tournament
+from tournaments.models import Tournament
+
+
+def schedule(games: int, seed: str, bots: list[str] = BOTS, variant: str = "classic") -> Tournament:
+    entrants = [Player.objects.get(slug=slug) for slug in bots]
+    return create_tournament(
+        Settings(name="Load", entrants=entrants, variant=Variant.objects.get(slug=variant), games=games), seed=seed
+    )
+
+
+def play(tournament: Tournament) -> Tournament:
+    """As one worker would."""
+    lifecycle.start(tournament.pk)
+    while running.work(only=tournament.pk):
+        pass
+    return tournament

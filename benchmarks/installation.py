@@ -1,0 +1,30 @@
+"""A throwaway installation to measure, and its commands run as a user runs them."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+CHECKOUT = Path(__file__).parents[1]
+# The load throughout: six `random` bots under `classic`, which make about this many deals a game.
+BOTS = ["random"] * 6
+DEALS_A_GAME = 6.6
+
+
+def environment(home: Path, **settings: str) -> dict[str, str]:
+    return {
+        **os.environ,
+        "DJANGO_SETTINGS_MODULE": "kille_project.settings",
+        "PYTHONPATH": str(CHECKOUT),
+        "KILLE_HOME": str(home),
+        "KILLE_REQUESTS_A_MINUTE": "0",
+        "ALLOWED_HOSTS": "testserver",
+        "DATABASE_URL": "",
+        "CELERY_BROKER_URL": "",
+        **settings,
+    }
+
+
+def run(module: str, *arguments: str, env: Mapping[str, str]) -> None:
+    subprocess.run([sys.executable, "-m", module, *arguments], env=env, check=True)

@@ -1,0 +1,52 @@
+"""Peak memory at one size and at ten times that."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.figures import report
+from benchmarks.installation import BOTS, environment
+
+GAMES = 1500
+
+
+def peak(home: Path, *arguments: object, output: Path = Path(os.devnull)) -> int:
+    """The largest resident size of one command's process."""
+    command = [sys.executable, "-m", "kille_project", *map(str, arguments)]
+    with output.open("w") as file:
+        process = subprocess.Popen(command, env=environment(home), stdout=file, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    assert process.returncode == 0, command
+    return usage.ru_maxrss
+
+
+def peaks(games: int) -> dict[str, int]:
+    with tempfile.TemporaryDirectory() as name:
+        first, second, export = Path(name, "first"), Path(name, "second"), Path(name, "records.ndjson")
+        for home in (first, second):
+            peak(home, "migrate")
+        return {
+            "a tournament": peak(first, "run_tournament", "--bots", ",".join(BOTS), "--games", games),
+            "an export": peak(first, "export_games", output=export),
+            "an import": peak(second, "import_games", export),
+            "a rebuild": peak(first, "rebuild_history"),
+        }
+
+
+def main() -> None:
+    small, large = peaks(GAMES), peaks(10 * GAMES)
+    for job in small:
+        ratio = large[job] / small[job]
+        report(
+            f"Peak memory of {job}, {10 * GAMES:,} games against {GAMES:,}",
+            f"{ratio:.2f}",
+            "at most 1.2",
+            met=ratio <= 1.2,
+        )
+
+
+if __name__ == "__main__":
+    main()
