@@ -6,18 +6,34 @@ them `player` is the one who swapped or went out; alone, anybody who took part.
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from django.db.models import Exists, F, Model, OuterRef, Q, QuerySet, Value
+from django.db.models import BigIntegerField, Exists, F, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce, Greatest, Least
 from django.db.models.lookups import GreaterThan
 
-from games.models import Deal, Elimination, Player, Ruleset, Seat, Swap, Table, Variant
+from games.models import Deal, Elimination, Player, Seat, Swap, Table, Variant
 from games.models.derived import CAUSE_BITS, has_bit
 from games.paging import Window
 from games.rules.cards import CAVALIER, INN, Card
 
-# For each kind of row, the count on Table that says whether a table has any.
-_COUNTS: dict[type[Model], str] = {Deal: "deal_count", Swap: "swap_count", Elimination: "exit_count"}
+_FEW_TABLES = 500
+_BEYOND_ALL_IDS = 2**62
+
+
+class _Clue(NamedTuple):
+    """Rows that an index gives in the order of their tables, and that any table with a match must have."""
+
+    rows: QuerySet[Any]
+    table_id: str = "table_id"
+
+    def onward(self, window: Window) -> QuerySet[Any]:
+        rows = self.rows.order_by(f"-{self.table_id}" if window.descending else self.table_id).values(self.table_id)
+        return rows.filter(self.starting_at(window.start[0], window)) if window.start else rows
+
+    def starting_at(self, table_id: object, window: Window) -> Q:
+        return Q((f"{self.table_id}__{'lte' if window.descending else 'gte'}", table_id))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,51 +58,41 @@ class Search:
     card: Card | None = None
 
     def tables(self, window: Window | None = None) -> QuerySet[Table]:
-        tables = Table.objects.filter(self._of_table())
-        if self._within_a_deal():
-            others: list[QuerySet[Any]] = [self._deals()]
-        else:
-            others = self._happenings() or ([Deal.objects.filter(ending=self.ending)] if self.ending else [])
-            if self.player and not others:
-                others = [Seat.objects.filter(player=self.player)]
-        if window and len(others) == 1 and not self._of_table():
-            return tables.filter(pk__in=_next_tables(others[0], "table_id", window))
-        return tables.filter(*(Exists(rows.filter(table=OuterRef("pk"))) for rows in others))
+        clues = self._clues()
+        # Filters of several kinds must all fit one deal.
+        within = [self._deals()] if len(clues) > 1 else [clue.rows for clue in clues]
+        tables = Table.objects.filter(*(Exists(rows.filter(table=OuterRef("pk"))) for rows in within))
+        return self._narrowed(tables, "id", window) if clues else tables.filter(self._of_table)
 
     def deals(self, window: Window | None = None) -> QuerySet[Deal]:
-        return self._narrowed(self._deals(), window)
-
-    def _deals(self) -> QuerySet[Deal]:
-        deals = Deal.objects.filter(_given(ending=self.ending))
-        happenings = self._happenings()
-        if self.player and not happenings:
-            dealt_in = GreaterThan(OuterRef("dealt_in").bitrightshift(F("number")).bitand(Value(1)), 0)
-            return deals.filter(Exists(Seat.objects.filter(dealt_in, table=OuterRef("table"), player=self.player)))
-        return deals.filter(
-            *(Exists(rows.filter(table=OuterRef("table"), deal=OuterRef("number"))) for rows in happenings)
-        )
+        return self._narrowed(self._deals(), "table_id", window)
 
     def swaps(self, window: Window | None = None) -> QuerySet[Swap]:
-        return self._narrowed(self._in_deal(self._swaps(), self._exits() if self._of_exit() else None), window)
+        swaps = self._in_deal(self._swaps(), self._exits() if self._of_exit() else None)
+        return self._narrowed(swaps, "table_id", window)
 
     def eliminations(self, window: Window | None = None) -> QuerySet[Elimination]:
-        return self._narrowed(self._in_deal(self._exits(), self._swaps() if self._of_swap() else None), window)
+        exits = self._in_deal(self._exits(), self._swaps() if self._of_swap() else None)
+        return self._narrowed(exits, "table_id", window)
 
-    def _of_table(self, prefix: str = "") -> Q:
-        filters = {
-            "id": self.table,
-            "variant": self.variant,
-            "ruleset__in": self.game and Ruleset.objects.filter(game=self.game).values("pk"),
-            "tournament_id": self.tournament,
-            "size": self.table_size,
-            "status": self.status,
-            "origin": self.origin,
-            "played_from__gte": self.since,
-            "played_from__lte": self.until,
-            "winner": self.winner,
-            "won_after_reentry": self.won_after_reentry,
-        }
-        return _given(**{f"{prefix}{name}": value for name, value in filters.items()})
+    @cached_property
+    def _of_table(self) -> Q:
+        period = _given(played_from__gte=self.since, played_from__lte=self.until)
+        if period:
+            # The index on time is not in the order of the list, so a database would pass it by.
+            few = list(Table.objects.filter(period).order_by("played_from").values_list("pk", flat=True)[:_FEW_TABLES])
+            period = Q(id__in=few) if len(few) < _FEW_TABLES else period
+        return period & _given(
+            id=self.table,
+            tournament_id=self.tournament,
+            winner=self.winner,
+            variant=self.variant,
+            game=self.game,
+            size=self.table_size,
+            status=self.status,
+            origin=self.origin,
+            won_after_reentry=self.won_after_reentry,
+        )
 
     def _of_swap(self) -> Q:
         if self.met is INN or self.met is CAVALIER:
@@ -109,10 +115,15 @@ class Search:
     def _happenings(self) -> list[QuerySet[Any]]:
         return [*([self._swaps()] if self._of_swap() else []), *([self._exits()] if self._of_exit() else [])]
 
-    def _within_a_deal(self) -> bool:
-        """Whether there are filters of several kinds, which must then all fit one deal."""
-        happenings = len(self._happenings())
-        return happenings > 1 or bool(self.ending and (happenings or self.player))
+    def _deals(self) -> QuerySet[Deal]:
+        deals = Deal.objects.filter(_given(ending=self.ending))
+        happenings = self._happenings()
+        if self.player and not happenings:
+            dealt_in = GreaterThan(OuterRef("dealt_in").bitrightshift(F("number")).bitand(Value(1)), 0)
+            return deals.filter(Exists(Seat.objects.filter(dealt_in, table=OuterRef("table"), player=self.player)))
+        return deals.filter(
+            *(Exists(rows.filter(table=OuterRef("table"), deal=OuterRef("number"))) for rows in happenings)
+        )
 
     def _in_deal(self, rows: QuerySet[Any], also: QuerySet[Any] | None) -> QuerySet[Any]:
         """Keep the swaps or exits whose deal has the ending, and whose player also did the other thing in it."""
@@ -126,39 +137,37 @@ class Search:
             )
         return rows
 
-    def _narrowed(self, rows: QuerySet[Any], window: Window | None) -> QuerySet[Any]:
-        """Apply the filters on tables, and where it can be known, name the few tables that hold the page."""
-        has_rows = f"{_COUNTS[rows.model]}__gt"
-        by_row = any([self.player, self.ending, self._of_swap(), self._of_exit()])
-        if self._of_table():
-            if window and not by_row:
-                return rows.filter(
-                    table__in=_next_tables(Table.objects.filter(self._of_table(), **{has_rows: 0}), "id", window)
-                )
-            return rows.filter(self._of_table("table__"))
-        if window and rows.model is Deal and not self._within_a_deal():
-            if happenings := self._happenings():
-                return rows.filter(table__in=_next_tables(happenings[0], "table_id", window))
-            if self.player:
-                seats = Seat.objects.filter(player=self.player, **{f"table__{has_rows}": 0})
-                return rows.filter(table__in=_next_tables(seats, "table_id", window))
-        return rows
+    def _clues(self) -> list[_Clue]:
+        """Those below the level of the table, with what is likely to be the rarest first."""
+        rows = self._happenings()[::-1]
+        if self.player and not rows:
+            rows.append(Seat.objects.filter(player=self.player))
+        if self.ending:
+            rows.append(Deal.objects.filter(ending=self.ending))
+        return list(map(_Clue, rows))
+
+    def _narrowed(self, rows: QuerySet[Any], table_id: str, window: Window | None) -> QuerySet[Any]:
+        """Apply the filters on tables, and for a page, name the few tables that hold it.
+
+        Left to itself a database may walk all history in order, looking for a match that is old or
+        rare. So it is made to follow one clue's index, from the first table that no other rules out.
+        """
+        tables = Table.objects.filter(self._of_table)
+        clues = [*([_Clue(tables, "id")] if self._of_table else []), *self._clues()]
+        if window is None or not clues:
+            return rows.filter(**{f"{table_id}__in": tables.values("id")}) if self._of_table else rows
+
+        lead, *others = clues
+        matches = lead.onward(window).filter(Exists(rows.filter(**{table_id: OuterRef(lead.table_id)})))
+        if others:
+            furthest, nowhere = (Least, 0) if window.descending else (Greatest, _BEYOND_ALL_IDS)
+            firsts = [
+                Coalesce(Subquery(clue.onward(window)[:1]), nowhere, output_field=BigIntegerField()) for clue in others
+            ]
+            matches = matches.filter(lead.starting_at(furthest(*firsts) if len(firsts) > 1 else firsts[0], window))
+        # Each table adds a row to the page, except perhaps the one that the cursor is in.
+        return rows.filter(**{f"{table_id}__in": matches.distinct()[: window.limit + 1]})
 
 
 def _given(**filters: object) -> Q:
     return Q(**{name: value for name, value in filters.items() if value is not None})
-
-
-def _next_tables(matches: QuerySet[Any], table_id: str, window: Window) -> QuerySet[Any]:
-    """The ids of the next tables with a match, enough for the page since each adds a row to it.
-
-    Left to itself a database may walk all history in order, looking for a match that is old or rare.
-    """
-    if window.start:
-        matches = matches.filter(**{f"{table_id}__{'lte' if window.descending else 'gte'}": window.start[0]})
-    # One more, since the table that the cursor is in may have nothing left.
-    return (
-        matches.order_by(f"-{table_id}" if window.descending else table_id)
-        .values(table_id)
-        .distinct()[: window.limit + 1]
-    )

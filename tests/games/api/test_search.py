@@ -80,7 +80,7 @@ def test_filters_on_what_happened_find_what_a_plain_search_finds(anybody, histor
         {"player": "random", "outcome": "swapped"},
         {"outcome": "pig", "cause": "pig"},
         {"player": "ada.dag", "ending": "showdown", "cause": "lowest"},
-        {"player": "ada.eva", "ending": "redeal"},
+        {"player": "ada.eva", "ending": "showdown"},
         {"met": "cavalier", "outcome": "stock"},
     ]:
         of_swap, of_exit = (
