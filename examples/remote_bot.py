@@ -1,6 +1,6 @@
-"""A remote bot, in the standard library alone. It swaps low cards and never pays to re-enter.
+"""A remote bot for one-card Kille, in the standard library alone. It swaps low cards and never pays to re-enter.
 
-python remote_bot.py http://127.0.0.1:8000 TOKEN
+python remote_bot.py http://127.0.0.1:8000 TOKEN ada.my-bot
 """
 
 import json
@@ -10,7 +10,7 @@ from typing import Any
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-SERVER, TOKEN = sys.argv[1:]
+SERVER, TOKEN, PLAYER = sys.argv[1:]
 LOW_CARDS = {"mask", "flowerpot", "wreath", "1", "2", "3", "4", "5"}
 
 
@@ -30,9 +30,12 @@ def choose(turn: dict[str, Any]) -> str:
 
 while True:
     try:
-        for turn in call("turns/?wait=30")["results"]:
-            call(f"tables/{turn['table']}/moves/", {"seat": turn["seat"], "move": choose(turn), "after": turn["after"]})
-    except OSError as error:
-        if isinstance(error, HTTPError) and error.code in (400, 401, 403):
+        for turn in call(f"turns/?wait=30&player={PLAYER}")["results"]:
+            move = {"seat": turn["seat"], "move": choose(turn), "after": turn["after"]}
+            call(f"tables/{turn['table']}/moves/", move)
+    except HTTPError as error:
+        if error.code in (400, 401, 403):
             sys.exit(error.read().decode())
-        time.sleep(1)  # The table moved on, or the server is away. Asking again is always safe.
+        time.sleep(0 if error.code == 409 else 1)  # After a 409 the table has only moved on.
+    except OSError:
+        time.sleep(1)  # The server is away. Asking again is always safe.

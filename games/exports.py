@@ -68,7 +68,7 @@ def results_csv(chunks: Iterable[Sequence[Table]]) -> Iterator[bytes]:
         seats = seated_at([table.pk for table in tables])
         yield spreadsheets.csv_bytes(
             (
-                table.pk, table.record_id, table.played_at, table.status, table.ruleset.game, table.variant,
+                table.pk, table.heading.id, table.played_at, table.status, table.game, table.variant,
                 table.stake, table.tournament_id, seat.seat, seat.player, seat.name,
                 seat.seat == table.winner_seat if table.status == Table.Status.FINISHED else None,
                 seat.net, seat.place,

@@ -5,6 +5,7 @@ import pickle
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from functools import cache
 from itertools import islice
 from typing import IO, BinaryIO, Literal, NamedTuple
@@ -16,22 +17,27 @@ from django.utils import timezone
 
 from games import codec, history
 from games.errors import ConflictError, ForbiddenError, TooLargeError
+from games.exports import records_of
 from games.history import Played, Sitter
 from games.models import Player, Ruleset, Table, Variant
 from games.players import create_player, name_key
 from games.records import dates
 from games.records.faults import Fault, RecordError
 from games.records.files import Entry, replay_file
-from games.records.record import Heading
+from games.records.parsing import parse_record
+from games.records.record import LONGEST, Heading, Record
 from games.records.replaying import Replay
 from games.records.writing import as_json
 from games.rules.match import fold
 from games.rules.options import Rules
-from games.rules.registry import DEFAULT_VARIANT, GAMES
+from games.rules.registry import DEFAULT_VARIANT, GAMES, differences
 from games.tallies import Tallies
 from games.variants import find_rules, hold
 
 MOST_FAULTS = 1000
+# The search for a misspelt name takes time as the product of these.
+_NEW_NAMES_CHECKED = 100
+_NAMES_COMPARED = 500
 
 
 class Imported(msgspec.Struct):
@@ -55,6 +61,7 @@ class Summary(msgspec.Struct):
     duplicates: int = 0
     unfinished: int = 0
     new_players: list[str] = []
+    warnings: list[str] = []
 
 
 class _Checked(NamedTuple):
@@ -130,15 +137,27 @@ def _check(
 
 def _checked(entry: Entry, replay: Replay) -> _Checked:
     record = replay.record
-    # How the file spelt the names and the default variant is no part of what the game was.
-    plain = replace(
-        record, heading=replace(record.heading, id="", variant=""), players=tuple(map(name_key, record.players))
-    )
-    content_hash = hashlib.sha256(msgspec.json.encode(as_json(plain), order="sorted")).hexdigest()[:32]
+    content_hash = _content_hash(record)
     heading = replace(record.heading, id=record.heading.id or content_hash)
+    stopped = replay.stopped and f"{replay.stopped}; what comes after that is not stored"
     return _Checked(
-        entry.number, entry.line, heading, content_hash, record.players, codec.encode(replay.events), replay.stopped
+        entry.number, entry.line, heading, content_hash, record.players, codec.encode(replay.events), stopped
     )
+
+
+def _content_hash(record: Record) -> str:
+    """What tells one game from another. It is stored, so nothing that a later version adds may change it."""
+    heading = replace(record.heading, id="", variant="")
+    content = as_json(replace(record, heading=heading, players=tuple(map(name_key, record.players))))
+    content |= {"format": None, "rules": differences(record.rules.game, record.rules.options)}
+    return hashlib.sha256(msgspec.json.encode(content, order="sorted")).hexdigest()[:32]
+
+
+def _is_same_game(table: Table, content_hash: str) -> bool:
+    """Whether the content is what was imported, or what the table exports now that a player may have been renamed."""
+    if table.content_hash == content_hash or table.origin != Table.Origin.IMPORT:
+        return True
+    return table.pk is not None and any(_content_hash(parse_record(now)) == content_hash for now in records_of([table]))
 
 
 def _unspool(spool: IO[bytes]) -> Iterator[_Checked]:
@@ -162,22 +181,29 @@ class _Importer:
     _first_stored: int | None = None
 
     def store(self, chunk: Sequence[_Checked]) -> Iterator[Imported]:
-        known = {
-            table.record_id: table
-            for table in Table.objects.filter(owner=self.owner, record_id__in=[each.heading.id for each in chunk])
-        }
+        ids = {each.heading.id for each in chunk}
+        stored = list(
+            Table.objects.filter(record_id__in=ids | {each.rpartition("~")[0] for each in ids}, owner__isnull=False)
+        )
+        own = [table for table in stored if table.owner_id == self.owner.pk]
+        known = {table.heading.id: table for table in own} | {table.record_id: table for table in own}
+        of_others = {table.heading.id: table.content_hash for table in stored if table.owner_id != self.owner.pk}
         new: list[Played] = []
         outdated: list[int] = []
         done: list[tuple[_Checked, Literal["created", "replaced", "duplicate"], Table]] = []
         for record in chunk:
             old = known.get(record.heading.id)
-            if old and (old.content_hash == record.content_hash or old.origin != Table.Origin.IMPORT):
+            if old and _is_same_game(old, record.content_hash):
                 done.append((record, "duplicate", old))
             elif old is None or self._may_replace(old, record):
                 new.append(self._played(record))
-                known[record.heading.id] = new[-1].table
+                known[record.heading.id] = table = new[-1].table
+                table.record_id = old.record_id if old else table.record_id
+                # An id is its importer's own, but an export of everybody's games must not have one for two.
+                if of_others.get(table.record_id, record.content_hash) != record.content_hash:
+                    table.exported_id = f"{table.record_id[: LONGEST['id'] - 9]}~{record.content_hash[:8]}"
                 outdated += [old.pk] if old else []
-                done.append((record, "replaced" if old else "created", new[-1].table))
+                done.append((record, "replaced" if old else "created", table))
         if outdated:
             history.remove(Table.objects.filter(pk__in=outdated), self.tallies)
         if new:
@@ -220,6 +246,7 @@ class _Importer:
             origin=Table.Origin.IMPORT,
             owner=self.owner,
             created_at=timezone.now(),
+            game=ruleset.game,
             ruleset=ruleset,
             variant=variant,
             stake=state.rules.stake,
@@ -252,5 +279,13 @@ class _Importer:
         if key not in self._players:
             found = Player.objects.filter(owner=self.owner, name_key=key).first()
             self._players[key] = found or create_player(owner=self.owner, name=name)
-            self.summary.new_players += [] if found else [self._players[key].slug]
+            if not found:
+                self._note_new(self._players[key])
         return self._players[key]
+
+    def _note_new(self, player: Player) -> None:
+        self.summary.new_players.append(player.slug)
+        if len(self.summary.new_players) <= _NEW_NAMES_CHECKED:
+            others = self.owner.players.exclude(pk=player.pk).order_by("-pk").values_list("name", flat=True)
+            for name in get_close_matches(player.name, list(others[:_NAMES_COMPARED]), n=1, cutoff=0.66):
+                self.summary.warnings.append(f"{player.name!r} is a new player. Is it {name!r}, misspelt?")

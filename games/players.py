@@ -23,13 +23,22 @@ def name_key(name: str) -> str:
 
 
 @transaction.atomic
-def create_player(*, owner: User, name: str, kind: str = Player.Kind.PERSON, policy: Policy | None = None) -> Player:
+def create_player(
+    *,
+    owner: User,
+    name: str,
+    kind: str = Player.Kind.PERSON,
+    policy: Policy | None = None,
+    games: list[str] | None = None,
+) -> Player:
     if (kind == Player.Kind.POLICY) != (policy is not None):
         raise InvalidError("A policy bot, and no other player, has a policy.", code="invalid", field="policy")
     player = Player(owner=owner, kind=kind, slug=free_slug(Player, own_slug(owner, name, fallback="player")))
     _save_as(player, name)
     if policy is not None:
         _add_policy(player, policy)
+    if games is not None:
+        _set_games(player, games)
     return player
 
 
@@ -41,6 +50,7 @@ def change_player(
     name: str | None = None,
     kind: str | None = None,
     policy: Policy | None = None,
+    games: list[str] | None = None,
     anonymous: bool = False,
 ) -> Player:
     """Rename a player, offer it as a remote bot, give it a new version of its policy, or make it anonymous.
@@ -62,13 +72,15 @@ def change_player(
     if kind is not None:
         if player.is_automatic:
             raise InvalidError("A policy bot stays one.", code="invalid", field="kind")
-        player.kind = kind
-        player.save(update_fields=["kind"])
+        player.kind, player.games = kind, player.games if kind == player.kind else None
+        player.save(update_fields=["kind", "games"])
     if policy is not None:
         if player.kind != Player.Kind.POLICY:
             raise InvalidError("Only a policy bot has a policy.", code="invalid", field="policy")
         if policy != policy_of(player):
             _add_policy(player, policy)
+    if games is not None:
+        _set_games(player, games)
     return player
 
 
@@ -86,7 +98,7 @@ def games_of(player: Player) -> Collection[str]:
     if player.kind == Player.Kind.BOT:
         bot = installed_bots().get(player.slug)
         return bot.games if bot else ()
-    return PolicyBot.games if player.kind == Player.Kind.POLICY else GAMES
+    return PolicyBot.games if player.kind == Player.Kind.POLICY else player.games or GAMES
 
 
 def check_plays(player: Player, game: str, *, field: str) -> None:
@@ -119,3 +131,10 @@ def _add_policy(player: Player, policy: Policy) -> None:
     player.version = (player.version or 0) + 1
     player.save(update_fields=["version"])
     PolicyVersion.objects.create(player=player, version=player.version, policy=msgspec.to_builtins(policy))
+
+
+def _set_games(player: Player, games: list[str]) -> None:
+    if player.kind != Player.Kind.REMOTE:
+        raise InvalidError("Only a remote bot says which games it plays.", code="invalid", field="games")
+    player.games = [game for game in GAMES if game in games]
+    player.save(update_fields=["games"])

@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 
 from celery import Celery
-from celery.signals import task_postrun
+from celery.signals import setup_logging, task_postrun
 from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kille_project.settings")
@@ -24,6 +24,11 @@ def poll_embedded_broker_often(**_: object) -> None:
 
         # As a transport option this would be passed on to SQLAlchemy, which refuses it.
         Transport.polling_interval = 0.05
+
+
+@setup_logging.connect
+def leave_logging_to_django(**_: object) -> None:
+    """Celery sets up logging of its own unless something listens here."""
 
 
 @task_postrun.connect

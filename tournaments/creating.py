@@ -47,6 +47,11 @@ class Settings:
         return not all(player.is_automatic for player in self.entrants)
 
     @property
+    def default_table_size(self) -> int:
+        count = len(self.entrants)
+        return count if count in GAMES[self.variant.game].table_sizes else USUAL_TABLE_SIZE
+
+    @property
     def fields(self) -> dict[str, Any]:
         """The settings as fields of a Setup."""
         return {name: getattr(self, name) for name in _SETUP_FIELDS}
@@ -69,9 +74,7 @@ class Settings:
                 )
             check_plays(player, game.key, field="entrants")
 
-        size = self.table_size
-        if size is None:
-            size = count if count in game.table_sizes else USUAL_TABLE_SIZE
+        size = self.default_table_size if self.table_size is None else self.table_size
         try:
             game.check_size(size)
         except TableSizeError as error:

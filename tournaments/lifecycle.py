@@ -38,6 +38,7 @@ def start(tournament_id: int) -> None:
     if tournament.status != Tournament.Status.SCHEDULED:  # Another worker was first, or it was cancelled.
         return
     tournament.entrants.update(version=Subquery(Player.objects.filter(pk=OuterRef("player")).values("version")))
+    play.welcome_back(Player.objects.filter(entries__tournament=tournament))
     tournament.status, tournament.started_at = Tournament.Status.RUNNING, timezone.now()
     _open_stage(tournament, range(tournament.entrants.count()))
     tournament.save()

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from django.db.models import Prefetch
 from msgspec import Struct
@@ -63,17 +64,18 @@ def standings_of(tournament: Tournament) -> Standings:
 
 def schedule_standings(schedule: Schedule) -> Standings:
     """Over every game of every run. A policy bot's versions count as one entrant."""
-    lineup = entrants_of(schedule)
-    keys = dict.fromkeys(zip(lineup, copies(player.name for player in lineup), strict=True))
     runs = list(schedule.runs.order_by("pk").prefetch_related(WITH_ENTRANTS, "groups"))
-    keys |= {(entrant.player, entrant.copy): None for run in runs for entrant in run.entrants.all()}
+    lineups = [entrants_of(schedule), *([entrant.player for entrant in run.entrants.all()] for run in runs)]
+    # An entrant is a player's first entry in a run, or its second, wherever it stands in the list.
+    current, *entries = (list(zip(lineup, copies(player.slug for player in lineup), strict=True)) for lineup in lineups)
+    keys = dict.fromkeys(chain(current, *entries))
     numbers = {key: number for number, key in enumerate(keys)}
     names = distinct_names((player.name, copy) for player, copy in keys)
     judging = _judging(schedule, [Name(name, player.slug, None) for name, (player, _) in zip(names, keys, strict=True)])
 
     overall, games = Evidence(judging.rules.stake), 0
-    for run in runs:
-        in_run = [numbers[entrant.player, entrant.copy] for entrant in run.entrants.all()]
+    for run, entered in zip(runs, entries, strict=True):
+        in_run = [numbers[key] for key in entered]
         for group in run.groups.all():
             totals = Totals.from_json(group.totals)
             games += _games(totals)

@@ -1,8 +1,10 @@
 """Schedules: tournaments that come round."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 from itertools import islice, takewhile
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -53,6 +55,18 @@ def save(schedule: Schedule, settings: Settings) -> Schedule:
         schedule.next_run_at = next(iter(next_runs(schedule)), None)
     schedule.save()
     return schedule
+
+
+@transaction.atomic
+def change(schedule_id: int, *, timing: Mapping[str, Any], settings: Mapping[str, Any]) -> Schedule:
+    """Change only what is given. A table size that was the default follows the number of entrants."""
+    schedule = Schedule.objects.select_for_update(no_key=True).get(pk=schedule_id)
+    for name, value in timing.items():
+        setattr(schedule, name, value)
+    before = settings_of(schedule)
+    if before.table_size == before.default_table_size:
+        before = replace(before, table_size=None)
+    return save(schedule, replace(before, **settings))
 
 
 @transaction.atomic

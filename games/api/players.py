@@ -15,6 +15,7 @@ from games.bots.registry import installed_bots
 from games.models import Player
 from games.paging import page_of
 from games.records.record import LONGEST_NAME
+from games.rules.registry import GAMES
 
 
 class PlayerInfo(Struct):
@@ -52,7 +53,16 @@ class PlayerVersion(Input):
     )
 
 
-class NewPlayer(Input):
+class RemoteGames(Input):
+    games = serializers.ListField(
+        child=serializers.ChoiceField(list(GAMES)),
+        allow_empty=False,
+        required=False,
+        help_text="The games that a remote bot plays; by default all.",
+    )
+
+
+class NewPlayer(RemoteGames):
     name = Text(max_length=LONGEST_NAME)
     kind = serializers.ChoiceField(
         ["person", "policy", "remote"],
@@ -62,7 +72,7 @@ class NewPlayer(Input):
     policy = PolicyField(required=False)
 
 
-class PlayerChange(Input):
+class PlayerChange(RemoteGames):
     name = Text(max_length=LONGEST_NAME, required=False)
     kind = serializers.ChoiceField(
         ["person", "remote"], required=False, help_text="Offer a player as a remote bot, or stop doing so."

@@ -43,6 +43,7 @@ class RecordDeal(Struct):
     stock: list[str] | UnsetType = UNSET
     moves: list[RecordMove] | UnsetType = UNSET
     out: list[str] | UnsetType = UNSET
+    winner: str | UnsetType = UNSET
 
 
 class Record(Struct):

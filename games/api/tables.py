@@ -19,6 +19,7 @@ from games.live import lobby, play, waiting
 from games.models import Player, Table, Variant
 from games.reading import transcript_of
 from games.records.results import told
+from games.rules.cards import RANKS
 from games.rules.moves import PLAY
 from games.rules.registry import DEFAULT_VARIANT
 from games.rules.views import Snapshot
@@ -148,6 +149,8 @@ class Tables(IdViewSet):
         """Move for your seat. Sending the same move again is safe; any other for the same `after` gets a 409."""
         if (body["move"] == PLAY) != ("card" in body):
             raise InvalidError(f"The move {PLAY!r}, and no other, takes a card.", code="invalid", field="card")
+        if body["move"] in RANKS:
+            raise InvalidError(f"Send a card as `card`, with the move {PLAY!r}.", code="illegal_move", field="move")
         choice = body.get("card", body["move"])
         return _info(
             play.make_move(_table(id).pk, by=caller(request), seat=body["seat"], choice=choice, after=body["after"]).pk

@@ -5,19 +5,28 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from games.accounts import caller
+from games.api.inputs import BySlug
 from games.api.routes import results_of, route
 from games.api.tables import Wait
+from games.errors import ForbiddenError
 from games.live import play, waiting
 from games.live.turns import WaitingTurn, waiting_turns
+from games.models import Player
+
+
+class TurnsQuery(Wait):
+    player = BySlug(Player, required=False, help_text="Only for this player of yours.")
 
 
 class Turns(APIView):
     permission_classes = (IsAuthenticated,)
 
-    @route("list_turns", results_of(WaitingTurn), query=Wait)
+    @route("list_turns", results_of(WaitingTurn), query=TurnsQuery)
     def get(self, request: Request, query: dict[str, Any]) -> object:
         """The choices that wait for your players, the most urgent first. With `wait`, a long poll."""
-        user = caller(request)
-        play.welcome_back(user)
-        waiting.for_turns.wait(user.pk, query["wait"])
-        return {"results": waiting_turns(user)}
+        user, player = caller(request), query.get("player")
+        if player and player.owner_id != user.pk:
+            raise ForbiddenError(f"{player.slug!r} is not yours.", code="not_your_player", field="player")
+        play.welcome_back(user.players.filter(pk=player.pk) if player else user.players.all())
+        waiting.for_turns.wait((user.pk, player.pk if player else None), query["wait"])
+        return {"results": waiting_turns(user, player)}

@@ -26,6 +26,7 @@ def new_table(variant: Variant, size: int, **fields: object) -> Table:
     now = timezone.now()
     table = Table(
         created_at=now,
+        game=variant.game,
         ruleset_id=variant.ruleset_id,
         variant=variant,
         variant_label=variant.slug,
@@ -83,7 +84,11 @@ def join(table_id: int, *, by: User, player: Player, seat: int | None = None) ->
     table = play.lock(table_id)
     seats = list(table.seats.select_related("player").order_by("number"))
     seated = [each.player for each in seats if each.player]
-    _check_may_seat(by, player, table.ruleset.game, beside=seated, field="player")
+    _check_may_seat(by, player, table.game, beside=seated, field="player")
+    if seat is None and not player.is_automatic and player in seated:  # Or a retry would take a second seat.
+        raise InvalidError(
+            f"{player.slug!r} has a seat already. Name another to take two.", code="already_seated", field="seat"
+        )
     if table.status != Table.Status.OPEN or play.is_overdue(table):
         raise ConflictError("This table is not open any more.", code="not_open")
     free = next((each.number for each in seats if each.player is None and seat in (None, each.number)), None)

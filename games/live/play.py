@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import OperationalError, transaction
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from games import history, log
@@ -47,16 +48,22 @@ def begin(table: Table) -> None:
 
 def call_off(table: Table) -> None:
     """Cancel a table that the caller has locked. The deals that ended stay in history."""
-    table.status, table.deadline, table.waiting_for, table.seed = Table.Status.CANCELLED, None, None, ""
+    _close(table, Table.Status.CANCELLED)
     table.save()
 
 
-@transaction.atomic
 def make_move(table_id: int, *, by: User, seat: int, choice: str, after: int) -> Table:
     """Make a choice for a seat, as the first thing to happen after event `after`.
 
     If that very choice is what happened there, this is a retry: it succeeds and changes nothing.
     """
+    # Even a move that comes too late shows that its bot is there.
+    welcome_back(by.players.filter(seats__table=table_id, seats__number=seat))
+    return _make_move(table_id, by, seat, choice, after)
+
+
+@transaction.atomic
+def _make_move(table_id: int, by: User, seat: int, choice: str, after: int) -> Table:
     table = lock(table_id)
     if seat not in own_seats(table, by):
         raise ForbiddenError(f"Only its owner may move for seat {seat}.", code="not_your_seat", field="seat")
@@ -83,16 +90,20 @@ def make_move(table_id: int, *, by: User, seat: int, choice: str, after: int) ->
         ) from None
     except RulesError as error:
         raise InvalidError(str(error), code=error.code, field="seat", legal_moves=[]) from None
-    welcome_back(by)
     _play_on(table, match)
     return table
 
 
-def welcome_back(user: User) -> None:
-    """Wait again for the user's remote bots, now that something of theirs has called."""
+def welcome_back(players: QuerySet[Player]) -> None:
+    """Wait for these remote bots again."""
     # Looking first spares SQLite a write lock at every call.
-    if silent := list(Player.objects.filter(owner=user, silent=True).values_list("pk", flat=True)):
-        Player.objects.filter(pk__in=silent).update(silent=False)
+    if missed := list(players.exclude(missed_since=None).values_list("pk", flat=True)):
+        Player.objects.filter(pk__in=missed).update(missed_since=None)
+
+
+def extend_deadlines(by: timedelta) -> None:
+    """Give back time in which the service may not have taken moves."""
+    Table.objects.filter(deadline__isnull=False).update(deadline=F("deadline") + by)
 
 
 def enforce_deadlines() -> None:
@@ -120,10 +131,13 @@ def _enforce(table_id: int) -> None:
     view = match.view()
     match.play(view.seat, view.passive, "timeout")
     if table.tournament_id is not None:
-        Player.objects.filter(pk__in=table.seats.filter(number=view.seat).values("player"), silent=False).update(
-            silent=True
-        )
+        Player.objects.filter(pk=table.on_turn_id or 0, missed_since=None).update(missed_since=timezone.now())
     _play_on(table, match)
+
+
+def _close(table: Table, status: Table.Status) -> None:
+    table.status, table.seed = status, ""
+    table.deadline = table.waiting_for = table.on_turn = None
 
 
 def _play_on(table: Table, match: Match) -> None:
@@ -135,11 +149,12 @@ def _play_on(table: Table, match: Match) -> None:
     ]
     _make_automatic_moves(table, match, occupants)
     if match.turn is None:
-        table.status, table.deadline, table.waiting_for, table.seed = Table.Status.FINISHED, None, None, ""
+        _close(table, Table.Status.FINISHED)
     else:
         table.status = Table.Status.PLAYING
         table.deadline = timezone.now() + timedelta(seconds=table.move_seconds or 0)
-        table.waiting_for_id = occupants[match.turn.seat].player.owner_id
+        table.on_turn = player = occupants[match.turn.seat].player
+        table.waiting_for_id = player.owner_id
     history.extend(Played(table, [each.sitter for each in occupants], match.events, match.state))
 
 
@@ -155,7 +170,14 @@ def _make_automatic_moves(table: Table, match: Match, occupants: Sequence[_Occup
                 match.play(turn.seat, match.view().passive, "fault")
             else:
                 take_turn(match, bots[turn.seat], generator(table.seed, turn.seat, len(match.events)))
-        elif player.silent and table.tournament_id is not None:
+        elif _is_silent(player, table):
             match.play(turn.seat, match.view().passive, "timeout")
         else:
             return
+
+
+def _is_silent(player: Player, table: Table) -> bool:
+    """Whether a tournament's remote bot has missed a move, and then not called for as long again."""
+    if table.tournament_id is None or player.missed_since is None:
+        return False
+    return timezone.now() - player.missed_since >= timedelta(seconds=table.move_seconds or 0)

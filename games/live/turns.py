@@ -5,7 +5,7 @@ from msgspec import Struct
 
 from games import log
 from games.instants import Instant
-from games.models import Table
+from games.models import Player, Table
 from games.rules.cards import Card
 from games.rules.views import Snapshot
 from games.rules.visibility import Transcript
@@ -28,9 +28,10 @@ class WaitingTurn(Struct):
     state: Snapshot
 
 
-def waiting_turns(user: User) -> list[WaitingTurn]:
+def waiting_turns(user: User, player: Player | None = None) -> list[WaitingTurn]:
     """The most urgent first."""
-    tables = list(Table.objects.filter(waiting_for=user).order_by("deadline")[:MOST_AT_ONCE])
+    waiting = Table.objects.filter(waiting_for=user)
+    tables = list((waiting.filter(on_turn=player) if player else waiting).order_by("deadline")[:MOST_AT_ONCE])
     ids = [table.pk for table in tables]
     logs, seats = log.read_many(ids), seated_at(ids)
     turns = []
@@ -39,12 +40,12 @@ def waiting_turns(user: User) -> list[WaitingTurn]:
         events = logs[table.pk][: table.seq]
         if table.deadline and (seat := Transcript(events, live=True).snapshot().turn) is not None:
             state = Transcript(events, live=True, own_seats=[seat]).snapshot(seat=seat)
-            player = seats[table.pk][seat].player or ""
+            slug = seats[table.pk][seat].player or ""
             turns.append(
                 WaitingTurn(
                     str(table.pk),
                     seat,
-                    player,
+                    slug,
                     table.seq,
                     state.legal_moves,
                     state.legal_cards,

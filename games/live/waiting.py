@@ -73,12 +73,15 @@ def _tables_with_news(waits: Collection[tuple[int, int]]) -> set[tuple[int, int]
     return {(table_id, after) for table_id, after in waits if table_id not in last_seq or last_seq[table_id] > after}
 
 
-def _users_on_turn(user_ids: Collection[int]) -> set[int]:
-    return set(Table.objects.filter(waiting_for__in=user_ids).values_list("waiting_for", flat=True))
+def _on_turn(waits: Collection[tuple[int, int | None]]) -> set[tuple[int, int | None]]:
+    found = Table.objects.filter(waiting_for__in={user_id for user_id, _ in waits}).values_list(
+        "waiting_for", "on_turn"
+    )
+    return {(user_id, each) for user_id, player_id in found for each in (player_id, None)}
 
 
 _room = threading.BoundedSemaphore(settings.KILLE_MOST_WAITERS)
 # Keyed by a table's id and the last `seq` seen. A table that is over has nothing to wait for.
 for_events = Lookout(_tables_with_news, _room)
-# Keyed by a user's id.
-for_turns = Lookout(_users_on_turn, _room)
+# Keyed by a user's id and a player's, or None for any of theirs.
+for_turns = Lookout(_on_turn, _room)

@@ -23,8 +23,9 @@ class Player(models.Model):
     )
     version = models.PositiveIntegerField(null=True, blank=True, help_text="Of the bot's code or policy.")
     anonymous = models.BooleanField(default=False)
-    silent = models.BooleanField(
-        default=False, help_text="A remote bot that let its time run out and has not called since."
+    games = models.JSONField(null=True, blank=True, help_text="The games that a remote bot plays; empty for all.")
+    missed_since = models.DateTimeField(
+        null=True, blank=True, help_text="When a remote bot first let its time run out, if it has not called since."
     )
     created_at = models.DateTimeField(auto_now_add=True)
 

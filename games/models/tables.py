@@ -38,6 +38,7 @@ class Table(models.Model):
     tournament_id = models.BigIntegerField(null=True, blank=True)
     tournament_game = models.IntegerField(null=True, blank=True, help_text="Its number in its tournament, from 1.")
 
+    game = models.CharField(max_length=30)
     ruleset = models.ForeignKey(Ruleset, models.PROTECT, related_name="tables", db_index=False)
     variant = models.ForeignKey(
         Variant,
@@ -54,6 +55,9 @@ class Table(models.Model):
     shuffle_version = models.SmallIntegerField(null=True, blank=True)
 
     record_id = models.CharField(max_length=LONGEST["id"])
+    exported_id = models.CharField(
+        max_length=LONGEST["id"], blank=True, help_text="Only when somebody else had its id first, for another game."
+    )
     content_hash = models.CharField(max_length=32, blank=True, help_text="Of an imported record, less its id.")
     variant_label = models.CharField(max_length=LONGEST["variant"], blank=True)
     title = models.CharField(max_length=LONGEST["title"], blank=True)
@@ -80,6 +84,9 @@ class Table(models.Model):
     waiting_for = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
     )
+    on_turn = models.ForeignKey(
+        Player, models.PROTECT, null=True, blank=True, related_name="+", db_index=False, db_constraint=False
+    )
 
     class Meta:
         # Each filter's index ends with the id, so that a page is read off it in order.
@@ -87,7 +94,7 @@ class Table(models.Model):
             models.Index(fields=["status", "id"], name="table_by_status"),
             models.Index(fields=["origin", "id"], name="table_by_origin"),
             models.Index(fields=["variant", "id"], name="table_by_variant"),
-            models.Index(fields=["ruleset", "id"], name="table_by_ruleset"),
+            models.Index(fields=["game", "id"], name="table_by_game"),
             models.Index(fields=["size", "id"], name="table_by_size"),
             models.Index(fields=["tournament_id", "id"], name="table_by_tournament"),
             models.Index(fields=["winner", "id"], name="table_by_winner"),
@@ -99,7 +106,7 @@ class Table(models.Model):
         constraints = (
             models.UniqueConstraint(fields=["tournament_id", "tournament_game"], name="tournament_game_once"),
             models.UniqueConstraint(
-                fields=["owner", "record_id"], name="record_once_for_an_owner", condition=Q(owner__isnull=False)
+                fields=["record_id", "owner"], name="record_once_for_an_owner", condition=Q(owner__isnull=False)
             ),
         )
 
@@ -108,7 +115,9 @@ class Table(models.Model):
 
     @property
     def heading(self) -> Heading:
-        return Heading(self.variant_label, self.record_id, self.title, self.source, self.notes, self.played_at)
+        return Heading(
+            self.variant_label, self.exported_id or self.record_id, self.title, self.source, self.notes, self.played_at
+        )
 
 
 class Seat(models.Model):

@@ -5,16 +5,14 @@ from django.conf import settings
 from django.db import models
 
 from games.rules.options import Rules
-from games.rules.registry import GAMES
+from games.rules.registry import GAMES, differences
 
 
 class RulesetManager(models.Manager["Ruleset"]):
     def of(self, rules: Rules) -> "Ruleset":
         essence = rules.essence
-        # Only what differs from the defaults counts, so that a new option leaves fingerprints as they are.
-        defaults = GAMES[rules.game].default_rules.options
-        differences = {name: value for name, value in essence.items() if value != defaults[name]}
-        fingerprint = hashlib.sha256(json.dumps([rules.game, differences], sort_keys=True).encode()).hexdigest()
+        key = json.dumps([rules.game, differences(rules.game, essence)], sort_keys=True)
+        fingerprint = hashlib.sha256(key.encode()).hexdigest()
         return self.get_or_create(fingerprint=fingerprint, defaults={"game": rules.game, "options": essence})[0]
 
 

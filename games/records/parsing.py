@@ -220,7 +220,7 @@ class _Parser:
             return RecordedDeal({}, (), ())
         # Only a deal of one card each can be worked back from its showdown.
         card_fields = ("cards", "shown") if dealt_field == "cards" else (dealt_field,)
-        fields = frozenset([*card_fields, "stock", "moves", "out"])
+        fields = frozenset([*card_fields, "stock", "moves", "out", *(() if dealt_field == "cards" else ["winner"])])
         if not fields.issuperset(data):
             data = self.tidy_keys(data)
             self.known_fields(data, fields, "a deal")
@@ -237,8 +237,9 @@ class _Parser:
             if data.get("out") is None
             else frozenset(self.seat(name, "out") for name in self.listed(data["out"], "out"))
         )
+        winner = None if data.get("winner") is None else self.seat(data["winner"], "winner")
         made = [self.move(index, move, moves) for index, move in enumerate(self.listed(data.get("moves"), "moves"), 1)]
-        return RecordedDeal(hands, stock, tuple(made), shown=given == ["shown"], out=out)
+        return RecordedDeal(hands, stock, tuple(made), shown=given == ["shown"], out=out, winner=winner)
 
     def hands(self, data: Mapping[str, object], field: str, *, one_each: bool) -> dict[int, Hand]:
         hands: dict[int, Hand] = {}
@@ -278,6 +279,8 @@ class _Parser:
         if name not in moves:
             reason = f"{quoted(data['move'])} {spellings.no_such_move(data['move'], frozenset(moves))}"
             self.fault("unknown_move", "move", reason, self.name(seat))
+        elif name == PLAY and data.get("card") is None:
+            self.fault("required", "card", f"the move {PLAY!r} needs a 'card'", self.name(seat))
         elif name == PLAY:
             return RecordedMove(seat, self.card(data.get("card"), "card") or UNSEEN, forced)
         return RecordedMove(seat, moves.get(name, ""), forced)

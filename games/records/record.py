@@ -31,6 +31,7 @@ class RecordedDeal:
     # Whether `hands` are the cards shown at the deal's end, and not those dealt.
     shown: bool = False
     out: frozenset[int] | None = None
+    winner: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

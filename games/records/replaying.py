@@ -12,7 +12,7 @@ from games.records.record import Record, RecordedDeal, RecordedMove
 from games.records.shown import ASK_FOR_CARDS, MisfitError, work_back
 from games.rules.card_names import a_card
 from games.rules.cards import COPIES, Hand, Seen
-from games.rules.events import Event, WentOut
+from games.rules.events import DealClosed, Event, WentOut
 from games.rules.match import Match
 from games.rules.phrases import listed
 from games.rules.refusals import OutOfTurnError, RulesError, UnseenCardError
@@ -98,6 +98,11 @@ class Replayer:
         events = match.events[first_event:]
         self.check_stock(events)
         self.check_ending(events)
+        if deal.winner is not None and not any(
+            isinstance(end, DealClosed) and end.taker == deal.winner for end in events
+        ):
+            name = self.names[deal.winner]
+            self.faults.append(self.fault("wrong_winner", f"by the rules {name} does not win this deal", name))
 
     def play_moves(self) -> None:
         for number, move in enumerate(self.deal.moves, 1):

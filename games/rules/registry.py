@@ -6,6 +6,7 @@ from games.rules.five_card.game import FiveCard
 from games.rules.game import Game, Preset
 from games.rules.krypkille.game import Krypkille
 from games.rules.one_card.game import OneCard
+from games.rules.options import Options
 
 # A new game goes last: stored exits depend on the order of the games' causes.
 _GAMES: list[Game[Any]] = [OneCard(), FiveCard(), Krypkille()]
@@ -13,3 +14,9 @@ _GAMES: list[Game[Any]] = [OneCard(), FiveCard(), Krypkille()]
 GAMES: dict[str, Game[Any]] = {game.key: game for game in _GAMES}
 PRESETS: dict[str, Preset] = {slug: preset for game in GAMES.values() for slug, preset in game.presets.items()}
 DEFAULT_VARIANT = "classic"
+
+
+def differences(game: str, options: Options) -> Options:
+    """The options that are not their game's defaults. A key made of these survives a new option."""
+    defaults = GAMES[game].default_rules.options
+    return {name: value for name, value in options.items() if value != defaults[name]}

@@ -131,7 +131,8 @@ def test_the_example_remote_bot_plays_a_tournament(live):
     )
 
     with subprocess.Popen(
-        [sys.executable, CHECKOUT / "examples/remote_bot.py", live.url, live.tokens[2]], env={"no_proxy": "*"}
+        [sys.executable, CHECKOUT / "examples/remote_bot.py", live.url, live.tokens[2], "cia.far"],
+        env={"no_proxy": "*"},
     ) as bot:
         try:
             assert wait_for_tournament(live.ada, made["id"])["status"] == "finished"

@@ -136,3 +136,21 @@ def test_a_run_that_cannot_start_says_why(staff, set_clock, monkeypatch):
 )
 def test_impossible_settings_name_the_field(staff, change):
     assert staff.error("POST", "schedules/", {**NIGHTLY, **change})["attr"] == next(iter(change))
+
+
+def test_two_bots_of_one_name_keep_their_own_rows_when_the_lineup_changes(ada, bo, staff):
+    for api in (ada, bo):
+        api.create("players/", {"name": "Bot", "policy": {"swap": []}})
+    path = "schedules/{id}/".format(
+        **staff.create("schedules/", {**NIGHTLY, "entrants": ["ada.bot", "bo.bot", "random", "counter"], "games": 12})
+    )
+    staff.create(f"{path}run/")
+    assert staff.patch(path, {"entrants": ["bo.bot", "random", "counter"]})["table_size"] == 3
+    staff.create(f"{path}run/")
+    play_all()
+
+    assert sorted((row["player"], row["games"]) for row in staff.all(f"{path}standings/"))[:3] == [
+        ("ada.bot", 12),
+        ("bo.bot", 24),
+        ("counter", 24),
+    ]

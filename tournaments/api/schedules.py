@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -54,10 +53,8 @@ class Schedules(IdViewSet):
     @route("change_schedule", ScheduleInfo, body=ScheduleChange)
     def partial_update(self, request: Request, id: str, body: dict[str, Any]) -> ScheduleInfo:
         """Change the runs to come."""
-        schedule = _schedule(id)
-        for name, value in take(body, *_TIMING).items():
-            setattr(schedule, name, value)
-        return _info(scheduling.save(schedule, replace(scheduling.settings_of(schedule), **body)))
+        timing = take(body, *_TIMING)
+        return _info(scheduling.change(_schedule(id).pk, timing=timing, settings=body))
 
     @route("delete_schedule", code=204)
     def destroy(self, request: Request, id: str) -> None:

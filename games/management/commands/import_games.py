@@ -58,6 +58,10 @@ class Command(base.Command):
         except CommandError as error:
             self.say(f"error: {error}")
             return False
+        if summary.new_players:
+            self.say(f"{name}: new players: {', '.join(summary.new_players)}")
+        for warning in summary.warnings:
+            self.say(f"{name}: {warning}")
         counts = (
             f"{summary.created} created, {summary.replaced} replaced, "
             f"{summary.duplicates} already stored, {summary.unfinished} unfinished"

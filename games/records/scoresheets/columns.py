@@ -17,7 +17,7 @@ COLUMNS = {
     "card": ("kort", "cards"),
     "shown": ("visat",),
     "moves": ("drag", "move"),
-    "drew": ("drog",),
+    "drew": ("drog", "draget", "drawn", "draw", "stock", "talong"),
     "out": ("ute",),
 }
 NEEDED = "deal, player, moves, and card or shown"

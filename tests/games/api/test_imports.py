@@ -134,3 +134,31 @@ def test_past_a_limit_comes_a_413(ada, monkeypatch, limit, code):
     monkeypatch.setattr(limits, limit, 5)
 
     assert ada.upload(*RECORDS, expect=413)["errors"][0]["code"] == code
+
+
+def test_two_users_games_under_one_id_export_as_two(ada, bo, staff):
+    ada.upload({**GAME, "id": "1"})
+    bo.upload({**RECORDS[0], "id": "1"})
+    exported = ada.exported()
+
+    assert bo.upload({**RECORDS[0], "id": "1"}, exported[1], expect=200)["duplicates"] == 2
+    Table.objects.all().delete()
+    assert staff.upload(*exported)["created"] == 2
+    assert staff.exported() == exported
+
+
+def test_ones_own_export_is_no_change_after_a_rename_or_a_stop_at_an_unseen_card(ada):
+    unseen = case("The Cuckoo stops the deal")
+    unseen["deals"][0]["cards"]["Bo"] = "?"
+    assert "not stored" in ada.upload({**unseen, "id": "1"}, {**GAME, "id": "2"})["results"][0]["stopped"]
+    ada.patch("players/ada.cia/", {"name": "Cecilia"})
+
+    assert ada.upload(*ada.exported(), expect=200)["duplicates"] == 2
+
+
+def test_a_new_player_who_looks_like_a_known_one_is_pointed_out(ada):
+    assert ada.upload(random_record(1, size=3, names=["Åsa", "Bo", "Cia"]))["warnings"] == []
+
+    assert ada.upload(random_record(2, size=3, names=["Asa", "Bo", "Dag"]))["warnings"] == [
+        "'Asa' is a new player. Is it 'Åsa', misspelt?"
+    ]

@@ -149,3 +149,9 @@ def test_a_folded_hand_stays_hidden_until_the_game_ends():
     assert len(live.public_events()) == 1
     with pytest.raises(HiddenCardsError):
         live.steps(seat=2)
+
+
+def test_a_deals_winner_may_be_noted_and_is_checked():
+    assert game({**BO_WINS, "winner": "Bo"})["deals"][0]["winner"] == "Bo"
+    with pytest.raises(RecordError, match="Ada does not win"):
+        game({**BO_WINS, "winner": "Ada"})

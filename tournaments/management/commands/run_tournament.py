@@ -99,6 +99,8 @@ def _slug(bot: str) -> str:
             raise CommandError(f"{bot} is no policy: {error}") from error
     owner, name = local_user(), path.stem[:LONGEST_NAME]
     if known := Player.objects.filter(owner=owner, name_key=players.name_key(name)).first():
+        if known.kind != Player.Kind.POLICY:
+            raise CommandError(f"{known.name!r} is the name of an imported player, so give {bot} another name")
         return players.change_player(known, by=owner, policy=policy).slug
     return players.create_player(owner=owner, name=name, kind=Player.Kind.POLICY, policy=policy).slug
 
