@@ -71,7 +71,7 @@ class NewTableForm(JoinForm):
     seats = forms.IntegerField(min_value=_FEWEST_SEATS, max_value=_MOST_SEATS, initial=4, help_text="Yours included.")
     friends = forms.IntegerField(min_value=0, initial=0, help_text="Seats to keep open. You get a link to send.")
     bot = NameChoiceField(
-        None, label="Bots", to_field_name="slug", required=False, empty_label="A mixed company",
+        None, label="Bots", to_field_name="slug", required=False, empty_label="A mixture",
         help_text="They take the other seats.",
     )  # fmt: skip
     move_seconds = forms.TypedChoiceField(

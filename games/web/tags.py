@@ -35,6 +35,9 @@ def card(key: str | None) -> str:
 
 @register.simple_tag
 def named_card(key: str | None) -> str:
+    """A small face, with its name unless it is a number."""
+    if key and key.isdigit():
+        return format_html('<span class="named-card">{}</span>', card(key))
     return format_html(
         '<span class="named-card"><span aria-hidden="true">{}</span>{}</span>', card(key), card_name(key)
     )

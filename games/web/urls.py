@@ -1,5 +1,8 @@
+from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LogoutView
+from django.templatetags.static import static
 from django.urls import path, re_path
+from django.views.generic import RedirectView
 
 from games.web import accounts, history, importing, lobby, preview, statistics, tables, variants
 
@@ -25,4 +28,6 @@ urlpatterns = [
     path("account/", accounts.account, name="account"),
     path("account/password/", accounts.PasswordChange.as_view(), name="password"),
     path("account/tokens/<slug:key>/revoke/", accounts.revoke_token, name="token-revoke"),
+    # For the admin's pages, which name no icon.
+    path("favicon.ico", login_not_required(RedirectView.as_view(url=static("games/icon.svg")))),
 ]

@@ -3,6 +3,12 @@ import { element, signed } from "./dom.js";
 import { drawingOf } from "./games/registry.js";
 import { arrange } from "./seating.js";
 
+/** A long name is cut before its number, which is all that tells `threshold-4` from `threshold-6#2`. */
+function plate(name) {
+  const [, stem, number] = name.match(/^(.*?)([\d#]{0,5})$/s);
+  return element("span", { class: "plate", title: name }, element("span", {}, stem), number);
+}
+
 export class Board {
   /** The middle of the table, for a drawing to fill. */
   centre = element("div", { class: "centre" });
@@ -16,9 +22,8 @@ export class Board {
   constructor(root, names) {
     this.#root = root;
     this.#seats = names.map((name, seat) => {
-      const plate = element("span", { class: "plate", title: name }, name);
       const [hand, note] = [element("div", { class: "hand" }), element("span", { class: "note" })];
-      return { hand, note, box: element("li", { class: "seat", "data-seat": seat }, hand, plate, note) };
+      return { hand, note, box: element("li", { class: "seat", "data-seat": seat }, hand, plate(name), note) };
     });
   }
 

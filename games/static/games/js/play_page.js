@@ -2,7 +2,7 @@
 import { get, post } from "./api.js";
 import { Board } from "./board.js";
 import { Choice } from "./choice.js";
-import { complain, pageData, partsOf, pause, wantsStillness } from "./dom.js";
+import { complain, pageData, partsOf, pause } from "./dom.js";
 import { Story, timeFor } from "./story.js";
 
 const POLL_SECONDS = 25;
@@ -29,9 +29,9 @@ async function show(seq, animated) {
 }
 
 /** Show the events that have come, one by one, and give the state after the last. */
-async function catchUp() {
-  const until = Date.now() + table.move_seconds * 1000 * SHARE_OF_CLOCK;
-  hurried = shown === 0 || wantsStillness();
+async function catchUp(live) {
+  const until = live ? Date.now() + table.move_seconds * 1000 * SHARE_OF_CLOCK : Infinity;
+  hurried = shown === 0;
   parts.skip.hidden = hurried;
   while (shown < events.length - 1 && !hurried && !document.hidden && Date.now() < until) {
     await show(shown + 1, true);
@@ -62,7 +62,7 @@ function awaitTurn(state, deadline) {
 }
 
 function finish({ finished, winner }) {
-  if (!finished) choice.say("This table was cancelled.");
+  if (!finished) choice.say("This game was not played to its end.");
   else if (winner === null) choice.say("The game is over, with no single winner.");
   else choice.say(winner === seat ? "You win the game!" : `${names[winner]} wins the game.`);
   document.title = title;
@@ -79,7 +79,7 @@ async function followOnce() {
   if (page.next || (live && shown === events.length)) return true;
 
   choice.say("The game goes on…");
-  const [{ deadline }, state] = await Promise.all([get(api), catchUp()]);
+  const [{ deadline }, state] = await Promise.all([get(api), catchUp(live)]);
   if (live && !state.finished) awaitTurn(state, deadline);
   else finish(state);
   return live && !state.finished;
@@ -91,7 +91,8 @@ for (let more = true; more; ) {
     more = await followOnce();
   } catch (error) {
     more = error.passing;
-    complain(parts.connection, more ? new Error(`${error.message} Trying again…`) : error, more ? null : () => location.reload());
+    if (more) complain(parts.connection, new Error(`${error.message} Trying again…`));
+    else complain(parts.connection, error, () => location.reload());
     shown = 0;
     await pause(RETRY_MILLISECONDS);
   }
