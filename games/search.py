@@ -82,16 +82,19 @@ class Search:
             # The index on time is not in the order of the list, so a database would pass it by.
             few = list(Table.objects.filter(period).order_by("played_from").values_list("pk", flat=True)[:_FEW_TABLES])
             period = Q(id__in=few) if len(few) < _FEW_TABLES else period
-        return period & _given(
-            id=self.table,
-            tournament_id=self.tournament,
-            winner=self.winner,
-            variant=self.variant,
-            game=self.game,
-            size=self.table_size,
-            status=self.status,
-            origin=self.origin,
-            won_after_reentry=self.won_after_reentry,
+        return (
+            period
+            & _of_tournament(self.tournament)
+            & _given(
+                id=self.table,
+                winner=self.winner,
+                variant=self.variant,
+                game=self.game,
+                size=self.table_size,
+                status=self.status,
+                origin=self.origin,
+                won_after_reentry=self.won_after_reentry,
+            )
         )
 
     def _of_swap(self) -> Q:
@@ -167,6 +170,15 @@ class Search:
             matches = matches.filter(lead.starting_at(furthest(*firsts) if len(firsts) > 1 else firsts[0], window))
         # Each table adds a row to the page, except perhaps the one that the cursor is in.
         return rows.filter(**{f"{table_id}__in": matches.distinct()[: window.limit + 1]})
+
+
+def _of_tournament(tournament: int | None) -> Q:
+    """A tournament's tables lie together, which PostgreSQL cannot know, so it is told where they begin and end."""
+    if tournament is None:
+        return Q()
+    first = Table.objects.filter(tournament_id__gte=tournament).order_by("tournament_id", "id").values("id")[:1]
+    last = Table.objects.filter(tournament_id__lte=tournament).order_by("-tournament_id", "-id").values("id")[:1]
+    return Q(tournament_id=tournament, id__gte=Subquery(first), id__lte=Subquery(last))
 
 
 def _given(**filters: object) -> Q:

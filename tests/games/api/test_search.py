@@ -19,6 +19,7 @@ def history(ada):
         *[random_record(seed, played_at="1897-03-06T20:00:00Z") for seed in range(8)],
         *[random_record(seed, variant="oberg-1967", size=3, names=NAMES[2:], played_at="1967") for seed in range(8)],
         case("A Pig from the stock bites all the way back"),
+        case("Past the dealer to the stock, drawing again"),
     )
     ada.create("tables/", {"seats": ["random", None, None]})
     return run(["always-swap", "random", "counter"], games=6)
