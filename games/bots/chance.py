@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from itertools import count
 from random import Random
 
-_BITS = 53
-_SCALE = 2.0**-_BITS
+# A float holds 53 of a word's 64 bits.
+_SPARE_BITS = 11
+_SCALE = 2.0**-53
 _WORDS = struct.Struct(">16Q")
 
 
@@ -26,7 +27,7 @@ class HashedRandom(Random):
         self._words = _words(str(a))
 
     def random(self) -> float:
-        return (next(self._words) >> 64 - _BITS) * _SCALE
+        return (next(self._words) >> _SPARE_BITS) * _SCALE
 
     def getrandbits(self, k: int, /) -> int:
         bits = 0

@@ -14,9 +14,9 @@ from games.rules.sources import Shuffle
 logger = logging.getLogger(__name__)
 
 
-def generator(seed: str, *position: str | int) -> Random:
+def generator(seed: str, position: int | str = "") -> Random:
     """The generator of the bot at this position of a table."""
-    return HashedRandom(f"{seed}/bot/{'/'.join(map(str, position))}")
+    return HashedRandom(f"{seed}/bot/{position}")
 
 
 def take_turn(match: Match, bot: Bot[Any], rng: Random) -> None:

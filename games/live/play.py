@@ -169,7 +169,7 @@ def _make_automatic_moves(table: Table, match: Match, occupants: Sequence[_Occup
             except ConflictError:  # An upgrade took the bot away in mid-game.
                 match.play(turn.seat, match.view().passive, "fault")
             else:
-                take_turn(match, bots[turn.seat], generator(table.seed, turn.seat, len(match.events)))
+                take_turn(match, bots[turn.seat], generator(table.seed, f"{turn.seat}/{len(match.events)}"))
         elif _is_silent(player, table):
             match.play(turn.seat, match.view().passive, "timeout")
         else:

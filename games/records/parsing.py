@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Collection, Mapping
+from functools import cache, lru_cache
 from typing import Any, get_args
 
 from games.records import limits, spellings
@@ -38,6 +39,7 @@ def parse_record(data: object, find_variant: FindVariant = find_preset) -> Recor
     return record
 
 
+@lru_cache(maxsize=256)
 def _key(word: str) -> str:
     """A field, an option or an option's value, whatever its case and spacing."""
     return tidy_name(word).lower()
@@ -50,6 +52,11 @@ def _option_value(value: object) -> object:
         # Broken Unicode is escaped, since the check of options cannot encode it.
         return _key(value).encode(errors="backslashreplace").decode()
     return value
+
+
+@cache
+def _moves_of(game: str) -> dict[str, str]:
+    return {move.value: move for move in GAMES[game].moves}
 
 
 class _Parser:
@@ -94,7 +101,7 @@ class _Parser:
                 "too_many_deals", "deals", f"a game has at most {MOST_DEALS:,} deals, not {len(deals):,}"
             )
         game = GAMES[rules.game]
-        moves = {move.value: move for move in game.moves}
+        moves = _moves_of(rules.game)
         parsed = [self.deal(number, deal, game.dealt_field, moves) for number, deal in enumerate(deals, 1)]
         return Record(heading, rules, players, dealer, tuple(parsed))
 
@@ -169,12 +176,14 @@ class _Parser:
         except TableSizeError as error:
             raise self.give_up(error.code, "players", str(error)) from None
         players = tuple(map(tidy_name, names))
+        taken = set()
         for seat, name in enumerate(players):
             if not 0 < len(name) <= LONGEST_NAME or not is_printable(name):
                 reason = f"a name must be 1 to {LONGEST_NAME} printable characters, which {quoted(name)} is not"
                 raise self.give_up("invalid_name", "players", reason)
-            if name.casefold() in (other.casefold() for other in players[:seat]):
+            if name.casefold() in taken:
                 raise self.give_up("duplicate_player", "players", f"{name!r} is listed twice in 'players'")
+            taken.add(name.casefold())
             self.seats[name] = seat
         return players
 

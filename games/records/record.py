@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from games.rules.cards import Hand
 from games.rules.moves import Forced
@@ -16,7 +17,7 @@ LONGEST_NAME = 100
 LONGEST = {"id": 200, "title": 200, "source": 1000, "notes": 10_000, "played_at": 40, "variant": 220}
 
 
-class RecordedMove(NamedTuple):
+class RecordedMove(Struct, frozen=True, gc=False):
     seat: int
     # A move's name, or the card played.
     choice: str

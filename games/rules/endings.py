@@ -20,4 +20,5 @@ def last_player_in(state: State[Any]) -> GameEnded | None:
 
 def _places(state: State[Any]) -> tuple[int, ...]:
     lasted = [state.out.get(seat, state.deal + 1) for seat in range(state.size)]
-    return tuple(1 + sum(other > own for other in lasted) for own in lasted)
+    longest_first = sorted(lasted, reverse=True)
+    return tuple([1 + longest_first.index(own) for own in lasted])

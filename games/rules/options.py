@@ -1,8 +1,7 @@
 """A game's options, and the check of their values."""
 
 import json
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Iterator, Mapping
 from typing import Annotated, ClassVar, Self
 
 import msgspec
@@ -14,7 +13,7 @@ OptionValue = str | int | bool | None
 Options = dict[str, OptionValue]
 
 
-class Rules(Struct, frozen=True, kw_only=True):
+class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Every option of one game. Each game adds its own, with the defaults of its first preset."""
 
     game: ClassVar[str]
@@ -37,22 +36,22 @@ class Rules(Struct, frozen=True, kw_only=True):
 
     def changed(self, options: Mapping[str, object]) -> Self:
         """These rules with some options replaced. Raises InvalidOptionError for the first bad one."""
-        fields = _fields(type(self))
-        for name, value in options.items():
-            if name not in fields:
-                known = ", ".join(fields)
-                raise InvalidOptionError(name, f"{self.game} has no option {name!r}; it has {known}")
-            try:
-                msgspec.convert(value, fields[name])
-            except msgspec.ValidationError:
-                allowed = _allowed(inspect.type_info(fields[name]))
-                raise InvalidOptionError(name, f"the option {name!r} must be {allowed}") from None
-        return msgspec.structs.replace(self, **options)
+        try:
+            return msgspec.convert({**self.options, **options}, type(self))
+        except msgspec.ValidationError:
+            raise next(_faults(self, options)) from None
 
 
-@cache
-def _fields(rules: type[Rules]) -> dict[str, type]:
-    return {field.name: field.type for field in msgspec.structs.fields(rules)}
+def _faults(rules: Rules, options: Mapping[str, object]) -> Iterator[InvalidOptionError]:
+    fields = {field.name: field.type for field in msgspec.structs.fields(rules)}
+    for name, value in options.items():
+        if name not in fields:
+            yield InvalidOptionError(name, f"{rules.game} has no option {name!r}; it has {', '.join(fields)}")
+            continue
+        try:
+            msgspec.convert(value, fields[name])
+        except msgspec.ValidationError:
+            yield InvalidOptionError(name, f"the option {name!r} must be {_allowed(inspect.type_info(fields[name]))}")
 
 
 def _allowed(kind: inspect.Type) -> str:

@@ -1,13 +1,15 @@
 """Where the cards come from. The rules are handed a source, and never shuffle."""
 
 import hashlib
-import struct
 from collections.abc import Sequence
 from typing import Protocol
+
+import numpy as np
 
 from games.rules.cards import PACK, Card, Hand, Seen
 
 SHUFFLE_VERSION = 1
+_SORT_KEY = np.dtype(">u8")
 
 
 class CardSource(Protocol):
@@ -25,8 +27,9 @@ def derive_seed(seed: str, *position: str | int) -> str:
 
 def shuffled_order(seed: str, count: int) -> list[int]:
     """The numbers below `count` in an order that depends on the seed alone."""
-    keys = struct.unpack(f">{count}Q", hashlib.shake_128(seed.encode()).digest(8 * count))
-    return sorted(range(count), key=keys.__getitem__)
+    keys = np.frombuffer(hashlib.shake_128(seed.encode()).digest(8 * count), _SORT_KEY)
+    order: list[int] = keys.argsort(kind="stable").tolist()
+    return order
 
 
 class Shuffle:

@@ -18,6 +18,7 @@ class State(Generic[RulesT]):
     def __init__(self, rules: RulesT, size: int, dealer: int) -> None:
         self.rules = rules
         self.size = size
+        self._twice_round = list(range(size)) * 2
         self.dealer = dealer
         self.deal = 0
         self.order: tuple[int, ...] = ()
@@ -36,7 +37,7 @@ class State(Generic[RulesT]):
 
     def clockwise_from(self, seat: int) -> list[int]:
         """Every seat, from the left of this one round to itself."""
-        return [*range(seat + 1, self.size), *range(seat + 1)]
+        return self._twice_round[seat + 1 : seat + 1 + self.size]
 
     def turn_order(self, dealer: int) -> tuple[int, ...]:
         """Those who are in, from the dealer's left."""

@@ -13,8 +13,12 @@ def offer_reentry(state: OneCardState) -> ReentryOffered | None:
     half_pot = (state.pot + 1) // 2
     if rules.reentry == "three_times":
         prices = (rules.stake, half_pot, state.pot)
-        seats = tuple([seat for seat in state.order if seat in state.out and state.reentries[seat] < len(prices)])
-        return ReentryOffered(seats, tuple([prices[state.reentries[seat]] for seat in seats])) if seats else None
+        seats: tuple[int, ...] = ()
+        asked: tuple[int, ...] = ()
+        for seat in state.order:
+            if seat in state.out and state.reentries[seat] < len(prices):
+                seats, asked = (*seats, seat), (*asked, prices[state.reentries[seat]])
+        return ReentryOffered(seats, asked) if seats else None
     if rules.reentry == "twice":
         chance = {3: 1, 2: 2}.get(state.size - len(state.out), 0)
         if chance > state.chances_used:
@@ -30,7 +34,7 @@ def deal(state: OneCardState, source: CardSource) -> list[Event]:
     hands = source.hands(state.deal + 1, seats, 1)
     if hands is None:
         return []
-    cards = tuple([hand[0] for hand in hands])
+    (cards,) = zip(*hands, strict=True)
     events: list[Event] = [Dealt(seats, cards)]
     if state.rules.ante == "per_deal" and state.deal and not again:
         events.append(Staked(seats, state.rules.stake))

@@ -40,7 +40,7 @@ class OneCardState(State[OneCardRules]):
         super().__init__(rules, size, dealer)
         self.chances_used = 0
         self.proposals_accepted = 0
-        # Seats and prices that are still to answer after this deal; None until the offer is made.
+        # The answers to re-entry that are still due after this deal; None until the offer is made.
         self.offers: list[tuple[int, int]] | None = None
         self._clear_table()
 
@@ -64,9 +64,8 @@ class OneCardState(State[OneCardRules]):
         self.begin_deal(event)
         self._clear_table()
         low = self.rules.harlequin == "dealt_low"
-        self.as_dealt = {
-            seat: Piece(card, seat, 1 << seat, low) for seat, card in zip(event.seats, event.cards, strict=True)
-        }
+        for index, seat in enumerate(event.seats):
+            self.as_dealt[seat] = Piece(event.cards[index], seat, 1 << seat, low)
         self.held = self.as_dealt.copy()
         self.waiting = list(event.seats)
         self.offers = None
@@ -166,7 +165,7 @@ class OneCardState(State[OneCardRules]):
         self.buy_back_in(event.seat, event.price)
 
     def answered_offer(self, event: ev.Reentered | ev.Left) -> None:
-        self.offers = [offer for offer in self.offers or () if offer[0] != event.seat]
+        self.offers = self.offers and self.offers[1:]
 
     folds: ClassVar[Folds] = {
         **State.folds,

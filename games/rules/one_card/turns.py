@@ -23,8 +23,9 @@ def next_turn(state: OneCardState) -> Turn | None:
         return Turn(state.answering, DEALERS_ANSWER if may_refer else ANSWER)
     if not state.waiting or (state.struck and state.is_duel):
         return None
-    may_propose = state.rules.redeal_proposal and _why_no_proposal(state) is None
-    return Turn(state.waiting[0], OPENING_TURN if may_propose else TURN)
+    if state.rules.redeal_proposal and _why_no_proposal(state) is None:
+        return Turn(state.waiting[0], OPENING_TURN)
+    return Turn(state.waiting[0], TURN)
 
 
 def why_not(state: OneCardState, turn: Turn, choice: str) -> str:
