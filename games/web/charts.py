@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, tostring
 
-import pygal
+import pygal  # type: ignore[import-untyped]
 from django.utils.safestring import SafeString
-from pygal.etree import etree
-from pygal.style import Style
+from pygal.etree import etree  # type: ignore[import-untyped]
+from pygal.style import Style  # type: ignore[import-untyped]
 
 from games.intervals import Interval
 

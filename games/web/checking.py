@@ -33,7 +33,7 @@ class Preview(NamedTuple):
 
 
 class Findings(NamedTuple):
-    count: int
+    total: int
     previews: list[Preview]
 
 

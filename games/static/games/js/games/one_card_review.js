@@ -32,7 +32,7 @@ export function reviewPanel(panel, { api }, label) {
       watcher.disconnect();
       load(1);
     },
-    { threshold: 1 },
+    { threshold: 0.9 },
   );
   watcher.observe(panel.lastChild);
 }
