@@ -108,7 +108,7 @@ def test_ranking_by_win_rate_favours_buying_back_in(staff):
     by_net, by_wins = (
         standings(staff, run(field, games=300, rank_by=rank_by))["results"] for rank_by in ("mean_net", "win_rate")
     )
-    assert (by_wins[0]["entrant"], by_net[-1]["entrant"]) == ("Stubborn", "Stubborn")
+    assert (by_wins[0]["entrant"], by_net[0]["entrant"]) == ("Stubborn", "counter")
 
 
 def test_the_standings_come_as_csv_too(anybody):
