@@ -11,7 +11,6 @@ from games.bots.expert.network import UNIT, Weights
 Floats = NDArray[np.floating[Any]]
 
 _BATCH = 512
-_RATE = 2e-3
 
 
 class Lessons:
@@ -43,7 +42,7 @@ class Learner:
     def weights(self) -> Weights:
         return Weights(self._sizes, _whole(self._inputs), _whole(self._outputs))
 
-    def fit(self, lessons: Sequence[Lessons], *, passes: int) -> None:
+    def fit(self, lessons: Sequence[Lessons], *, passes: int, rate: float) -> None:
         if not (lessons := [each for each in lessons if len(each)]):
             return
         situations = np.concatenate([each.situations for each in lessons])
@@ -54,9 +53,9 @@ class Learner:
             batch = self._rng.integers(len(targets), size=_BATCH)
             by_input, by_output = self._gradients(situations[batch], targets[batch])
             # Up from nothing, so that what it knew is not shaken off, and down to nothing, so that noise averages out.
-            rate = _RATE * min(step / 200, 1) * (1 - step / steps)
-            self._inputs -= self._ramps @ inputs.step(self._ramps.T @ by_input, rate)
-            self._outputs -= outputs.step(by_output, rate)
+            stride = rate * min(step / 200, 1) * (1 - step / steps)
+            self._inputs -= self._ramps @ inputs.step(self._ramps.T @ by_input, stride)
+            self._outputs -= outputs.step(by_output, stride)
 
     def _gradients(self, situations: NDArray[np.int8], targets: Floats) -> tuple[Floats, Floats]:
         chosen = np.zeros((len(situations), len(self._inputs)), np.float32)

@@ -19,6 +19,7 @@ from games.rules.moves import Choice, Forced
 from games.rules.one_card.views import OneCardView
 from games.rules.options import Rules
 from games.rules.refusals import IllegalMoveError, RulesError
+from games.rules.tricks.views import TrickView
 from games.rules.views import View
 
 Author = Literal["record", "change", "bot"]
@@ -136,9 +137,9 @@ def _script(events: Sequence[Event], deal: DealEvents, cards: _Cards) -> list[_R
 
 
 def _facing(view: View) -> Hashable:
-    if not isinstance(view, OneCardView):
-        return view.legal
-    return view.price or (view.passive, view.card, view.low_harlequin)
+    if isinstance(view, OneCardView):
+        return view.price or (view.passive, view.card, view.low_harlequin)
+    return (view.hand, view.legal) if isinstance(view, TrickView) else view.legal
 
 
 def _fits(line: _Recorded, view: View, change: Change | None) -> bool:

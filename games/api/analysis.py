@@ -29,6 +29,7 @@ from games.rules.events import WentOut
 from games.rules.game import Game
 from games.rules.match import opening, rules_of
 from games.rules.moves import PLAY
+from games.rules.one_card.game import OneCard
 from games.rules.options import Options, Rules
 from games.rules.refusals import InvalidOptionError, UnseenCardError
 from games.rules.visibility import Step, Transcript
@@ -39,7 +40,9 @@ _CHOICE = "The `seq` of the choice's own event."
 
 class ModelQuery(Input):
     model = serializers.ChoiceField(
-        list(BUILT_IN), default=DEFAULT_MODEL, help_text="The built-in bot that the players are taken to play like."
+        [slug for slug, bot in BUILT_IN.items() if OneCard.key in bot.games],
+        default=DEFAULT_MODEL,
+        help_text="The built-in bot that the players are taken to play like.",
     )
 
 

@@ -8,8 +8,7 @@ from msgspec import structs
 from games.analysis import training
 from games.bots.expert import policy
 from games.management import base
-
-MOST_PLAYS = 100_000_000
+from games.management.commands._analysis import check_counts
 
 
 class Command(base.Command):
@@ -23,16 +22,14 @@ class Command(base.Command):
         parser.add_argument("--games", type=int, default=effort.games, help="Games to learn re-entry from.")
 
     def handle(self, *, file: Path, seed: str, deals: int, games: int, **_: Any) -> None:
-        for flag, count in (("--deals", deals), ("--games", games)):
-            if not 1 <= count <= MOST_PLAYS:
-                raise CommandError(f"{flag} must be from 1 to {MOST_PLAYS:,}")
+        check_counts(deals=deals, games=games)
         try:
             # Find out now, and not after the training, if the file cannot be written.
             file.open("ab").close()
         except OSError as error:
             raise CommandError(f"cannot write {file}: {error.strerror}") from error
         with self.progress() as progress:
-            task = progress.add_task("Training", total=training.ROUNDS)
+            task = progress.add_task("Training", total=training.EXPERT_ROUNDS)
             trained = training.train_expert(seed, training.Effort(deals, games), lambda: progress.advance(task))
         made_by = f"train_expert --seed {seed} --deals {deals} --games {games}"
         policy.save(structs.replace(trained, made_by=made_by), file)

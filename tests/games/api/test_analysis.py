@@ -1,9 +1,8 @@
 import pytest
 
 from games.models import LogEntry, Table
-from games.rules.one_card.game import OneCard
-from games.rules.visibility import Transcript
 from tests.games.live.test_play import open_table
+from tests.support.playing import random_record
 
 NAMES = ["Ada", "Bo", "Cia"]
 
@@ -42,7 +41,7 @@ def test_the_odds_state_their_model_method_and_error(ada, anybody):
         ({}, "required", "at"),
         ({"at": 3}, "not_a_choice", "at"),
         ({"at": 99}, "max_value", "at"),
-        ({"at": 4, "model": "ada.me"}, "invalid_choice", "model"),
+        ({"at": 4, "model": "knocker"}, "invalid_choice", "model"),
     ],
 )
 def test_a_bad_question_about_odds_is_named(ada, query, code, attr):
@@ -150,19 +149,23 @@ def test_the_seed_of_a_table_plays_no_part(ada, bo):
     assert ada.post(f"{table}what-if/", {"at": 6, "move": "swap"}) == first
 
 
-def test_odds_and_reviews_are_for_one_card_kille(ada, monkeypatch):
-    class Tricks(OneCard):
-        key = "tricks"
+@pytest.mark.parametrize(("variant", "bot"), [("femkortskille", "knocker"), ("krypkille", "creeper")])
+def test_a_game_of_tricks_has_what_ifs_and_no_odds(ada, variant, bot):
+    ada.upload(random_record(1, variant=variant))
+    table = f"tables/{Table.objects.get().pk}/"
+    played = next(event for event in ada.all(f"{table}events/") if event["type"] == "card_played")
+    other = next(
+        card for card in ada.get(f"{table}state/", at=played["seq"] - 1)["legal_cards"] if card != played["card"]
+    )
 
-    def of_tricks(self, *arguments, build=Transcript.__init__, **options):
-        build(self, *arguments, **options)
-        self.game = Tricks()
+    reply = ada.post(f"{table}what-if/", {"at": played["seq"], "move": "play", "card": other})
 
-    table = stored(ada, "1 8 9", "stand stand stand")
-    monkeypatch.setattr(Transcript, "__init__", of_tricks)
-
-    assert ada.error("GET", f"{table}odds/", at=4)["code"] == "wrong_game"
+    assert reply["model"] == bot
+    assert [event["card"] for event in reply["events"] if event["seq"] == played["seq"]] == [other]
+    assert ada.error("GET", f"{table}odds/", at=played["seq"])["code"] == "wrong_game"
     assert ada.error("GET", f"{table}review/")["code"] == "wrong_game"
+    for unfit in ({"model": "expert"}, {"variant": "classic"}):
+        assert ada.error("POST", f"{table}what-if/", {"deal": 1, **unfit})["code"] == "wrong_game"
 
 
 def test_reviews_and_what_ifs_are_heavy_requests_and_odds_are_not(ada, settings):

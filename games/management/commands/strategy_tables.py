@@ -1,0 +1,16 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from games.analysis.strategy import tables
+from games.bots.expert.bot import Expert
+from games.management.commands._analysis import AnalysisCommand
+
+
+class Command(AnalysisCommand):
+    help = "Print what `expert` swaps, where, and when it buys back in, as Markdown."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        self.add_rules_arguments(parser)
+
+    def handle(self, *, variant: str, rules: str, **_: Any) -> None:
+        self.stdout.write(tables(self.rules_of(variant, rules), Expert()))
