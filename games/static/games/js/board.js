@@ -21,6 +21,7 @@ export class Board {
 
   constructor(root, names) {
     this.#root = root;
+    this.names = names;
     this.#seats = names.map((name, seat) => {
       const [hand, note] = [element("div", { class: "hand" }), element("span", { class: "note" })];
       return { hand, note, box: element("li", { class: "seat", "data-seat": seat }, hand, plate(name), note) };
