@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, wraps
 from types import GenericAlias
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from django.http import HttpResponseBase, QueryDict
 from drf_spectacular.utils import extend_schema
 from rest_framework import status, viewsets
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
@@ -40,7 +41,7 @@ def route(
 ) -> Callable[[Handler], Handler]:
     """Check the query string and the body, hand them to the view as `query` and `body`, and render what it returns.
 
-    Any route refuses a query parameter or a field that it does not know. Put this above `@action`.
+    Any route refuses a query parameter or a field that it does not know. Put this above `@detail`.
     """
 
     def decorate(handler: Handler) -> Handler:
@@ -64,6 +65,11 @@ def route(
         return extend_schema(operation_id=operation_id, **(defaults | schema))(view)
 
     return decorate
+
+
+def detail(method: Literal["get", "post"], **options: Any) -> Callable[[Handler], Handler]:
+    """A route below one object, named after its handler, as in `tables/{id}/events/`."""
+    return action(detail=True, methods=[method], **options)
 
 
 @cache

@@ -3,7 +3,6 @@ from typing import Any
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
-from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.utils.urls import remove_query_param, replace_query_param
 
@@ -11,7 +10,7 @@ from games import exports, imports, limits, listings
 from games.accounts import caller
 from games.api.filters import PagedHistoryFilter
 from games.api.inputs import BySlug, CardKey, Input, Text
-from games.api.routes import IdViewSet, page_of_type, paged, paging, route
+from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
 from games.api.shapes import EventPage, Record
 from games.errors import InvalidError
 from games.listings import TableInfo
@@ -102,7 +101,7 @@ class Tables(IdViewSet):
         imports.remove_import(_table(id), by=caller(request))
 
     @route("list_events", EventPage, query=EventsQuery)
-    @action(detail=True)
+    @detail("get")
     def events(self, request: Request, id: str, query: dict[str, Any]) -> EventPage:
         """The table's log. A card that you may not see is null."""
         after, size = query["after"], query["page_size"]
@@ -120,7 +119,7 @@ class Tables(IdViewSet):
         return EventPage(onward, back, events, table.seq, table.status)
 
     @route("get_state", Snapshot, query=StateQuery)
-    @action(detail=True)
+    @detail("get")
     def state(self, request: Request, id: str, query: dict[str, Any]) -> Snapshot:
         """The table after one event. Only its owner may ask what a seat knows of a deal in play."""
         table = _table(id)
@@ -130,7 +129,7 @@ class Tables(IdViewSet):
         return transcript.snapshot(at=query.get("at"), seat=_checked_seat(table, query))
 
     @route("get_record", Record)
-    @action(detail=True)
+    @detail("get")
     def record(self, request: Request, id: str) -> object:
         """The table's record. That of a game in play stops before the first deal with a hidden card."""
         for record in exports.records_of([_table(id)]):
@@ -138,13 +137,13 @@ class Tables(IdViewSet):
         raise Http404
 
     @route("join_table", TableInfo, body=Joining)
-    @action(detail=True, methods=["post"])
+    @detail("post")
     def join(self, request: Request, id: str, body: dict[str, Any]) -> TableInfo:
         """Seat a player of yours, or a bot, at an open table."""
         return _info(lobby.join(_table(id).pk, by=caller(request), **body).pk)
 
     @route("make_move", TableInfo, body=NewMove)
-    @action(detail=True, methods=["post"])
+    @detail("post")
     def moves(self, request: Request, id: str, body: dict[str, Any]) -> TableInfo:
         """Move for your seat. Sending the same move again is safe; any other for the same `after` gets a 409."""
         if (body["move"] == PLAY) != ("card" in body):
@@ -157,7 +156,7 @@ class Tables(IdViewSet):
         )
 
     @route("cancel_table", TableInfo)
-    @action(detail=True, methods=["post"])
+    @detail("post")
     def cancel(self, request: Request, id: str) -> TableInfo:
         """Cancel a table of yours that has not begun. Staff may cancel one in play."""
         return _info(lobby.cancel(_table(id).pk, by=caller(request)).pk)

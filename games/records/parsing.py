@@ -17,8 +17,6 @@ from games.rules.refusals import InvalidOptionError, TableSizeError
 from games.rules.registry import DEFAULT_VARIANT, GAMES, PRESETS
 from games.rules.state import MOST_DEALS
 
-__all__ = ["RECORD_FIELDS", "FindVariant", "find_preset", "is_printable", "parse_record", "tidy_name"]
-
 FindVariant = Callable[[str], Rules | None]
 
 RECORD_FIELDS = frozenset(["format", "game", "rules", "players", "dealer", "deals", *LONGEST])

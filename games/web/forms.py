@@ -13,8 +13,8 @@ from django.db.models import Q
 from games import accounts, limits, players
 from games.errors import BusyError, InvalidError, RefusalError
 from games.models import Player, Variant
-from games.records.parsing import is_printable
 from games.records.record import LONGEST_NAME
+from games.records.spellings import is_printable
 from games.rules.registry import GAMES
 
 _FEWEST_SEATS = min(game.table_sizes[0] for game in GAMES.values())

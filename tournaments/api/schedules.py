@@ -2,14 +2,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.shortcuts import get_object_or_404
-from rest_framework.decorators import action
 from rest_framework.request import Request
 
 from games.accounts import caller
 from games.api.access import StaffWrite
 from games.api.formats import CSVRenderer, JSONRenderer
 from games.api.inputs import Paged
-from games.api.routes import IdViewSet, page_of_type, paged, paging, route
+from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
 from games.instants import Instant
 from games.models import Player
 from games.paging import page_of
@@ -62,24 +61,24 @@ class Schedules(IdViewSet):
         _schedule(id).delete()
 
     @route("get_schedule_standings", Standings)
-    @action(detail=True, renderer_classes=[JSONRenderer, CSVRenderer])
+    @detail("get", renderer_classes=[JSONRenderer, CSVRenderer])
     def standings(self, request: Request, id: str) -> Standings:
         """The standings over all its runs."""
         return results.schedule_standings(_schedule(id))
 
     @route("pause_schedule", ScheduleInfo)
-    @action(detail=True, methods=["post"])
+    @detail("post")
     def pause(self, request: Request, id: str) -> ScheduleInfo:
         return _info(scheduling.set_paused(_schedule(id).pk, paused=True))
 
     @route("resume_schedule", ScheduleInfo)
-    @action(detail=True, methods=["post"])
+    @detail("post")
     def resume(self, request: Request, id: str) -> ScheduleInfo:
         """Go on from now. Runs that fell during the pause are not made up."""
         return _info(scheduling.set_paused(_schedule(id).pk, paused=False))
 
     @route("run_schedule", TournamentInfo, code=201)
-    @action(detail=True, methods=["post"])
+    @detail("post")
     def run(self, request: Request, id: str) -> TournamentInfo:
         """Start an extra run now."""
         return tournament_info(scheduling.run_now(_schedule(id), by=caller(request)).pk)

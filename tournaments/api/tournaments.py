@@ -4,14 +4,13 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from msgspec import Struct
 from rest_framework import serializers
-from rest_framework.decorators import action
 from rest_framework.request import Request
 
 from games.accounts import caller
 from games.api.access import StaffWrite
 from games.api.formats import CSVRenderer, JSONRenderer
 from games.api.inputs import BySlug, Id, Paged
-from games.api.routes import IdViewSet, page_of_type, paged, paging, route
+from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
 from games.instants import Instant
 from games.models import Variant
 from games.paging import page_of
@@ -79,19 +78,19 @@ class Tournaments(IdViewSet):
         return tournament_info(creating.create_tournament(settings_from(body), by=caller(request), **own).pk)
 
     @route("get_standings", Standings)
-    @action(detail=True, renderer_classes=[JSONRenderer, CSVRenderer])
+    @detail("get", renderer_classes=[JSONRenderer, CSVRenderer])
     def standings(self, request: Request, id: str) -> Standings:
         """The standings as they are now."""
         return results.standings_of(get_object_or_404(Tournament.objects.select_related("variant"), pk=id))
 
     @route("cancel_tournament", TournamentInfo)
-    @action(detail=True, methods=["post"])
+    @detail("post")
     def cancel(self, request: Request, id: str) -> TournamentInfo:
         """Stop a tournament. The games that were played stay."""
         return tournament_info(lifecycle.cancel(get_object_or_404(Tournament, pk=id).pk).pk)
 
     @route("rerun_tournament", TournamentInfo, code=201, body=Rerun)
-    @action(detail=True, methods=["post"])
+    @detail("post")
     def rerun(self, request: Request, id: str, body: dict[str, Any]) -> TournamentInfo:
         """Schedule a new tournament with the same settings, to start now."""
         return tournament_info(creating.run_again(get_object_or_404(Tournament, pk=id), by=caller(request), **body).pk)
