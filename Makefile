@@ -7,7 +7,7 @@ run: .venv/installed
 	exec $(BIN)/python manage.py serve $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses=2 $(ARGS)
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
 
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)

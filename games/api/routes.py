@@ -15,6 +15,7 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from games.api.inputs import ID_PATTERN, Input
+from games.errors import InvalidError
 from games.paging import Cursor, Page
 
 Handler = Callable[..., Any]
@@ -47,6 +48,9 @@ def route(
     def decorate(handler: Handler) -> Handler:
         @wraps(handler)
         def view(self: Any, request: Request, **kwargs: Any) -> HttpResponseBase:
+            # Django would take such a body for an empty one.
+            if "Transfer-Encoding" in request.headers and not request.META.get("CONTENT_LENGTH"):
+                raise InvalidError("Send the body with a Content-Length, not in chunks.", code="length_required")
             parameters = query.parse(_own_parameters(request))
             if query is not Input:
                 kwargs["query"] = parameters

@@ -59,9 +59,8 @@ class Trial:
                 json={"name": "Trial", "entrants": BOTS, "games": GAMES, "table_size": 6, "seed": "fixed"},
             )
         )
-        wait_until(
-            lambda: self.query("SELECT count(*) FROM tournaments_batch WHERE attempts > 0"), "a batch to be claimed"
-        )
+        claimed = f"SELECT count(*) FROM tournaments_tournament WHERE id = {made['id']} AND worked_at IS NOT NULL"
+        wait_until(lambda: self.query(claimed), "a batch to be claimed")
         fault()
 
         assert wait_for_tournament(self.api, made["id"])["status"] == "finished"

@@ -2,11 +2,13 @@
 
 import itertools
 import os
+import secrets
 import shutil
 import socket
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psycopg
@@ -14,8 +16,10 @@ import pytest
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """One below the ports that the system hands out, so that it stays free while its server restarts."""
+    while True:
+        with suppress(OSError), socket.create_server(("127.0.0.1", 20_000 + secrets.randbelow(10_000))) as listener:
+            return listener.getsockname()[1]
 
 
 def wait_until(condition, what, seconds=120):

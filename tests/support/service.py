@@ -10,7 +10,7 @@ from pathlib import Path
 
 import httpx
 
-from tests.support.servers import wait_until
+from tests.support.servers import free_port, wait_until
 
 CHECKOUT = Path(__file__).parents[2]
 _SETTINGS = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "CELERY_BROKER_URL", "PYTHONPATH")
@@ -40,8 +40,15 @@ class Service:
         assert not check or done.returncode == 0, done.stderr
         return done
 
-    def start(self, *arguments, demo=False, port=0):
-        command = [*self.program, "serve", "--port", str(port), *arguments, *([] if demo else ["--no-demo"])]
+    def start(self, *arguments, demo=False, port=None):
+        command = [
+            *self.program,
+            "serve",
+            "--port",
+            str(port or free_port()),
+            *arguments,
+            *([] if demo else ["--no-demo"]),
+        ]
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 command, env=self.environment, cwd=self.folder, stdout=log, stderr=log, start_new_session=True
@@ -73,7 +80,8 @@ class Service:
         return self.run("create_token", "--create", *(["--staff"] if staff else []), username).stdout.strip()
 
     def client(self, token=None):
-        headers = {"Authorization": f"Token {token}"} if token else {}
+        # A connection that is kept could be closed by the server just as it is used again.
+        headers = {"Connection": "close"} | ({"Authorization": f"Token {token}"} if token else {})
         return httpx.Client(base_url=f"{self.url}/api/v1/", headers=headers, timeout=90, trust_env=False)
 
 

@@ -112,6 +112,12 @@ def test_a_bad_body_gets_a_clear_error(ada, body, status, code):
     assert ada.error("POST", "players/", body, expect=status)["code"] == code
 
 
+def test_a_body_in_chunks_is_not_taken_for_an_empty_one(ada):
+    reply = ada.client.generic("POST", "/api/v1/imports/", headers={"Transfer-Encoding": "chunked"})
+
+    assert reply.json()["errors"][0]["code"] == "length_required"
+
+
 def test_an_unknown_route_answers_in_the_same_shape(anybody):
     assert anybody.error("POST", "tabels/", expect=404)["code"] == "not_found"
 
