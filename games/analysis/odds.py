@@ -46,7 +46,7 @@ class Effort(NamedTuple):
 # Enough to count two hidden cards.
 FULL = Effort(cases=21 * 21, lines=16_000, hands=6500)
 # These take so many times as long over a deal, and get fewer samples.
-_SLOW_MODELS = {"counter": 6}
+_SLOW_MODELS = {"counter": 10}
 
 
 class MoveOdds(Struct):
