@@ -38,7 +38,10 @@ def restore(path: Path) -> None:
             raise CommandError(
                 f"{path} is from an older version; upgrade a copy with `DATABASE_URL=sqlite:///COPY kille migrate`"
             )
-        _copy_everything(source)
+        try:
+            _copy_everything(source)
+        except sqlite3.DatabaseError as error:
+            raise CommandError(f"{path} is damaged, and nothing is restored: {error}") from error
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
 

@@ -46,6 +46,8 @@ def copy_sqlite(destination: Path) -> None:
     connection.ensure_connection()
     with closing(sqlite3.connect(destination)) as copy:
         connection.connection.backup(copy)
+        # In WAL mode even reading the copy would leave two more files beside it.
+        copy.execute("PRAGMA journal_mode=DELETE")
 
 
 def _copy_aside() -> Path:

@@ -24,7 +24,7 @@ Scene = Callable[[int, Card], tuple[list[Card], list[Choice]] | None]
 
 _SHORT = {Card.MASK: "M", Card.FLOWERPOT: "F", Card.WREATH: "W"}
 _UNSEEN = Card.TWELVE
-_TABLE_SIZES = (3, 6, 13)
+_TABLE_SIZES = (3, 4, 5, 6, 8, 13)
 _GAMES = 400
 _FEWEST_OFFERS = 20
 

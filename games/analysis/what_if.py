@@ -16,10 +16,8 @@ from games.rules.deals import DealEvents, deals_of
 from games.rules.events import Chose, Event
 from games.rules.match import Match, opening, rules_of
 from games.rules.moves import Choice, Forced
-from games.rules.one_card.views import OneCardView
 from games.rules.options import Rules
 from games.rules.refusals import IllegalMoveError, RulesError
-from games.rules.tricks.views import TrickView
 from games.rules.views import View
 
 Author = Literal["record", "change", "bot"]
@@ -92,7 +90,12 @@ class _Cards:
         self._stock = list(map(self._seen, drawn))
 
     def hands(self, deal: int, seats: Sequence[int], size: int) -> list[Hand] | None:
-        return self._hands if deal == self._number else None
+        if deal != self._number:
+            return None
+        if size != len(self._hands[0]):
+            reason = f"These rules deal {size} cards each, and this deal had {len(self._hands[0])}."
+            raise InvalidError(reason, code="other_cards", field="rules")
+        return self._hands
 
     def draw(self, deal: int, position: int) -> Card:
         while len(self._stock) <= position:
@@ -129,22 +132,16 @@ def _script(events: Sequence[Event], deal: DealEvents, cards: _Cards) -> list[_R
     try:
         for seq, made in enumerate(deal.events, deal.first_seq):
             if isinstance(made, Chose):
-                script.append(_Recorded(seq, made.seat, _facing(match.view()), made.choice, made.forced))
+                script.append(_Recorded(seq, made.seat, match.view().facing, made.choice, made.forced))
                 match.play(made.seat, made.choice, made.forced)
     except RulesError:
         pass  # A made-up card has led the deal away from its record, which then fits no further.
     return script
 
 
-def _facing(view: View) -> Hashable:
-    if isinstance(view, OneCardView):
-        return view.price or (view.passive, view.card, view.low_harlequin)
-    return (view.hand, view.legal) if isinstance(view, TrickView) else view.legal
-
-
 def _fits(line: _Recorded, view: View, change: Change | None) -> bool:
     changed = change is not None and line.seq == change.seq
-    return line.seat == view.seat and line.facing == _facing(view) and (changed or line.choice in view.legal)
+    return line.seat == view.seat and line.facing == view.facing and (changed or line.choice in view.legal)
 
 
 def _make_change(match: Match, seat: int, change: Change) -> None:
@@ -152,5 +149,9 @@ def _make_change(match: Match, seat: int, change: Change) -> None:
         match.play(seat, change.choice)
     except IllegalMoveError as error:
         raise InvalidError(
-            f"That move is not legal there: {error}.", code=error.code, field="move", legal_moves=error.turn.moves
+            f"That move is not legal there: {error}.",
+            code=error.code,
+            field="move",
+            legal_moves=error.turn.moves,
+            legal_cards=error.turn.cards,
         ) from None

@@ -14,11 +14,12 @@ from games.analysis.odds import DEFAULT_MODEL, Odds, odds_of
 from games.analysis.review import MOST_CHOICES, Review, review_of
 from games.analysis.what_if import Author, Change, what_if
 from games.api.access import MayRead
-from games.api.inputs import BySlug, CardKey, Input, Text
+from games.api.inputs import BySlug, CardKey, Input, Text, choice_in
 from games.api.routes import route
 from games.api.shapes import DealResult, ToldEvent
 from games.api.throttling import HeavyRequestsAMinute
-from games.bots.registry import BUILT_IN
+from games.bots.registry import BUILT_IN, STRONGEST
+from games.costly import one_at_a_time
 from games.errors import InvalidError
 from games.models import Table, Variant
 from games.reading import transcript_of
@@ -28,7 +29,6 @@ from games.rules.deals import DealEvents
 from games.rules.events import WentOut
 from games.rules.game import Game
 from games.rules.match import opening, rules_of
-from games.rules.moves import PLAY
 from games.rules.one_card.game import OneCard
 from games.rules.options import Options, Rules
 from games.rules.refusals import InvalidOptionError, UnseenCardError
@@ -63,7 +63,7 @@ class Supposition(Input):
     deal = serializers.IntegerField(min_value=1, required=False, help_text="In place of `at`, to change no move.")
     variant = BySlug(Variant, required=False, help_text="By default the table's own rules.")
     rules = serializers.DictField(required=False, help_text="The options that differ from those.")
-    model = serializers.ChoiceField(list(BUILT_IN), required=False, help_text="The bot that takes over.")
+    bot = serializers.ChoiceField(list(BUILT_IN), required=False, help_text="The bot that takes over.")
     seed = Text(max_length=100, default="kille", help_text="For the bot, and for cards that the record lacks.")
 
 
@@ -80,7 +80,7 @@ class WhatIf(Struct, kw_only=True):
 
     deal: int
     rules: Options
-    model: str
+    bot: str
     seed: str
     actual: DealResult | None
     result: DealResult | None
@@ -90,6 +90,8 @@ class WhatIf(Struct, kw_only=True):
 
 
 class ChoiceOdds(APIView):
+    throttle_classes = (HeavyRequestsAMinute,)
+
     @route("get_odds", Odds, query=OddsQuery)
     def get(self, request: Request, id: str, query: dict[str, Any]) -> Odds:
         """The chance of going out after each legal move, given only what the seat knew. One-card Kille only."""
@@ -107,7 +109,12 @@ class TableReview(APIView):
     @route("get_review", Review, query=ReviewQuery)
     def get(self, request: Request, id: str, query: dict[str, Any]) -> Review:
         """Each player's costliest choices, luck and skill, over the deals that are public. One-card Kille only."""
-        return review_of(_transcript(request, id), names_at(int(id)), query["model"], first=query["from_deal"])
+        table = get_object_or_404(Table, pk=id)
+        transcript, names = transcript_of(table, request.user), names_at(table.pk)
+        return one_at_a_time(
+            ("review", table.pk, table.seq, table.status, names, query),
+            lambda: review_of(transcript, names, query["model"], first=query["from_deal"]),
+        )
 
 
 class DealWhatIf(APIView):
@@ -123,14 +130,14 @@ class DealWhatIf(APIView):
             deal = positions.deal_of_choice(transcript, events, change.seq)
         else:
             deal = positions.public_deal(transcript, events, body["deal"], field="deal")
-        rules, model = _rules(rules_of(opening(events)), body), _model(game, body.get("model"))
+        rules, bot = _rules(rules_of(opening(events)), body), _bot(game, body.get("bot"))
 
-        other = what_if(events, deal, rules=rules, change=change, bot=BUILT_IN[model], seed=body["seed"])
+        other = what_if(events, deal, rules=rules, change=change, bot=BUILT_IN[bot], seed=body["seed"])
         steps = [Step(seq, deal.number, event) for seq, event in enumerate(other.deal.events, deal.first_seq)]
         return WhatIf(
             deal=deal.number,
             rules=rules.options,
-            model=model,
+            bot=bot,
             seed=body["seed"],
             actual=_result(game, deal, names),
             result=_result(game, other.deal, names),
@@ -147,29 +154,29 @@ def _transcript(request: Request, table_id: str) -> Transcript:
 def _change(body: dict[str, Any]) -> Change | None:
     if ("at" in body) == ("deal" in body):
         raise InvalidError("Give either `at` and `move`, or `deal`.", code="invalid", field="at")
-    if ("at" in body) != ("move" in body):
+    if ("at" in body) != ("move" in body) or ("card" in body and "move" not in body):
         raise InvalidError("`at` and `move` go together.", code="invalid", field="move")
-    if (body.get("move") == PLAY) != ("card" in body):
-        raise InvalidError(f"The move {PLAY!r}, and no other, takes a card.", code="invalid", field="card")
-    return Change(body["at"], body.get("card", body["move"])) if "at" in body else None
+    return Change(body["at"], choice_in(body)) if "at" in body else None
 
 
 def _rules(own: Rules, body: dict[str, Any]) -> Rules:
     rules: Rules = body["variant"].rules if "variant" in body else own
     if rules.game != own.game:
         raise InvalidError("That variant is of another game than the table.", code="wrong_game", field="variant")
+    if body.get("rules", {}).get("stake", own.stake) != own.stake:
+        raise InvalidError(
+            "The pot was paid in the table's own stake, which stays.", code="invalid", field="rules.stake"
+        )
     try:
-        # The pot so far was paid in the table's own stakes.
         return rules.changed({"stake": own.stake, **body.get("rules", {})})
     except InvalidOptionError as error:
         raise InvalidError(str(error), code=error.code, field=f"rules.{error.option}") from None
 
 
-def _model(game: Game[Any], slug: str | None) -> str:
-    able = [each for each, bot in BUILT_IN.items() if game.key in bot.games]
-    if slug and slug not in able:
-        raise InvalidError(f"{slug} does not play {game.name}.", code="wrong_game", field="model")
-    return slug or (DEFAULT_MODEL if DEFAULT_MODEL in able else able[-1])
+def _bot(game: Game[Any], slug: str | None) -> str:
+    if slug and game.key not in BUILT_IN[slug].games:
+        raise InvalidError(f"{slug} does not play {game.name}.", code="wrong_game", field="bot")
+    return slug or STRONGEST[game.key]
 
 
 def _result(game: Game[Any], deal: DealEvents, names: Sequence[str]) -> DealResult | None:

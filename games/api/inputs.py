@@ -12,11 +12,13 @@ from rest_framework import serializers
 from rest_framework.exceptions import ErrorDetail, ValidationError
 
 from games import limits
+from games.errors import InvalidError
 from games.paging import Cursor, parse_cursor
 from games.records import dates
 from games.records.faults import near_match, quoted
 from games.records.spellings import is_printable
-from games.rules.cards import Card
+from games.rules.cards import RANKS, Card
+from games.rules.moves import PLAY
 
 ID_PATTERN = r"[0-9]{1,18}"
 
@@ -130,3 +132,13 @@ class CursorField(serializers.Field[Cursor, str, str, Any]):
 class Paged(Input):
     cursor = CursorField(required=False, help_text="From `next` or `previous`.")
     page_size = serializers.IntegerField(min_value=1, max_value=limits.PAGE_SIZE, default=50)
+
+
+def choice_in(body: Mapping[str, Any]) -> str:
+    """What a body's `move` and `card` choose: a move, or the card to play."""
+    if (body["move"] == PLAY) != ("card" in body):
+        raise InvalidError(f"The move {PLAY!r}, and no other, takes a card.", code="invalid", field="card")
+    if body["move"] in RANKS:
+        raise InvalidError(f"Send a card as `card`, with the move {PLAY!r}.", code="illegal_move", field="move")
+    choice: str = body.get("card", body["move"])
+    return choice

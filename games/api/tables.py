@@ -9,7 +9,7 @@ from rest_framework.utils.urls import remove_query_param, replace_query_param
 from games import exports, imports, limits, listings
 from games.accounts import caller
 from games.api.filters import PagedHistoryFilter
-from games.api.inputs import BySlug, CardKey, Input, Text
+from games.api.inputs import BySlug, CardKey, Input, Text, choice_in
 from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
 from games.api.shapes import EventPage, Record
 from games.errors import InvalidError
@@ -18,8 +18,6 @@ from games.live import lobby, play, waiting
 from games.models import Player, Table, Variant
 from games.reading import transcript_of
 from games.records.results import told
-from games.rules.cards import RANKS
-from games.rules.moves import PLAY
 from games.rules.registry import DEFAULT_VARIANT
 from games.rules.views import Snapshot
 from games.search import Search
@@ -146,11 +144,7 @@ class Tables(IdViewSet):
     @detail("post")
     def moves(self, request: Request, id: str, body: dict[str, Any]) -> TableInfo:
         """Move for your seat. Sending the same move again is safe; any other for the same `after` gets a 409."""
-        if (body["move"] == PLAY) != ("card" in body):
-            raise InvalidError(f"The move {PLAY!r}, and no other, takes a card.", code="invalid", field="card")
-        if body["move"] in RANKS:
-            raise InvalidError(f"Send a card as `card`, with the move {PLAY!r}.", code="illegal_move", field="move")
-        choice = body.get("card", body["move"])
+        choice = choice_in(body)
         return _info(
             play.make_move(_table(id).pk, by=caller(request), seat=body["seat"], choice=choice, after=body["after"]).pk
         )

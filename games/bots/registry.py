@@ -29,6 +29,9 @@ BUILT_IN: dict[str, Bot[Any]] = {
     "creeper": Creeper(),
 }
 
+# For each game, the bot that plays it best.
+STRONGEST = {"one_card": "expert", "five_card": "knocker", "krypkille": "creeper"}
+
 
 @cache
 def installed_bots() -> dict[str, Bot[Any]]:

@@ -1,5 +1,6 @@
 """The bases of what a seat is shown: a lean view for bots, and a full snapshot for clients."""
 
+from collections.abc import Hashable
 from typing import Any
 
 from msgspec import Struct
@@ -20,6 +21,11 @@ class View(Struct, frozen=True, gc=False):
     legal: tuple[Choice, ...]
     # The safe choice, which is made for a player who makes none.
     passive: Choice
+
+    @property
+    def facing(self) -> Hashable:
+        """The choice and the cards that it is made with. A what-if repeats a move only where this is the same."""
+        raise NotImplementedError
 
 
 class SeatSnapshot(Struct, kw_only=True):

@@ -44,10 +44,10 @@ class Filters:
 
     def __init__(self, kind: type[Input], query: QueryDict, *, first: Sequence[str] = ()) -> None:
         self._fields, self._first = dict(kind().fields), first
-        # A form sends the fields that were left empty too.
+        # A form sends the fields that were left empty too, and a shared link may have gained tracking marks.
         self.given = QueryDict(mutable=True)
         for name, values in query.lists():
-            if any(values):
+            if any(values) and not name.startswith(("utm_", "fbclid", "gclid")):
                 self.given.setlist(name, values)
         self.values: dict[str, Any] = {}
         self.errors: dict[str, str] = {}

@@ -39,7 +39,9 @@ def named_card(key: str | None) -> str:
     if key and key.isdigit():
         return format_html('<span class="named-card">{}</span>', card(key))
     return format_html(
-        '<span class="named-card"><span aria-hidden="true">{}</span>{}</span>', card(key), card_name(key)
+        '<span class="named-card"><span aria-hidden="true">{}</span><span class="name">{}</span></span>',
+        card(key),
+        card_name(key),
     )
 
 

@@ -57,6 +57,9 @@ def test_everything_survives_a_backup_a_move_to_postgresql_and_its_backup(tmp_pa
         assert int(ok(api.post("tables/", json={"seats": ["random"] * 3}))["id"]) > int(removed)
 
     with Service(tmp_path / "restored") as restored:
+        whole = (tmp_path / "backup").read_bytes()
+        (tmp_path / "damaged").write_bytes(whole[: len(whole) // 2].ljust(len(whole), b"\0"))
+        assert restored.run("restore", tmp_path / "damaged", check=False).stderr.count("\n") == 1
         restored.run("restore", tmp_path / "backup")
         plays_on(restored)
 

@@ -44,3 +44,13 @@ def test_what_has_changed_since_its_check_cannot_be_saved(page):
     expect(save).to_be_enabled()
     page.get_by_label("Or paste").press("x")
     expect(save).to_be_disabled()
+
+
+def test_what_was_pasted_is_still_there_after_logging_in(page):
+    page.goto("/import/")
+    page.get_by_role("button", name="Try this example").click()
+    page.get_by_role("link", name="Log in to save").click()
+    page.wait_for_url("**/login/**")
+    sign_up(page, "/import/")
+
+    expect(page.get_by_role("button", name="Save to history")).to_be_enabled()

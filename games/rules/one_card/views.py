@@ -1,5 +1,6 @@
 """What a seat of one-card Kille has seen: in an event, at its turn, and on the table."""
 
+from collections.abc import Hashable
 from typing import Any
 
 from games.rules.cards import HARLEQUIN, PACK, Hand, Seen
@@ -28,6 +29,10 @@ class OneCardView(View, frozen=True):
     reentries: tuple[int, ...]
     # How many of the table's two chances under `twice` have come.
     chances_used: int
+
+    @property
+    def facing(self) -> Hashable:
+        return self.price or (self.passive, self.card, self.low_harlequin)
 
 
 class OneCardSeat(SeatSnapshot, kw_only=True):

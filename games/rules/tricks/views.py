@@ -1,5 +1,6 @@
 """What a seat at a game of tricks has seen: its own hand, and the cards that were played."""
 
+from collections.abc import Hashable
 from typing import Any
 
 from games.rules.cards import Card, Hand, Seen
@@ -17,6 +18,10 @@ class TrickView(View, frozen=True):
     # This deal's earlier tricks.
     tricks: tuple[tuple[Play, ...], ...]
     pot: int
+
+    @property
+    def facing(self) -> Hashable:
+        return self.hand, self.legal
 
 
 class TrickSeat(SeatSnapshot, kw_only=True):

@@ -63,7 +63,7 @@ def test_anybody_may_ask_what_if_and_nothing_is_stored(ada, anybody):
     table = stored(ada, "1 8 9", "stand stand stand")
     before = anybody.get(f"{table}events/"), LogEntry.objects.count()
 
-    reply = anybody.post(f"{table}what-if/", {"at": 4, "move": "swap", "model": "always-stand"})
+    reply = anybody.post(f"{table}what-if/", {"at": 4, "move": "swap", "bot": "always-stand"})
 
     assert (reply["actual"]["out"], reply["result"]["out"]) == ({"Ada": ["lowest"]}, {"Bo": ["lowest"]})
     assert reply["choices"] == [{"seq": 4, "by": "change"}, {"seq": 6, "by": "bot"}, {"seq": 7, "by": "record"}]
@@ -75,7 +75,7 @@ def test_anybody_may_ask_what_if_and_nothing_is_stored(ada, anybody):
 def test_what_if_under_other_rules(ada, other):
     table = stored(ada, "8 9 harlequin", "stand stand stand")
 
-    reply = ada.post(f"{table}what-if/", {"deal": 1, "model": "always-stand", **other})
+    reply = ada.post(f"{table}what-if/", {"deal": 1, "bot": "always-stand", **other})
 
     assert reply["result"]["out"] == {"Ada": ["lowest"], "Cia": ["low_harlequin"]}
 
@@ -160,19 +160,34 @@ def test_a_game_of_tricks_has_what_ifs_and_no_odds(ada, variant, bot):
 
     reply = ada.post(f"{table}what-if/", {"at": played["seq"], "move": "play", "card": other})
 
-    assert reply["model"] == bot
+    assert reply["bot"] == bot
     assert [event["card"] for event in reply["events"] if event["seq"] == played["seq"]] == [other]
     assert ada.error("GET", f"{table}odds/", at=played["seq"])["code"] == "wrong_game"
     assert ada.error("GET", f"{table}review/")["code"] == "wrong_game"
-    for unfit in ({"model": "expert"}, {"variant": "classic"}):
+    for unfit in ({"bot": "expert"}, {"variant": "classic"}):
         assert ada.error("POST", f"{table}what-if/", {"deal": 1, **unfit})["code"] == "wrong_game"
 
 
-def test_reviews_and_what_ifs_are_heavy_requests_and_odds_are_not(ada, settings):
+def test_analyses_are_heavy_requests(ada, settings):
     table = stored(ada, "1 8 9", "stand stand stand")
     settings.KILLE_REQUESTS_A_MINUTE = 20
     ada.send("GET", f"{table}review/")
 
     ada.error("GET", f"{table}review/", expect=429)
     ada.error("POST", f"{table}what-if/", {"deal": 1}, expect=429)
-    ada.get(f"{table}odds/", at=6)
+    ada.error("GET", f"{table}odds/", at=6, expect=429)
+    ada.get(table)
+
+
+@pytest.mark.parametrize(
+    ("body", "attr"),
+    [
+        ({"deal": 1, "rules": {"hold_back": False}}, "rules"),
+        ({"deal": 1, "rules": {"stake": 100}}, "rules.stake"),
+        ({"at": 4, "move": "6"}, "move"),
+    ],
+)
+def test_a_what_if_that_the_deal_cannot_bear_is_refused(ada, body, attr):
+    table = ada.create("tables/", {"variant": "krypkille", "seats": ["random"] * 3})
+
+    assert ada.error("POST", f"tables/{table['id']}/what-if/", body)["attr"] == attr

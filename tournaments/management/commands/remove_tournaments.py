@@ -34,6 +34,8 @@ class Command(base.Command):
         tournaments = list(chosen.order_by("pk"))
         if missing := set(ids) - {tournament.pk for tournament in tournaments if tournament.has_ended}:
             raise CommandError(f"there is no tournament {min(missing)} that has ended")
+        if not tournaments:
+            self.say(f"No tournament ended before {before}.")
         for tournament in tournaments:
             title = f"tournament {tournament.pk}, {tournament.name}"
             self.stdout.write(

@@ -1,13 +1,7 @@
 /** The table from above, with what every game has: seats, a dealer and a pot. A game's drawing adds the cards. */
-import { element, signed } from "./dom.js";
+import { element, plate, signed } from "./dom.js";
 import { drawingOf } from "./games/registry.js";
 import { arrange } from "./seating.js";
-
-/** A long name is cut before its number, which is all that tells `threshold-4` from `threshold-6#2`. */
-function plate(name) {
-  const [, stem, number] = name.match(/^(.*?)([\d#]{0,5})$/s);
-  return element("span", { class: "plate", title: name }, element("span", {}, stem), number);
-}
 
 export class Board {
   /** The middle of the table, for a drawing to fill. */

@@ -8,6 +8,7 @@ const [form, report, preview, trouble, template] = ["import", "report", "preview
   document.getElementById(id),
 );
 const { file, text } = form.elements;
+const DRAFT = "unsaved scoresheet";
 let replay = null;
 let edition = 0;
 
@@ -81,6 +82,7 @@ document.getElementById("try-example").addEventListener("click", () => {
   send(null);
 });
 report.addEventListener("click", ({ target }) => {
+  if (target.matches("[data-leaves]")) sessionStorage.setItem(DRAFT, text.value);
   if (!target.matches("[data-watch]")) return;
   watch(target);
   preview.scrollIntoView();
@@ -102,3 +104,11 @@ document.addEventListener("drop", (event) => {
   file.files = event.dataTransfer.files;
   checkFile();
 });
+
+// What was typed before "Log in to save" is checked again on the way back.
+const draft = sessionStorage.getItem(DRAFT);
+sessionStorage.removeItem(DRAFT);
+if (draft) {
+  text.value = draft;
+  send(null);
+}

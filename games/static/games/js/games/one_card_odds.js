@@ -56,8 +56,8 @@ function option({ move, risk, risk_error: error }, { chosen }, label) {
   );
 }
 
-function verdict({ best, chosen, cost, cost_error: error, method, model, price }, label) {
-  const basis = `${method === "exact" ? "Exact" : "Sampled"}, if the others play like ${model}.`;
+function verdict({ best, chosen, cost, cost_error: error, moves, model, price }, label) {
+  const basis = `${moves.some((move) => move.risk_error > 0) ? "Sampled" : "Exact"}, if the others play like ${model}.`;
   if (price !== null) return [aside(`The chance of being out after the next deal. ${basis}`)];
   let judgement = element("strong", { class: "up" }, "The safest choice.");
   if (best !== chosen && cost <= error) judgement = element("strong", {}, "Too close to call.");

@@ -1,6 +1,6 @@
 /** What the games of tricks draw alike: a spread hand at each seat, and the trick in the middle. */
 import { card, slide } from "../cards.js";
-import { element } from "../dom.js";
+import { element, plate } from "../dom.js";
 
 const DEALING_MILLISECONDS = 60;
 const MOST_ROWS = 3;
@@ -17,7 +17,7 @@ export function drawTricks(board, state, event, seatWidth) {
   // A trick stays in sight until the next is led to.
   const taken = state.trick.length === 0;
   const plays = (taken ? state.last_trick : state.trick).map(({ seat, card: key }) =>
-    element("li", { "data-by": seat }, card(key), element("span", {}, board.names[seat])),
+    element("li", { "data-by": seat }, card(key), plate(board.names[seat])),
   );
   const label = taken ? "The last trick" : "The trick";
   board.centre.replaceChildren(element("ol", { class: taken ? "trick taken" : "trick", "aria-label": label }, ...plays));
