@@ -3,9 +3,11 @@
 The lease only spares double work. That a batch counts once rests on its row, which one commit deletes.
 """
 
+import gc
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -26,6 +28,7 @@ from tournaments.totals import Totals
 logger = logging.getLogger(__name__)
 
 MOST_ATTEMPTS = 5
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _STALLED_AFTER = timedelta(seconds=2)
 
 
@@ -37,7 +40,8 @@ def work(*, only: int | None = None, nudge: Callable[[], object] = lambda: None)
     nudge()
     try:
         stage = batch.tournament.stage
-        tournament = commit(batch, *play(batch))
+        with _rarely_collecting():
+            tournament = commit(batch, *play(batch))
         if tournament and tournament.stage != stage:
             nudge()
     except (OperationalError, InterfaceError):
@@ -129,6 +133,17 @@ def is_stalled() -> bool:
         status=Tournament.Status.RUNNING, duplicate=True, worked_at__gt=timezone.now() - _STALLED_AFTER
     )
     return _with_free_batches().exists() and not busy.exists()
+
+
+@contextmanager
+def _rarely_collecting() -> Iterator[None]:
+    """A batch keeps what it makes until it is stored, so searching that for garbage wastes a fifth of its time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _free_batches() -> QuerySet[Batch]:
