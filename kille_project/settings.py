@@ -87,6 +87,8 @@ WHITENOISE_USE_FINDERS = True
 
 # Database
 
+# A batch touches more pages than the default cache and checkpoint hold.
+_SQLITE_PRAGMAS = "PRAGMA journal_mode=WAL; PRAGMA cache_size=-6000; PRAGMA wal_autocheckpoint=4000"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 _database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(KILLE_HOME / "kille.sqlite3")}
 if env.str("DATABASE_URL", ""):
@@ -94,7 +96,7 @@ if env.str("DATABASE_URL", ""):
 _options = _database.setdefault("OPTIONS", {})
 if _database.get("ENGINE") == "django.db.backends.sqlite3":
     # A deferred transaction that turns to writing fails on a lock, where an immediate one waits.
-    _options |= {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"}
+    _options |= {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": _SQLITE_PRAGMAS}
     _database["CONN_MAX_AGE"] = None
 elif _database.get("ENGINE") == "django.db.backends.postgresql":
     _options.setdefault("connect_timeout", 5)

@@ -74,13 +74,13 @@ class Totals(Struct):
         places: dict[int, list[int]] = {entrant: [] for entrant in entrants}
         for seating, events in tables:
             for event in events:
-                if type(event) is WentOut:
+                if isinstance(event, Chose):
+                    if event.forced:
+                        faults[seating[event.seat]] += 1
+                elif type(event) is WentOut:
                     exits = self.exits.setdefault(seating[event.seat], {})
                     for cause in event.causes:
                         exits[cause] = exits.get(cause, 0) + 1
-                elif isinstance(event, Chose):
-                    if event.forced:
-                        faults[seating[event.seat]] += 1
                 elif type(event) is GameEnded:
                     for seat, entrant in enumerate(seating):
                         net[entrant] += event.net[seat]

@@ -2,6 +2,8 @@
 
 import sys
 import time
+from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from django.db import connection
@@ -14,6 +16,7 @@ from benchmarks.figures import rates, report, report_ratio
 from benchmarks.installation import DEALS_A_GAME
 from games.models import Deal, Elimination, LogEntry, Seat, Swap, Table, Tally
 from games.paging import Cursor
+from games.schema import copy_sqlite
 
 LISTS = ("tables", "deals", "swaps", "eliminations")
 # Common matches, then rare ones that are all in the oldest tables, then none.
@@ -72,7 +75,8 @@ COMBINED = (
     "ending=cuckoo&cause=hussar",
     "table_size=13&cause=lowest",
 )
-REQUESTS = 20
+TURNS = 4
+REQUESTS_A_TURN = 5
 
 
 class Timing(NamedTuple):
@@ -100,15 +104,37 @@ def paths() -> list[str]:
     ]
 
 
-def timing(client: Client, path: str) -> Timing:
-    with CaptureQueriesContext(connection) as queries:
-        assert client.get(f"/api/v1/{path}").status_code == 200, path
-    count, times = len(queries), []
-    for _ in range(REQUESTS):
-        start = time.perf_counter()
-        client.get(f"/api/v1/{path}")
-        times.append(1000 * (time.perf_counter() - start))
-    return Timing(sorted(times)[round(0.95 * REQUESTS) - 1], count)
+def use(database: str) -> None:
+    connection.close()
+    connection.settings_dict["NAME"] = database
+
+
+def copy_database() -> str:
+    """The name of a copy of the database as it is now."""
+    name = connection.settings_dict["NAME"]
+    if connection.vendor == "sqlite":
+        copy_sqlite(Path(f"{name}_small"))
+    else:
+        with connection.cursor() as cursor:
+            cursor.execute(f"CREATE DATABASE {name}_small TEMPLATE {name}")
+    return f"{name}_small"
+
+
+def timings(client: Client, paths_by_database: Mapping[str, str]) -> list[Timing]:
+    """The same read on each database. They take turns, so that a busy moment falls on all alike."""
+    times: dict[str, list[float]] = {database: [] for database in paths_by_database}
+    counts = {}
+    for _ in range(TURNS):
+        for database, path in paths_by_database.items():
+            use(database)
+            with CaptureQueriesContext(connection) as queries:
+                assert client.get(f"/api/v1/{path}").status_code == 200, path
+            counts[database] = len(queries)
+            for _ in range(REQUESTS_A_TURN):
+                start = time.perf_counter()
+                client.get(f"/api/v1/{path}")
+                times[database].append(1000 * (time.perf_counter() - start))
+    return [Timing(sorted(found)[round(0.95 * len(found)) - 1], counts[database]) for database, found in times.items()]
 
 
 def fill_to(deals: int) -> None:
@@ -163,18 +189,24 @@ def main(deals: int) -> None:
     client, name = Client(), connection.display_name
     load.play(load.schedule(300, "rare", ["counter", "threshold-5", "always-swap"], "no-reentry"))
     fill_to(deals // 10)
-    small = [timing(client, path) for path in paths()]
+    small_paths, small_copy, whole = paths(), copy_database(), connection.settings_dict["NAME"]
     fill_to(deals)
-    large = {path: timing(client, path) for path in paths()}
-    combined = {path: timing(client, path) for path in (f"{each}/?{query}" for each in LISTS for query in COMBINED)}
+    pairs = {
+        path: timings(client, {small_copy: other, whole: path})
+        for other, path in zip(small_paths, paths(), strict=True)
+    }
+    small, large = [pair[0] for pair in pairs.values()], {path: pair[1] for path, pair in pairs.items()}
+    combined = {
+        path: timings(client, {whole: path})[0] for path in (f"{each}/?{query}" for each in LISTS for query in COMBINED)
+    }
 
-    for what, timings, limit in (
+    for what, reads, limit in (
         (f"{len(large)} reads", large, 100),
         (f"{len(combined)} combined filters", combined, 500),
     ):
-        path, worst = max(timings.items(), key=lambda item: item[1].p95)
-        over = [path for path, found in timings.items() if found.p95 >= limit]
-        print(*(f"{path}: {timings[path].p95:.0f} ms" for path in over), sep="\n", file=sys.stderr)
+        path, worst = max(reads.items(), key=lambda item: item[1].p95)
+        over = [path for path, found in reads.items() if found.p95 >= limit]
+        print(*(f"{path}: {reads[path].p95:.0f} ms" for path in over), sep="\n", file=sys.stderr)
         measured = f"{worst.p95:.0f} ms (`{path}`); {len(over)} over"
         report(f"Slowest p95 of {what} on {name}, {deals:,} deals", measured, f"under {limit} ms", met=not over)
     growth = {path: after.p95 / before.p95 for (path, after), before in zip(large.items(), small, strict=True)}

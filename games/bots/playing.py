@@ -23,7 +23,9 @@ def take_turn(match: Match, bot: Bot[Any], rng: Random) -> None:
     """Let the bot choose. If it raises or answers illegally, the passive move is made as a fault."""
     view = match.view()
     try:
-        choice = view.legal[view.legal.index(bot.choose(view, rng))]
+        choice = bot.choose(view, rng)
+        if choice not in view.legal:
+            raise ValueError("an illegal choice")
     except Exception as error:
         # The message could name a hidden card, so only the kind of error is logged.
         logger.debug("%s faulted with %s", type(bot).__name__, type(error).__name__)

@@ -9,14 +9,14 @@ from games.rules.game import Game
 from games.rules.moves import Choice, Forced, Turn
 from games.rules.one_card import dealing, narration, showdown, swapping, turns, views
 from games.rules.one_card import events as ev
-from games.rules.one_card.moves import ACCEPT, REENTER, SWAP, OneCardMove
+from games.rules.one_card.moves import ACCEPT, REENTER, STAND, SWAP, OneCardMove
 from games.rules.one_card.options import PRESETS
 from games.rules.one_card.state import OneCardState
 from games.rules.sources import CardSource
 from games.rules.views import BYSTANDER, Eyes
 
 _PLAIN_CHOICES: dict[Choice, type[Chose]] = {
-    event.move: event for event in (ev.Stood, ev.RedealProposed, ev.RedealDeclined, ev.RedealReferred, ev.Left)
+    event.move: event for event in (ev.RedealProposed, ev.RedealDeclined, ev.RedealReferred, ev.Left)
 }
 
 
@@ -48,6 +48,8 @@ class OneCard(Game[OneCardState]):
         self, state: OneCardState, turn: Turn, choice: Choice, forced: Forced | None, cards: CardSource
     ) -> list[Event]:
         seat = turn.seat
+        if choice is STAND:
+            return [ev.Stood(seat, forced)]
         if choice is SWAP:
             return [ev.Offered(seat, forced), *swapping.ask(state, seat, cards)]
         if choice is REENTER:

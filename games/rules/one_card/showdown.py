@@ -51,7 +51,7 @@ def losers(state: OneCardState, cards: Mapping[int, Card]) -> Exits:
     if lowest is CUCKOO and high_harlequin and state.rules.harlequin == "dealt_high":
         holders = []
 
-    if len(exits.keys() | holders) == len(cards):
+    if len(exits) + len(holders) >= len(cards) and len(exits.keys() | holders) == len(cards):
         return exits if struck and len(exits) < len(cards) else {}
     for seat in holders:
         exits.setdefault(seat, set()).add("lowest")

@@ -21,7 +21,8 @@ def ask(state: OneCardState, asker: int, cards: CardSource) -> list[Event]:
         if card is None:
             raise UnseenCardError(holder)
         if card not in POWERS:
-            return [*events, _swap(state, asker, holder, card)]
+            events.append(_swap(state, asker, holder, card))
+            return events
         events.append(Met(asker, holder, card))
         if card in MATADORS:
             return events + _power(state, asker, holder, card)

@@ -68,7 +68,7 @@ def conceal(event: Event, eyes: Eyes) -> Event:
 def view(state: OneCardState, turn: Turn) -> OneCardView:
     seat = turn.seat
     held = state.held.get(seat)
-    history = state.history.copy()
+    history = state.history.copy() if state.swaps_at else state.history
     for index, swap in state.swaps_at:
         if seat != swap.seat and seat != swap.holder:
             history[index] = _from_outside(swap)
@@ -122,6 +122,8 @@ def _own_cards(seats: tuple[int, ...], cards: Hand, eyes: Eyes) -> Hand:
 
 
 def _from_outside(swap: Swapped) -> Swapped:
+    if not swap.gave_face_up and not swap.got_face_up:
+        return Swapped(swap.seat, swap.holder, None, None)
     gave = swap.gave if swap.gave_face_up else None
     got = swap.got if swap.got_face_up else None
     return Swapped(swap.seat, swap.holder, gave, got, swap.gave_face_up, swap.got_face_up, swap.harlequin)
