@@ -47,7 +47,7 @@ def test_it_is_not_dealt_in_duplicate_and_says_so(ada, path):
     assert (standings["duplicate"], standings["games"], own_row(ada, path)["faults"]) == (False, 36, 0)
     assert "not dealt in duplicate" in standings["notes"][-1]
     # In duplicate there would be one first deal for each of the 12 blocks.
-    assert len({tuple(record["deals"][0]["cards"].values()) for record in ada.exported()}) > 30
+    assert len({tuple(record["deals"][0]["cards"].values()) for record in ada.exported()}) == 36
 
 
 @pytest.mark.parametrize("change", [{"seed": "known"}, {"games": 10_001}])
