@@ -32,10 +32,10 @@ class Service:
             self.kill()
             print(self.log.read_text())  # noqa: T201 - pytest shows it when the test fails
 
-    def run(self, *arguments, check=True, **options):
+    def run(self, *arguments, check=True, cwd=None, **options):
         done = subprocess.run(
             [*self.program, *map(str, arguments)],
-            env=self.environment, cwd=self.folder, capture_output=True, text=True, check=False, **options,
+            env=self.environment, cwd=cwd or self.folder, capture_output=True, text=True, check=False, **options,
         )  # fmt: skip
         assert not check or done.returncode == 0, done.stderr
         return done

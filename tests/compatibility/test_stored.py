@@ -1,17 +1,16 @@
 """What an earlier release stored still opens, whole. The files hold made-up games, and are never rewritten."""
 
-import gzip
 import json
 
 import pytest
 
 from games.codec import EVENT_TYPES
 from tests.support.cases import CASES
-from tests.support.service import CHECKOUT, Service, ok
+from tests.support.release import STORED, lost, open_stored, released
+from tests.support.service import Service, ok
 
 pytestmark = pytest.mark.processes
 
-STORED = CHECKOUT / "tests/stored"
 FORMATS = sorted(path.stem for path in STORED.glob("*.ndjson"))
 
 
@@ -19,29 +18,21 @@ def records(text):
     return [json.loads(line) for line in text.splitlines()]
 
 
-def holds(now, then):
-    """Whether all that was there then is there now. A later release may add fields."""
-    if isinstance(then, dict):
-        return all(name in now and holds(now[name], value) for name, value in then.items())
-    if isinstance(then, list):
-        return len(now) == len(then) and all(map(holds, now, then))
-    return now == then
-
-
 @pytest.mark.parametrize("name", FORMATS)
 def test_a_stored_database_migrates_opens_and_verifies(embedded, postgresql, tmp_path, name):
     export = STORED / f"{name}.ndjson"
-    embedded.home.mkdir()
-    (embedded.home / "kille.sqlite3").write_bytes(gzip.decompress((STORED / f"{name}.sqlite3.gz").read_bytes()))
+    open_stored(embedded, name)
     assert "all agree" in embedded.run("verify_history").stdout
     moved = Service(tmp_path / "moved", DATABASE_URL=postgresql.new_database())
     moved.run("restore", embedded.home / "kille.sqlite3")
-    assert holds(records(moved.run("export_games").stdout), records(export.read_text(encoding="utf-8")))
+    assert not lost(records(moved.run("export_games").stdout), records(export.read_text(encoding="utf-8")))
     # These have no ids, so they are known again only if their content still hashes as it did.
     assert " 0 created" in embedded.run("import_games", CASES / "records.ndjson").stdout
 
     api = embedded.start().client(embedded.token("ada"))
-    assert holds(ok(api.get("tournaments/1/standings/")), json.loads((STORED / f"{name}.standings.json").read_text()))
+    assert not lost(
+        ok(api.get("tournaments/1/standings/")), json.loads((STORED / f"{name}.standings.json").read_text())
+    )
     assert ok(api.get("players/ada.careful/"))["policy"]["max_reentry_price"] == 1
     assert ok(api.get("schedules/1/"))["entrants"] == ["ada.careful", "random", "random"]
     (turn,) = ok(api.get("turns/"))["results"]
@@ -54,7 +45,7 @@ def test_the_stored_exports_import_and_hold_every_event_type(embedded):
         export = STORED / f"{name}.ndjson"
         service = Service(embedded.folder / name)
         service.run("import_games", export)
-        assert holds(records(service.run("export_games").stdout), records(export.read_text(encoding="utf-8")))
+        assert not lost(records(service.run("export_games").stdout), records(export.read_text(encoding="utf-8")))
         types |= {
             event["type"]
             for result in records(service.run("replay", "--json", export).stdout)
@@ -62,3 +53,11 @@ def test_the_stored_exports_import_and_hold_every_event_type(embedded):
         }
 
     assert types == {event.__struct_config__.tag for event in EVENT_TYPES.values()}
+
+
+def test_the_database_of_the_release_gives_the_replies_that_it_did(embedded):
+    open_stored(embedded, "format-1")
+    api, replies = embedded.start().client(embedded.token("ada")), released("replies")
+
+    now = {path: json.loads(api.get(path).raise_for_status().text.replace(embedded.url, "")) for path in replies}
+    assert lost(now, replies) == []
