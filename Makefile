@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check bench
+.PHONY: run test quick check bench
 
 run: .venv/installed
 	exec $(BIN)/python manage.py serve $(ARGS)
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
+
+# The tests that start no server or browser.
+quick: .venv/installed-dev
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile -m "not processes" $(ARGS)
 
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)

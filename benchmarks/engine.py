@@ -10,8 +10,8 @@ import pyspiel
 import rlcard
 
 from benchmarks.figures import rates, report_ratio
-from games.bots.playing import play_game
 from games.bots.registry import BUILT_IN
+from games.bots.runner import play_game
 from games.records.files import replay_file
 from games.records.record import Heading
 from games.records.writing import as_json, record_of

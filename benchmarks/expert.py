@@ -16,11 +16,11 @@ from games.analysis.odds import odds_of
 from games.analysis.par import par
 from games.analysis.positions import position_at
 from games.analysis.review import review_of
-from games.analysis.sandbox import GAME
+from games.analysis.trial_deal import GAME
 from games.bots.expert.bot import Expert
-from games.bots.playing import play_game
 from games.bots.registry import BUILT_IN
-from games.intervals import mean_interval
+from games.bots.runner import play_game
+from games.common.intervals import mean_interval
 from games.rules.deals import deals_of
 from games.rules.events import Chose
 from games.rules.match import Match

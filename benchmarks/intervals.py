@@ -9,14 +9,14 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from benchmarks.figures import report
-from games.bots.playing import play_game
 from games.bots.registry import BUILT_IN
+from games.bots.runner import play_game
 from games.rules.options import Rules
 from games.rules.registry import PRESETS
 from games.rules.sources import derive_seed
-from tournaments.evidence import Evidence, enough_blocks
-from tournaments.pairing import rotations, seat_block
-from tournaments.totals import Totals
+from tournaments.scoring.evidence import Evidence, enough_blocks
+from tournaments.scoring.pairing import rotations, seat_block
+from tournaments.scoring.totals import Totals
 
 FIELDS = {"identical": ["random"] * 6, "unequal": ["threshold-5"] + ["random"] * 5}
 COUNTERS_FIELD = ["counter"] + ["threshold-5"] * 5

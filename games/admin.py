@@ -9,9 +9,9 @@ from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 
 from games.models import Player, Table, Variant
-from games.reading import transcript_of
+from games.queries.seating import names_at
+from games.queries.transcripts import transcript_of
 from games.records.results import told
-from games.seating import names_at
 
 
 class ForStaff(admin.ModelAdmin[Any]):

@@ -8,4 +8,4 @@ class GamesConfig(AppConfig):
     name = "games"
 
     def ready(self) -> None:
-        post_migrate.connect(import_module("games.built_ins").after_migrate, sender=self)
+        post_migrate.connect(import_module("games.catalog.built_ins").after_migrate, sender=self)

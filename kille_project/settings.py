@@ -163,7 +163,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["games.api.formats.JSONRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "games.api.negotiation.Negotiation",
     "DEFAULT_METADATA_CLASS": None,
-    "DEFAULT_SCHEMA_CLASS": "games.api.schema.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "games.api.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "drf_standardized_errors.handler.exception_handler",
     # Without a proxy of our own, X-Forwarded-For is whatever the caller likes.
     "NUM_PROXIES": int(_behind_proxy),

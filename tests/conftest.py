@@ -8,6 +8,8 @@ from tests.support.api import Api
 from tests.support.servers import PostgreSQL, Redis
 from tests.support.service import Service
 
+pytest_plugins = ["tests.support.browser"]
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
@@ -20,6 +22,9 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if {"embedded", "postgresql", "redis", "site"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.processes)
     if config.getoption("--database-tests-only"):
         items[:] = [
             item

@@ -11,16 +11,17 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 
-from games.accounts import caller
+from games.accounts.users import caller
 from games.admin import ForStaff
-from games.errors import RefusalError
+from games.common.errors import RefusalError
+from games.common.text import near_match
 from games.models import Player
-from games.records.faults import near_match
-from tournaments import creating, lifecycle, scheduling
-from tournaments.creating import Settings
+from tournaments.engine import lifecycle
 from tournaments.models import Schedule, Tournament
-from tournaments.results import names_of, schedule_standings, standings_of
-from tournaments.standings import Standings
+from tournaments.planning import creating, scheduling
+from tournaments.planning.creating import Settings
+from tournaments.queries.results import names_of, schedule_standings, standings_of
+from tournaments.scoring.standings import Standings
 
 _SETUP = ("name", "bots", "variant", "games", "table_size", "pairing", "rank_by", "move_seconds")
 
@@ -62,7 +63,7 @@ class ScheduleForm(SetupForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk:
-            self.initial["bots"] = " ".join(player.slug for player in scheduling.entrants_of(self.instance))
+            self.initial["bots"] = " ".join(player.slug for player in self.instance.players())
 
     def check(self, settings: Settings) -> Settings:
         return scheduling.check(

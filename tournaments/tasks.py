@@ -6,7 +6,8 @@ from celery import shared_task
 from django.db import InterfaceError, OperationalError
 
 from games.live.play import enforce_deadlines
-from tournaments import heartbeat, lifecycle, remote, running, scheduling
+from tournaments.engine import batches, heartbeat, lifecycle, remote
+from tournaments.planning import scheduling
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +40,7 @@ def tick() -> None:
 def work() -> None:
     """Play a batch. Each claim sends one more nudge, which draws in every idle worker and keeps the queue short."""
     try:
-        running.work(nudge=_nudge)
+        batches.work(nudge=_nudge)
     except (OperationalError, InterfaceError) as error:
         _wait_for_database(error)
 
@@ -50,7 +51,7 @@ def _wait_for_database(error: Exception) -> None:
 
 
 def _wake_workers() -> None:
-    if running.is_stalled():
+    if batches.is_stalled():
         _nudge()
 
 

@@ -2,9 +2,9 @@
 
 from benchmarks.installation import BOTS
 from games.models import Player, Variant
-from tournaments import lifecycle, running
-from tournaments.creating import Settings, create_tournament
+from tournaments.engine import batches, lifecycle
 from tournaments.models import Tournament
+from tournaments.planning.creating import Settings, create_tournament
 
 
 def schedule(games: int, seed: str, bots: list[str] = BOTS, variant: str = "classic") -> Tournament:
@@ -17,6 +17,6 @@ def schedule(games: int, seed: str, bots: list[str] = BOTS, variant: str = "clas
 def play(tournament: Tournament) -> Tournament:
     """As one worker would."""
     lifecycle.start(tournament.pk)
-    while running.work(only=tournament.pk):
+    while batches.work(only=tournament.pk):
         pass
     return tournament

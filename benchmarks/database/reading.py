@@ -14,9 +14,9 @@ from django.test.utils import CaptureQueriesContext
 from benchmarks.database import load
 from benchmarks.figures import rates, report, report_ratio
 from benchmarks.installation import DEALS_A_GAME
+from games.db.paging import Cursor
 from games.models import Deal, Elimination, LogEntry, Seat, Swap, Table, Tally
-from games.paging import Cursor
-from games.schema import copy_sqlite
+from games.operations.upgrading import copy_sqlite
 
 LISTS = ("tables", "deals", "swaps", "eliminations")
 # Common matches, then rare ones that are all in the oldest tables, then none.

@@ -9,7 +9,7 @@ from django.db.models import Sum
 
 from benchmarks.database import load
 from benchmarks.figures import rates, report_ratio
-from games import log
+from games.history import log
 from games.models import Table
 from games.rules.events import DealBegun
 

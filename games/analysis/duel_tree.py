@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.analysis.chances import Chances
-from games.analysis.sandbox import Layout, Outcome, Sandbox
+from games.analysis.trial_deal import Layout, Outcome, Sandbox
 from games.bots.expert.situations import in_duel
 from games.rules.cards import PACK, RANKS
 from games.rules.moves import Choice

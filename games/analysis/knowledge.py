@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from games.analysis.chances import Model
 from games.analysis.positions import Position
-from games.analysis.sandbox import GAME, EmptyStockError, Layout, Mark, Sandbox
+from games.analysis.trial_deal import GAME, EmptyStockError, Layout, Mark, Sandbox
 from games.rules.cards import HARLEQUIN, RANKS, Card, Seen
 from games.rules.events import Chose
 from games.rules.moves import Choice

@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from games.bots.bot import Bot
-from games.bots.playing import play_game
-from games.intervals import Interval, mean_interval, rounded
+from games.bots.runner import play_game
+from games.common.intervals import Interval, mean_interval, rounded
 from games.rules.options import Rules
 from games.rules.sources import derive_seed
 

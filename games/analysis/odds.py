@@ -14,9 +14,9 @@ from games.analysis.chances import Chances, Model
 from games.analysis.knowledge import SLIP, Knowledge
 from games.analysis.par import Estimate, par, sampled_share
 from games.analysis.positions import Position
-from games.analysis.sandbox import GAME, Layout, Sandbox, fork
+from games.analysis.trial_deal import GAME, Layout, Sandbox, fork
 from games.bots.registry import BUILT_IN
-from games.intervals import Z, rounded
+from games.common.intervals import Z, rounded
 from games.rules.cards import Seen
 from games.rules.moves import Choice, Forced, Turn
 from games.rules.one_card import views

@@ -4,9 +4,9 @@ from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
-from games.analysis.sandbox import Layout, Sandbox
+from games.analysis.trial_deal import Layout, Sandbox
 from games.bots.bot import Bot
-from games.intervals import share_interval
+from games.common.intervals import share_interval
 from games.rules.one_card.options import OneCardRules
 
 # A deal takes time in step with its players, so fewer of the large ones are played.

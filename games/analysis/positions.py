@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from games.analysis.sandbox import GAME, fork
-from games.errors import ForbiddenError, InvalidError
+from games.analysis.trial_deal import GAME, fork
+from games.common.errors import ForbiddenError, InvalidError
 from games.rules.deals import DealEvents, deals_of
 from games.rules.events import Chose, Event
 from games.rules.match import fold

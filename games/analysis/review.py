@@ -15,7 +15,7 @@ from games.analysis.odds import DEFAULT_MODEL, Effort, Method, Odds, is_reentry,
 from games.analysis.par import Estimate, par
 from games.analysis.positions import Position, ended_deals, positions
 from games.bots.registry import BUILT_IN
-from games.intervals import rounded
+from games.common.intervals import rounded
 from games.rules.cards import Seen
 from games.rules.events import WentOut
 from games.rules.refusals import UnseenCardError

@@ -6,9 +6,9 @@ from itertools import groupby, takewhile
 from statistics import fmean
 
 from games.analysis.knowledge import PLAIN
-from games.analysis.sandbox import GAME, Layout, Sandbox
+from games.analysis.trial_deal import GAME, Layout, Sandbox
 from games.bots.expert.bot import Expert
-from games.bots.playing import generator, take_turn
+from games.bots.runner import generator, take_turn
 from games.rules.card_names import NAMES
 from games.rules.cards import RANKS, Card
 from games.rules.match import Match

@@ -7,10 +7,10 @@ from typing import Any, Literal, NamedTuple
 from msgspec import structs
 
 from games.analysis.knowledge import PLAIN
-from games.analysis.sandbox import shuffled
+from games.analysis.trial_deal import shuffled
 from games.bots.bot import Bot
-from games.bots.playing import generator, take_turn
-from games.errors import InvalidError
+from games.bots.runner import generator, take_turn
+from games.common.errors import InvalidError
 from games.rules.cards import PACK, Card, Hand, Seen
 from games.rules.deals import DealEvents, deals_of
 from games.rules.events import Chose, Event

@@ -10,13 +10,14 @@ from rest_framework.permissions import AllowAny, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from games import accounts
-from games.accounts import caller
+from games.accounts import users
+from games.accounts.logins import login_limits
+from games.accounts.users import caller
 from games.api.inputs import Input, Text
 from games.api.players import PlayerInfo, player_info
 from games.api.routes import page_of_type, route
-from games.errors import InvalidError
-from games.instants import Instant
+from games.common.errors import InvalidError
+from games.common.times import Instant
 
 
 class Credentials(Input):
@@ -57,8 +58,8 @@ class Login(Entrance):
     @route("log_in", NewToken, body=Credentials)
     def post(self, request: Request, body: dict[str, Any]) -> NewToken:
         """Get a token for a name and a password."""
-        for allowance in accounts.login_allowances(request, body["username"]):
-            allowance.check()
+        for limit in login_limits(request, body["username"]):
+            limit.check()
         user = authenticate(request, **body)
         if user is None:
             raise InvalidError("The name or the password is wrong.", code="invalid_credentials")
@@ -69,7 +70,7 @@ class Signup(Entrance):
     @route("sign_up", NewToken, code=201, body=Credentials)
     def post(self, request: Request, body: dict[str, Any]) -> NewToken:
         """Make an account, where the installation allows that."""
-        return _new_token(accounts.sign_up(request, **body))
+        return _new_token(users.sign_up(request, **body))
 
 
 class Tokens(viewsets.ViewSet):
@@ -107,5 +108,5 @@ class CurrentUser(APIView):
 
 
 def _new_token(user: User) -> NewToken:
-    token, secret = accounts.create_token(user)
+    token, secret = users.create_token(user)
     return NewToken(token.token_key, secret, user.username, token.created)

@@ -15,14 +15,15 @@ from games.analysis.review import MOST_CHOICES, Review, review_of
 from games.analysis.what_if import Author, Change, what_if
 from games.api.access import MayRead
 from games.api.inputs import BySlug, CardKey, Input, Text, choice_in
+from games.api.review_queue import one_at_a_time
 from games.api.routes import route
 from games.api.shapes import DealResult, ToldEvent
 from games.api.throttling import HeavyRequestsAMinute
 from games.bots.registry import BUILT_IN, STRONGEST
-from games.costly import one_at_a_time
-from games.errors import InvalidError
+from games.common.errors import InvalidError
 from games.models import Table, Variant
-from games.reading import transcript_of
+from games.queries.seating import names_at
+from games.queries.transcripts import transcript_of
 from games.records.results import told
 from games.rules.cards import Card
 from games.rules.deals import DealEvents
@@ -33,7 +34,6 @@ from games.rules.one_card.game import OneCard
 from games.rules.options import Options, Rules
 from games.rules.refusals import InvalidOptionError, UnseenCardError
 from games.rules.visibility import Step, Transcript
-from games.seating import names_at
 
 _CHOICE = "The `seq` of the choice's own event."
 

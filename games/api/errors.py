@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from games.api.formats import JSONRenderer
-from games.errors import BusyError, ConflictError, ForbiddenError, InvalidError, RefusalError, TooLargeError
+from games.common.errors import BusyError, ConflictError, ForbiddenError, InvalidError, RefusalError, TooLargeError
 from games.records.faults import Fault, RecordError
 from games.rules.cards import Card
 from games.rules.visibility import HiddenCardsError

@@ -9,11 +9,13 @@ import msgspec
 from rest_framework import parsers, renderers
 from rest_framework.exceptions import ParseError
 
-from games import limits, spreadsheets
-from games.errors import TooLargeError
-from games.records.faults import quoted
+from games.common import limits
+from games.common.errors import TooLargeError
+from games.common.limits import MEBIBYTE
+from games.common.text import quoted
 from games.records.json_files import is_too_deep
-from games.records.limits import JSON_DEPTH, MEBIBYTE
+from games.records.limits import JSON_DEPTH
+from games.transfer import csv_output
 
 # DRF's messages are subclasses of str, which msgspec leaves to the hook.
 _encoder = msgspec.json.Encoder(enc_hook=lambda text: "".join(str(text)))
@@ -64,7 +66,7 @@ class CSVRenderer(renderers.BaseRenderer):
     ) -> bytes:
         (results,) = (field for field in msgspec.structs.fields(data) if field.name == "results")
         (row_type,) = results.type.__args__
-        return spreadsheets.table_of(msgspec.to_builtins(data.results), row_type.__struct_fields__)
+        return csv_output.table_of(msgspec.to_builtins(data.results), row_type.__struct_fields__)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

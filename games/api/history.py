@@ -7,14 +7,14 @@ from django.urls import reverse
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from games import listings, stats
 from games.api.filters import PagedHistoryFilter, PlayerStatsFilter, StatsFilter
 from games.api.formats import CSVRenderer, JSONRenderer
 from games.api.routes import page_of_type, paged, paging, results_of, route
-from games.errors import InvalidError
-from games.paging import Page
+from games.common.errors import InvalidError
+from games.db.paging import Page
+from games.queries import listings, stats
+from games.queries.search import Search
 from games.rules.one_card.game import OneCard
-from games.search import Search
 
 
 class Deals(APIView):

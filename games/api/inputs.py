@@ -11,12 +11,10 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import ErrorDetail, ValidationError
 
-from games import limits
-from games.errors import InvalidError
-from games.paging import Cursor, parse_cursor
-from games.records import dates
-from games.records.faults import near_match, quoted
-from games.records.spellings import is_printable
+from games.common import limits, times
+from games.common.errors import InvalidError
+from games.common.text import is_printable, near_match, quoted
+from games.db.paging import Cursor, parse_cursor
 from games.rules.cards import RANKS, Card
 from games.rules.moves import PLAY
 
@@ -106,7 +104,7 @@ class Moment(serializers.Field[datetime, str, str, Any]):
         try:
             if not isinstance(data, str) or len(data) < date_length:
                 raise ValueError(data)
-            moment = dates.start_of(data)
+            moment = times.start_of(data)
         except ValueError:
             raise ValidationError(
                 f"{quoted(data)} is no ISO 8601 date or time, such as 2026-03-06 or 2026-03-06T19:30:00Z.", "invalid"

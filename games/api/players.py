@@ -6,14 +6,14 @@ from msgspec import UNSET, Struct, UnsetType
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from games import players
-from games.accounts import caller
+from games.accounts.users import caller
 from games.api.inputs import Input, Paged, Text
 from games.api.routes import SlugViewSet, page_of_type, paged, paging, route
 from games.bots.policy import Policy, PolicyError, parse_policy
 from games.bots.registry import installed_bots
+from games.catalog import players
+from games.db.paging import page_of
 from games.models import Player
-from games.paging import page_of
 from games.records.record import LONGEST_NAME
 from games.rules.registry import GAMES
 

@@ -14,22 +14,23 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from games import exports, imports, limits
-from games.accounts import caller
+from games.accounts.users import caller
 from games.api.access import MayRead
 from games.api.filters import HistoryFilter
 from games.api.inputs import Input
 from games.api.routes import route
 from games.api.shapes import Record, Result
 from games.api.throttling import HeavyRequestsAMinute
-from games.errors import InvalidError
+from games.api.uploads import refuse_large_upload
+from games.catalog.variants import find_rules
+from games.common import limits
+from games.common.errors import InvalidError
 from games.models import Table
+from games.queries.search import Search
 from games.records.parsing import parse_record
 from games.records.replaying import replay
 from games.records.results import result_of
-from games.search import Search
-from games.uploads import refuse_large_upload
-from games.variants import find_rules
+from games.transfer import exports, imports
 
 _FILE = {"type": "string", "format": "binary"}
 

@@ -15,8 +15,8 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from games.api.inputs import ID_PATTERN, Input
-from games.errors import InvalidError
-from games.paging import Cursor, Page
+from games.common.errors import InvalidError
+from games.db.paging import Cursor, Page
 
 Handler = Callable[..., Any]
 

@@ -6,22 +6,24 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.utils.urls import remove_query_param, replace_query_param
 
-from games import exports, imports, limits, listings
-from games.accounts import caller
+from games.accounts.users import caller
 from games.api.filters import PagedHistoryFilter
 from games.api.inputs import BySlug, CardKey, Input, Text, choice_in
 from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
 from games.api.shapes import EventPage, Record
-from games.errors import InvalidError
-from games.listings import TableInfo
+from games.common import limits
+from games.common.errors import InvalidError
 from games.live import lobby, play, waiting
 from games.models import Player, Table, Variant
-from games.reading import transcript_of
+from games.queries import listings
+from games.queries.listings import TableInfo
+from games.queries.search import Search
+from games.queries.seating import names_at
+from games.queries.transcripts import transcript_of
 from games.records.results import told
 from games.rules.registry import DEFAULT_VARIANT
 from games.rules.views import Snapshot
-from games.search import Search
-from games.seating import names_at
+from games.transfer import exports, imports
 
 _LARGEST_SEQ = 2**31 - 1
 

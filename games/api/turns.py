@@ -4,11 +4,11 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from games.accounts import caller
+from games.accounts.users import caller
 from games.api.inputs import BySlug
 from games.api.routes import results_of, route
 from games.api.tables import Wait
-from games.errors import ForbiddenError
+from games.common.errors import ForbiddenError
 from games.live import play, waiting
 from games.live.turns import WaitingTurn, waiting_turns
 from games.models import Player

@@ -5,13 +5,13 @@ from msgspec import Struct
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from games import variants
-from games.accounts import caller
+from games.accounts.users import caller
 from games.api.inputs import BySlug, Input, Paged, Text
 from games.api.routes import SlugViewSet, page_of_type, paged, paging, route
-from games.errors import InvalidError
+from games.catalog import variants
+from games.common.errors import InvalidError
+from games.db.paging import page_of
 from games.models import Variant
-from games.paging import page_of
 from games.rules.options import Options
 from games.rules.registry import DEFAULT_VARIANT, GAMES
 

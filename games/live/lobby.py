@@ -7,18 +7,18 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from games import limits
-from games.errors import ConflictError, ForbiddenError, InvalidError
-from games.history import stamp
+from games.catalog.players import check_plays
+from games.catalog.variants import hold
+from games.common import limits
+from games.common.errors import ConflictError, ForbiddenError, InvalidError
+from games.history.store import stamp
 from games.live import play
 from games.models import Player, Seat, Table, Variant
-from games.players import check_plays
-from games.reading import is_live
+from games.queries.seating import copies
+from games.queries.transcripts import is_live
 from games.rules.refusals import TableSizeError
 from games.rules.registry import GAMES
 from games.rules.sources import SHUFFLE_VERSION
-from games.seating import copies
-from games.variants import hold
 
 
 def new_table(variant: Variant, size: int, **fields: object) -> Table:

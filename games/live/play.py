@@ -10,13 +10,13 @@ from django.db import OperationalError, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from games import history, log
-from games.bots.playing import generator, take_turn
-from games.errors import ConflictError, ForbiddenError, InvalidError
-from games.history import Played, Sitter
+from games.bots.runner import generator, take_turn
+from games.catalog.players import bot_of
+from games.common.errors import ConflictError, ForbiddenError, InvalidError
+from games.history import log, store
+from games.history.store import Played, Sitter
 from games.models import Player, Table
-from games.players import bot_of
-from games.reading import own_seats
+from games.queries.transcripts import own_seats
 from games.rules.events import Chose
 from games.rules.match import Match
 from games.rules.refusals import IllegalMoveError, RulesError
@@ -42,7 +42,7 @@ def is_overdue(table: Table) -> bool:
 
 def begin(table: Table) -> None:
     """Deal at a full table that the caller has locked or just made."""
-    history.stamp(table, timezone.now())
+    store.stamp(table, timezone.now())
     _play_on(table, Match.start(table.ruleset.rules(table.stake), table.size, Shuffle(table.seed)))
 
 
@@ -155,7 +155,7 @@ def _play_on(table: Table, match: Match) -> None:
         table.deadline = timezone.now() + timedelta(seconds=table.move_seconds or 0)
         table.on_turn = player = occupants[match.turn.seat].player
         table.waiting_for_id = player.owner_id
-    history.extend(Played(table, [each.sitter for each in occupants], match.events, match.state))
+    store.extend(Played(table, [each.sitter for each in occupants], match.events, match.state))
 
 
 def _make_automatic_moves(table: Table, match: Match, occupants: Sequence[_Occupant]) -> None:

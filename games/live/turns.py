@@ -3,13 +3,13 @@
 from django.contrib.auth.models import User
 from msgspec import Struct
 
-from games import log
-from games.instants import Instant
+from games.common.times import Instant
+from games.history import log
 from games.models import Player, Table
+from games.queries.seating import seated_at
 from games.rules.cards import Card
 from games.rules.views import Snapshot
 from games.rules.visibility import Transcript
-from games.seating import seated_at
 
 MOST_AT_ONCE = 100
 

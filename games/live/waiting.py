@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 from django.conf import settings
 from django.db import Error, connection
 
-from games.errors import BusyError
+from games.common.errors import BusyError
 from games.models import Table
 
 KeyT = TypeVar("KeyT", bound=Hashable)

@@ -14,8 +14,8 @@ from rest_framework.exceptions import ValidationError
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-from games.errors import RefusalError
-from games.schema import upgrade
+from games.common.errors import RefusalError
+from games.operations.upgrading import upgrade
 
 
 class Command(BaseCommand):

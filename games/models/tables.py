@@ -151,7 +151,7 @@ class Seat(models.Model):
 
 
 class LogEntry(models.Model):
-    """One commit: a run of a table's events. The database refuses to change it. Use it through games.log."""
+    """One commit: a run of a table's events. The database refuses to change it. Use it through history/log.py."""
 
     pk = models.CompositePrimaryKey("table", "first_seq")
     table = models.ForeignKey(Table, models.CASCADE, related_name="+", db_index=False)

@@ -4,9 +4,8 @@ import re
 from contextlib import suppress
 from datetime import date, datetime, time
 
-from games.records import dates
-from games.records.faults import quoted
-from games.records.spellings import tidy_name
+from games.common import times
+from games.common.text import quoted, tidy_name
 
 _MONTH_NAMES = (
     "january januari januarii",
@@ -79,7 +78,7 @@ def read_date(text: str) -> str:
         day = _day(words)
         if clock and (moment := _time(clock)).isoformat() not in ("00:00:00", "00:00:00+00:00"):
             day = datetime.combine(date.fromisoformat(day), moment).isoformat()
-        dates.start_of(day)
+        times.start_of(day)
     except AmbiguousDateError as error:
         raise AmbiguousDateError(f"{quoted(text)} is ambiguous: {error}") from None
     except ValueError:
@@ -91,7 +90,7 @@ def read_date(text: str) -> str:
 def as_iso(text: str) -> str:
     """Like `read_date`, but text that is already in ISO 8601 stays as it is."""
     with suppress(ValueError):
-        dates.start_of(text)
+        times.start_of(text)
         return text
     return read_date(text)
 

@@ -1,11 +1,6 @@
 """What is wrong with a record, and where."""
 
-from collections.abc import Iterable
-from difflib import get_close_matches
-
 from msgspec import Struct, structs
-
-_LONGEST_QUOTE = 60
 
 
 class Fault(Struct, frozen=True, kw_only=True):
@@ -40,16 +35,3 @@ class RecordError(Exception):
 def refusal(code: str, reason: str, *, line: int | None = None) -> RecordError:
     """The error for a file that cannot be read any further."""
     return RecordError(Fault(code=code, reason=reason, line=line))
-
-
-def quoted(value: object) -> str:
-    """Somebody's input, short and printable enough to stand in a message."""
-    text = repr(value)
-    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
-
-
-def near_match(word: object, known: Iterable[str]) -> str:
-    """A suggestion to end a message with, or nothing."""
-    by_folded = {name.casefold(): name for name in known}
-    close = get_close_matches(str(word)[:_LONGEST_QUOTE].casefold(), by_folded, n=1, cutoff=0.5)
-    return f" (did you mean {by_folded[close[0]]!r}?)" if close else ""

@@ -7,9 +7,10 @@ from typing import BinaryIO, NamedTuple
 
 from msgspec import structs
 
+from games.common.text import quoted
 from games.records import json_files
 from games.records.decoding import first_bytes, open_text
-from games.records.faults import Fault, RecordError, quoted, refusal
+from games.records.faults import Fault, RecordError, refusal
 from games.records.parsing import FindVariant, find_preset, parse_record
 from games.records.replaying import Replay, replay
 from games.records.scoresheets import csv_files, xlsx_files

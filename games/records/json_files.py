@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TextIO
 
+from games.common.text import quoted
 from games.records import limits
-from games.records.faults import Fault, quoted
+from games.records.faults import Fault
 from games.records.parsing import RECORD_FIELDS
 
-_CHUNK = 64 * 1024
+CHUNK_CHARACTERS = 64 * 1024
 # How far ahead a pattern may look, and how near the end of the window a token may have been cut.
 _MARGIN = 256
 
@@ -96,7 +97,7 @@ class _Reader:
 
     def sees(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if len(self._window) - self._at < _MARGIN:
-            self._read(_CHUNK)
+            self._read(CHUNK_CHARACTERS)
         return pattern.match(self._window, self._at)
 
     def document(self, next_start: re.Pattern[str]) -> Document:
@@ -123,7 +124,7 @@ class _Reader:
                 cut = error.pos > len(self._window) - _MARGIN or error.msg.startswith("Unterminated")
                 if cut and size > limits.RECORD_CHARACTERS:
                     return _TOO_LARGE
-                if not (cut and self._read(max(size, _CHUNK))):
+                if not (cut and self._read(max(size, CHUNK_CHARACTERS))):
                     return self._syntax_fault(error)
             except RecursionError:
                 return TOO_DEEP
@@ -153,7 +154,7 @@ class _Reader:
     def _skip_line(self) -> bool:
         while (end := self._window.find("\n", self._at)) < 0:
             self._at = len(self._window)
-            if not self._read(_CHUNK):
+            if not self._read(CHUNK_CHARACTERS):
                 return False
         self._move_to(end + 1)
         return True

@@ -1,6 +1,6 @@
 """The limits on what a file may hold, all far above real use. docs/records.md states them."""
 
-MEBIBYTE = 1024 * 1024
+from games.common.limits import MEBIBYTE
 
 JSON_DEPTH = 20
 # One JSON record, or one line of a CSV file. A game of a thousand deals at a full table fits.

@@ -5,11 +5,12 @@ from collections.abc import Callable, Collection, Mapping
 from functools import cache, lru_cache
 from typing import Any, get_args
 
+from games.common.text import is_printable, near_match, quoted, tidy_name
 from games.records import limits, spellings
 from games.records.date_spellings import DateError, as_iso
-from games.records.faults import Fault, RecordError, near_match, quoted
+from games.records.faults import Fault, RecordError
 from games.records.record import FORMAT, LONGEST, LONGEST_NAME, UNSEEN, Heading, Record, RecordedDeal, RecordedMove
-from games.records.spellings import folded, is_printable, tidy_name
+from games.records.spellings import folded
 from games.rules.cards import Card, Hand, Seen
 from games.rules.moves import PLAY, Forced
 from games.rules.options import Rules

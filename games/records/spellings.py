@@ -4,28 +4,14 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from games.records.faults import near_match
+from games.common.text import near_match, tidy_name
 from games.records.record import UNSEEN
 from games.rules.card_names import NAMES
 from games.rules.cards import Seen
 from games.rules.registry import GAMES, PRESETS
 
-# Zero-width spaces, soft hyphens and the like, which come along with pasted text.
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]*)?(?:e[+-]?[0-9]+)?")
 _LONGEST_WORD = 250
-
-
-def tidy_name(name: str) -> str:
-    """A name with its letters composed and its stray spaces gone."""
-    return " ".join(unicodedata.normalize("NFC", name.translate(_INVISIBLE)).split())
-
-
-def is_printable(text: str) -> bool:
-    """Whether the text is free of control characters, bar line breaks and tabs, and of broken Unicode."""
-    return text.isprintable() or not any(
-        unicodedata.category(char) in ("Cc", "Cs") and char not in "\t\r\n" for char in text
-    )
 
 
 def folded(word: str) -> str:

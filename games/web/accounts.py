@@ -14,8 +14,8 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 from knox.models import AuthToken
 
-from games import accounts
-from games.accounts import caller
+from games.accounts import users
+from games.accounts.users import caller
 from games.web.forms import LoginForm, SignupForm
 
 _MOST_PLAYERS = 100
@@ -44,7 +44,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     form, onward = SignupForm(request.POST or None), request.GET.get("next", "")
     if form.is_valid():
         with form.showing_refusals():
-            auth.login(request, accounts.sign_up(request, **form.cleaned_data))
+            auth.login(request, users.sign_up(request, **form.cleaned_data))
             ours = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)
             return redirect(onward if ours else "play")
     return render(request, "games/signup.html", {"form": form})
@@ -57,7 +57,7 @@ def account(request: HttpRequest) -> HttpResponse:
     """A POST makes a token. Its secret is shown in the reply, since a redirect would have to store it."""
     user = caller(request)
     context = {
-        "secret": accounts.create_token(user)[1] if request.method == "POST" else None,
+        "secret": users.create_token(user)[1] if request.method == "POST" else None,
         "tokens": AuthToken.objects.filter(user=user).order_by("-created"),
         "players": user.players.order_by("pk")[:_MOST_PLAYERS],
     }

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 from pygal.etree import etree  # type: ignore[import-untyped]
 from pygal.style import Style  # type: ignore[import-untyped]
 
-from games.intervals import Interval
+from games.common.intervals import Interval
 
 # Where lxml happens to be installed, pygal would build trees of another kind.
 etree.to_etree()

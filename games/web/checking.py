@@ -7,15 +7,15 @@ from functools import cache
 from itertools import islice
 from typing import Any, BinaryIO, NamedTuple
 
-from games import limits
-from games.errors import TooLargeError
+from games.catalog.variants import find_rules
+from games.common import limits
+from games.common.errors import TooLargeError
 from games.records.decoding import first_bytes, open_text
 from games.records.faults import Fault, RecordError
 from games.records.files import replay_file
 from games.records.replaying import Replay
 from games.records.scoresheets import xlsx_files
 from games.records.writing import as_json
-from games.variants import find_rules
 
 MOST_FAULTS = 100
 _MOST_PREVIEWS = 20

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
-from games.errors import BusyError, ConflictError, ForbiddenError, RefusalError, TooLargeError
+from games.common.errors import BusyError, ConflictError, ForbiddenError, RefusalError, TooLargeError
 from games.rules.cards import Card
 
 

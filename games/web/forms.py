@@ -10,11 +10,13 @@ from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.models import User
 from django.db.models import Q
 
-from games import accounts, limits, players
-from games.errors import BusyError, InvalidError, RefusalError
+from games.accounts.logins import login_limits
+from games.catalog import players
+from games.common import limits
+from games.common.errors import BusyError, InvalidError, RefusalError
+from games.common.text import is_printable
 from games.models import Player, Variant
 from games.records.record import LONGEST_NAME
-from games.records.spellings import is_printable
 from games.rules.registry import GAMES
 
 _FEWEST_SEATS = min(game.table_sizes[0] for game in GAMES.values())
@@ -113,8 +115,8 @@ class LoginForm(AuthenticationForm):
         # The backend refuses these too, but cannot say why.
         if self.request:
             try:
-                for allowance in accounts.login_allowances(self.request, self.cleaned_data.get("username", "")):
-                    allowance.check()
+                for limit in login_limits(self.request, self.cleaned_data.get("username", "")):
+                    limit.check()
             except BusyError as error:
                 raise forms.ValidationError(f"Too many tries. {error}", code="throttled") from None
         return super().clean()

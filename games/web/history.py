@@ -9,11 +9,11 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from games import listings
 from games.api.filters import PagedHistoryFilter
 from games.api.routes import paging
-from games.paging import Page
-from games.search import Search
+from games.db.paging import Page
+from games.queries import listings
+from games.queries.search import Search
 from games.web.filters import Filters
 
 

@@ -10,12 +10,13 @@ from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_http_methods, require_safe
 
-from games import imports, limits
-from games.accounts import caller
-from games.allowances import spend_heavy_request
+from games.accounts.rate_limits import spend_heavy_request
+from games.accounts.users import caller
+from games.api.uploads import refuse_large_upload
+from games.common import limits
 from games.records.faults import RecordError
 from games.records.scoresheets import blank_scoresheet
-from games.uploads import refuse_large_upload
+from games.transfer import imports
 from games.web import checking
 from games.web.forms import Form
 

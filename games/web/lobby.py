@@ -7,12 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
-from games import listings
-from games.accounts import caller
+from games.accounts.users import caller
 from games.live import lobby
 from games.models import Table
+from games.queries import listings
+from games.queries.search import Search
 from games.rules.registry import DEFAULT_VARIANT
-from games.search import Search
 from games.web.forms import JoinForm, NewTableForm
 
 _LISTED = 10

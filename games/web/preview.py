@@ -9,12 +9,12 @@ from rest_framework.views import APIView
 
 from games.api.access import MayRead
 from games.api.tables import StateQuery
-from games.errors import InvalidError
+from games.catalog.variants import find_rules
+from games.common.errors import InvalidError
 from games.records.parsing import parse_record
 from games.records.replaying import replay
 from games.records.results import told
 from games.rules.visibility import Transcript
-from games.variants import find_rules
 
 
 @extend_schema(exclude=True)

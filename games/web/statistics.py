@@ -7,12 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from games import listings, stats
 from games.api.filters import StatsFilter
 from games.api.players import player_info
 from games.models import Player
-from games.search import Search
-from games.stats import CardStats, SeatStats, Share
+from games.queries import listings, stats
+from games.queries.search import Search
+from games.queries.stats import CardStats, SeatStats, Share
 from games.web import charts
 from games.web.charts import Chart, Estimate
 from games.web.filters import Filters

@@ -10,13 +10,14 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from games import imports, listings
-from games.accounts import caller
+from games.accounts.users import caller
 from games.api.tables import StateQuery
-from games.errors import ForbiddenError, InvalidError
-from games.listings import TableInfo
+from games.common.errors import ForbiddenError, InvalidError
 from games.models import Table
-from games.reading import is_live, own_seats
+from games.queries import listings
+from games.queries.listings import TableInfo
+from games.queries.transcripts import is_live, own_seats
+from games.transfer import imports
 from games.web.filters import Filters
 from games.web.forms import JoinForm
 

@@ -11,8 +11,8 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html, json_script
 
-from games.intervals import Interval
-from games.listings import TableInfo
+from games.common.intervals import Interval
+from games.queries.listings import TableInfo
 from games.rules.card_names import NAMES
 from games.rules.cards import Card
 

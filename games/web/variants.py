@@ -9,12 +9,12 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from msgspec import inspect
 
-from games import stats
 from games.models import Variant
+from games.queries import stats
+from games.queries.stats import VariantStats
 from games.rules.card_names import NAMES
 from games.rules.options import OptionValue
 from games.rules.registry import GAMES
-from games.stats import VariantStats
 
 _MOST_OFFERED = 200
 

@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from games import codec
+from games.history import codec
 from games.models import Elimination, Swap
 from games.models.derived import CAUSE_BITS
 from games.rules.cards import Card

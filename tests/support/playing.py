@@ -3,8 +3,8 @@
 import msgspec
 from hypothesis import strategies as st
 
-from games.bots.playing import play_game
 from games.bots.registry import BUILT_IN
+from games.bots.runner import play_game
 from games.records.record import Heading
 from games.records.writing import as_json, record_of
 from games.rules.registry import GAMES, PRESETS

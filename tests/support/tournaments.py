@@ -1,8 +1,8 @@
 """Tournaments played in this process."""
 
 from games.models import Player, Variant
-from tournaments import lifecycle, running
-from tournaments.creating import Settings, create_tournament
+from tournaments.engine import batches, lifecycle
+from tournaments.planning.creating import Settings, create_tournament
 
 
 def schedule(slugs, *, variant="classic", seed="seed", **settings):
@@ -14,7 +14,7 @@ def schedule(slugs, *, variant="classic", seed="seed", **settings):
 
 def play_all():
     lifecycle.start_due()
-    while running.work():
+    while batches.work():
         pass
 
 

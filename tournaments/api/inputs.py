@@ -4,12 +4,12 @@ from typing import Any
 
 from rest_framework import serializers
 
-from games import limits
 from games.api.inputs import BySlug, Input, Moment, Text
+from games.common import limits
 from games.models import Player, Variant
 from games.rules.registry import DEFAULT_VARIANT
-from tournaments.creating import MOST_ENTRANTS, MOST_GAMES, Settings
 from tournaments.models import Setup
+from tournaments.planning.creating import MOST_ENTRANTS, MOST_GAMES, Settings
 
 
 class Entrants(serializers.ListField):

@@ -4,19 +4,20 @@ from typing import Any
 from django.shortcuts import get_object_or_404
 from rest_framework.request import Request
 
-from games.accounts import caller
+from games.accounts.users import caller
 from games.api.access import StaffWrite
 from games.api.formats import CSVRenderer, JSONRenderer
 from games.api.inputs import Paged
 from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
-from games.instants import Instant
+from games.common.times import Instant
+from games.db.paging import page_of
 from games.models import Player
-from games.paging import page_of
-from tournaments import results, scheduling
 from tournaments.api.inputs import NewSchedule, ScheduleChange, settings_from, take
 from tournaments.api.tournaments import SetupInfo, TournamentInfo, setup_fields, tournament_info
 from tournaments.models import Schedule
-from tournaments.standings import Standings
+from tournaments.planning import scheduling
+from tournaments.queries import results
+from tournaments.scoring.standings import Standings
 
 _TIMING = ("cron", "timezone", "paused")
 

@@ -6,18 +6,20 @@ from msgspec import Struct
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from games.accounts import caller
+from games.accounts.users import caller
 from games.api.access import StaffWrite
 from games.api.formats import CSVRenderer, JSONRenderer
 from games.api.inputs import BySlug, Id, Paged
 from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
-from games.instants import Instant
+from games.common.times import Instant
+from games.db.paging import page_of
 from games.models import Variant
-from games.paging import page_of
-from tournaments import creating, lifecycle, results
 from tournaments.api.inputs import NewTournament, Rerun, settings_from, take
+from tournaments.engine import lifecycle
 from tournaments.models import Setup, Tournament
-from tournaments.standings import Standings
+from tournaments.planning import creating
+from tournaments.queries import results
+from tournaments.scoring.standings import Standings
 
 
 class SetupInfo(Struct, kw_only=True):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from games.web import charts
 from games.web.charts import Chart, Estimate
 from games.web.tags import percent, signed
-from tournaments.standings import Standings
+from tournaments.scoring.standings import Standings
 
 # As many as the style sheet has on each side of level.
 _SHADES = 4

@@ -6,14 +6,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from games import listings
 from games.api.routes import paging
-from games.paging import page_of
-from games.search import Search
+from games.db.paging import page_of
+from games.queries import listings
+from games.queries.search import Search
 from games.web.filters import Filters
-from tournaments import results
 from tournaments.api.tournaments import TournamentFilter
 from tournaments.models import Tournament
+from tournaments.queries import results
 from tournaments.web import figures
 
 _LISTED = 6

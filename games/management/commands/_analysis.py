@@ -8,20 +8,20 @@ from typing import Any
 import msgspec
 from django.core.management import CommandError
 
-from games import players
-from games.analysis.sandbox import GAME
+from games.analysis.trial_deal import GAME
 from games.bots.bot import Bot
 from games.bots.expert.bot import Expert
 from games.bots.expert.policy import ExpertPolicy
 from games.bots.policy import PolicyBot, parse_policy
 from games.bots.registry import installed_bots
+from games.catalog import players
+from games.catalog.variants import find_rules
+from games.common.text import near_match, quoted
 from games.management import base
 from games.models import Player
-from games.records.faults import near_match, quoted
 from games.rules.one_card.options import OneCardRules
 from games.rules.refusals import InvalidOptionError
 from games.rules.registry import DEFAULT_VARIANT, PRESETS
-from games.variants import find_rules
 
 MOST_PLAYS = 100_000_000
 

@@ -5,11 +5,12 @@ from typing import Any
 import msgspec
 from django.core.management import CommandError
 
-from games.analysis import duel, training
+from games.analysis import duel
 from games.analysis.measuring import net_of
-from games.analysis.sandbox import GAME
+from games.analysis.training import courses
+from games.analysis.trial_deal import GAME
 from games.bots.bot import Bot
-from games.intervals import rounded
+from games.common.intervals import rounded
 from games.management.commands._analysis import AnalysisCommand, check_counts
 from games.rules.one_card.options import OneCardRules
 
@@ -43,9 +44,9 @@ class Command(AnalysisCommand):
 
     def among_more(self, bot: Bot[Any], rules: OneCardRules, size: int, deals: int, games: int, seed: str) -> Report:
         with self.progress() as progress:
-            task = progress.add_task("Training", total=training.RESPONDER_ROUNDS + 1)
-            effort = training.Effort(deals, games // 3)
-            responder = training.train_responder(bot, rules, size, seed, effort, lambda: progress.advance(task))
+            task = progress.add_task("Training", total=courses.RESPONDER_ROUNDS + 1)
+            effort = courses.Effort(deals, games // 3)
+            responder = courses.train_responder(bot, rules, size, seed, effort, lambda: progress.advance(task))
             progress.update(task, description="Measuring")
             net = net_of([0], [responder, *[bot] * (size - 1)], rules, blocks=ceil(games / size), seed=seed)
         if rules.most_reentries:

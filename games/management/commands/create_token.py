@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 from django.core.management import CommandError
 from django.db import transaction
 
-from games import accounts
+from games.accounts import users
 from games.management import base
 
 
@@ -20,7 +20,7 @@ class Command(base.Command):
     def handle(self, *, usernames: list[str], create: bool, staff: bool, **_: Any) -> None:
         self.prepare_database()
         with transaction.atomic():
-            secrets = [accounts.create_token(_user(name, create=create, staff=staff))[1] for name in usernames]
+            secrets = [users.create_token(_user(name, create=create, staff=staff))[1] for name in usernames]
         self.stdout.write("\n".join(secrets))
 
 
@@ -28,7 +28,7 @@ def _user(name: str, *, create: bool, staff: bool) -> User:
     user = User.objects.filter(username=User.normalize_username(name)).first()
     if user is None and not create:
         raise CommandError(f"there is no user {name!r}; add --create to make one")
-    user = user or accounts.create_user(name)
+    user = user or users.create_user(name)
     if not user.is_active:
         raise CommandError(f"the user {name!r} is not active, so a token would be refused")
     if staff:

@@ -4,10 +4,10 @@ from typing import Any
 from django.core.management import CommandError
 from rest_framework.exceptions import ValidationError
 
-from games import exports
 from games.api.filters import HistoryFilter
 from games.management import base
-from games.search import Search
+from games.queries.search import Search
+from games.transfer import exports
 
 _FILTERS = HistoryFilter().get_fields()
 

@@ -5,10 +5,10 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.management import CommandError
 
-from games.accounts import LOCAL_USERNAME, local_user
-from games.imports import Imported, import_file
+from games.accounts.users import LOCAL_USERNAME, local_user
 from games.management import base
 from games.records.faults import RecordError
+from games.transfer.imports import Imported, import_file
 
 
 class Command(base.Command):

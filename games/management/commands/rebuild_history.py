@@ -1,6 +1,6 @@
 from typing import Any
 
-from games import history
+from games.history import store
 from games.management import base
 from games.models import Table
 
@@ -13,7 +13,7 @@ class Command(base.Command):
         rebuilt = 0
         with self.progress() as progress:
             task = progress.add_task("Rebuilding", total=Table.objects.count())
-            for count in history.rebuild():
+            for count in store.rebuild():
                 rebuilt += count
                 progress.advance(task, count)
         self.stdout.write(f"{rebuilt:,} tables rebuilt from the log.")

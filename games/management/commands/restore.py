@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from games.backups import restore
 from games.management import base
 from games.models import Table
+from games.operations.backups import restore
 
 
 class Command(base.Command):

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import CommandError
 from msgspec import structs
 
-from games.analysis import training
+from games.analysis.training import courses
 from games.bots.expert import policy
 from games.management import base
 from games.management.commands._analysis import check_counts
@@ -15,7 +15,7 @@ class Command(base.Command):
     help = "Solve the deal between two, learn the rest by self-play, and write the policy. Needs no database."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        effort = training.EXPERT_EFFORT
+        effort = courses.EXPERT_EFFORT
         parser.add_argument("file", type=Path, help="Where to write. `expert` plays by games/bots/expert/policy.json.")
         parser.add_argument("--seed", default="kille")
         parser.add_argument("--deals", type=int, default=effort.deals, help="Deals to learn their choices from.")
@@ -29,8 +29,8 @@ class Command(base.Command):
         except OSError as error:
             raise CommandError(f"cannot write {file}: {error.strerror}") from error
         with self.progress() as progress:
-            task = progress.add_task("Training", total=training.EXPERT_ROUNDS)
-            trained = training.train_expert(seed, training.Effort(deals, games), lambda: progress.advance(task))
+            task = progress.add_task("Training", total=courses.EXPERT_ROUNDS)
+            trained = courses.train_expert(seed, courses.Effort(deals, games), lambda: progress.advance(task))
         made_by = f"train_expert --seed {seed} --deals {deals} --games {games}"
         policy.save(structs.replace(trained, made_by=made_by), file)
         self.say(f"Wrote {file}.")

@@ -2,10 +2,10 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from games import history
+from games.history import store
+from games.history.verifying import difference
 from games.management import base
 from games.models import Table
-from games.verifying import difference
 
 
 class Command(base.Command):
@@ -16,7 +16,7 @@ class Command(base.Command):
         checked = differing = 0
         with self.progress() as progress:
             task = progress.add_task("Verifying", total=Table.objects.count())
-            for tables in history.chunks(Table.objects.all()):
+            for tables in store.chunks(Table.objects.all()):
                 for table in tables:
                     if found := difference(table):
                         differing += 1

@@ -4,7 +4,8 @@ import codecs
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from games.records.faults import Fault, RecordError, quoted
+from games.common.text import quoted
+from games.records.faults import Fault, RecordError
 from games.records.spellings import folded
 
 # Each column, with its Swedish name first among its others.

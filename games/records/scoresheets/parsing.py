@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from games.common.text import is_printable, near_match, quoted
 from games.records import limits, spellings
 from games.records.date_spellings import DateError, read_date
-from games.records.faults import Fault, RecordError, near_match, quoted
+from games.records.faults import Fault, RecordError
 from games.records.parsing import FindVariant, parse_record
 from games.records.record import LONGEST_NAME, Record
 from games.records.scoresheets.rows import Row
-from games.records.spellings import folded, is_printable
+from games.records.spellings import folded
 from games.rules.cards import Hand
 from games.rules.one_card.moves import OneCardMove
 from games.rules.one_card.options import OneCardRules

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from games.common.text import tidy_name
 from games.records import limits
 from games.records.faults import refusal
 from games.records.scoresheets.columns import is_header, read_header
-from games.records.spellings import folded, tidy_name
+from games.records.spellings import folded
 from games.rules.state import MOST_DEALS
 
 _REPEATED = ("game", "date", "variant", "deal")

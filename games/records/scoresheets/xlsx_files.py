@@ -7,6 +7,7 @@ from datetime import date
 from typing import BinaryIO, NamedTuple
 from zipfile import ZipFile
 
+from games.common.limits import MEBIBYTE
 from games.records import limits
 from games.records.decoding import SAVE_AS
 from games.records.faults import RecordError, refusal
@@ -61,7 +62,7 @@ def _check_archive(file: BinaryIO) -> None:
         raise refusal("unsupported_file", reason)
     # The stated sizes can be trusted: zipfile never unpacks a part beyond its own.
     if len(parts) > limits.XLSX_PARTS or sum(part.file_size for part in parts) > limits.XLSX_UNPACKED_BYTES:
-        most = f"{limits.XLSX_UNPACKED_BYTES // limits.MEBIBYTE} MiB in {limits.XLSX_PARTS:,} parts"
+        most = f"{limits.XLSX_UNPACKED_BYTES // MEBIBYTE} MiB in {limits.XLSX_PARTS:,} parts"
         raise refusal("too_large", f"a workbook may unpack to {most}; split it, or save it as CSV")
 
 

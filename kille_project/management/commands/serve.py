@@ -15,10 +15,10 @@ from django.db import connection
 import kille_project
 from games.management.base import Command as BaseCommand
 from games.models import Player, Variant
-from games.schema import upgrade
+from games.operations.upgrading import upgrade
 from kille_project.supervisor import Child, ChildFailedError, supervise
-from tournaments.creating import Settings, create_tournament
 from tournaments.models import Tournament
+from tournaments.planning.creating import Settings, create_tournament
 
 DEMO_BOTS = ("counter", "threshold-5", "threshold-8", "always-stand", "always-swap", "random")
 

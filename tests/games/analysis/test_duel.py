@@ -7,8 +7,8 @@ from games.analysis import duel
 from games.bots.bot import Bot
 from games.bots.expert.bot import Expert
 from games.bots.expert.policy import load
-from games.bots.playing import play_game
 from games.bots.registry import BUILT_IN
+from games.bots.runner import play_game
 from games.rules.one_card.options import PRESETS
 
 

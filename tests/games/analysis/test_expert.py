@@ -3,16 +3,16 @@ from random import Random
 import numpy as np
 import pytest
 
-from games.analysis import training
-from games.analysis.fitting import Learner, Lessons
-from games.analysis.lessons import Luck
 from games.analysis.measuring import net_of
+from games.analysis.training import courses
+from games.analysis.training.fitting import Learner, Lessons
+from games.analysis.training.lessons import Luck
 from games.bots.expert import situations
 from games.bots.expert.network import Network
 from games.bots.expert.policy import load
 from games.bots.registry import BUILT_IN
 from games.rules.one_card.options import PRESETS
-from tests.games.rules.test_one_card import play
+from tests.support.one_card import play
 
 EXPERT = BUILT_IN["expert"]
 NO_REENTRY = PRESETS["no-reentry"].rules
@@ -38,7 +38,7 @@ def test_expert_makes_the_plain_choices(cards, moves, options, expected):
 
 
 def test_the_shipped_policy_fits_the_situations_and_names_its_command():
-    policy, (deals, games) = load(), training.EXPERT_EFFORT
+    policy, (deals, games) = load(), courses.EXPERT_EFFORT
 
     assert (policy.deals.sizes, policy.offers.sizes) == (situations.IN_DEAL_SIZES, situations.OFFER_SIZES)
     assert policy.made_by == f"train_expert --seed kille --deals {deals} --games {games}"
@@ -87,6 +87,6 @@ def test_a_responder_learns_what_expert_does_not_know():
     field = BUILT_IN["always-stand"]
     view = play("9 9 5", "stand stand", reentry="none").view()
 
-    responder = training.train_responder(field, NO_REENTRY, 3, "test", training.Effort(deals=15_000, games=0))
+    responder = courses.train_responder(field, NO_REENTRY, 3, "test", courses.Effort(deals=15_000, games=0))
 
     assert responder.gains(view)[1] < EXPERT.gains(view)[1] - 0.1

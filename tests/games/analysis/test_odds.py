@@ -9,8 +9,8 @@ from games.bots.registry import BUILT_IN
 from games.rules.events import Chose
 from games.rules.one_card.options import OneCardRules
 from games.rules.visibility import Transcript
-from tests.games.analysis.brute_force import count_odds
-from tests.games.rules.test_one_card import play
+from tests.support.brute_force import count_odds
+from tests.support.one_card import play
 from tests.support.playing import random_game, tables
 
 OBERG = {"harlequin": "dealt_low", "two_player_rules": False, "redeal_proposal": True}

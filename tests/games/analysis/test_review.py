@@ -2,11 +2,11 @@ import pytest
 
 from games.analysis import review
 from games.analysis.review import review_of
-from games.bots.playing import play_game
 from games.bots.registry import BUILT_IN
+from games.bots.runner import play_game
 from games.rules.registry import PRESETS
 from games.rules.visibility import Transcript
-from tests.games.rules.test_one_card import play
+from tests.support.one_card import play
 from tests.support.playing import NAMES
 
 

@@ -3,10 +3,10 @@ from hypothesis import given, settings
 
 from games.analysis.what_if import Change, what_if
 from games.bots.registry import BUILT_IN
-from games.errors import InvalidError
+from games.common.errors import InvalidError
 from games.rules.deals import deals_of
 from games.rules.events import Staked, WentOut
-from tests.games.rules.test_one_card import play
+from tests.support.one_card import play
 from tests.support.playing import random_game, tables
 
 

@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from games import limits
+from games.common import limits
 from tests.support.api import Api
 from tests.support.cases import RECORDS
 

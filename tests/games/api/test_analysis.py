@@ -1,7 +1,7 @@
 import pytest
 
 from games.models import LogEntry, Table
-from tests.games.live.test_play import open_table
+from tests.support.live import open_table
 from tests.support.playing import random_record
 
 NAMES = ["Ada", "Bo", "Cia"]

@@ -6,7 +6,7 @@ from games.rules.cards import Card
 from tests.support.cases import RECORDS
 from tests.support.playing import random_record
 from tests.support.tournaments import run
-from tournaments.results import standings_of
+from tournaments.queries.results import standings_of
 
 BOTS = {"femkortskille": "knocker", "krypkille": "creeper"}
 

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given, settings
 
 from games.bots import registry
-from games.bots.bot import Bot
-from games.bots.playing import play_game
 from games.bots.policy import PolicyBot, PolicyError, parse_policy
 from games.bots.registry import BUILT_IN
+from games.bots.runner import play_game
 from games.rules.events import Chose
 from games.rules.registry import PRESETS
-from tests.games.rules.test_one_card import play
+from tests.support.bots import Cheats, Raises
+from tests.support.one_card import play
 from tests.support.playing import tables
 from tests.support.service import CHECKOUT
 
@@ -72,16 +72,6 @@ def test_counter_re_enters_for_a_stake_and_not_for_the_pot():
     )
 
 
-class Raises(Bot):
-    def choose(self, view, rng):
-        raise RuntimeError
-
-
-class Cheats(Bot):
-    def choose(self, view, rng):
-        return "peek"
-
-
 @pytest.mark.parametrize("bot", [Raises(), Cheats()])
 def test_a_faulty_bot_gets_the_passive_move(bot):
     match = play_game(PRESETS["classic"].rules, [bot, BUILT_IN["random"], BUILT_IN["random"]], "seed")
@@ -126,10 +116,10 @@ def test_a_bad_policy_says_where(policy, reason):
 
 def test_a_broken_plug_in_is_left_out_and_cannot_take_a_built_in_name(monkeypatch, caplog):
     entries = {
-        "random": f"{__name__}:Cheats",
+        "random": "tests.support.bots:Cheats",
         "gone": "no_such_module:Bot",
         "no-bot": "pathlib:Path",
-        "cheats": f"{__name__}:Cheats",
+        "cheats": "tests.support.bots:Cheats",
     }
     monkeypatch.setattr(
         registry, "entry_points", lambda group: [EntryPoint(*entry, group) for entry in entries.items()]

@@ -1,41 +1,16 @@
 import json
 import re
-from datetime import timedelta
 
 import pytest
 from django.db import transaction
 from django.test import Client
-from django.utils import timezone
 
-from games import bulk, history
+from games.db import bulk
+from games.history import store
 from games.live import lobby, play
 from games.models import Table, Variant
 from games.rules.cards import Card
-from games.rules.sources import Shuffle
-
-
-def open_table(ada, bo, seed=None, **options):
-    """Ada, Bo and a bot that deals, with Ada on turn."""
-    for api in (ada, bo):
-        api.send("POST", "players/", {"name": "Me"})
-    table = ada.create("tables/", {"seats": ["ada.me", None, "always-stand"], **options})
-    Table.objects.filter(pk=table["id"]).update(seed=seed or quiet_seed())
-    bo.post(f"tables/{table['id']}/join/", {"player": "bo.me"})
-    return f"tables/{table['id']}/"
-
-
-def quiet_seed(wanted=lambda cards: True):
-    """A seed whose first deal is of three numbers."""
-    for seed in map(str, range(10**6)):
-        cards = [card for (card,) in Shuffle(seed).hands(1, range(3), 1)]
-        if all(card.isdigit() for card in cards) and wanted(cards):
-            return seed
-    raise AssertionError
-
-
-def let_time_run_out():
-    Table.objects.filter(deadline__isnull=False).update(deadline=timezone.now() - timedelta(seconds=1))
-    play.enforce_deadlines()
+from tests.support.live import let_time_run_out, open_table, quiet_seed
 
 
 @pytest.fixture
@@ -138,7 +113,7 @@ def test_a_game_played_move_by_move_counts_as_if_it_had_been_stored_whole(ada, b
     ]
     live = [ada.all(path) for path in paths]
 
-    list(history.rebuild())
+    list(store.rebuild())
     assert [ada.all(path) for path in paths] == live
     assert sum(seat["net"] for seat in live[0][0]["seats"]) == 0
 

@@ -48,7 +48,7 @@ def test_lines_from_different_programs_keep_their_names():
 
 def test_records_may_straddle_the_chunks_that_are_read(monkeypatch):
     expected = [records(record)[0] for record in RECORDS]
-    monkeypatch.setattr(json_files, "_CHUNK", 257)
+    monkeypatch.setattr(json_files, "CHUNK_CHARACTERS", 257)
 
     assert records(json.dumps(RECORDS, indent=1)) == expected
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 
 from games.bots.bot import Bot
-from games.bots.playing import play_game
+from games.bots.runner import play_game
 from games.records.files import replay_file
 from games.records.writing import as_json
 from games.rules.deals import deals_of

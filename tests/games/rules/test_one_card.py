@@ -6,33 +6,13 @@ import pytest
 
 from games.rules.cards import Card
 from games.rules.events import GameEnded, WentOut
-from games.rules.match import Match
 from games.rules.narration import tell
 from games.rules.one_card import events as ev
 from games.rules.one_card.options import OneCardRules
 from games.rules.refusals import GameOverError, IllegalMoveError, InvalidOptionError, OutOfTurnError
 from games.rules.visibility import HiddenCardsError, Transcript
+from tests.support.one_card import play
 from tests.support.playing import NAMES
-
-
-class Stacked:
-    """The same cards at every deal, by seat, for so many deals."""
-
-    def __init__(self, cards, stock, deals):
-        self.cards, self.stock, self.deals = [list(map(Card, text.split())) for text in (cards, stock)] + [deals]
-
-    def hands(self, deal, seats, size):
-        return [(self.cards[seat],) for seat in seats] if deal <= self.deals else None
-
-    def draw(self, deal, position):
-        return self.stock[position]
-
-
-def play(cards, moves="", *, stock="", deals=1, **options):
-    match = Match.start(OneCardRules(**options), len(cards.split()), Stacked(cards, stock, deals))
-    for move in moves.split():
-        match.play(match.turn.seat, move)
-    return match
 
 
 def after_the_deal(match):

@@ -8,7 +8,7 @@ import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games import codec
+from games.history import codec
 from games.records.parsing import parse_record
 from games.records.record import Heading
 from games.records.replaying import replay

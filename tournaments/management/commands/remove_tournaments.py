@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management import CommandError
 
+from games.common import times
 from games.management import base
-from games.records import dates
-from tournaments import lifecycle
+from tournaments.engine import lifecycle
 from tournaments.models import Tournament
 
 
@@ -25,7 +25,7 @@ class Command(base.Command):
         self.prepare_database()
         try:
             chosen = (
-                Tournament.objects.filter(ended_at__lt=dates.start_of(before))
+                Tournament.objects.filter(ended_at__lt=times.start_of(before))
                 if before
                 else Tournament.objects.filter(pk__in=ids)
             )

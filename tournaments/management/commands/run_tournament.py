@@ -12,18 +12,18 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from games import players
-from games.accounts import local_user
+from games.accounts.users import local_user
 from games.bots.policy import parse_policy
+from games.catalog import players
 from games.management import base
 from games.models import Player
 from games.records.record import LONGEST_NAME
-from tournaments import lifecycle, running
 from tournaments.api.inputs import NewTournament, settings_from, take
-from tournaments.creating import create_tournament
+from tournaments.engine import batches, lifecycle
 from tournaments.models import Tournament
-from tournaments.results import standings_of
-from tournaments.standings import Standings
+from tournaments.planning.creating import create_tournament
+from tournaments.queries.results import standings_of
+from tournaments.scoring.standings import Standings
 
 _PASSED_ON = ("name", "games", "table_size", "variant", "pairing", "rank_by", "seed")
 
@@ -64,7 +64,7 @@ class Command(base.Command):
         with self.progress() as progress:
             task = progress.add_task("Playing", total=tournament.games)
             while not tournament.has_ended:
-                if not running.work(only=tournament.pk):
+                if not batches.work(only=tournament.pk):
                     time.sleep(0.1)  # A server's workers have the last batches.
                 tournament.refresh_from_db()
                 progress.update(task, completed=tournament.games_played)

@@ -1,0 +1,53 @@
+"""Limits on how often something may be done."""
+
+import hashlib
+import time
+
+from django.conf import settings
+from django.core.cache import BaseCache, cache
+from django.http import HttpRequest
+from rest_framework.throttling import BaseThrottle
+
+from games.common.errors import BusyError
+
+
+class RateLimit:
+    """So many of something in a minute, counted from the first of them."""
+
+    def __init__(self, what: str, who: str, most: int, store: BaseCache = cache) -> None:
+        self.what, self.most, self.cache = what, most, store
+        self.key = hashlib.sha256(f"{what}/{who}".encode(errors="replace")).hexdigest()
+
+    def check(self) -> None:
+        used, ends = self._window()
+        if used >= self.most:
+            seconds = int(ends - time.time()) + 1
+            raise BusyError(
+                f"The limit is {self.most:,} {self.what} a minute. Try again in {seconds} seconds.", seconds=seconds
+            )
+
+    def use(self) -> None:
+        used, ends = self._window()
+        self.cache.set(self.key, (used + 1, ends), ends - time.time())
+
+    def spend(self) -> None:
+        self.check()
+        self.use()
+
+    def _window(self) -> tuple[int, float]:
+        window: tuple[int, float] = self.cache.get(self.key, (0, time.time() + 60))
+        return window
+
+
+def address_of(request: HttpRequest) -> str:
+    return str(BaseThrottle().get_ident(request))  # type: ignore[arg-type]
+
+
+def caller_of(request: HttpRequest) -> str:
+    return f"user {request.user.pk}" if request.user.is_authenticated else address_of(request)
+
+
+def spend_heavy_request(request: HttpRequest) -> None:
+    """Count an import, an export or an analysis, of which a twentieth as many are allowed."""
+    if most := settings.KILLE_REQUESTS_A_MINUTE:
+        RateLimit("imports, exports and analyses", caller_of(request), max(1, most // 20)).spend()

@@ -1,0 +1,74 @@
+"""Users and their tokens."""
+
+from typing import cast
+
+from django.conf import settings
+from django.contrib.auth import password_validation
+from django.contrib.auth.models import User
+from django.core.cache import caches
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest
+from knox.models import AuthToken
+
+from games.accounts.rate_limits import RateLimit, address_of
+from games.common import limits
+from games.common.errors import ConflictError, ForbiddenError, InvalidError
+
+# Owns what the command line brings in when no user is named. It cannot log in.
+LOCAL_USERNAME = "local"
+_RESERVED_USERNAMES = (LOCAL_USERNAME, "admin")
+
+
+def caller(request: HttpRequest) -> User:
+    """The user of a request that has passed a check which needs a login."""
+    return cast("User", request.user)
+
+
+def create_user(username: str, *, password: str | None = None) -> User:
+    user = User(username=User.normalize_username(username))
+    taken = InvalidError(f"The name {username!r} is taken.", code="unique", field="username")
+    try:
+        user.clean_fields(exclude=["password"])
+    except ValidationError as error:
+        raise InvalidError(" ".join(error.messages), code="invalid", field="username") from None
+    if User.objects.filter(username__iexact=user.username).exists():
+        raise taken
+    try:
+        if password is not None:
+            password_validation.validate_password(password, user)
+    except ValidationError as error:
+        raise InvalidError(" ".join(error.messages), code="weak_password", field="password") from None
+    user.set_password(password)
+    try:
+        with transaction.atomic():
+            user.save()
+    except IntegrityError:
+        raise taken from None
+    return user
+
+
+def sign_up(request: HttpRequest, *, username: str, password: str) -> User:
+    if not settings.KILLE_OPEN_SIGNUP:
+        raise ForbiddenError("Accounts here are made by an admin.", code="signup_closed")
+    RateLimit("sign-ups", address_of(request), limits.SIGNUPS_A_MINUTE, caches["shared"]).spend()
+    if User.normalize_username(username).casefold() in _RESERVED_USERNAMES:
+        raise InvalidError(f"The name {username!r} is taken.", code="unique", field="username")
+    # A dot would let one user's slugs pass for another's.
+    if "." in User.normalize_username(username):
+        raise InvalidError("A user's name cannot have a dot in it.", code="invalid", field="username")
+    return create_user(username, password=password)
+
+
+def local_user() -> User:
+    return User.objects.get_or_create(username=LOCAL_USERNAME, defaults={"is_active": False, "password": "!"})[0]
+
+
+def create_token(user: User) -> tuple[AuthToken, str]:
+    """A new token and its secret, which is not stored and cannot be shown again."""
+    if AuthToken.objects.filter(user=user).count() >= limits.TOKENS_A_USER:
+        raise ConflictError(
+            f"A user may have {limits.TOKENS_A_USER:,} tokens. Revoke one first.", code="too_many_tokens"
+        )
+    token, secret = AuthToken.objects.create(user)
+    return token, secret

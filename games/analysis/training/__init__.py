@@ -1,0 +1,1 @@
+"""Training `expert`, and a responder to any bot."""

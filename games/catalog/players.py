@@ -1,0 +1,140 @@
+"""Making and changing players, and finding the bot behind one."""
+
+import secrets
+from collections.abc import Collection
+from typing import Any
+
+import msgspec
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+
+from games.bots.bot import Bot
+from games.bots.policy import Policy, PolicyBot, parse_policy
+from games.bots.registry import installed_bots
+from games.catalog.slugs import free_slug, own_slug
+from games.common.errors import ConflictError, ForbiddenError, InvalidError
+from games.common.text import tidy_name
+from games.models import Player, PolicyVersion
+from games.rules.registry import GAMES
+
+
+def name_key(name: str) -> str:
+    return tidy_name(name).casefold()
+
+
+@transaction.atomic
+def create_player(
+    *,
+    owner: User,
+    name: str,
+    kind: str = Player.Kind.PERSON,
+    policy: Policy | None = None,
+    games: list[str] | None = None,
+) -> Player:
+    if (kind == Player.Kind.POLICY) != (policy is not None):
+        raise InvalidError("A policy bot, and no other player, has a policy.", code="invalid", field="policy")
+    player = Player(owner=owner, kind=kind, slug=free_slug(Player, own_slug(owner, name, fallback="player")))
+    _save_as(player, name)
+    if policy is not None:
+        _add_policy(player, policy)
+    if games is not None:
+        _set_games(player, games)
+    return player
+
+
+@transaction.atomic
+def change_player(
+    player: Player,
+    *,
+    by: User,
+    name: str | None = None,
+    kind: str | None = None,
+    policy: Policy | None = None,
+    games: list[str] | None = None,
+    anonymous: bool = False,
+) -> Player:
+    """Rename a player, offer it as a remote bot, give it a new version of its policy, or make it anonymous.
+
+    Its slug stays, except that an anonymous player's must lose the name.
+    """
+    if player.owner is None or not manages(by, player):
+        raise ForbiddenError("Only its owner may change a player.", code="permission_denied")
+    owner = player.owner
+    player = Player.objects.select_for_update(no_key=True).get(pk=player.pk)
+    if anonymous and name is not None:
+        raise InvalidError("An anonymous player cannot be given a name.", code="invalid", field="name")
+    if anonymous and not player.anonymous:
+        name = f"Anonymous {secrets.token_hex(4)}"
+        player.slug = free_slug(Player, own_slug(owner, name, fallback="player"))
+    if name is not None:
+        player.anonymous = anonymous
+        _save_as(player, name)
+    if kind is not None:
+        if player.is_automatic:
+            raise InvalidError("A policy bot stays one.", code="invalid", field="kind")
+        player.kind, player.games = kind, player.games if kind == player.kind else None
+        player.save(update_fields=["kind", "games"])
+    if policy is not None:
+        if player.kind != Player.Kind.POLICY:
+            raise InvalidError("Only a policy bot has a policy.", code="invalid", field="policy")
+        if policy != policy_of(player):
+            _add_policy(player, policy)
+    if games is not None:
+        _set_games(player, games)
+    return player
+
+
+def manages(user: User, player: Player) -> bool:
+    """Whether the user may change the player and read its policy."""
+    return user.is_staff or player.owner_id == user.pk
+
+
+def policy_of(player: Player, version: int | None = None) -> Policy:
+    return parse_policy(player.policies.get(version=version or player.version or 1).policy)
+
+
+def games_of(player: Player) -> Collection[str]:
+    """The keys of the games that the player can sit down to."""
+    if player.kind == Player.Kind.BOT:
+        bot = installed_bots().get(player.slug)
+        return bot.games if bot else ()
+    return PolicyBot.games if player.kind == Player.Kind.POLICY else player.games or GAMES
+
+
+def check_plays(player: Player, game: str, *, field: str) -> None:
+    if not games_of(player):
+        raise InvalidError(f"The bot {player.slug!r} is not installed any more.", code="bot_missing", field=field)
+    if game not in games_of(player):
+        raise InvalidError(f"The bot {player.slug!r} does not play {GAMES[game].name}.", code="wrong_game", field=field)
+
+
+def bot_of(player: Player, version: int | None) -> Bot[Any]:
+    """The bot that makes an automatic player's moves, in the version that a tournament or table pinned."""
+    if player.kind == Player.Kind.POLICY:
+        return PolicyBot(policy_of(player, version), version or 1)
+    bot = installed_bots().get(player.slug)
+    if bot is None or bot.version != version:
+        raise ConflictError(f"Version {version} of the bot {player.slug!r} is not installed.", code="bot_missing")
+    return bot
+
+
+def _save_as(player: Player, name: str) -> None:
+    player.name, player.name_key = tidy_name(name), name_key(name)
+    try:
+        with transaction.atomic():
+            player.save()
+    except IntegrityError:
+        raise InvalidError(f"There is a player called {player.name!r} already.", code="unique", field="name") from None
+
+
+def _add_policy(player: Player, policy: Policy) -> None:
+    player.version = (player.version or 0) + 1
+    player.save(update_fields=["version"])
+    PolicyVersion.objects.create(player=player, version=player.version, policy=msgspec.to_builtins(policy))
+
+
+def _set_games(player: Player, games: list[str]) -> None:
+    if player.kind != Player.Kind.REMOTE:
+        raise InvalidError("Only a remote bot says which games it plays.", code="invalid", field="games")
+    player.games = [game for game in GAMES if game in games]
+    player.save(update_fields=["games"])

@@ -1,0 +1,87 @@
+"""Making, changing and finding variants."""
+
+from collections.abc import Mapping
+
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+
+from games.catalog.slugs import free_slug, own_slug
+from games.common.errors import ConflictError, ForbiddenError, InvalidError
+from games.models import Ruleset, Variant
+from games.records.parsing import find_preset
+from games.rules.options import Rules
+from games.rules.refusals import InvalidOptionError
+
+
+def find_rules(slug: str) -> Rules | None:
+    """The rules that a record means by this slug."""
+    if preset := find_preset(slug):
+        return preset
+    variant = Variant.objects.filter(slug=slug).first()
+    return variant.rules if variant else None
+
+
+def create_variant(
+    *, owner: User, name: str, based_on: Variant, options: Mapping[str, object], slug: str = ""
+) -> Variant:
+    """`slug` may be given with or without the owner's name before it; by default it is made from `name`."""
+    variant = Variant(
+        owner=owner,
+        name=name,
+        slug=own_slug(owner, slug.removeprefix(f"{owner.username}.") or name, fallback="variant"),
+    )
+    if not slug:
+        variant.slug = free_slug(Variant, variant.slug)
+    _set_rules(variant, based_on.rules, options)
+    try:
+        with transaction.atomic():
+            variant.save()
+    except IntegrityError:
+        raise InvalidError(f"There is a variant {variant.slug!r} already.", code="unique", field="slug") from None
+    return variant
+
+
+@transaction.atomic
+def change_variant(variant: Variant, *, by: User, name: str | None, options: Mapping[str, object]) -> Variant:
+    variant = _lock_unplayed(variant, by)
+    variant.name = name or variant.name
+    _set_rules(variant, variant.rules, options)
+    variant.save()
+    return variant
+
+
+@transaction.atomic
+def delete_variant(variant: Variant, *, by: User) -> None:
+    _lock_unplayed(variant, by).delete()
+
+
+def hold(variant: Variant) -> Variant:
+    """The variant as it now is, kept from changing until this transaction has put it to use."""
+    held = Variant.objects.select_for_update(no_key=True).filter(pk=variant.pk).first()
+    if held is None:
+        raise InvalidError(f"There is no variant {variant.slug!r} any more.", code="does_not_exist", field="variant")
+    return held
+
+
+def _lock_unplayed(variant: Variant, by: User) -> Variant:
+    if variant.owner_id is None:
+        raise ForbiddenError("A preset is fixed. Make a variant that is based on it.", code="preset")
+    if variant.owner_id != by.pk and not by.is_staff:
+        raise ForbiddenError("Only its owner may change a variant.", code="permission_denied")
+    variant = hold(variant)
+    # Asked of every relation, since tournaments and schedules use variants too and are unknown here.
+    for relation in Variant._meta.related_objects:
+        if relation.related_model._default_manager.filter(**{relation.field.name: variant}).exists():
+            raise ConflictError(
+                "This variant has been played or scheduled, so it cannot change. Make one that is based on it.",
+                code="variant_played",
+            )
+    return variant
+
+
+def _set_rules(variant: Variant, base: Rules, options: Mapping[str, object]) -> None:
+    try:
+        rules = base.changed(options)
+    except InvalidOptionError as error:
+        raise InvalidError(str(error), code=error.code, field=f"rules.{error.option}") from None
+    variant.game, variant.options, variant.ruleset = rules.game, rules.options, Ruleset.objects.of(rules)

@@ -1,0 +1,34 @@
+"""People's text: tidying it, and quoting it in a message."""
+
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+# Zero-width spaces, soft hyphens and the like, which come along with pasted text.
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
+_LONGEST_QUOTE = 60
+
+
+def tidy_name(name: str) -> str:
+    """A name with its letters composed and its stray spaces gone."""
+    return " ".join(unicodedata.normalize("NFC", name.translate(_INVISIBLE)).split())
+
+
+def is_printable(text: str) -> bool:
+    """Whether the text is free of control characters, bar line breaks and tabs, and of broken Unicode."""
+    return text.isprintable() or not any(
+        unicodedata.category(char) in ("Cc", "Cs") and char not in "\t\r\n" for char in text
+    )
+
+
+def quoted(value: object) -> str:
+    """Somebody's input, short and printable enough to stand in a message."""
+    text = repr(value)
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
+
+
+def near_match(word: object, known: Iterable[str]) -> str:
+    """A suggestion to end a message with, or nothing."""
+    by_folded = {name.casefold(): name for name in known}
+    close = get_close_matches(str(word)[:_LONGEST_QUOTE].casefold(), by_folded, n=1, cutoff=0.5)
+    return f" (did you mean {by_folded[close[0]]!r}?)" if close else ""

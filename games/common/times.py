@@ -1,0 +1,29 @@
+"""Times in ISO 8601."""
+
+import re
+from datetime import UTC, datetime
+from typing import Annotated
+
+from msgspec import Meta
+
+# The type of a time in a reply. Saying that it has a zone makes it a `date-time` in the OpenAPI document.
+Instant = Annotated[datetime, Meta(tz=True)]
+
+_YEAR_OR_MONTH = re.compile(r"([0-9]{4})(?:-([0-9]{2}))?")
+_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}([T ].+)?")
+
+
+def start_of(played_at: str) -> datetime:
+    """The first moment of the year, month, date or time that the text names, in UTC unless it gives an offset.
+
+    Raises ValueError if it names none.
+    """
+    if short := _YEAR_OR_MONTH.fullmatch(played_at):
+        return datetime(int(short[1]), int(short[2] or 1), 1, tzinfo=UTC)
+    if not _DATE.fullmatch(played_at):
+        raise ValueError(f"{played_at!r} is not in ISO 8601")
+    moment = datetime.fromisoformat(played_at)
+    try:
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except OverflowError as error:
+        raise ValueError(str(error)) from error

@@ -1,0 +1,1 @@
+"""Ways of using the database that belong to no one model."""

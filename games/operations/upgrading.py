@@ -1,0 +1,57 @@
+"""Bringing the database up to this version, safely."""
+
+import fcntl
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import CommandError, call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+
+from games.catalog import built_ins
+
+
+def upgrade(say: Callable[[str], None], *, shared_too: bool = True) -> None:
+    """Migrate if need be, copying an SQLite file aside first. A database from a newer version is refused.
+
+    Others may be using a PostgreSQL database, so without `shared_too` only an empty one is migrated.
+    """
+    with (settings.KILLE_HOME / "migrate.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        executor = MigrationExecutor(connection)
+        loader = executor.loader
+        applied = set(loader.applied_migrations)
+        if unknown := sorted(key for key in applied - set(loader.disk_migrations) if key[0] in loader.migrated_apps):
+            raise CommandError(
+                f"the database is from a newer version of Kille (it has {'.'.join(unknown[-1])}); upgrade Kille"
+            )
+        if executor.migration_plan(loader.graph.leaf_nodes()):
+            if applied and connection.vendor == "sqlite":
+                say(f"The database is copied to {_copy_aside()} before it is upgraded.")
+            elif applied and not shared_too:
+                raise CommandError(
+                    "the database is from an older version of Kille; back it up, then run `kille migrate`"
+                )
+            call_command("migrate", verbosity=0)
+        built_ins.sync()
+
+
+def copy_sqlite(destination: Path) -> None:
+    """Copy the SQLite database as it stands at one moment, even while it is being written."""
+    destination.touch(mode=0o600, exist_ok=False)
+    connection.ensure_connection()
+    with closing(sqlite3.connect(destination)) as copy:
+        connection.connection.backup(copy)
+        # In WAL mode even reading the copy would leave two more files beside it.
+        copy.execute("PRAGMA journal_mode=DELETE")
+
+
+def _copy_aside() -> Path:
+    path = Path(connection.settings_dict["NAME"])
+    copy = path.with_name(f"{path.stem}.before-{timezone.now():%Y%m%dT%H%M%S%f}{path.suffix}")
+    copy_sqlite(copy)
+    return copy

@@ -1,0 +1,1 @@
+"""Reading history: search, listings and statistics."""

@@ -1,0 +1,213 @@
+"""History as it is listed: the rows of tables, deals, swaps and eliminations, for the API and the pages."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from django.db.models import QuerySet
+from msgspec import Struct
+
+from games.common.times import Instant
+from games.db.paging import Cursor, Page, Window, page_of
+from games.models import Ruleset, Table
+from games.models.derived import causes_in
+from games.queries.search import Search
+from games.queries.seating import Seated, seated_at
+from games.rules.cards import CAVALIER, INN, RANKS, Card, Seen
+from games.rules.options import Options
+
+RowT = TypeVar("RowT")
+
+
+class TableInfo(Struct):
+    """A game. `winner` is a seat's name, `variant` null if no variant has its rules, `seq` that of its last event."""
+
+    id: str
+    status: str
+    origin: str
+    title: str
+    game: str
+    variant: str | None
+    rules: Options
+    tournament: str | None
+    seats: list[Seated]
+    winner: str | None
+    winner_seat: int | None
+    won_after_reentry: bool
+    pot: int
+    deals: int
+    seq: int
+    played_at: str | None
+    created_at: Instant
+    owner: str | None
+    move_seconds: int | None
+    deadline: Instant | None
+    rules_version: int
+    shuffle_version: int | None
+
+
+class HistoryRow(Struct):
+    """`seq` is the row's step in its table's replay, and `url` the address of the state there."""
+
+    table: str
+    seq: int
+    url: str
+    deal: int
+
+
+class DealInfo(HistoryRow):
+    """A deal that has ended, from event `seq` to `end_seq`. Players are given by their names at the table."""
+
+    number: int
+    end_seq: int
+    dealer: str
+    players: list[str]
+    ending: str
+    out: list[str]
+    winner: str | None
+
+
+class SwapInfo(HistoryRow):
+    """A choice to swap. `met` is the card got, or the one that stopped it; a null `holder` is the stock."""
+
+    seat: int
+    player: str | None
+    name: str
+    offered: Seen
+    passed: list[Card]
+    met: Seen
+    holder: int | None
+    outcome: str
+    undone: bool
+
+
+class EliminationInfo(HistoryRow):
+    """A player's exit, with the card that they held."""
+
+    seat: int
+    player: str | None
+    name: str
+    causes: list[str]
+    card: Seen
+
+
+_TABLE_FIELDS = (
+    "id", "status", "origin", "title", "ruleset_id", "stake", "variant__slug", "tournament_id",
+    "winner_seat", "won_after_reentry", "pot", "deal_count", "seq", "played_at", "created_at", "owner__username",
+    "move_seconds", "deadline", "rules_version", "shuffle_version",
+)  # fmt: skip
+_ROW_KEY = ("table_id", "seq")
+
+# From a table's id and a `seq` to the address of that step.
+StepUrl = Callable[[int, int], str]
+
+
+def table_info(table_id: int) -> TableInfo | None:
+    return next(iter(_table_infos(Table.objects.filter(pk=table_id).values_list(*_TABLE_FIELDS, named=True))), None)
+
+
+def tables(search: Search, *, cursor: Cursor | None, size: int) -> Page[TableInfo]:
+    page = page_of(
+        lambda window: search.tables(window).values_list(*_TABLE_FIELDS, named=True), cursor=cursor, size=size
+    )
+    return Page(_table_infos(page.rows), page.next, page.previous)
+
+
+def deals(search: Search, *, cursor: Cursor | None, size: int, url: StepUrl) -> Page[DealInfo]:
+    def info(row: Any, seats: Sequence[Seated]) -> DealInfo:
+        return DealInfo(
+            table=str(row.table_id),
+            seq=row.seq,
+            url=url(row.table_id, row.seq),
+            deal=row.number,
+            number=row.number,
+            end_seq=row.end_seq,
+            dealer=seats[row.dealer].name,
+            players=[each.name for each in seats if row.dealt_in >> each.seat & 1],
+            ending=row.ending,
+            out=[each.name for each in seats if row.went_out >> each.seat & 1],
+            winner=None if row.winner is None else seats[row.winner].name,
+        )
+
+    return _rows(search.deals, info, cursor, size)
+
+
+def swaps(search: Search, *, cursor: Cursor | None, size: int, url: StepUrl) -> Page[SwapInfo]:
+    def info(row: Any, seats: Sequence[Seated]) -> SwapInfo:
+        return SwapInfo(
+            **_whose(row, seats, url),
+            offered=_card(row.offered),
+            passed=[INN] * row.passed_inn + [CAVALIER] * row.passed_cavalier,
+            met=_card(row.met),
+            holder=row.holder,
+            outcome=row.outcome,
+            undone=row.undone,
+        )
+
+    return _rows(search.swaps, info, cursor, size)
+
+
+def eliminations(search: Search, *, cursor: Cursor | None, size: int, url: StepUrl) -> Page[EliminationInfo]:
+    def info(row: Any, seats: Sequence[Seated]) -> EliminationInfo:
+        return EliminationInfo(
+            **_whose(row, seats, url),
+            causes=causes_in(row.causes),
+            card=_card(row.card),
+        )
+
+    return _rows(search.eliminations, info, cursor, size)
+
+
+def _rows(
+    find: Callable[[Window], QuerySet[Any]],
+    info: Callable[[Any, Sequence[Seated]], RowT],
+    cursor: Cursor | None,
+    size: int,
+) -> Page[RowT]:
+    page = page_of(lambda window: find(window).values_list(named=True), cursor=cursor, size=size, key=_ROW_KEY)
+    seats = seated_at({row.table_id for row in page.rows})
+    # A table with no seats was removed between the two queries.
+    return Page([info(row, seats[row.table_id]) for row in page.rows if seats[row.table_id]], page.next, page.previous)
+
+
+def _whose(row: Any, seats: Sequence[Seated], url: StepUrl) -> dict[str, Any]:
+    place = {"table": str(row.table_id), "seq": row.seq, "url": url(row.table_id, row.seq), "deal": row.deal}
+    return {**place, "seat": row.seat, "player": seats[row.seat].player, "name": seats[row.seat].name}
+
+
+def _table_infos(found: Sequence[Any] | QuerySet[Any, Any]) -> list[TableInfo]:
+    rows = list(found)
+    seats = seated_at([row.id for row in rows])
+    rulesets = Ruleset.objects.in_bulk({row.ruleset_id for row in rows})
+    options = {pk: ruleset.rules().options for pk, ruleset in rulesets.items()}
+    return [
+        TableInfo(
+            id=str(row.id),
+            status=row.status,
+            origin=row.origin,
+            title=row.title,
+            game=rulesets[row.ruleset_id].game,
+            variant=row.variant__slug,
+            rules={**options[row.ruleset_id], "stake": row.stake},
+            tournament=row.tournament_id and str(row.tournament_id),
+            seats=seats[row.id],
+            winner=None if row.winner_seat is None else seats[row.id][row.winner_seat].name,
+            winner_seat=row.winner_seat,
+            won_after_reentry=row.won_after_reentry,
+            pot=row.pot,
+            deals=row.deal_count,
+            seq=row.seq,
+            played_at=row.played_at or None,
+            created_at=row.created_at,
+            owner=row.owner__username,
+            move_seconds=row.move_seconds,
+            deadline=row.deadline,
+            rules_version=row.rules_version,
+            shuffle_version=row.shuffle_version,
+        )
+        for row in rows
+        if seats[row.id]
+    ]
+
+
+def _card(rank: int | None) -> Seen:
+    return None if rank is None else RANKS[rank]

@@ -1,0 +1,185 @@
+"""Search across all history. Every list takes every filter.
+
+Filters about one swap must fit the same swap, and those about one exit the same exit. Beside
+them `player` is the one who swapped or went out; alone, anybody who took part.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from django.db.models import BigIntegerField, Exists, F, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce, Greatest, Least
+from django.db.models.lookups import GreaterThan
+
+from games.db.paging import Window
+from games.models import Deal, Elimination, Player, Seat, Swap, Table, Variant
+from games.models.derived import CAUSE_BITS, has_bit
+from games.rules.cards import CAVALIER, INN, Card
+
+_FEW_TABLES = 500
+_BEYOND_ALL_IDS = 2**62
+
+
+class _Clue(NamedTuple):
+    """Rows that an index gives in the order of their tables, and that any table with a match must have."""
+
+    rows: QuerySet[Any]
+    table_id: str = "table_id"
+
+    def onward(self, window: Window) -> QuerySet[Any]:
+        rows = self.rows.order_by(f"-{self.table_id}" if window.descending else self.table_id).values(self.table_id)
+        return rows.filter(self.starting_at(window.start[0], window)) if window.start else rows
+
+    def starting_at(self, table_id: object, window: Window) -> Q:
+        return Q((f"{self.table_id}__{'lte' if window.descending else 'gte'}", table_id))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search:
+    table: int | None = None
+    variant: Variant | None = None
+    game: str | None = None
+    tournament: int | None = None
+    table_size: int | None = None
+    status: str | None = None
+    origin: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+    winner: Player | None = None
+    won_after_reentry: bool | None = None
+    player: Player | None = None
+    ending: str | None = None
+    offered: Card | None = None
+    met: Card | None = None
+    outcome: str | None = None
+    cause: str | None = None
+    card: Card | None = None
+
+    def tables(self, window: Window | None = None) -> QuerySet[Table]:
+        clues = self._clues()
+        # Filters of several kinds must all fit one deal.
+        within = [self._deals()] if len(clues) > 1 else [clue.rows for clue in clues]
+        tables = Table.objects.filter(*(Exists(rows.filter(table=OuterRef("pk"))) for rows in within))
+        return self._narrowed(tables, "id", window) if clues else tables.filter(self._of_table)
+
+    def deals(self, window: Window | None = None) -> QuerySet[Deal]:
+        return self._narrowed(self._deals(), "table_id", window)
+
+    def swaps(self, window: Window | None = None) -> QuerySet[Swap]:
+        swaps = self._in_deal(self._swaps(), self._exits() if self._of_exit() else None)
+        return self._narrowed(swaps, "table_id", window)
+
+    def eliminations(self, window: Window | None = None) -> QuerySet[Elimination]:
+        exits = self._in_deal(self._exits(), self._swaps() if self._of_swap() else None)
+        return self._narrowed(exits, "table_id", window)
+
+    @cached_property
+    def _of_table(self) -> Q:
+        period = _given(played_from__gte=self.since, played_from__lte=self.until)
+        if period:
+            # The index on time is not in the order of the list, so a database would pass it by.
+            few = list(Table.objects.filter(period).order_by("played_from").values_list("pk", flat=True)[:_FEW_TABLES])
+            period = Q(id__in=few) if len(few) < _FEW_TABLES else period
+        return (
+            period
+            & _of_tournament(self.tournament)
+            & _given(
+                id=self.table,
+                winner=self.winner,
+                variant=self.variant,
+                game=self.game,
+                size=self.table_size,
+                status=self.status,
+                origin=self.origin,
+                won_after_reentry=self.won_after_reentry,
+            )
+        )
+
+    def _of_swap(self) -> Q:
+        if self.met is INN or self.met is CAVALIER:
+            met = Q((f"passed_{self.met}", True))
+        else:
+            met = _given(met=self.met and self.met.rank)
+        return met & _given(offered=self.offered and self.offered.rank, outcome=self.outcome)
+
+    def _of_exit(self) -> Q:
+        return _given(card=self.card and self.card.rank) & (
+            has_bit("causes", CAUSE_BITS[self.cause]) if self.cause else Q()
+        )
+
+    def _swaps(self) -> QuerySet[Swap]:
+        return Swap.objects.filter(self._of_swap(), _given(player=self.player))
+
+    def _exits(self) -> QuerySet[Elimination]:
+        return Elimination.objects.filter(self._of_exit(), _given(player=self.player))
+
+    def _happenings(self) -> list[QuerySet[Any]]:
+        return [*([self._swaps()] if self._of_swap() else []), *([self._exits()] if self._of_exit() else [])]
+
+    def _deals(self) -> QuerySet[Deal]:
+        deals = Deal.objects.filter(_given(ending=self.ending))
+        happenings = self._happenings()
+        if self.player and not happenings:
+            dealt_in = GreaterThan(OuterRef("dealt_in").bitrightshift(F("number")).bitand(Value(1)), 0)
+            return deals.filter(Exists(Seat.objects.filter(dealt_in, table=OuterRef("table"), player=self.player)))
+        return deals.filter(
+            *(Exists(rows.filter(table=OuterRef("table"), deal=OuterRef("number"))) for rows in happenings)
+        )
+
+    def _in_deal(self, rows: QuerySet[Any], also: QuerySet[Any] | None) -> QuerySet[Any]:
+        """Keep the swaps or exits whose deal has the ending, and whose player also did the other thing in it."""
+        if self.ending:
+            rows = rows.filter(
+                Exists(Deal.objects.filter(table=OuterRef("table"), number=OuterRef("deal"), ending=self.ending))
+            )
+        if also is not None:
+            rows = rows.filter(
+                Exists(also.filter(table=OuterRef("table"), deal=OuterRef("deal"), seat=OuterRef("seat")))
+            )
+        return rows
+
+    def _clues(self) -> list[_Clue]:
+        """Those below the level of the table, with what is likely to be the rarest first."""
+        rows = self._happenings()[::-1]
+        if self.player and not rows:
+            rows.append(Seat.objects.filter(player=self.player))
+        if self.ending:
+            rows.append(Deal.objects.filter(ending=self.ending))
+        return list(map(_Clue, rows))
+
+    def _narrowed(self, rows: QuerySet[Any], table_id: str, window: Window | None) -> QuerySet[Any]:
+        """Apply the filters on tables, and for a page, name the few tables that hold it.
+
+        Left to itself a database may walk all history in order, looking for a match that is old or
+        rare. So it is made to follow one clue's index, from the first table that no other rules out.
+        """
+        tables = Table.objects.filter(self._of_table)
+        clues = [*([_Clue(tables, "id")] if self._of_table else []), *self._clues()]
+        if window is None or not clues:
+            return rows.filter(**{f"{table_id}__in": tables.values("id")}) if self._of_table else rows
+
+        lead, *others = clues
+        matches = lead.onward(window).filter(Exists(rows.filter(**{table_id: OuterRef(lead.table_id)})))
+        if others:
+            furthest, nowhere = (Least, 0) if window.descending else (Greatest, _BEYOND_ALL_IDS)
+            firsts = [
+                Coalesce(Subquery(clue.onward(window)[:1]), nowhere, output_field=BigIntegerField()) for clue in others
+            ]
+            matches = matches.filter(lead.starting_at(furthest(*firsts) if len(firsts) > 1 else firsts[0], window))
+        # Each table adds a row to the page, except perhaps the one that the cursor is in.
+        return rows.filter(**{f"{table_id}__in": matches.distinct()[: window.limit + 1]})
+
+
+def _of_tournament(tournament: int | None) -> Q:
+    """A tournament's tables lie together, which PostgreSQL cannot know, so it is told where they begin and end."""
+    if tournament is None:
+        return Q()
+    first = Table.objects.filter(tournament_id__gte=tournament).order_by("tournament_id", "id").values("id")[:1]
+    last = Table.objects.filter(tournament_id__lte=tournament).order_by("-tournament_id", "-id").values("id")[:1]
+    return Q(tournament_id=tournament, id__gte=Subquery(first), id__lte=Subquery(last))
+
+
+def _given(**filters: object) -> Q:
+    return Q(**{name: value for name, value in filters.items() if value is not None})

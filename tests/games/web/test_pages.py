@@ -1,0 +1,157 @@
+"""What the pages say: their filters, empty states, figures and escaping."""
+
+import html
+import json
+import re
+from xml.etree import ElementTree
+
+import pytest
+from django.contrib.staticfiles import finders
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from games.common import limits
+from games.models import Table
+from games.rules.cards import Card
+from games.web import charts
+from tests.support import tournaments
+from tests.support.playing import random_record
+
+pytestmark = pytest.mark.django_db
+
+HOSTILE = "<script>x"
+
+
+def listed_tables(response):
+    return re.findall(r'class="title" href="/tables/(\d+)/', response.text)
+
+
+def test_every_card_has_a_face():
+    symbols = ElementTree.parse(finders.find("games/cards.svg")).findall("{*}symbol")
+    assert [symbol.get("id") for symbol in symbols] == [*Card, "back"]
+
+
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [
+        ("/", "No games yet"),
+        ("/tournaments/", "No tournaments yet"),
+        ("/history/swaps/", "No games yet"),
+        ("/history/?table_size=5", "No tables match"),
+        ("/statistics/", "No games yet"),
+        ("/statistics/?variant=classic", "No games match"),
+        ("/players/random/", "No games yet"),
+    ],
+)
+def test_an_empty_page_says_so(client, path, words):
+    assert words in client.get(path).text
+
+
+@pytest.mark.parametrize("query", [{"table_size": 5}, {"player": "ada.eva"}, {"variant": "oberg-1967"}])
+def test_history_lists_what_the_api_does(client, ada, query):
+    ada.upload(random_record(1), random_record(2, size=5), random_record(3, variant="oberg-1967"))
+    (table,) = ada.all("tables/", **query)
+    assert listed_tables(client.get("/history/", {"status": "", **query})) == [table["id"]]
+
+
+def test_history_keeps_its_filters_from_page_to_page(client, ada):
+    first, _, last = ada.upload(random_record(1), random_record(2, size=5), random_record(3))["results"]
+    newest = client.get("/history/", {"table_size": 4, "page_size": 1})
+    older = client.get("/history/" + html.unescape(re.search(r'rel="next" href="(.*?)"', newest.text)[1]))
+    assert listed_tables(newest) + listed_tables(older) == [last["table"], first["table"]]
+
+
+@pytest.mark.parametrize(
+    ("address", "words"),
+    [
+        ("/history/?player=countr", "did you mean 'counter'"),
+        ("/history/?colour=red", "There is no 'colour' here"),
+        ("/history/?cursor=x", "not one that the list gave out"),
+        ("/statistics/?since=soon", "no ISO 8601 date"),
+        ("/tournaments/?status=over", "not a valid choice"),
+    ],
+)
+def test_a_wrong_filter_is_named(client, address, words):
+    response = client.get(address)
+    assert response.status_code == 400
+    assert words in html.unescape(response.text)
+
+
+@pytest.mark.parametrize(("query", "status"), [("at=9999", 400), ("at=x", 400), ("seat=4", 400), ("utm=mail", 200)])
+def test_a_replay_checks_its_step(client, ada, query, status):
+    table = ada.upload(random_record(1))["results"][0]["table"]
+    assert client.get(f"/tables/{table}/?{query}").status_code == status
+
+
+def test_names_stay_text(client, ada):
+    record = random_record(1, names=[HOSTILE, "Bo", "Cia", "Dag"], title=HOSTILE, notes=HOSTILE, source=HOSTILE)
+    table = ada.upload(record)["results"][0]["table"]
+    variant = ada.create("variants/", {"name": HOSTILE, "based_on": "classic"})["slug"]
+    client.force_login(ada.user)
+    paths = [
+        "/", "/history/", "/history/deals/", "/history/swaps/", "/history/exits/", "/statistics/", "/account/",
+        f"/tables/{table}/", f"/tables/{table}/play/", "/players/ada.scriptx/", f"/variants/?with={variant}", "/play/",
+    ]  # fmt: skip
+    pages = [*map(client.get, paths), client.post("/import/", {"text": json.dumps(record)})]
+    for page in pages:
+        assert html.escape(HOSTILE) in page.text, page.request["PATH_INFO"]
+        assert HOSTILE not in page.text, page.request["PATH_INFO"]
+
+
+def test_the_heat_map_gives_each_row_its_lead(client, anybody):
+    tournament = tournaments.run(["always-swap", "counter", "random"], games=60, variant="no-reentry")
+    rows = dict(client.get(f"/tournaments/{tournament.pk}/").context["heat_map"])
+    for meeting in anybody.get(f"tournaments/{tournament.pk}/standings/")["head_to_head"]:
+        one, other, lead = meeting["entrant"], meeting["opponent"], meeting["mean_net_lead"]
+        there, back = rows[one][list(rows).index(other)], rows[other][list(rows).index(one)]
+        assert (there.lead, back.lead) == (lead, -lead)
+        assert (there.shade > 0, back.shade > 0) == (lead > 0, lead < 0)
+
+
+def test_a_tournament_hides_its_seed_until_it_has_ended(client):
+    tournament = tournaments.schedule(["random"] * 3, games=3, seed="open sesame")
+    assert "open sesame" not in client.get(f"/tournaments/{tournament.pk}/").text
+    tournaments.play_all()
+    assert "open sesame" in client.get(f"/tournaments/{tournament.pk}/").text
+
+
+def test_variants_mark_what_differs(client):
+    marked = re.findall(r"<mark>(.*?)</mark>", client.get("/variants/").text)
+    assert marked[:5] == ["dealt low", "no", "yes", "twice", "none"]
+
+
+def test_a_stranger_may_check_a_file_but_not_save_it(client):
+    text = json.dumps(random_record(1))
+    assert "Log in to save" in client.post("/import/", {"text": text}).text
+    assert client.post("/import/", {"text": text, "save": "new"}).url == "/login/?next=/import/"
+    assert not Table.objects.exists()
+
+
+def test_a_changed_record_is_replaced_only_when_asked(client, ada):
+    ada.upload(random_record(1, id="a", title="Old"))
+    client.force_login(ada.user)
+    text = json.dumps(random_record(2, id="a", title="New"))
+    assert "Replace what I saved before" in client.post("/import/", {"text": text, "save": "new"}).text
+    assert Table.objects.get().title == "Old"
+    client.post("/import/", {"text": text, "save": "replacing"})
+    assert Table.objects.get().title == "New"
+
+
+@pytest.mark.parametrize(
+    ("content", "words"), [(b"", "holds no record"), (b"%PDF-1.4", "is a PDF"), (b"PK\x03\x04 cut short", "1 fault")]
+)
+def test_a_file_that_cannot_be_read_is_explained(client, content, words):
+    assert words in client.post("/import/", {"file": SimpleUploadedFile("games", content)}).text
+
+
+def test_a_large_upload_is_refused_unread(client):
+    response = client.post("/import/", {"text": "{}"}, CONTENT_LENGTH=str(2 * limits.UPLOAD_BYTES))
+    assert response.status_code == 413
+
+
+@pytest.mark.parametrize("interval", [None, (0.0, 0.0)])
+def test_figures_with_no_spread_are_still_drawn(interval):
+    level = {"Net": [charts.Estimate(0.0, interval)] * 2}
+    chart = charts.estimates([HOSTILE, "Bo"], level, summary="", axis="", shown_as=str)
+    drawing = ElementTree.fromstring(chart.svg)
+    assert len(drawing.findall(".//circle")) == 2
+    assert HOSTILE in [text.text for text in drawing.iter("text")]

@@ -1,0 +1,56 @@
+"""The games of tricks, in a real browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import sign_up
+from tests.support.service import ok, wait_for_tournament
+
+pytestmark = pytest.mark.processes
+
+BOTS = {"femkortskille": "knocker", "krypkille": "creeper"}
+
+
+def faces(cards):
+    return cards.evaluate_all("cards => cards.map(card => card.dataset.card)")
+
+
+@pytest.mark.parametrize(("variant", "bot"), BOTS.items())
+def test_a_scheduled_tournament_finishes_and_replays(page, site, variant, bot):
+    league = {"name": variant, "variant": variant, "entrants": [bot, bot, bot, "random"], "games": 8, "seed": "seed"}
+    made = wait_for_tournament(site.staff, ok(site.staff.post("tournaments/", json=league))["id"])
+    table = ok(site.staff.get("tables/", params={"tournament": made["id"], "ending": "tricks"}))["results"][0]
+    events = ok(site.staff.get(f"tables/{table['id']}/events/"))["results"]
+    first, second, *_ = (event for event in events if event["type"] == "card_played")
+
+    page.goto(f"/tables/{table['id']}/?at={first['seq']}&seat={first['seat']}")
+    expect(page.locator(".trick .card")).to_have_count(1)
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".trick .card")).to_have_count(2)
+    assert faces(page.locator(".trick .card")) == [first["card"], second["card"]]
+    state = ok(site.staff.get(f"tables/{table['id']}/state/", params={"at": second["seq"]}))
+    for seat in state["seats"]:
+        seen = seat["hand"] if seat["seat"] == first["seat"] else ["back"] * len(seat["hand"])
+        assert faces(page.locator(f'[data-seat="{seat["seat"]}"] .card')) == seen
+    page.keyboard.press("End")
+    expect(page.locator(".board")).to_have_attribute("data-seq", str(table["seq"]))
+
+
+@pytest.mark.parametrize("variant", BOTS)
+def test_a_game_is_played_to_its_end(page, site, variant):
+    # A page that is out of sight skips the moves of the others, which are many here.
+    page.add_init_script("Object.defineProperty(document, 'hidden', {value: true})")
+    sign_up(page)
+    page.get_by_label("Variant").select_option(variant)
+    page.get_by_label("Seats").fill("3")
+    page.get_by_label("Time for a move").select_option(label="1 hour")
+    page.get_by_role("button", name="Sit down").click()
+    page.wait_for_url("**/tables/*/play/")
+
+    over, last_choice = page.get_by_role("link", name="Watch the replay"), page.locator("[data-part=moves] button").last
+    while True:
+        expect(over.or_(last_choice)).to_be_visible()
+        if over.is_visible():
+            break
+        last_choice.click()
+    assert ok(site.staff.get(f"tables/{page.url.split('/')[-3]}/"))["status"] == "finished"

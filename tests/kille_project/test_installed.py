@@ -1,0 +1,72 @@
+"""The package, installed outside the checkout."""
+
+import json
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+
+import pytest
+
+from tests.support.first_run import does_the_main_job
+from tests.support.service import CHECKOUT, Service
+
+pytestmark = pytest.mark.processes
+
+
+def run(*command, cwd=None):
+    subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.DEVNULL)
+
+
+@pytest.fixture
+def source(tmp_path):
+    """The working tree as a repository of its own, so that building leaves nothing in the checkout."""
+    shutil.which("git") or pytest.skip("git is not installed")
+    copy = shutil.copytree(
+        CHECKOUT, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "__pycache__", "build", "*.egg-info")
+    )
+    run("git", "init", "--quiet", cwd=copy)
+    run("git", "add", ".", cwd=copy)
+    run(
+        "git",
+        "-c",
+        "user.name=Test",
+        "-c",
+        "user.email=test@example.invalid",
+        "-c",
+        "commit.gpgsign=false",
+        "commit",
+        "-m",
+        "Copy",
+        cwd=copy,
+    )
+    return copy
+
+
+def install(folder, *packages):
+    """Install into a new environment. It borrows this one's dependencies, so that nothing is downloaded."""
+    venv.create(folder, symlinks=True)
+    (site_packages,) = folder.glob("lib/*/site-packages")
+    (site_packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    run(folder / "bin/python", "-m", "pip", "install", "--no-index", "--no-build-isolation", *packages)
+    return (str(folder / "bin/kille"),)
+
+
+def test_from_a_wheel(tmp_path, source):
+    run(sys.executable, "-m", "build", "--wheel", "--no-isolation", cwd=source)
+
+    with Service(tmp_path / "run", program=install(tmp_path / "env", *source.glob("dist/*.whl"))) as service:
+        does_the_main_job(service)
+
+
+def test_from_a_git_url_with_a_plug_in_bot(tmp_path, source):
+    with Service(
+        tmp_path / "run", program=install(tmp_path / "env", f"git+{source.as_uri()}", source / "examples/plugin_bot")
+    ) as service:
+        does_the_main_job(service)
+        played = json.loads(
+            service.run("run_tournament", "--bots", "wary,random,random", "--games", 30, "--json").stdout
+        )
+
+    assert [(row["games"], row["faults"]) for row in played["results"] if row["player"] == "wary"] == [(30, 0)]

@@ -1,0 +1,1 @@
+"""Playing tournaments: their stages, their batches of games, and remote play."""

@@ -1,0 +1,69 @@
+"""Tournaments with remote bots. Their games are live tables, opened a few blocks at a time."""
+
+import time
+
+from django.db import transaction
+
+from games.history import log
+from games.live import play
+from games.models import Seat, Table
+from tournaments.engine import blocks, lifecycle
+from tournaments.models import Batch, Tournament
+from tournaments.scoring.totals import Totals
+
+# Few enough that a bot which answers one table after another keeps within its time at all of them.
+TABLES_AT_ONCE = 18
+SECONDS_A_TICK = 0.5
+
+
+def advance_all() -> None:
+    running = Tournament.objects.filter(status=Tournament.Status.RUNNING, duplicate=False)
+    ids = list(running.values_list("pk", flat=True))
+    stop_at = time.monotonic() + SECONDS_A_TICK
+    while ids := [tournament_id for tournament_id in ids if _advance_a_block(tournament_id)]:
+        if time.monotonic() > stop_at:
+            return
+
+
+def _advance_a_block(tournament_id: int) -> bool:
+    """Count a block whose games have finished, or else open one. Say whether there was anything to do."""
+    with transaction.atomic():
+        tournament = lifecycle.lock(tournament_id)
+        if tournament.status != Tournament.Status.RUNNING:
+            return False
+        window = max(1, TABLES_AT_ONCE // tournament.table_size)
+        for batch in tournament.batches.select_related("group").order_by("pk")[:window]:
+            fixtures = list(blocks.fixtures(tournament, batch.group, batch.first_block))
+            found = Table.objects.filter(
+                tournament_id=tournament.pk, tournament_game__in=[fixture.number for fixture in fixtures]
+            )
+            tables = list(found.order_by("tournament_game"))
+            if not tables:
+                _open(tournament, fixtures)
+                return True
+            if all(table.status == Table.Status.FINISHED for table in tables):
+                _count(tournament, batch, fixtures, tables)
+                return True
+    return False
+
+
+def _open(tournament: Tournament, fixtures: list[blocks.Fixture]) -> None:
+    entrants = list(tournament.entrants.all())
+    for fixture in fixtures:
+        table = blocks.table_for(tournament, fixture, Table.Status.OPEN)
+        table.seed, table.move_seconds = fixture.seed, tournament.move_seconds
+        table.save()
+        Seat.objects.bulk_create(
+            Seat(table=table, number=seat, **blocks.sitter_of(entrants[entrant])._asdict())
+            for seat, entrant in enumerate(fixture.seating)
+        )
+        play.begin(table)
+
+
+def _count(tournament: Tournament, batch: Batch, fixtures: list[blocks.Fixture], tables: list[Table]) -> None:
+    logs = log.read_many([table.pk for table in tables])
+    totals = Totals()
+    played = [(fixture.seating, logs[table.pk]) for fixture, table in zip(fixtures, tables, strict=True)]
+    totals.add_block(played, progress=blocks.progress_at(tournament, batch.group, batch.first_block))
+    Batch.objects.filter(pk=batch.pk).delete()
+    lifecycle.add_results(tournament, batch.group_id, totals, len(tables))

@@ -1,0 +1,1 @@
+"""Making tournaments and schedules."""

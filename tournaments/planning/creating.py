@@ -1,0 +1,143 @@
+"""Checking a tournament's settings, and making it."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from games.catalog.players import check_plays
+from games.catalog.variants import hold
+from games.common import limits
+from games.common.errors import InvalidError
+from games.models import Player, Variant
+from games.queries.seating import copies
+from games.rules.refusals import TableSizeError
+from games.rules.registry import GAMES
+from tournaments.models import Entrant, Schedule, Setup, Tournament
+from tournaments.scoring.pairing import SMALLEST_TABLE, plan
+
+MOST_ENTRANTS = 200
+MOST_GAMES = 2_000_000
+MOST_REMOTE_GAMES = 10_000
+USUAL_TABLE_SIZE = 6
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    name: str
+    entrants: Sequence[Player]
+    variant: Variant
+    games: int
+    table_size: int | None = None
+    pairing: str = Setup.Pairing.LEAGUE
+    rank_by: str = Setup.RankBy.MEAN_NET
+    move_seconds: int = 10
+
+    @classmethod
+    def of(cls, setup: Setup, entrants: Sequence[Player]) -> "Settings":
+        return cls(entrants=entrants, **{name: getattr(setup, name) for name in _SETUP_FIELDS})
+
+    @property
+    def has_remote_bots(self) -> bool:
+        return not all(player.is_automatic for player in self.entrants)
+
+    @property
+    def default_table_size(self) -> int:
+        count = len(self.entrants)
+        return count if count in GAMES[self.variant.game].table_sizes else USUAL_TABLE_SIZE
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """The settings as fields of a Setup."""
+        return {name: getattr(self, name) for name in _SETUP_FIELDS}
+
+    def checked(self, *, seed: str = "") -> "Settings":
+        """The settings with the table size filled in. If they cannot be played, InvalidError names the field."""
+        game, count = GAMES[self.variant.game], len(self.entrants)
+        if not SMALLEST_TABLE <= count <= MOST_ENTRANTS:
+            raise InvalidError(
+                f"A tournament takes {SMALLEST_TABLE} to {MOST_ENTRANTS} entrants, not {count}.",
+                code="entrant_count",
+                field="entrants",
+            )
+        for player in self.entrants:
+            if player.kind == Player.Kind.PERSON:
+                raise InvalidError(
+                    f"{player.slug!r} is a person. Its owner can offer it as a remote bot.",
+                    code="not_a_bot",
+                    field="entrants",
+                )
+            check_plays(player, game.key, field="entrants")
+
+        size = self.default_table_size if self.table_size is None else self.table_size
+        try:
+            game.check_size(size)
+        except TableSizeError as error:
+            raise InvalidError(str(error), code=error.code, field="table_size") from None
+        if size > count:
+            raise InvalidError(f"{count} entrants cannot fill {size} seats.", code="table_size", field="table_size")
+
+        most, kind = (MOST_REMOTE_GAMES, " with a remote bot") if self.has_remote_bots else (MOST_GAMES, "")
+        if not 1 <= self.games <= most:
+            raise InvalidError(f"A tournament{kind} has 1 to {most:,} games.", code="game_count", field="games")
+        if seed and self.has_remote_bots:
+            raise InvalidError(
+                "With a remote bot the seed cannot be given: whoever knew it would know the cards.",
+                code="seed_not_allowed",
+                field="seed",
+            )
+        if not 1 <= self.move_seconds <= limits.MOVE_SECONDS:
+            raise InvalidError(
+                f"A move may take 1 to {limits.MOVE_SECONDS:,} seconds.", code="invalid", field="move_seconds"
+            )
+        return replace(self, table_size=size)
+
+
+_SETUP_FIELDS = ("name", "variant", "games", "table_size", "pairing", "rank_by", "move_seconds")
+
+
+@transaction.atomic
+def create_tournament(
+    settings: Settings,
+    *,
+    by: User | None = None,
+    seed: str = "",
+    starts_at: datetime | None = None,
+    schedule: Schedule | None = None,
+    occurrence: datetime | None = None,
+) -> Tournament:
+    """Schedule a tournament. Nothing is sent to the broker: beat finds it in the database when it is due."""
+    settings = replace(settings.checked(seed=seed), variant=hold(settings.variant))
+    tournament = Tournament(
+        **settings.fields,
+        duplicate=not settings.has_remote_bots,
+        seed=seed or secrets.token_hex(16),
+        salt=secrets.token_hex(16),
+        starts_at=starts_at or timezone.now(),
+        created_by=by,
+        schedule=schedule,
+        occurrence=occurrence,
+    )
+    tournament.games = plan(
+        settings.pairing, entrants=len(settings.entrants), table_size=tournament.table_size, games=settings.games
+    ).games
+    tournament.save()
+    numbers = copies(player.name for player in settings.entrants)
+    Entrant.objects.bulk_create(
+        Entrant(tournament=tournament, number=number, player=player, copy=numbers[number])
+        for number, player in enumerate(settings.entrants)
+    )
+    return tournament
+
+
+def run_again(tournament: Tournament, *, by: User | None, seed: str = "") -> Tournament:
+    """A new tournament with the same settings, and a new seed unless one is given."""
+    settings = Settings.of(tournament, [entrant.player for entrant in tournament.entrants.select_related("player")])
+    # Rounding up to whole blocks may have taken the number past the limit, and will again.
+    most = MOST_REMOTE_GAMES if settings.has_remote_bots else MOST_GAMES
+    return create_tournament(replace(settings, games=min(settings.games, most)), by=by, seed=seed)

@@ -1,0 +1,119 @@
+"""Schedules: tournaments that come round."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import datetime
+from itertools import islice, takewhile
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from games.catalog.variants import hold
+from games.common.errors import InvalidError, RefusalError
+from tournaments.models import Schedule, Tournament
+from tournaments.planning import cron
+from tournaments.planning.creating import Settings, create_tournament
+
+RUNS_SHOWN = 5
+
+
+def settings_of(schedule: Schedule) -> Settings:
+    return Settings.of(schedule, schedule.players())
+
+
+def check(schedule: Schedule, settings: Settings) -> Settings:
+    cron.check(schedule.cron, schedule.timezone, now=timezone.now())
+    if schedule.pk and Schedule.objects.filter(pk=schedule.pk).exclude(variant=settings.variant).exists():
+        raise InvalidError(
+            "A schedule keeps its variant, so that its runs add up. Make another schedule.",
+            code="fixed",
+            field="variant",
+        )
+    return settings.checked()
+
+
+@transaction.atomic
+def save(schedule: Schedule, settings: Settings) -> Schedule:
+    """Save a new or changed schedule, whose `cron`, `timezone` and `paused` the caller has set."""
+    settings = replace(check(schedule, settings), variant=hold(settings.variant))
+    for name, value in settings.fields.items():
+        setattr(schedule, name, value)
+    schedule.lineup = [player.pk for player in settings.entrants]
+    before = Schedule.objects.select_for_update(no_key=True).filter(pk=schedule.pk).first()
+    if before and (before.cron, before.timezone, before.paused) == (schedule.cron, schedule.timezone, schedule.paused):
+        # A run may be due this very moment, and is not to be lost to a new name.
+        schedule.next_run_at = before.next_run_at
+    else:
+        schedule.next_run_at = next(iter(next_runs(schedule)), None)
+    schedule.save()
+    return schedule
+
+
+@transaction.atomic
+def change(schedule_id: int, *, timing: Mapping[str, Any], settings: Mapping[str, Any]) -> Schedule:
+    """Change only what is given. A table size that was the default follows the number of entrants."""
+    schedule = Schedule.objects.select_for_update(no_key=True).get(pk=schedule_id)
+    for name, value in timing.items():
+        setattr(schedule, name, value)
+    before = settings_of(schedule)
+    if before.table_size == before.default_table_size:
+        before = replace(before, table_size=None)
+    return save(schedule, replace(before, **settings))
+
+
+@transaction.atomic
+def set_paused(schedule_id: int, *, paused: bool) -> Schedule:
+    """Pause or resume. What falls due during a pause is not made up."""
+    schedule = Schedule.objects.select_for_update(no_key=True).get(pk=schedule_id)
+    if schedule.paused != paused:
+        schedule.paused = paused
+        schedule.next_run_at = next(iter(next_runs(schedule)), None)
+        schedule.save()
+    return schedule
+
+
+def next_runs(schedule: Schedule) -> list[datetime]:
+    return (
+        []
+        if schedule.paused
+        else list(islice(cron.occurrences(schedule.cron, schedule.timezone, after=timezone.now()), RUNS_SHOWN))
+    )
+
+
+def run_now(schedule: Schedule, *, by: User | None) -> Tournament:
+    return create_tournament(settings_of(schedule), by=by, schedule=schedule)
+
+
+def start_due() -> None:
+    for schedule_id in list(Schedule.objects.filter(next_run_at__lte=timezone.now()).values_list("pk", flat=True)):
+        _start(schedule_id)
+
+
+@transaction.atomic
+def _start(schedule_id: int) -> None:
+    now = timezone.now()
+    # Asked again under the lock: a second beat may have started this occurrence meanwhile.
+    schedule = Schedule.objects.select_for_update(no_key=True).filter(pk=schedule_id, next_run_at__lte=now).first()
+    if schedule is None or schedule.next_run_at is None:
+        return
+    missed = takewhile(
+        lambda moment: moment <= now, cron.occurrences(schedule.cron, schedule.timezone, after=schedule.next_run_at)
+    )
+    latest = max(missed, default=schedule.next_run_at)
+    settings = settings_of(schedule)
+    try:
+        create_tournament(settings, by=schedule.created_by, schedule=schedule, starts_at=latest, occurrence=latest)
+    except RefusalError as refusal:
+        # A bot has gone since the schedule was made. The admin finds the reason where the run would be.
+        fields = {
+            "status": Tournament.Status.FAILED,
+            "failure": str(refusal),
+            "starts_at": latest,
+            "ended_at": now,
+            "occurrence": latest,
+        }
+        schedule.runs.create(**settings.fields, **fields)
+    schedule.next_run_at = next(cron.occurrences(schedule.cron, schedule.timezone, after=now), None)
+    schedule.save(update_fields=["next_run_at"])

@@ -1,0 +1,1 @@
+"""Reading stored tournaments as standings and ratings."""

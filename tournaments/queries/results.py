@@ -1,0 +1,183 @@
+"""Stored tournaments as standings, curves and ratings. Each takes a fixed number of queries."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from django.db.models import Prefetch
+from msgspec import Struct
+
+from games.common.intervals import Interval, rounded
+from games.models import Variant
+from games.queries.seating import copies, distinct_names
+from tournaments.models import Entrant, Schedule, Setup, Tournament
+from tournaments.scoring import ratings
+from tournaments.scoring.evidence import Evidence, enough_blocks
+from tournaments.scoring.standings import GroupStandings, Judging, Name, Result, Standings, head_to_head, ranked
+from tournaments.scoring.totals import Totals
+
+WITH_ENTRANTS = Prefetch("entrants", Entrant.objects.select_related("player"))
+
+
+class Rating(Struct):
+    """A bot's edge in stakes a game. Ratings can be compared within a `pool`: bots that are linked by games."""
+
+    variant: str
+    rank: int
+    player: str
+    name: str
+    version: int | None
+    rating: float
+    rating_ci95: Interval | None
+    provisional: bool
+    games: int
+    pool: int
+
+
+def names_of(entrants: Sequence[Entrant]) -> list[Name]:
+    names = distinct_names((entrant.player.name, entrant.copy) for entrant in entrants)
+    return [Name(name, entrant.player.slug, entrant.version) for name, entrant in zip(names, entrants, strict=True)]
+
+
+def standings_of(tournament: Tournament) -> Standings:
+    """Figures are over all an entrant's games. A knockout ranks by the stage reached, then by the result there."""
+    judging = _judging(tournament, names_of(list(tournament.entrants.select_related("player"))))
+    everybody = range(len(judging.names))
+    overall = Evidence(judging.rules.stake)
+    results = dict.fromkeys(everybody, Result(1, overall))
+    groups, stages, games = list(tournament.groups.all()), [], 0
+    for group in groups:
+        totals = Totals.from_json(group.totals)
+        games += _games(totals)
+        overall.add(group.table_size, totals, everybody)
+        if tournament.pairing == Setup.Pairing.KNOCKOUT:
+            evidence = Evidence(judging.rules.stake)
+            evidence.add(group.table_size, totals, everybody)
+            here = dict.fromkeys(group.members, Result(group.stage, evidence))
+            results |= here
+            later = {member for other in groups if other.stage > group.stage for member in other.members}
+            advanced = [judging.names[member].entrant for member in group.members if member in later]
+            stages.append(GroupStandings(group.stage, group.number, advanced, ranked(judging, evidence, here)))
+    return _standings(judging, overall, results, games, duplicate=tournament.duplicate, stages=stages)
+
+
+def schedule_standings(schedule: Schedule) -> Standings:
+    """Over every game of every run. A policy bot's versions count as one entrant."""
+    runs = list(schedule.runs.order_by("pk").prefetch_related(WITH_ENTRANTS, "groups"))
+    lineups = [schedule.players(), *([entrant.player for entrant in run.entrants.all()] for run in runs)]
+    # An entrant is a player's first entry in a run, or its second, wherever it stands in the list.
+    current, *entries = (list(zip(lineup, copies(player.slug for player in lineup), strict=True)) for lineup in lineups)
+    keys = dict.fromkeys(chain(current, *entries))
+    numbers = {key: number for number, key in enumerate(keys)}
+    names = distinct_names((player.name, copy) for player, copy in keys)
+    judging = _judging(schedule, [Name(name, player.slug, None) for name, (player, _) in zip(names, keys, strict=True)])
+
+    overall, games = Evidence(judging.rules.stake), 0
+    for run, entered in zip(runs, entries, strict=True):
+        in_run = [numbers[key] for key in entered]
+        for group in run.groups.all():
+            totals = Totals.from_json(group.totals)
+            games += _games(totals)
+            overall.add(group.table_size, totals, in_run)
+    results = dict.fromkeys(numbers.values(), Result(1, overall))
+    return _standings(judging, overall, results, games, duplicate=all(run.duplicate for run in runs), stages=[])
+
+
+def curves_of(tournament: Tournament) -> dict[str, list[tuple[int, float]]]:
+    """For each entrant, its games so far and its mean net over them, at up to forty points."""
+    names, stake = names_of(list(tournament.entrants.select_related("player"))), tournament.variant.rules.stake
+    merged = Totals()
+    for totals in tournament.groups.values_list("totals", flat=True):
+        merged.add(Totals.from_json({"curve": totals.get("curve", {})}))
+    curves: dict[str, list[tuple[int, float]]] = {name.entrant: [] for name in names}
+    for entrant, points in merged.curve.items():
+        games = net = 0
+        for _, point in sorted(points.items()):
+            games, net = games + point.games, net + point.net
+            curves[names[entrant].entrant].append((games, rounded(net / games / stake)))
+    return curves
+
+
+def ladders(variant: Variant | None = None) -> list[Rating]:
+    """A ladder for each set of rules, or only for that of this variant, over all finished tournaments."""
+    finished = (
+        Tournament.objects.filter(status=Tournament.Status.FINISHED).select_related("variant").order_by("variant_id")
+    )
+    by_rules: defaultdict[int, list[Tournament]] = defaultdict(list)
+    for tournament in (finished.filter(variant__ruleset=variant.ruleset_id) if variant else finished).prefetch_related(
+        WITH_ENTRANTS, "groups"
+    ):
+        by_rules[tournament.variant.ruleset_id].append(tournament)
+    return [
+        rating
+        for tournaments in by_rules.values()
+        for rating in _ladder((variant or tournaments[0].variant).slug, tournaments)
+    ]
+
+
+def _ladder(variant: str, tournaments: Sequence[Tournament]) -> list[Rating]:
+    players = {entrant.player_id: entrant.player for tournament in tournaments for entrant in tournament.entrants.all()}
+    fits = ratings.fit(
+        results for tournament in _without_repeats(tournaments) for results in _group_results(tournament)
+    )
+    order = sorted(fits.items(), key=lambda item: (item[1].pool, -item[1].rating, item[0]))
+    return [
+        Rating(
+            variant=variant,
+            rank=1 + sum(other.pool == fit.pool and other.rating > fit.rating for other in fits.values()),
+            player=players[player_id].slug,
+            name=players[player_id].name,
+            version=version or None,
+            rating=fit.rating,
+            rating_ci95=fit.interval,
+            provisional=fit.provisional,
+            games=fit.games,
+            pool=fit.pool,
+        )
+        for (player_id, version), fit in order
+    ]
+
+
+def _without_repeats(tournaments: Iterable[Tournament]) -> Iterable[Tournament]:
+    """A tournament that is run again from its seed plays the same games, which are no new evidence."""
+    longest: dict[object, Tournament] = {}
+    for tournament in sorted(tournaments, key=lambda each: (each.games, each.variant.rules.stake)):
+        lineup = tuple((entrant.player_id, entrant.version) for entrant in tournament.entrants.all())
+        longest[tournament.seed, tournament.pairing, tournament.table_size, lineup] = tournament
+    return longest.values()
+
+
+def _group_results(tournament: Tournament) -> Iterable[ratings.GroupResults]:
+    rules = tournament.variant.rules
+    rated = [(entrant.player_id, entrant.version or 0) for entrant in tournament.entrants.all()]
+    for group in tournament.groups.all():
+        yield ratings.GroupResults(
+            group.table_size, rules.stake, enough_blocks(rules, group.table_size), Totals.from_json(group.totals), rated
+        )
+
+
+def _games(totals: Totals) -> int:
+    """A block has as many games as entrants, so this counts each game once."""
+    return sum(own.blocks for own in totals.own.values())
+
+
+def _judging(setup: Setup, names: Sequence[Name]) -> Judging:
+    return Judging(names, setup.variant.rules, setup.table_size, setup.measure)
+
+
+def _standings(
+    judging: Judging,
+    overall: Evidence,
+    results: dict[int, Result],
+    games: int,
+    *,
+    duplicate: bool,
+    stages: list[GroupStandings],
+) -> Standings:
+    rows, notes = ranked(judging, overall, results), []
+    if any(row.provisional for row in rows):
+        enough = f"{judging.enough_blocks:,} blocks"
+        notes.append(f"An interval is provisional, and tells nobody apart, until it rests on {enough} that differ.")
+    if not duplicate:
+        notes.append("A remote bot took part, so the games were not dealt in duplicate: each had its own shuffles.")
+    return Standings(rows, judging.rank_by, games, duplicate, notes, head_to_head(judging, overall), stages)

@@ -1,0 +1,1 @@
+"""Who meets whom, and what the results are worth. It uses no Django."""

@@ -1,0 +1,168 @@
+"""Standings: who is better, by how much, and how surely."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from games.common.intervals import Interval, ratio, rounded
+from games.rules.options import Rules
+from games.rules.registry import GAMES
+from tournaments.scoring.evidence import Evidence, Measure, enough_blocks
+
+
+class Name(NamedTuple):
+    entrant: str
+    player: str
+    version: int | None
+
+
+class Standing(Struct):
+    """Nets are in stakes. A `provisional` row has too little behind its interval to be told apart from any other.
+
+    `stage` is the last that the entrant reached, and `faults` counts the moves that were made for it.
+    """
+
+    rank: int
+    entrant: str
+    player: str
+    version: int | None
+    stage: int
+    games: int
+    blocks: int
+    wins: int
+    win_rate: float
+    win_rate_ci95: Interval | None
+    net: float
+    mean_net: float
+    mean_net_ci95: Interval | None
+    provisional: bool
+    told_apart_from_next: bool | None
+    mean_place: float | None
+    exits: dict[str, int]
+    faults: int
+
+    @property
+    def interval_text(self) -> str:
+        """The mean net's interval for a person to read, in brackets while it is provisional."""
+        text = "{:+.3f} to {:+.3f}".format(*self.mean_net_ci95) if self.mean_net_ci95 else "none"
+        return f"({text})" if self.provisional else text
+
+
+class Meeting(Struct):
+    """Over two entrants' shared games: how often `entrant` placed better or worse, and its lead in stakes a game."""
+
+    entrant: str
+    opponent: str
+    games: int
+    ahead: int
+    behind: int
+    mean_net_lead: float
+
+
+class GroupStandings(Struct):
+    """One table of a knockout. `advanced` is empty until its stage has ended."""
+
+    stage: int
+    table: int
+    advanced: list[str]
+    results: list[Standing]
+
+
+class Standings(Struct):
+    """`duplicate` says whether each block's games shared their shuffles. `stages` is for a knockout."""
+
+    results: list[Standing]
+    rank_by: str
+    games: int
+    duplicate: bool
+    notes: list[str]
+    head_to_head: list[Meeting]
+    stages: list[GroupStandings]
+
+
+class Judging(NamedTuple):
+    """What it takes to turn evidence into standings."""
+
+    names: Sequence[Name]
+    rules: Rules
+    table_size: int
+    rank_by: Measure
+
+    @property
+    def enough_blocks(self) -> int:
+        return enough_blocks(self.rules, self.table_size)
+
+
+class Result(NamedTuple):
+    """What an entrant is ranked on: the last stage that it reached, and its group's evidence there."""
+
+    stage: int
+    evidence: Evidence
+
+
+def ranked(judging: Judging, overall: Evidence, results: Mapping[int, Result]) -> list[Standing]:
+    """A row for each entrant, the best first. Equals share a rank, and keep the order in which they entered."""
+
+    def merit(entrant: int) -> tuple[int, bool, Fraction]:
+        stage, evidence = results[entrant]
+        return stage, evidence.games(entrant) > 0, evidence.mean(entrant, judging.rank_by)
+
+    merits = {entrant: merit(entrant) for entrant in sorted(results)}
+    order = sorted(merits, key=merits.__getitem__, reverse=True)
+    in_order = [merits[entrant] for entrant in order]
+    apart = {
+        a: _told_apart(judging, results[a].evidence, a, b)
+        if results[a].evidence is results[b].evidence
+        else _told_apart(judging, overall, a, b)
+        for a, b in pairwise(order)
+    }
+    return [
+        _row(judging, overall, entrant, in_order.index(merits[entrant]) + 1, results[entrant].stage, apart.get(entrant))
+        for entrant in order
+    ]
+
+
+def head_to_head(judging: Judging, evidence: Evidence) -> list[Meeting]:
+    """Each two entrants who have met, once."""
+    meetings = []
+    for a, b in combinations(range(len(judging.names)), 2):
+        if (a, b) in evidence.meetings:
+            (games, ahead, net), (_, behind, other_net) = evidence.meetings[a, b], evidence.meetings[b, a]
+            lead = rounded((net - other_net) / (games * judging.rules.stake))
+            meetings.append(Meeting(judging.names[a].entrant, judging.names[b].entrant, games, ahead, behind, lead))
+    return meetings
+
+
+def _is_provisional(judging: Judging, evidence: Evidence, entrant: int) -> bool:
+    return evidence.blocks(entrant) < judging.enough_blocks or evidence.interval(entrant, judging.rank_by) is None
+
+
+def _told_apart(judging: Judging, evidence: Evidence, better: int, worse: int) -> bool:
+    if _is_provisional(judging, evidence, better) or _is_provisional(judging, evidence, worse):
+        return False
+    measure = judging.rank_by
+    return evidence.mean(better, measure) > evidence.mean(worse, measure) and evidence.differ(better, worse, measure)
+
+
+def _row(judging: Judging, evidence: Evidence, entrant: int, rank: int, stage: int, apart: bool | None) -> Standing:
+    return Standing(
+        rank,
+        *judging.names[entrant],
+        stage=stage,
+        games=evidence.games(entrant),
+        blocks=evidence.blocks(entrant),
+        wins=int(evidence.total(entrant, "win_rate")),
+        win_rate=rounded(evidence.mean(entrant, "win_rate")),
+        win_rate_ci95=evidence.interval(entrant, "win_rate"),
+        net=rounded(evidence.total(entrant, "mean_net")),
+        mean_net=rounded(evidence.mean(entrant, "mean_net")),
+        mean_net_ci95=evidence.interval(entrant, "mean_net"),
+        provisional=_is_provisional(judging, evidence, entrant),
+        told_apart_from_next=apart,
+        mean_place=ratio(evidence.places[entrant], evidence.games(entrant)),
+        exits={cause: evidence.exits[entrant][cause] for cause in GAMES[judging.rules.game].causes},
+        faults=evidence.faults[entrant],
+    )
