@@ -26,7 +26,7 @@ from games.rules.events import Chose
 from games.rules.match import Match
 from games.rules.one_card.options import PRESETS as ALL_PRESETS
 from games.rules.one_card.options import OneCardRules
-from games.rules.sources import Shuffle, derive_seed, shuffled_order
+from games.rules.shuffle import Shuffle, derive_seed, shuffled_order
 from games.rules.visibility import Transcript
 
 SEED = "benchmark"

@@ -13,7 +13,7 @@ from games.bots.registry import BUILT_IN
 from games.bots.runner import play_game
 from games.rules.options import Rules
 from games.rules.registry import PRESETS
-from games.rules.sources import derive_seed
+from games.rules.shuffle import derive_seed
 from tournaments.scoring.evidence import Evidence, enough_blocks
 from tournaments.scoring.pairing import rotations, seat_block
 from tournaments.scoring.totals import Totals

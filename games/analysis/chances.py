@@ -7,6 +7,7 @@ from typing import Any
 
 from games.bots.bot import Bot
 from games.bots.expert.bot import Expert
+from games.bots.runner import ask
 from games.bots.simple import RandomBot
 from games.rules.moves import Choice
 from games.rules.one_card.views import OneCardView
@@ -52,8 +53,4 @@ class Model:
         return {choice: count / TRIES for choice, count in Counter(self._choice(view) for _ in range(TRIES)).items()}
 
     def _choice(self, view: OneCardView) -> Choice:
-        try:
-            return view.legal[view.legal.index(self.bot.choose(view, self._rng))]
-        except Exception:
-            # As at the table, a bot that faults gets the passive move.
-            return view.passive
+        return ask(self.bot, view, self._rng) or view.passive

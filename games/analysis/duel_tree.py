@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.analysis.chances import Chances
-from games.analysis.trial_deal import Layout, Outcome, Sandbox
+from games.analysis.trial_deal import Layout, Outcome, TrialDeal
 from games.bots.expert.situations import in_duel
 from games.rules.cards import PACK, RANKS
 from games.rules.moves import Choice
@@ -94,15 +94,15 @@ class Side:
 class DuelTree:
     def __init__(self, rules: OneCardRules, proposals_accepted: int = 0) -> None:
         self.sides = (Side(), Side())
-        sandbox = Sandbox.of(rules, 2, proposals_accepted=proposals_accepted)
+        trial = TrialDeal.of(rules, 2, proposals_accepted=proposals_accepted)
         leaves: defaultdict[tuple[int, int, Ending], float] = defaultdict(float)
         for dealt in product(RANKS, repeat=2):
             pack, of_deal = Counter(PACK), 1.0
             for card in dealt:
                 of_deal *= pack[card] / pack.total()
                 pack[card] -= 1
-            sandbox.deal(Layout(dealt))
-            for chance, trail, outcome in sandbox.explore(pack, _every_move):
+            trial.deal(Layout(dealt))
+            for chance, trail, outcome in trial.explore(pack, _every_move):
                 first, dealer = (
                     side.sequence([move for move in trail if move[0].seat == seat])
                     for seat, side in enumerate(self.sides)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from games.analysis.chances import Model
 from games.analysis.positions import Position
-from games.analysis.trial_deal import GAME, EmptyStockError, Layout, Mark, Sandbox
+from games.analysis.trial_deal import GAME, EmptyStockError, Layout, TrialDeal
 from games.rules.cards import HARLEQUIN, RANKS, Card, Seen
 from games.rules.events import Chose
 from games.rules.moves import Choice
@@ -19,6 +19,7 @@ from games.rules.one_card.events import Swapped
 from games.rules.one_card.swapping import POWERS
 from games.rules.one_card.views import OneCardView
 from games.rules.refusals import UnseenCardError
+from games.rules.views import EYES_OF
 
 # How often an earlier choice is taken to have been made at random. Without it, one odd move would fit no cards at all.
 SLIP = 0.05
@@ -62,21 +63,18 @@ class Knowledge:
     def __init__(self, position: Position) -> None:
         """Raises UnseenCardError if the seat saw a card that the record does not give."""
         self.seat = position.made.seat
-        self.sandbox = Sandbox(position.before)
-        self._eyes = frozenset([self.seat])
+        self.trial = TrialDeal(position.before)
+        self._eyes = EYES_OF[self.seat]
         self._seen = [GAME.conceal(event, self._eyes) for event in position.events]
         self._made = [event for event in self._seen if isinstance(event, Chose)]
 
-        self.sandbox.restore(Mark(tuple(position.events), Layout(())))
-        self.view = self.sandbox.view()
+        self.trial.apply(self._seen)
+        self.view = view = self.trial.view()
+        received = [event.gave for event in view.history if type(event) is Swapped and event.holder == self.seat]
+        if None in (view.dealt, *received):
+            raise UnseenCardError(self.seat)
         # By slot; None where it is hidden.
-        self.cards: list[Seen] = []
-        for seat, piece in self.sandbox.state.as_dealt.items():
-            seen = piece.seen_by >> self.seat & 1
-            if seen and piece.card is None:
-                raise UnseenCardError(seat)
-            self.cards.append(piece.card if seen else None)
-        self.cards += [card for event in self._seen for card in event.drawn]
+        self.cards: list[Seen] = list(self.trial.state.cards.values())
 
         spare = (card for card in PLAIN if card not in self.cards)
         self._stood_in = [card or next(spare) for card in self.cards]
@@ -88,37 +86,37 @@ class Knowledge:
         }
 
     def clues(self) -> list[Clue]:
-        sandbox, clues = self.sandbox, []
+        trial, clues = self.trial, []
         slot_of = {self._stood_in[slot]: slot for slot in self.possible}
-        sandbox.deal(self._layout(self._stood_in))
+        trial.deal(self._layout(self._stood_in))
         for made in self._made:
-            view = sandbox.view()
+            view = trial.view()
             swapped = [card for event in view.history if type(event) is Swapped for card in (event.gave, event.got)]
             stand_ins = tuple(card for card in slot_of if card in (view.card, view.dealt, *swapped))
             # A move that was made for a player says nothing of their card.
             if stand_ins and not made.forced:
                 slots = tuple(slot_of[card] for card in stand_ins)
-                clues.append(Clue(view, made.choice, slots, stand_ins, sandbox.state.held[made.seat].low))
-            sandbox.play(made.choice, made.forced)
+                clues.append(Clue(view, made.choice, slots, stand_ins, trial.state.held[made.seat] in trial.state.low))
+            trial.choose(made.choice, made.forced)
         return clues
 
     def suppose(self, cards: Sequence[Card]) -> None:
-        """Bring the sandbox to the choice, with these cards in the slots and any more of them in the stock."""
-        self.sandbox.deal(self._layout(cards))
+        """Bring the trial to the choice, with these cards in the slots and any more of them in the stock."""
+        self.trial.deal(self._layout(cards))
         for made in self._made:
-            self.sandbox.play(made.choice, made.forced)
+            self.trial.choose(made.choice, made.forced)
 
     def _fits(self, slot: int, card: Card) -> bool:
-        sandbox = self.sandbox
-        sandbox.deal(self._layout([*self._stood_in[:slot], card, *self._stood_in[slot + 1 :]]))
+        trial = self.trial
+        trial.deal(self._layout([*self._stood_in[:slot], card, *self._stood_in[slot + 1 :]]))
         try:
             for made in self._made:
-                if sandbox.turn is None or sandbox.turn.seat != made.seat:
+                if trial.turn is None or trial.turn.seat != made.seat:
                     return False
-                sandbox.play(made.choice, made.forced)
+                trial.choose(made.choice, made.forced)
         except EmptyStockError:
             return False
-        return [GAME.conceal(event, self._eyes) for event in sandbox.events] == self._seen
+        return [GAME.conceal(event, self._eyes) for event in trial.events] == self._seen
 
     def _layout(self, cards: Sequence[Card]) -> Layout:
         players = len(self.view.order)

@@ -8,7 +8,7 @@ from games.bots.bot import Bot
 from games.bots.runner import play_game
 from games.common.intervals import Interval, mean_interval, rounded
 from games.rules.options import Rules
-from games.rules.sources import derive_seed
+from games.rules.shuffle import derive_seed
 
 
 class Net(NamedTuple):

@@ -14,15 +14,13 @@ from games.analysis.chances import Chances, Model
 from games.analysis.knowledge import SLIP, Knowledge
 from games.analysis.par import Estimate, par, sampled_share
 from games.analysis.positions import Position
-from games.analysis.trial_deal import GAME, Layout, Sandbox, fork
+from games.analysis.trial_deal import Layout, TrialDeal
 from games.bots.registry import BUILT_IN
 from games.common.intervals import Z, rounded
 from games.rules.cards import Seen
-from games.rules.moves import Choice, Forced, Turn
-from games.rules.one_card import views
+from games.rules.moves import Choice, Forced
 from games.rules.one_card.events import Left, Reentered
 from games.rules.one_card.moves import LEAVE, REENTER
-from games.rules.one_card.state import OneCardState
 from games.rules.one_card.turns import REENTRY
 from games.rules.one_card.views import OneCardView
 
@@ -146,7 +144,7 @@ def _counted(knowledge: Knowledge, model: Model, effort: Effort) -> _Tally | Non
     """None if there is too much to count."""
     if beliefs.count_of_cases(knowledge) > effort.cases:
         return None
-    sandbox, legal = knowledge.sandbox, knowledge.view.legal
+    trial, legal = knowledge.trial, knowledge.view.legal
     cases = beliefs.every_case(knowledge, model)
     out, redeal = np.zeros((2, len(cases), len(legal)))
     lines = 0
@@ -156,7 +154,7 @@ def _counted(knowledge: Knowledge, model: Model, effort: Effort) -> _Tally | Non
             return None
         cards, pack, _ = cases[row]
         knowledge.suppose(cards)
-        for chance, trail, outcome in sandbox.explore(pack, model.chances, first=dict.fromkeys(legal, 1.0)):
+        for chance, trail, outcome in trial.explore(pack, model.chances, first=dict.fromkeys(legal, 1.0)):
             lines += 1
             if outcome.thrown_in or knowledge.seat in outcome.out:
                 (redeal if outcome.thrown_in else out)[row, legal.index(trail[0][1])] += chance
@@ -164,54 +162,49 @@ def _counted(knowledge: Knowledge, model: Model, effort: Effort) -> _Tally | Non
 
 
 def _sampled(knowledge: Knowledge, model: Model, samples: int, seed: int) -> _Tally:
-    sandbox, legal, rng = knowledge.sandbox, knowledge.view.legal, Random(seed)
-    bots = [model.bot] * sandbox.state.size
+    trial, legal, rng = knowledge.trial, knowledge.view.legal, Random(seed)
+    bots = [model.bot] * trial.state.size
     packs, worth = beliefs.sample(knowledge, model, samples, np.random.default_rng(seed))
     out, redeal = np.zeros((2, samples, len(legal)))
     for row, pack in enumerate(packs):
         # Every move is tried on the same cards, so their difference is known better than either.
         knowledge.suppose(pack)
-        mark = sandbox.mark()
         for column, move in enumerate(legal):
-            if column:
-                sandbox.restore(mark)
-            sandbox.play(move)
-            outcome = sandbox.play_out(bots, rng)
+            branch = trial if move is legal[-1] else trial.fork()
+            branch.choose(move)
+            outcome = branch.play_out(bots, rng)
             out[row, column], redeal[row, column] = knowledge.seat in outcome.out, outcome.thrown_in
     return _Tally(out, redeal, np.full(samples, 1 / samples), worth)
 
 
 def _after_reentry(position: Position, model: Model, samples: int, rng: Random) -> tuple[OneCardView, _Tally]:
     """To leave is to be out for sure. To re-enter is to play the next deal."""
-    state = fork(position.before)
-    for event in position.events:
-        state.apply(event)
-    seat = position.made.seat
-    view = views.view(state, Turn(seat, REENTRY, dict(state.offers or ())[seat]))
-    places = _places_after_reentry(state, seat, model)
-    sandboxes = {players: Sandbox.of(state.rules, players) for players, _ in places}
+    offered = TrialDeal(position.before)
+    offered.apply(position.events)
+    view = offered.view()
+    places = _places_after_reentry(offered, view.seat, model)
+    trials = {players: TrialDeal.of(view.rules, players) for players, _ in places}
     out = np.ones((samples, len(REENTRY)))
     for row, (players, place) in enumerate(rng.choices(list(places), list(places.values()), k=samples)):
-        sandboxes[players].deal(Layout.at_random(players, rng))
-        out[row, REENTRY.index(REENTER)] = place in sandboxes[players].play_through([model.bot] * players, rng)
+        trials[players].deal(Layout.at_random(players, rng))
+        out[row, REENTRY.index(REENTER)] = place in trials[players].play_through([model.bot] * players, rng)
     return view, _Tally(out, np.zeros_like(out), np.full(samples, 1 / samples), samples)
 
 
-def _places_after_reentry(state: OneCardState, seat: int, model: Model) -> dict[tuple[int, int], float]:
+def _places_after_reentry(offered: TrialDeal, seat: int, model: Model) -> dict[tuple[int, int], float]:
     """The chance of each size of the next deal and place in it, when the model answers the offers that are left."""
     places: defaultdict[tuple[int, int], float] = defaultdict(float)
-    pending = [(state, 1.0)]
+    pending = [(offered, 1.0)]
     while pending:
         table, chance = pending.pop()
-        if (turn := GAME.turn(table)) is None:
-            order = table.next_order()
+        if (turn := table.turn) is None:
+            order = table.state.next_order()
             places[len(order), order.index(seat)] += chance
             continue
-        answers: Chances = {REENTER: 1.0} if turn.seat == seat else model.chances(views.view(table, turn))
+        answers: Chances = {REENTER: 1.0} if turn.seat == seat else model.chances(table.view())
         for answer, share in answers.items():
-            after = fork(table)
-            for event in GAME.decide(after, turn, answer, None, Layout(())):
-                after.apply(event)
+            after = table.fork()
+            after.choose(answer)
             pending.append((after, chance * share))
     return places
 

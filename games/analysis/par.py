@@ -4,7 +4,7 @@ from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
-from games.analysis.trial_deal import Layout, Sandbox
+from games.analysis.trial_deal import Layout, TrialDeal
 from games.bots.bot import Bot
 from games.common.intervals import share_interval
 from games.rules.one_card.options import OneCardRules
@@ -29,10 +29,10 @@ def sampled_share(share: float, samples: float) -> Estimate:
 @lru_cache(maxsize=1024)
 def par(rules: OneCardRules, players: int, bot: Bot[Any], proposals_accepted: int = 0) -> tuple[Estimate, ...]:
     """By place in the turn order. Redeals are followed until a deal is played out."""
-    sandbox, rng = Sandbox.of(rules, players, proposals_accepted=proposals_accepted), Random(0)
+    trial, rng = TrialDeal.of(rules, players, proposals_accepted=proposals_accepted), Random(0)
     deals, exits = _HANDS // players, [0] * players
     for _ in range(deals):
-        sandbox.deal(Layout.at_random(players, rng))
-        for seat in sandbox.play_through([bot] * players, rng):
+        trial.deal(Layout.at_random(players, rng))
+        for seat in trial.play_through([bot] * players, rng):
             exits[seat] += 1
     return tuple(sampled_share(count / deals, deals) for count in exits)

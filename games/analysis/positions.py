@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from games.analysis.trial_deal import GAME, fork
+from games.analysis.trial_deal import GAME
 from games.common.errors import ForbiddenError, InvalidError
 from games.rules.deals import DealEvents, deals_of
 from games.rules.events import Chose, Event
@@ -37,8 +37,7 @@ def public_deal(transcript: Transcript, events: Sequence[Event], number: int, *,
 
 
 def deal_of_choice(transcript: Transcript, events: Sequence[Event], at: int) -> DealEvents:
-    if at > len(events):
-        raise InvalidError(f"This table has {len(events)} events.", code="max_value", field="at")
+    transcript.check_step(at)
     if not isinstance(events[at - 1], Chose):
         raise InvalidError(f"Event {at} is no choice.", code="not_a_choice", field="at")
     return public_deal(transcript, events, transcript.steps(after=at - 1, limit=1)[0].deal, field="at")
@@ -57,11 +56,10 @@ def ended_deals(transcript: Transcript, first: int) -> Iterator[tuple[DealEvents
     events = visible_events(transcript)
     state, folded = fold(events[:1]), 1
     for deal in deals_of(events):
-        for event in events[folded : deal.first_seq - 1]:
-            state.apply(event)
+        state.apply(events[folded : deal.first_seq - 1])
         folded = deal.first_seq - 1
         if deal.number >= first and deal.closed and transcript.is_public(deal.number):
-            yield deal, fork(state)
+            yield deal, state.copy()
 
 
 def positions(deal: DealEvents, before: OneCardState) -> list[Position]:

@@ -6,7 +6,7 @@ from itertools import groupby, takewhile
 from statistics import fmean
 
 from games.analysis.knowledge import PLAIN
-from games.analysis.trial_deal import GAME, Layout, Sandbox
+from games.analysis.trial_deal import GAME, Layout, TrialDeal
 from games.bots.expert.bot import Expert
 from games.bots.runner import generator, take_turn
 from games.rules.card_names import NAMES
@@ -17,7 +17,7 @@ from games.rules.one_card.moves import ACCEPT, PROPOSE_REDEAL, REFER, STAND, SWA
 from games.rules.one_card.options import OneCardRules
 from games.rules.one_card.turns import MOST_PLAYERS_TO_PROPOSE
 from games.rules.one_card.views import OneCardView
-from games.rules.sources import Shuffle
+from games.rules.shuffle import Shuffle
 
 # The first cards dealt and the first moves, that bring a card to a place in the turn order; None if none can.
 Scene = Callable[[int, Card], tuple[list[Card], list[Choice]] | None]
@@ -61,12 +61,12 @@ def _poor_card_at_rest(place: int, card: Card) -> tuple[list[Card], list[Choice]
 
 
 def _view(rules: OneCardRules, players: int, cards: Sequence[Card], moves: Sequence[Choice]) -> OneCardView | None:
-    sandbox = Sandbox.of(rules, players)
-    sandbox.deal(Layout([*cards, *[_UNSEEN] * (players - len(cards))]))
+    trial = TrialDeal.of(rules, players)
+    trial.deal(Layout([*cards, *[_UNSEEN] * (players - len(cards))]))
     for move in moves:
-        if sandbox.turn:
-            sandbox.play(move)
-    return sandbox.view() if sandbox.turn else None
+        if trial.turn:
+            trial.choose(move)
+    return trial.view() if trial.turn else None
 
 
 def _thresholds(rules: OneCardRules, expert: Expert, scene: Scene) -> str:

@@ -1,16 +1,17 @@
-"""One deal of one-card Kille that can be dealt, played and taken back many times. The rules decide every step."""
+"""One deal of one-card Kille that analysis can deal and play many times over."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from copy import copy
 from random import Random
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 from games.analysis.chances import Chances
 from games.bots.bot import Bot
+from games.bots.runner import play_on
 from games.rules.cards import PACK, Card, Hand
 from games.rules.events import Event, WentOut
-from games.rules.moves import Choice, Forced, Turn
-from games.rules.one_card import dealing, views
+from games.rules.match import Match
+from games.rules.moves import Choice, Turn
+from games.rules.one_card import dealing
 from games.rules.one_card.game import OneCard
 from games.rules.one_card.options import OneCardRules
 from games.rules.one_card.state import OneCardState
@@ -53,31 +54,20 @@ def shuffled(cards: Iterable[Card], rng: Random) -> list[Card]:
     return sorted(cards, key=lambda _: draw())
 
 
-def fork(state: OneCardState) -> OneCardState:
-    """A copy of a table between deals, when no card can move. A deep copy is far slower."""
-    forked = copy(state)
-    vars(forked).update({name: copy(value) for name, value in vars(state).items() if isinstance(value, list | dict)})
-    return forked
-
-
 class Outcome(NamedTuple):
     out: frozenset[int]
     thrown_in: bool = False
 
 
-class Mark(NamedTuple):
-    events: tuple[Event, ...]
-    layout: Layout
+class TrialDeal(Match):
+    """A match that does nothing by itself: it is dealt on request, and stops short of the showdown."""
 
+    state: OneCardState
 
-class Sandbox:
     def __init__(self, before: OneCardState) -> None:
         """`before` is the table just before the deal. It is left as it is."""
         self._before = before
-        self.state = fork(before)
-        self.events: list[Event] = []
-        self.layout = Layout(())
-        self.turn: Turn | None = None
+        super().__init__([], Layout(()), before.copy())
 
     @classmethod
     def of(cls, rules: OneCardRules, players: int, *, proposals_accepted: int = 0) -> Self:
@@ -87,44 +77,35 @@ class Sandbox:
         return cls(state)
 
     def deal(self, layout: Layout) -> None:
-        self.restore(Mark(tuple(dealing.deal(self._before, layout)), layout))
+        """Begin again, with these cards."""
+        self.state, self.events, self.cards = self._before.copy(), [], layout
+        self.apply(dealing.deal(self.state, layout))
 
-    def mark(self) -> Mark:
-        return Mark(tuple(self.events), self.layout)
-
-    def restore(self, mark: Mark) -> None:
-        # Folding `dealt` clears the table. These two are all else that a deal changes and a seat can see.
-        self.state.pot = self._before.pot
-        self.state.proposals_accepted = self._before.proposals_accepted
-        self.events, self.layout = [], mark.layout
-        self._commit(mark.events)
+    def fork(self) -> Self:
+        twin = super().fork()
+        twin._before = self._before
+        return twin
 
     def view(self) -> OneCardView:
-        return views.view(self.state, self._due())
-
-    def play(self, choice: Choice, forced: Forced | None = None) -> None:
-        self._commit(GAME.decide(self.state, self._due(), choice, forced, self.layout))
+        return cast("OneCardView", super().view())
 
     def outcome(self) -> Outcome:
         """How the deal ends, once no choice is left."""
         if not self.state.in_play:
             return Outcome(frozenset(), thrown_in=True)
-        ending = GAME.advance(self.state, self.layout)
+        ending = GAME.advance(self.state, self.cards)
         return Outcome(frozenset([event.seat for event in ending if type(event) is WentOut]))
 
     def play_out(self, bots: Sequence[Bot[Any]], rng: Random) -> Outcome:
         """Let the bots, by seat, make the choices that are left."""
-        state = self.state
-        while turn := self.turn:
-            choice = bots[turn.seat].choose(views.view(state, turn), rng)
-            self._commit(GAME.decide(state, turn, choice, None, self.layout))
+        play_on(self, bots, [rng] * len(bots))
         return self.outcome()
 
     def play_through(self, bots: Sequence[Bot[Any]], rng: Random) -> frozenset[int]:
         """Who goes out, in this deal or else in the first of its redeals that is played out."""
         while (outcome := self.play_out(bots, rng)).thrown_in:
-            self.layout = Layout.at_random(len(self.state.order), rng)
-            self._commit(dealing.deal(self.state, self.layout))
+            self.cards = Layout.at_random(len(self.state.order), rng)
+            self.apply(dealing.deal(self.state, self.cards))
         return outcome.out
 
     def explore(
@@ -132,28 +113,29 @@ class Sandbox:
     ) -> Iterator[tuple[float, Trail, Outcome]]:
         """Every way that the deal can go on, with its chance, when the rest of the stock is a shuffle of `pack`.
 
-        `first` takes the place of `chances` for the choice that is due now.
+        `first` takes the place of `chances` for the choice that is due now. This trial is used up.
         """
         if self.turn is None:
             yield 1.0, (), self.outcome()
             return
-        view, mark = self.view(), self.mark()
+        view, turn = self.view(), self.turn
         branches = [
             (choice, chosen * drawn, events, rest)
             for choice, chosen in (first or chances(view)).items()
-            for drawn, events, rest in self._results(choice, pack)
+            for drawn, events, rest in self._results(turn, choice, pack)
         ]
-        for number, (choice, share, events, rest) in enumerate(branches):
-            if number:
-                self.restore(mark)
-            self._commit(events)
-            for chance, trail, outcome in self.explore(rest, chances):
+        for number, (choice, share, events, rest) in enumerate(branches, 1):
+            branch = self if number == len(branches) else self.fork()
+            branch.apply(events)
+            for chance, trail, outcome in branch.explore(rest, chances):
                 yield share * chance, ((view, choice), *trail), outcome
 
-    def _results(self, choice: Choice, pack: Mapping[Card, int]) -> list[tuple[float, list[Event], Mapping[Card, int]]]:
-        state, turn = self.state, self._due()
+    def _results(
+        self, turn: Turn, choice: Choice, pack: Mapping[Card, int]
+    ) -> list[tuple[float, list[Event], Mapping[Card, int]]]:
+        state = self.state
         try:
-            return [(1.0, GAME.decide(state, turn, choice, None, self.layout), pack)]
+            return [(1.0, GAME.decide(state, turn, choice, None, self.cards), pack)]
         except EmptyStockError:
             # An Inn or a Cavalier only brings on the next card. To count their orders would be twenty times the work.
             live = {card: count for card, count in pack.items() if count and card not in PASSED_BY}
@@ -167,15 +149,5 @@ class Sandbox:
             for card, count in live.items()
         ]
 
-    def _commit(self, events: Sequence[Event]) -> None:
-        state = self.state
-        folds = state.folds
-        for event in events:
-            folds[type(event)](state, event)
-        self.events += events
-        self.turn = GAME.turn(state) if state.in_play else None
-
-    def _due(self) -> Turn:
-        if self.turn is None:
-            raise ValueError("the deal has no choice left")
-        return self.turn
+    def _advance(self) -> Sequence[Event]:
+        return ()

@@ -4,8 +4,7 @@ import logging
 from typing import Any
 
 import msgspec
-from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
-from django.db import InterfaceError, OperationalError
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from drf_spectacular.utils import extend_schema
 from drf_standardized_errors import handler
 from rest_framework import exceptions, status
@@ -14,20 +13,17 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from games.api.formats import JSONRenderer
-from games.common.errors import BusyError, ConflictError, ForbiddenError, InvalidError, RefusalError, TooLargeError
+from games.common.errors import (
+    InvalidError,
+    RefusalError,
+    TooLargeError,
+    UnavailableError,
+)
+from games.db.outages import OUTAGES
 from games.records.faults import Fault, RecordError
 from games.rules.cards import Card
-from games.rules.visibility import HiddenCardsError
 
 logger = logging.getLogger(__name__)
-
-_STATUSES: dict[type[RefusalError], int] = {
-    InvalidError: status.HTTP_400_BAD_REQUEST,
-    ForbiddenError: status.HTTP_403_FORBIDDEN,
-    ConflictError: status.HTTP_409_CONFLICT,
-    TooLargeError: status.HTTP_413_REQUEST_ENTITY_TOO_LARGE,
-    BusyError: status.HTTP_429_TOO_MANY_REQUESTS,
-}
 
 
 class Problem(msgspec.Struct, omit_defaults=True):
@@ -60,36 +56,27 @@ class ExceptionHandler(handler.ExceptionHandler):
         # An error is JSON even where CSV was asked for.
         if request := self.context.get("request"):
             request.accepted_renderer, request.accepted_media_type = JSONRenderer(), JSONRenderer.media_type
-        match self.exc:
-            case RecordError(faults=faults):
-                too_large = any(fault.code == "too_large" for fault in faults)
-                return _reply(_STATUSES[TooLargeError if too_large else InvalidError], list(map(_problem, faults)))
-            case RefusalError() as refusal:
-                reply = _reply(
-                    _STATUSES[type(refusal)], [Problem(refusal.code, str(refusal), refusal.field, **refusal.extra)]
-                )
-                if isinstance(refusal, BusyError):
-                    reply["Retry-After"] = str(refusal.seconds)
-                return reply
-            case HiddenCardsError() as hidden:
-                return _reply(status.HTTP_403_FORBIDDEN, [Problem(hidden.code, str(hidden), "seat")])
-            case RequestDataTooBig():
-                return _reply(
-                    status.HTTP_413_REQUEST_ENTITY_TOO_LARGE, [Problem("too_large", "The body is too large.", None)]
-                )
-            case SuspiciousOperation():
-                return _reply(
-                    status.HTTP_400_BAD_REQUEST, [Problem("invalid", "The request has too many parts.", None)]
-                )
-            case OperationalError() | InterfaceError():
-                logger.error("The database does not answer: %s", type(self.exc).__name__)
-                reply = _reply(
-                    status.HTTP_503_SERVICE_UNAVAILABLE,
-                    [Problem("database_unavailable", "The database does not answer. Try again shortly.", None)],
-                )
-                reply["Retry-After"] = "5"
-                return reply
+        if isinstance(self.exc, RecordError):
+            too_large = any(fault.code == "too_large" for fault in self.exc.faults)
+            return _reply((TooLargeError if too_large else InvalidError).status, list(map(_problem, self.exc.faults)))
+        if refusal := refusal_for(self.exc):
+            problem = Problem(refusal.code, str(refusal), refusal.field, **refusal.extra)
+            return _reply(refusal.status, [problem], refusal.headers)
         return super().run()
+
+
+def refusal_for(error: BaseException | None) -> RefusalError | None:
+    """What to tell the caller, in the API or on a page. None for an error that is DRF's, or our own fault."""
+    if isinstance(error, RefusalError):
+        return error
+    if isinstance(error, RequestDataTooBig):
+        return TooLargeError("The body is too large.", code="too_large")
+    if isinstance(error, TooManyFieldsSent | TooManyFilesSent):
+        return InvalidError("The request has too many parts.", code="invalid")
+    if isinstance(error, OUTAGES):
+        logger.error("The database does not answer: %s", type(error).__name__)
+        return UnavailableError()
+    return None
 
 
 @extend_schema(exclude=True)
@@ -104,7 +91,7 @@ def _problem(fault: Fault) -> Problem:
     return Problem(fault.code, str(fault), fault.field, fault.record, fault.line, fault.deal, fault.move, fault.player)
 
 
-def _reply(code: int, problems: list[Problem]) -> Response:
+def _reply(code: int, problems: list[Problem], headers: dict[str, str] | None = None) -> Response:
     kind = (
         "validation_error"
         if code == status.HTTP_400_BAD_REQUEST
@@ -112,4 +99,4 @@ def _reply(code: int, problems: list[Problem]) -> Response:
         if status.is_server_error(code)
         else "client_error"
     )
-    return Response(ErrorResponse(kind, problems), status=code)
+    return Response(ErrorResponse(kind, problems), status=code, headers=headers)

@@ -12,7 +12,6 @@ from games.api.inputs import BySlug, CardKey, Input, Text, choice_in
 from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
 from games.api.shapes import EventPage, Record
 from games.common import limits
-from games.common.errors import InvalidError
 from games.live import lobby, play, waiting
 from games.models import Player, Table, Variant
 from games.queries import listings
@@ -23,6 +22,7 @@ from games.queries.transcripts import transcript_of
 from games.records.results import told
 from games.rules.registry import DEFAULT_VARIANT
 from games.rules.views import Snapshot
+from games.rules.visibility import check_seat
 from games.transfer import exports, imports
 
 _LARGEST_SEQ = 2**31 - 1
@@ -107,7 +107,8 @@ class Tables(IdViewSet):
         after, size = query["after"], query["page_size"]
         waiting.for_events.wait((int(id), after), query["wait"])
         table = _table(id)
-        seat = _checked_seat(table, query)
+        seat = query.get("seat")
+        check_seat(seat, table.size)
         events = []
         if table.seq > after:
             transcript = transcript_of(table, request.user)
@@ -122,11 +123,7 @@ class Tables(IdViewSet):
     @detail("get")
     def state(self, request: Request, id: str, query: dict[str, Any]) -> Snapshot:
         """The table after one event. Only its owner may ask what a seat knows of a deal in play."""
-        table = _table(id)
-        transcript = transcript_of(table, request.user)
-        if query.get("at", 0) > len(transcript):
-            raise InvalidError(f"This table has {len(transcript)} events.", code="max_value", field="at")
-        return transcript.snapshot(at=query.get("at"), seat=_checked_seat(table, query))
+        return transcript_of(_table(id), request.user).snapshot(**query)
 
     @route("get_record", Record)
     @detail("get")
@@ -167,9 +164,3 @@ def _info(table_id: int) -> TableInfo:
     if info is None:
         raise Http404
     return info
-
-
-def _checked_seat(table: Table, query: dict[str, Any]) -> int | None:
-    if query.get("seat", 0) >= table.size:
-        raise InvalidError(f"This table has seats 0 to {table.size - 1}.", code="max_value", field="seat")
-    return query.get("seat")

@@ -7,9 +7,9 @@ import msgspec
 from msgspec import Meta, Struct
 
 from games.bots.bot import Bot
+from games.bots.tracking import track
 from games.rules.cards import Card
 from games.rules.moves import Choice
-from games.rules.one_card.events import Swapped, SwapUndone
 from games.rules.one_card.moves import REENTER, SWAP
 from games.rules.one_card.views import OneCardView
 
@@ -73,6 +73,7 @@ class PolicyBot(Bot[OneCardView]):
     def __init__(self, policy: Policy, version: int = 1) -> None:
         self.policy = policy
         self.version = version
+        self._asks_what_was_given = any(rule.given is not None for rule in policy.swap)
 
     def choose(self, view: OneCardView, rng: Random) -> Choice:
         if view.price is not None:
@@ -84,7 +85,7 @@ class PolicyBot(Bot[OneCardView]):
             return self.policy.swap_low_harlequin
         players = len(view.order)
         position = view.order.index(view.seat) + 1
-        given = _given(view)
+        given = _given(view) if self._asks_what_was_given else None
         for rule in self.policy.swap:
             if (
                 (rule.players is None or players in rule.players)
@@ -96,16 +97,7 @@ class PolicyBot(Bot[OneCardView]):
 
 
 def _given(view: OneCardView) -> Given:
-    undone = set()
-    for event in reversed(view.history):
-        if type(event) is SwapUndone:
-            undone.add(event.seat)
-        elif (
-            type(event) is Swapped
-            and event.holder == view.seat
-            and event.seat not in undone
-            and event.gave
-            and event.got
-        ):
-            return "same" if event.gave is event.got else "lower" if event.gave < event.got else "higher"
+    for swap in reversed(track(view).swaps.values()):
+        if swap.holder == view.seat and swap.gave and swap.got:
+            return "same" if swap.gave is swap.got else "lower" if swap.gave < swap.got else "higher"
     return "nothing"

@@ -1,10 +1,13 @@
-"""Why a request is refused. The API, the pages and the commands each show these in their own way."""
+"""Why a request is refused. Each reason has one HTTP status, for the API and the pages alike."""
 
-from typing import Any
+from http import HTTPStatus
+from typing import Any, ClassVar
 
 
 class RefusalError(Exception):
     """`code` is stable, `field` names the input at fault, and `extra` is for a program to read."""
+
+    status: ClassVar[HTTPStatus]
 
     def __init__(self, reason: str, *, code: str, field: str | None = None, **extra: Any) -> None:
         super().__init__(reason)
@@ -12,26 +15,54 @@ class RefusalError(Exception):
         self.field = field
         self.extra = extra
 
+    @property
+    def headers(self) -> dict[str, str]:
+        return {}
+
 
 class InvalidError(RefusalError):
     """The input is wrong."""
+
+    status = HTTPStatus.BAD_REQUEST
 
 
 class ForbiddenError(RefusalError):
     """The caller may not do this."""
 
+    status = HTTPStatus.FORBIDDEN
+
 
 class ConflictError(RefusalError):
     """It cannot be done as things stand."""
+
+    status = HTTPStatus.CONFLICT
 
 
 class TooLargeError(RefusalError):
     """The input is past a stated limit."""
 
+    status = HTTPStatus.REQUEST_ENTITY_TOO_LARGE
+
 
 class BusyError(RefusalError):
     """Too much has been asked. It may be tried again in `seconds`."""
 
+    status = HTTPStatus.TOO_MANY_REQUESTS
+
     def __init__(self, reason: str, *, seconds: int) -> None:
         super().__init__(reason, code="throttled")
         self.seconds = seconds
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return {"Retry-After": str(self.seconds)}
+
+
+class UnavailableError(BusyError):
+    """The database is down."""
+
+    status = HTTPStatus.SERVICE_UNAVAILABLE
+
+    def __init__(self) -> None:
+        super().__init__("The database does not answer. Try again shortly.", seconds=5)
+        self.code = "database_unavailable"

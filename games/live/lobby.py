@@ -18,7 +18,7 @@ from games.queries.seating import copies
 from games.queries.transcripts import is_live
 from games.rules.refusals import TableSizeError
 from games.rules.registry import GAMES
-from games.rules.sources import SHUFFLE_VERSION
+from games.rules.shuffle import SHUFFLE_VERSION
 
 
 def new_table(variant: Variant, size: int, **fields: object) -> Table:

@@ -20,7 +20,7 @@ from games.queries.transcripts import own_seats
 from games.rules.events import Chose
 from games.rules.match import Match
 from games.rules.refusals import IllegalMoveError, RulesError
-from games.rules.sources import Shuffle
+from games.rules.shuffle import Shuffle
 
 logger = logging.getLogger(__name__)
 

@@ -46,10 +46,10 @@ def work_back(deal: RecordedDeal, order: Sequence[int], rules: Rules) -> Recorde
     dealt: list[Seen] = [None] * len(order)
     stock, given_away = list(deal.stock), None
     for place, piece in trial.held.items():
-        if piece.dealt_to is not None:
-            dealt[piece.dealt_to] = shown[place]
+        if (first_holder := trial.dealt_to(piece)) is not None:
+            dealt[first_holder] = shown[place]
             continue
-        given_away = trial.exchanges[place].gave.dealt_to
+        given_away = trial.dealt_to(trial.exchanges[place].gave)
         taken = shown[place]
         face_up, others = stock[: trial.drawn - 1], [card for card in stock[trial.drawn - 1 :] if card]
         if taken in others:
@@ -66,7 +66,7 @@ def work_back(deal: RecordedDeal, order: Sequence[int], rules: Rules) -> Recorde
     check = _Trial(dealt, stock).play(rules, askers)
     for place, card in enumerate(shown):
         offered_a_power = place in askers and dealt[place] in POWERS
-        if offered_a_power or (card and None not in shown and check.held[place].card is not card):
+        if offered_a_power or (card and None not in shown and check.card_of(place) is not card):
             raise MisfitError(order[place], f"cannot have come to show {a_card(card)} by these moves")
 
     # Only the marks can tell that the card given away was a Harlequin, which lifted its twin as it passed.

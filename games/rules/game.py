@@ -73,8 +73,8 @@ class Game(ABC, Generic[StateT]):
         """What the seat that must choose knows."""
 
     @abstractmethod
-    def snapshot(self, state: StateT, eyes: Eyes, shared: dict[str, Any]) -> Snapshot:
-        """The table as these seats know it, built on the `shared` fields of every Snapshot."""
+    def snapshot(self, known: StateT, shared: dict[str, Any]) -> Snapshot:
+        """The table, built on the `shared` fields of every Snapshot. `known` is a fold of concealed events."""
 
     @abstractmethod
     def conceal(self, event: Event, eyes: Eyes) -> Event:

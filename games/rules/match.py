@@ -1,15 +1,16 @@
-"""One game in progress. Live play, bots, imports, replay and analysis all step through this."""
+"""One game in progress. Live play, bots, imports and analysis all step through this."""
 
 from collections.abc import Sequence
 from typing import Any, Self
 
 from games.rules.events import Event, GameStarted
 from games.rules.game import Game
-from games.rules.moves import Forced, Turn
+from games.rules.moves import Choice, Forced, Turn
 from games.rules.options import Rules
 from games.rules.refusals import GameOverError, IllegalMoveError, NoChoiceError, OutOfTurnError
 from games.rules.registry import GAMES
 from games.rules.sources import CardSource
+from games.rules.state import State
 from games.rules.views import View
 
 
@@ -28,28 +29,35 @@ def fold(events: Sequence[Event]) -> Any:
     """The state after these events, of the type that their game keeps."""
     start = opening(events)
     state = GAMES[start.game].state_type(rules_of(start), start.size, start.dealer)
-    for event in events:
-        state.apply(event)
+    state.apply(events)
     return state
 
 
 class Match:
     """A game's events so far, their fold in `state`, and the choice that is due in `turn`."""
 
-    def __init__(self, events: Sequence[Event], cards: CardSource) -> None:
-        """Take up a game from its events."""
-        self.game: Game[Any] = GAMES[opening(events).game]
+    def __init__(self, events: Sequence[Event], cards: CardSource, state: State[Any] | None = None) -> None:
+        """Take up a game from its events. A caller that has their fold already may hand it over as `state`."""
+        self.state: Any = state or fold(events)
+        self.game: Game[Any] = GAMES[self.state.rules.game]
         self.events = list(events)
         self.cards = cards
-        self.state = fold(events)
         self.turn: Turn | None = None
         self.proceed()
 
     @classmethod
     def start(cls, rules: Rules, size: int, cards: CardSource, *, dealer: int | None = None) -> Self:
         """Begin a game and deal. The last seat deals first unless another is named."""
-        GAMES[rules.game].check_size(size, of_record=True)
-        return cls([GameStarted(rules.game, rules.options, size, size - 1 if dealer is None else dealer)], cards)
+        game, dealer = GAMES[rules.game], size - 1 if dealer is None else dealer
+        game.check_size(size, of_record=True)
+        return cls([GameStarted(rules.game, rules.options, size, dealer)], cards, game.state_type(rules, size, dealer))
+
+    def fork(self) -> Self:
+        """The same game, to be played on apart from this one. The two share their source of cards."""
+        twin = object.__new__(type(self))
+        twin.state, twin.game, twin.events = self.state.copy(), self.game, self.events.copy()
+        twin.cards, twin.turn = self.cards, self.turn
+        return twin
 
     @property
     def finished(self) -> bool:
@@ -68,22 +76,28 @@ class Match:
             legal = turn.legal[turn.legal.index(choice)]
         except ValueError:
             raise IllegalMoveError(turn, self.game.why_not(self.state, turn, choice)) from None
-        self._go_on(self.game.decide(self.state, turn, legal, forced, self.cards))
+        self.choose(legal, forced)
+
+    def choose(self, legal: Choice, forced: Forced | None = None) -> None:
+        """As `play`, for a caller that has taken its choice from `turn.legal`."""
+        self.apply(self.game.decide(self.state, self.turn or self._no_turn(), legal, forced, self.cards))
 
     def proceed(self) -> None:
         """Let all happen that needs no choice: until a turn, the end, or the source's last deal."""
-        self._go_on([])
+        self.apply([])
 
-    def _go_on(self, events: list[Event]) -> None:
-        game, state = self.game, self.state
-        folds = state.folds
+    def apply(self, events: Sequence[Event]) -> None:
+        """Take in events that the game has decided, and all that follows from them."""
+        state = self.state
         while True:
-            for event in events:
-                folds[type(event)](state, event)
+            state.apply(events)
             self.events += events
-            self.turn = turn = game.turn(state)
-            if turn is not None or state.result is not None or not (events := game.advance(state, self.cards)):
+            self.turn = turn = self.game.turn(state)
+            if turn is not None or state.result is not None or not (events := self._advance()):
                 return
+
+    def _advance(self) -> Sequence[Event]:
+        return self.game.advance(self.state, self.cards)
 
     def _no_turn(self) -> Turn:
         if self.finished:

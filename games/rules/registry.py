@@ -8,7 +8,6 @@ from games.rules.krypkille.game import Krypkille
 from games.rules.one_card.game import OneCard
 from games.rules.options import Options
 
-# A new game goes last: stored exits depend on the order of the games' causes.
 _GAMES: list[Game[Any]] = [OneCard(), FiveCard(), Krypkille()]
 
 GAMES: dict[str, Game[Any]] = {game.key: game for game in _GAMES}

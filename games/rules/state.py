@@ -1,19 +1,42 @@
 """What every game keeps track of: who is in, who deals, and the money."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, Generic, TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from games.rules.events import DealBegun, DealClosed, Event, GameEnded, GameStarted, Staked, WentOut
 from games.rules.options import Rules
 
 RulesT = TypeVar("RulesT", bound=Rules)
-Folds = Mapping[type[Event], Callable[[Any, Any], None]]
+FoldT = TypeVar("FoldT", bound=Callable[[Any, Any], None])
 
 MOST_DEALS = 1000
+MOST_SEATS = 13
+_CONTAINERS = frozenset([list, dict, set])
+
+
+def folds(*event_types: type[Event]) -> Callable[[FoldT], FoldT]:
+    """Mark the method of a State that takes in these events. A subclass may override it like any other."""
+
+    def mark(method: FoldT) -> FoldT:
+        vars(method)["event_types"] = event_types
+        return method
+
+    return mark
 
 
 class State(Generic[RulesT]):
     """The fold of a table's events. It changes in place, and never judges or shuffles."""
+
+    _folds: ClassVar[Mapping[type[Event], Callable[[Any, Any], None]]]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls._folds = {
+            event_type: getattr(cls, name)
+            for base in reversed(cls.__mro__)
+            for name, method in vars(base).items()
+            for event_type in getattr(method, "event_types", ())
+        }
 
     def __init__(self, rules: RulesT, size: int, dealer: int) -> None:
         self.rules = rules
@@ -32,8 +55,18 @@ class State(Generic[RulesT]):
         self.paid_before_reentry: dict[int, int] = {}
         self.result: GameEnded | None = None
 
-    def apply(self, event: Event) -> None:
-        self.folds[type(event)](self, event)
+    def apply(self, events: Iterable[Event]) -> None:
+        by_type = self._folds
+        for event in events:
+            by_type[type(event)](self, event)
+
+    def copy(self) -> Self:
+        """A state that can go on without changing this one. A subclass that nests containers must extend this."""
+        twin = object.__new__(type(self))
+        twin.__dict__ = {
+            name: value.copy() if type(value) in _CONTAINERS else value for name, value in vars(self).items()
+        }
+        return twin
 
     def clockwise_from(self, seat: int) -> list[int]:
         """Every seat, from the left of this one round to itself."""
@@ -61,9 +94,11 @@ class State(Generic[RulesT]):
         self.reentries[seat] += 1
         del self.out[seat]
 
-    def unchanged(self, _event: Event) -> None:
-        """The fold of an event that only tells something."""
+    @folds(GameStarted)
+    def game_started(self, _event: GameStarted) -> None:
+        """The state is made from this event, so there is nothing more to take in."""
 
+    @folds(Staked)
     def staked(self, event: Staked) -> None:
         for seat in event.seats:
             self.pay(seat, event.amount)
@@ -79,15 +114,10 @@ class State(Generic[RulesT]):
         self.in_play = False
         self.ending = event.ending
 
+    @folds(WentOut)
     def went_out(self, event: WentOut) -> None:
         self.out[event.seat] = self.deal
 
+    @folds(GameEnded)
     def game_ended(self, event: GameEnded) -> None:
         self.result = event
-
-    folds: ClassVar[Folds] = {
-        GameStarted: unchanged,
-        Staked: staked,
-        WentOut: went_out,
-        GameEnded: game_ended,
-    }

@@ -7,11 +7,12 @@ from msgspec import Struct
 
 from games.rules.cards import Card
 from games.rules.moves import Choice, Turn
-from games.rules.state import State
+from games.rules.state import MOST_SEATS, State
 
 # The seats whose knowledge somebody has: none for a bystander, one for a player, all for the record.
 Eyes = frozenset[int]
 BYSTANDER: Eyes = frozenset()
+EYES_OF: tuple[Eyes, ...] = tuple(frozenset([seat]) for seat in range(MOST_SEATS))
 
 
 class View(Struct, frozen=True, gc=False):

@@ -8,15 +8,22 @@ stay hidden until the game is over.
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from games.common.errors import ForbiddenError, InvalidError
 from games.rules.events import Chose, DealBegun, DealClosed, Event
 from games.rules.match import fold, opening
-from games.rules.refusals import RulesError
 from games.rules.registry import GAMES
-from games.rules.views import BYSTANDER, Eyes, Snapshot, table_fields
+from games.rules.views import BYSTANDER, EYES_OF, Eyes, Snapshot, table_fields
 
 
-class HiddenCardsError(RulesError):
-    code = "hidden_cards"
+class HiddenCardsError(ForbiddenError):
+    def __init__(self, seat: int, deal: int) -> None:
+        reason = f"Only its owner may see what seat {seat} knows of deal {deal} before it is public."
+        super().__init__(reason, code="hidden_cards", field="seat")
+
+
+def check_seat(seat: int | None, size: int) -> None:
+    if seat is not None and seat >= size:
+        raise InvalidError(f"This table has seats 0 to {size - 1}.", code="max_value", field="seat")
 
 
 class Step(NamedTuple):
@@ -60,6 +67,7 @@ class Transcript:
 
     def steps(self, *, after: int = 0, limit: int | None = None, seat: int | None = None) -> list[Step]:
         """The events after `after`: as that seat saw them, or else with all that is public."""
+        check_seat(seat, self.size)
         return [
             Step(seq, deal, self.game.conceal(event, self._eyes(deal, seat)))
             for seq, deal, event in self._steps[after:][:limit]
@@ -68,12 +76,28 @@ class Transcript:
     def snapshot(self, *, at: int | None = None, seat: int | None = None) -> Snapshot:
         """The table after event `at`, by default the last."""
         at = len(self) if at is None else at
+        self.check_step(at)
+        check_seat(seat, self.size)
         eyes = self._eyes(self._steps[at - 1].deal, seat)
-        state = fold(self._events[:at])
+        # Dealing clears the table, so only the last deal has to be folded both as it was and as it was seen.
+        start = next((index for index in reversed(range(at)) if isinstance(self._events[index], DealBegun)), at)
+        state, deal = fold(self._events[:start]), self._events[start:at]
+        known = state.copy()
+        state.apply(deal)
+        known.apply(self.game.conceal(event, eyes) for event in deal)
         # In the middle of a move's events nobody is on turn.
         settled = at == len(self) or isinstance(self._events[at], Chose)
         turn = self.game.turn(state) if settled else None
-        return self.game.snapshot(state, eyes, table_fields(state, seq=at, seat=seat, turn=turn, eyes=eyes))
+        return self.game.snapshot(known, table_fields(known, seq=at, seat=seat, turn=turn, eyes=eyes))
+
+    def check_step(self, at: int) -> None:
+        if at > len(self):
+            raise InvalidError(f"This table has {len(self)} events.", code="max_value", field="at")
+
+    def viewpoints(self) -> list[int]:
+        """The seats as which the reader may watch the whole game so far."""
+        public = self._everybody.intersection(*self._public.values())
+        return sorted(public.union(self._own_seats))
 
     def is_public(self, deal: int) -> bool:
         """Whether every card of this deal may be seen."""
@@ -91,5 +115,5 @@ class Transcript:
         if seat is None:
             return public
         if seat in public or seat in self._own_seats:
-            return frozenset([seat])
-        raise HiddenCardsError(f"only its owner may see what seat {seat} knows of deal {deal} before it is public")
+            return EYES_OF[seat]
+        raise HiddenCardsError(seat, deal)

@@ -4,12 +4,12 @@ import sys
 from http import HTTPStatus
 from typing import NamedTuple
 
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
-from games.common.errors import BusyError, ConflictError, ForbiddenError, RefusalError, TooLargeError
+from games.api.errors import refusal_for
+from games.common.errors import RefusalError, UnavailableError
 from games.rules.cards import Card
 
 
@@ -29,18 +29,15 @@ _MISHAPS = {
     500: Mishap(Card.PIG, "The Pig bit back", "The fault is ours. Try again, and tell the site's admin if it stays."),
     503: Mishap(Card.CUCKOO, "The database does not answer", "Wait a moment, then reload this page."),
 }
-_STATUSES: dict[type[RefusalError], int] = {
-    ForbiddenError: HTTPStatus.FORBIDDEN,
-    ConflictError: HTTPStatus.CONFLICT,
-    TooLargeError: HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
-    BusyError: HTTPStatus.TOO_MANY_REQUESTS,
-}
 
 
 def refused(request: HttpRequest, refusal: RefusalError) -> HttpResponse:
-    response = _page(request, _STATUSES.get(type(refusal), HTTPStatus.BAD_REQUEST), str(refusal))
-    if isinstance(refusal, BusyError):
-        response["Retry-After"] = refusal.seconds
+    if isinstance(refusal, UnavailableError):
+        response = _bare_page(refusal.status)
+    else:
+        response = _page(request, refusal.status, str(refusal))
+    for name, value in refusal.headers.items():
+        response[name] = value
     return response
 
 
@@ -62,11 +59,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """A lost database is told apart here, since it can strike in middleware too."""
-    if not isinstance(sys.exception(), OperationalError | InterfaceError):
-        return _bare_page(HTTPStatus.INTERNAL_SERVER_ERROR)
-    response = _bare_page(HTTPStatus.SERVICE_UNAVAILABLE)
-    response["Retry-After"] = 5
-    return response
+    refusal = refusal_for(sys.exception())
+    return refused(request, refusal) if refusal else _bare_page(HTTPStatus.INTERNAL_SERVER_ERROR)
 
 
 def _page(request: HttpRequest, status: int, reason: str = "") -> HttpResponse:

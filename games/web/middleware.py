@@ -6,7 +6,7 @@ from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 
-from games.common.errors import RefusalError
+from games.api.errors import refusal_for
 from games.web.errors import refused
 
 
@@ -27,4 +27,5 @@ class RefusalMiddleware(MiddlewareMixin):
     """Shows a refusal that no view has dealt with as a page."""
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        return refused(request, exception) if isinstance(exception, RefusalError) else None
+        refusal = refusal_for(exception)
+        return refused(request, refusal) if refusal else None

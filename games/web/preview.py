@@ -10,7 +10,6 @@ from rest_framework.views import APIView
 from games.api.access import MayRead
 from games.api.tables import StateQuery
 from games.catalog.variants import find_rules
-from games.common.errors import InvalidError
 from games.records.parsing import parse_record
 from games.records.replaying import replay
 from games.records.results import told
@@ -25,8 +24,6 @@ class Preview(APIView):
         query: dict[str, Any] = StateQuery.parse(request.query_params)
         played = replay(parse_record(request.data, find_rules))
         transcript, seat = Transcript(played.events), query.get("seat")
-        if query.get("at", 0) > len(transcript) or (seat or 0) >= transcript.size:
-            raise InvalidError(f"This game has {len(transcript)} events and {transcript.size} seats.", code="max_value")
         if part == "events":
             return Response(told(transcript.game, transcript.steps(seat=seat), played.record.players))
-        return Response(transcript.snapshot(at=query.get("at"), seat=seat))
+        return Response(transcript.snapshot(**query))

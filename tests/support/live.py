@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from games.live import play
 from games.models import Table
-from games.rules.sources import Shuffle
+from games.rules.shuffle import Shuffle
 
 
 def open_table(ada, bo, seed=None, **options):

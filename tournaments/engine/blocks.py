@@ -6,7 +6,7 @@ from typing import NamedTuple
 from games.history.store import Sitter
 from games.live.lobby import new_table
 from games.models import Table
-from games.rules.sources import derive_seed
+from games.rules.shuffle import derive_seed
 from tournaments.models import Entrant, Group, Tournament
 from tournaments.scoring.pairing import rotations, seat_block
 

@@ -13,7 +13,7 @@ from games.history import store
 from games.live import play
 from games.models import Player, Table
 from games.rules.registry import GAMES
-from games.rules.sources import derive_seed, shuffled_order
+from games.rules.shuffle import derive_seed, shuffled_order
 from tournaments.models import Batch, Group, Tournament
 from tournaments.scoring.evidence import Evidence
 from tournaments.scoring.pairing import draw_groups

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.rules.sources import derive_seed, shuffled_order
+from games.rules.shuffle import derive_seed, shuffled_order
 
 SMALLEST_TABLE = 3
 # A league's pattern of meetings is worked out for about this many blocks, and then drawn again.

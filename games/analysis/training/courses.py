@@ -16,7 +16,7 @@ from games.analysis import duel
 from games.analysis.training import lessons
 from games.analysis.training.fitting import Learner, Lessons
 from games.analysis.training.lessons import Lesson, twister
-from games.analysis.trial_deal import GAME, Sandbox
+from games.analysis.trial_deal import GAME, TrialDeal
 from games.bots.bot import Bot
 from games.bots.counter import Counter
 from games.bots.expert.bot import Expert
@@ -82,7 +82,7 @@ def train_responder(
 
     def deal(learner: Expert) -> Iterable[Lesson]:
         players = _pick(range(3, size + 1), rng)
-        return lessons.from_deal(_sandbox(rules, players), seated(learner, players), learner, rng)
+        return lessons.from_deal(_trial(rules, players), seated(learner, players), learner, rng)
 
     def game(learner: Expert) -> Iterable[Lesson]:
         return lessons.from_game(rules, seated(learner, size), learner, luck, rng) if rules.most_reentries else ()
@@ -101,8 +101,8 @@ def _from_self_play(seed: str, deals: int, progress: Progress) -> ExpertPolicy:
     )
 
     def deal(learner: Expert) -> Iterable[Lesson]:
-        sandbox = _any_deal(rng)
-        return lessons.from_deal(sandbox, [learner] * sandbox.state.size, learner, rng)
+        trial = _any_deal(rng)
+        return lessons.from_deal(trial, [learner] * trial.state.size, learner, rng)
 
     return _improve(blank, _SELF_PLAY, deal, deals, numbers, progress)
 
@@ -112,8 +112,8 @@ def _adapted_to_company(policy: ExpertPolicy, seed: str, deals: int, progress: P
     rng, numbers = _generators(seed, "company")
 
     def deal(learner: Expert) -> Iterable[Lesson]:
-        sandbox, others = _any_deal(rng), _THRESHOLDS if rng.random() < 0.85 else [learner]
-        return lessons.from_deal(sandbox, _company(learner, others, sandbox.state.size, rng), learner, rng)
+        trial, others = _any_deal(rng), _THRESHOLDS if rng.random() < 0.85 else [learner]
+        return lessons.from_deal(trial, _company(learner, others, trial.state.size, rng), learner, rng)
 
     return _improve(policy, _ADAPTING, deal, deals, numbers, progress)
 
@@ -167,16 +167,16 @@ def _company(learner: Expert, others: Sequence[Bot[Any]], size: int, rng: Random
     return [learner if each == seat or rng.random() < 0.2 else _pick(others, rng) for each in range(size)]
 
 
-def _any_deal(rng: Random) -> Sandbox:
+def _any_deal(rng: Random) -> TrialDeal:
     custom = rng.random() < _CUSTOM_SHARE
     rules = _any_rules(rng) if custom else _pick(_PRESETS, rng)
     # The presets' deals between two are solved, and other variants' must be learnt.
-    return _sandbox(rules, 2 if custom and rng.random() < 0.35 else _pick(_DEAL_SIZES, rng))
+    return _trial(rules, 2 if custom and rng.random() < 0.35 else _pick(_DEAL_SIZES, rng))
 
 
 @cache
-def _sandbox(rules: OneCardRules, players: int) -> Sandbox:
-    return Sandbox.of(rules, players)
+def _trial(rules: OneCardRules, players: int) -> TrialDeal:
+    return TrialDeal.of(rules, players)
 
 
 def _pick(choices: Sequence[T], rng: Random) -> T:

@@ -6,12 +6,12 @@ from math import nan
 from random import Random
 from typing import Any
 
-from games.analysis.trial_deal import Layout, Mark, Sandbox
+from games.analysis.trial_deal import Layout, TrialDeal
 from games.bots.bot import Bot
 from games.bots.expert import situations
 from games.bots.expert.bot import Expert, even_share
 from games.bots.expert.policy import ACTIVE_MOVES
-from games.bots.runner import take_turn
+from games.bots.runner import ask, play_on
 from games.rules.deals import deals_of
 from games.rules.events import Event, Staked, WentOut
 from games.rules.match import Match, fold
@@ -22,7 +22,7 @@ from games.rules.one_card.moves import REENTER
 from games.rules.one_card.options import OneCardRules
 from games.rules.one_card.turns import next_turn
 from games.rules.one_card.views import OneCardView
-from games.rules.sources import Shuffle, derive_seed
+from games.rules.shuffle import Shuffle, derive_seed
 
 Lesson = tuple[Sequence[int], Sequence[float]]
 
@@ -40,32 +40,32 @@ def twister(seed: str, position: str | int) -> Random:
     return Random(int(derive_seed(seed, "bot", position), 16))
 
 
-def from_deal(sandbox: Sandbox, bots: Sequence[Bot[Any]], learner: Expert, rng: Random) -> Iterator[Lesson]:
+def from_deal(trial: TrialDeal, bots: Sequence[Bot[Any]], learner: Expert, rng: Random) -> Iterator[Lesson]:
     """Play a deal. For the learner's choices, what each move gained over the passive one."""
-    sandbox.deal(Layout.at_random(len(bots), rng))
+    trial.deal(Layout.at_random(len(bots), rng))
     strays_at = int(rng.random() * len(bots)) if rng.random() < _STRAYING else -1
-    tried: list[tuple[Mark, OneCardView, Choice]] = []
-    while sandbox.turn:
-        view = sandbox.view()
+    tried: list[tuple[TrialDeal, OneCardView, Choice]] = []
+    while trial.turn:
+        view = trial.view()
         if strays_at == 0:
             choice = view.legal[int(rng.random() * len(view.legal))]
             # The outcome no longer says what the earlier choices were worth.
             tried.clear()
         else:
-            choice = bots[view.seat].choose(view, rng)
+            choice = ask(bots[view.seat], view, rng) or view.passive
         strays_at -= 1
         if bots[view.seat] is learner and (rng.random() < _PLAIN_TRIED or _is_close(learner.gains(view))):
-            tried.append((sandbox.mark(), view, choice))
-        sandbox.play(choice)
-    went_out = sandbox.play_through(bots, rng)
+            tried.append((trial.fork(), view, choice))
+        trial.choose(choice)
+    went_out = trial.play_through(bots, rng)
 
-    for mark, view, choice in tried:
+    for before, view, choice in tried:
         payoffs = {choice: _payoff(view, went_out)}
         for move in view.legal:
             if move is not choice:
-                sandbox.restore(mark)
-                sandbox.play(move)
-                payoffs[move] = _payoff(view, sandbox.play_through(bots, rng))
+                branch = before.fork()
+                branch.choose(move)
+                payoffs[move] = _payoff(view, branch.play_through(bots, rng))
         yield situations.in_deal(view), [payoffs.get(move, nan) - payoffs[view.passive] for move in ACTIVE_MOVES]
 
 
@@ -119,7 +119,7 @@ def from_game(
                 taken = game.state.result.net[seat] + state.paid[seat] + price
                 taken -= luck.of(seat, state.pot, game.events[index:])
                 yield situations.offer(view), [taken / even_share(view)]
-        state.apply(event)
+        state.apply([event])
 
 
 def _having_reentered(events: Sequence[Event], seat: int, bots: Sequence[Bot[Any]], rng: Random) -> Match:
@@ -130,9 +130,7 @@ def _having_reentered(events: Sequence[Event], seat: int, bots: Sequence[Bot[Any
 
 
 def _played_on(match: Match, bots: Sequence[Bot[Any]], seed: str) -> Match:
-    generators = [twister(seed, seat) for seat in range(len(bots))]
-    while turn := match.turn:
-        take_turn(match, bots[turn.seat], generators[turn.seat])
+    play_on(match, bots, [twister(seed, seat) for seat in range(len(bots))])
     return match
 
 

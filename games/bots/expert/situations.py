@@ -3,7 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from games.rules.cards import HARLEQUIN, RANKS, Card
+from games.bots.tracking import track
+from games.rules.cards import HARLEQUIN, RANKS
 from games.rules.events import Chose
 from games.rules.one_card import events as ev
 from games.rules.one_card.options import OneCardRules
@@ -76,42 +77,12 @@ OFFER_SIZES = Offer(5, 13, 14, 13, 12, 5, 13, 8, 2, 2, 2)
 
 def in_deal(view: OneCardView) -> InDeal:
     seat, card = view.seat, view.card or HARLEQUIN
-    # By seat, the card that it is known to hold, and how many swaps in a row brought that. None is the stock.
-    known: dict[int | None, Card | None] = {}
-    passes: dict[int | None, int] = {}
-    struck = set()
-    stood = kept = swaps = undone = shown = harlequin_moved = proposal = 0
-    for event in view.history:
-        if type(event) is ev.Stood:
-            if passes.get(event.seat):
-                kept += 1
-            else:
-                stood += 1
-        elif type(event) is ev.Swapped:
-            asker, holder = event.seat, event.holder
-            known[asker], known[holder] = event.got, event.gave
-            passes[holder] = passes.get(asker, 0) + 1
-            swaps += 1
-            harlequin_moved |= event.harlequin is not None
-        elif type(event) is ev.SwapUndone:
-            asker, holder = event.seat, event.holder
-            known[asker], known[holder] = known.get(holder), known.get(asker)
-            passes[holder] = 0
-            swaps -= 1
-            undone += 1
-        elif type(event) is ev.Met and event.holder is not None:
-            known[event.holder] = event.card
-            shown += 1
-        elif type(event) is ev.Struck:
-            struck.add(event.seat)
-        elif type(event) in _PROPOSAL_STEPS:
-            proposal += 1
-
+    seen = track(view)
     lowest = _NONE_KNOWN
-    for other, held in known.items():
-        if held is None or held is HARLEQUIN or other is None or other == seat:
+    for other, held in seen.known.items():
+        if held is None or held is HARLEQUIN or other == seat:
             continue
-        if held.rank < lowest and (view.rules.struck_cards_count or other not in struck):
+        if held.rank < lowest and (view.rules.struck_cards_count or other not in seen.struck):
             lowest = held.rank
     rank = -1 if view.low_harlequin else card.rank
     players, earlier = len(view.order), view.order.index(seat)
@@ -122,15 +93,15 @@ def in_deal(view: OneCardView) -> InDeal:
         players - earlier - 1,
         lowest,
         0 if lowest == _NONE_KNOWN else 1 + (lowest <= rank) + (lowest < rank),
-        min(passes.get(seat, 0), 5),
-        stood,
-        min(kept, 3),
-        min(swaps, 7),
-        min(undone, 3),
-        min(len(struck), 2),
-        min(shown, 3),
-        harlequin_moved,
-        proposal,
+        min(seen.passes.get(seat, 0), 5),
+        len(seen.stood),
+        min(len(seen.kept), 3),
+        min(len(seen.swaps), 7),
+        min(len(seen.undone), 3),
+        min(len(seen.struck), 2),
+        min(len(seen.shown), 3),
+        int(seen.harlequin_moved),
+        sum(type(event) in _PROPOSAL_STEPS for event in view.history) if view.rules.redeal_proposal else 0,
         len(view.legal) - 2,
         *deal_options(view.rules, min(players, 4)),
     )

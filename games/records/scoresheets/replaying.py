@@ -125,10 +125,11 @@ class _SheetReplayer(Replayer):
 
     def check_ending(self, events: Sequence[Event]) -> None:
         super().check_ending(events)
+        state = self.match.state
         for seat, note in self.notes.items():
-            name, piece = self.names[seat], self.match.state.held.get(seat)
-            if note.card and any(note.shown) and piece and piece.card and (piece.card,) != note.shown:
-                reason = f"{name} is said to show {a_card(note.shown[0])}, but the moves give {a_card(piece.card)}"
+            name, card = self.names[seat], state.card_of(seat) if seat in state.held else None
+            if note.card and any(note.shown) and card and (card,) != note.shown:
+                reason = f"{name} is said to show {a_card(note.shown[0])}, but the moves give {a_card(card)}"
                 self.faults.append(self.fault("wrong_shown", reason, name))
 
     def fault(self, code: str, reason: str, player: str | None = None, *, deal: int | None = None) -> Fault:

@@ -1,7 +1,5 @@
 """The state of a game of five-card Kille."""
 
-from typing import ClassVar
-
 from games.rules.five_card.events import (
     Bid,
     CardsDrawn,
@@ -13,7 +11,7 @@ from games.rules.five_card.events import (
     SkituppslagShown,
 )
 from games.rules.five_card.options import FiveCardRules
-from games.rules.state import Folds, State
+from games.rules.state import folds
 from games.rules.tricks.events import HandsDealt
 from games.rules.tricks.state import TrickState
 
@@ -29,32 +27,32 @@ class FiveCardState(TrickState[FiveCardRules]):
         super().hands_dealt(event)
         self.bids, self.to_bid, self.playing = {}, list(event.seats), ()
 
+    @folds(Checked, Folded, Knocked)
     def bid(self, event: Checked | Folded | Knocked) -> None:
         self.bids[event.seat] = event.move
         self.to_bid.remove(event.seat)
         if isinstance(event, Checked):
             self.to_bid.append(event.seat)
 
+    @folds(CardsDrawn)
     def cards_drawn(self, event: CardsDrawn) -> None:
         self.hands[event.seat] += event.cards
         self.playing += (event.seat,)
 
+    @folds(SkituppslagShown)
+    def skituppslag_shown(self, _event: SkituppslagShown) -> None:
+        """The cards stay in the hand, and the deal ends at once."""
+
+    @folds(PotMatched)
+    def pot_matched(self, event: PotMatched) -> None:
+        for seat in event.seats:
+            self.pay(seat, event.amount)
+
+    @folds(PotTaken)
     def pot_taken(self, event: PotTaken) -> None:
         for seat in event.seats:
             self.taken[seat] += event.amount
             self.pot -= event.amount
-
-    folds: ClassVar[Folds] = {
-        **TrickState.folds,
-        HandsDealt: hands_dealt,
-        Checked: bid,
-        Folded: bid,
-        Knocked: bid,
-        CardsDrawn: cards_drawn,
-        SkituppslagShown: State.unchanged,
-        PotMatched: State.staked,
-        PotTaken: pot_taken,
-    }
 
     @property
     def deals_in_game(self) -> int:

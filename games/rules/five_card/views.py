@@ -64,11 +64,9 @@ def view(state: FiveCardState, turn: Turn) -> FiveCardView:
     )
 
 
-def snapshot(state: FiveCardState, eyes: Eyes, shared: dict[str, Any]) -> FiveCardSnapshot:
+def snapshot(known: FiveCardState, shared: dict[str, Any]) -> FiveCardSnapshot:
     seats = [
-        FiveCardSeat(**trick_seat_fields(state, seat, eyes), bid=state.bids.get(seat), taken=state.taken[seat])
-        for seat in range(state.size)
+        FiveCardSeat(**trick_seat_fields(known, seat), bid=known.bids.get(seat), taken=known.taken[seat])
+        for seat in range(known.size)
     ]
-    return FiveCardSnapshot(
-        **shared, **trick_fields(state, eyes, shared["seat"]), seats=seats, deals=state.deals_in_game
-    )
+    return FiveCardSnapshot(**shared, **trick_fields(known, shared["seat"]), seats=seats, deals=known.deals_in_game)

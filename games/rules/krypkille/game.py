@@ -84,11 +84,9 @@ class Krypkille(TrickGame[KrypkilleState]):
             turn.seat, turn.legal, turn.legal[0], state.held_by(turn.seat), *table, state.rules, state.to_beat
         )
 
-    def snapshot(self, state: KrypkilleState, eyes: Eyes, shared: dict[str, Any]) -> KrypkilleSnapshot:
-        seats = [TrickSeat(**trick_seat_fields(state, seat, eyes)) for seat in range(state.size)]
-        return KrypkilleSnapshot(
-            **shared, **trick_fields(state, eyes, shared["seat"]), seats=seats, to_beat=state.to_beat
-        )
+    def snapshot(self, known: KrypkilleState, shared: dict[str, Any]) -> KrypkilleSnapshot:
+        seats = [TrickSeat(**trick_seat_fields(known, seat)) for seat in range(known.size)]
+        return KrypkilleSnapshot(**shared, **trick_fields(known, shared["seat"]), seats=seats, to_beat=known.to_beat)
 
     def conceal(self, event: Event, eyes: Eyes) -> Event:
         return conceal_hands(event, eyes) if isinstance(event, HandsDealt) else event

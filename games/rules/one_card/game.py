@@ -55,7 +55,7 @@ class OneCard(Game[OneCardState]):
         if choice is REENTER:
             return [ev.Reentered(seat, forced, turn.price or 0)]
         if choice is ACCEPT:
-            thrown_in = tuple(state.held[holder].card for holder in state.order)
+            thrown_in = tuple(map(state.card_of, state.order))
             return [ev.RedealAccepted(seat, forced), ev.DealEnded("redeal", state.order, thrown_in)]
         return [_PLAIN_CHOICES[choice](seat, forced)]
 

@@ -10,12 +10,15 @@ from games.rules.one_card.events import DealEnded
 from games.rules.one_card.state import OneCardState
 from games.rules.refusals import UnseenCardError
 
-Exits = dict[int, set[str]]
+Exits = dict[int, frozenset[str]]
+
+_LOWEST, _LOW_HARLEQUIN = frozenset(["lowest"]), frozenset(["low_harlequin"])
 
 
 def end_deal(state: OneCardState) -> list[Event]:
     """End a deal that was played out."""
-    held = {seat: piece.card for seat, piece in state.held.items()}
+    cards = state.cards
+    held = {seat: cards[piece] for seat, piece in state.held.items()}
     if state.struck and state.is_duel:
         ending, exits = "struck", state.struck
     else:
@@ -35,13 +38,13 @@ def end_deal(state: OneCardState) -> list[Event]:
 def losers(state: OneCardState, cards: Mapping[int, Card]) -> Exits:
     """Who goes out, and why, at a showdown of these cards."""
     struck = state.struck
-    exits = {seat: set(causes) for seat, causes in struck.items()} if struck else {}
+    exits = struck.copy()
     lowest, holders, high_harlequin = HARLEQUIN, [], False
     for seat, card in cards.items():
         compared = seat not in struck or state.rules.struck_cards_count
         if card is HARLEQUIN:
-            if state.held[seat].low:
-                exits.setdefault(seat, set()).add("low_harlequin")
+            if state.held[seat] in state.low:
+                exits[seat] = exits[seat] | _LOW_HARLEQUIN if seat in exits else _LOW_HARLEQUIN
             elif compared:
                 high_harlequin = True
         elif compared and card.rank < lowest.rank:
@@ -54,7 +57,7 @@ def losers(state: OneCardState, cards: Mapping[int, Card]) -> Exits:
     if len(exits) + len(holders) >= len(cards) and len(exits.keys() | holders) == len(cards):
         return exits if struck and len(exits) < len(cards) else {}
     for seat in holders:
-        exits.setdefault(seat, set()).add("lowest")
+        exits[seat] = exits[seat] | _LOWEST if seat in exits else _LOWEST
     return exits
 
 
@@ -62,7 +65,7 @@ def _losers_whatever_is_unseen(state: OneCardState, held: Mapping[int, Seen]) ->
     known = {seat: card for seat, card in held.items() if card is not None}
     unseen, *more = (seat for seat in state.order if seat not in known)
     if not more:
-        seen = Counter([*known.values(), *(piece.card for piece in state.set_aside)])
+        seen = Counter([*known.values(), *(state.cards[piece] for piece in state.set_aside)])
         first, *others = (losers(state, {**known, unseen: card}) for card in RANKS if seen[card] < COPIES)
         if all(other == first for other in others):
             return first

@@ -1,6 +1,10 @@
-"""The state of a game of one-card Kille, and how each event changes it."""
+"""The state of a game of one-card Kille, and how each event changes it.
 
-from typing import ClassVar
+The cards of a deal are followed as pieces, so that the two of a rank are told apart. A piece is a number: the
+seat that the card was dealt to, or from the table's size upwards for the cards drawn from the stock.
+
+Concealed events fold too. The state then holds what their reader knows, with None for each card not seen.
+"""
 
 from msgspec import Struct
 
@@ -8,31 +12,20 @@ from games.rules.cards import CUCKOO, Seen
 from games.rules.events import Event
 from games.rules.one_card import events as ev
 from games.rules.one_card.options import OneCardRules
-from games.rules.state import Folds, State
+from games.rules.state import State, folds
 
-FACE_UP = -1
-
-
-class Piece(Struct, eq=False, gc=False):
-    """One physical card in a deal, followed wherever it moves, so that twins are told apart."""
-
-    card: Seen
-    dealt_to: int | None
-    # A bit for each seat that has seen it; all bits once it is face up.
-    seen_by: int
-    # The rank that it has if it is a Harlequin.
-    low: bool
+Piece = int
 
 
-class Exchange(Struct, gc=False):
+class Exchange(Struct, frozen=True, gc=False):
     """A swap that stands, with what it takes to undo it."""
 
     asker: int
     holder: int | None
     gave: Piece
     got: Piece
-    gave_was_low: bool
-    got_was_low: bool
+    # Those of the two that were low before.
+    were_low: frozenset[Piece]
 
 
 class OneCardState(State[OneCardRules]):
@@ -40,85 +33,93 @@ class OneCardState(State[OneCardRules]):
         super().__init__(rules, size, dealer)
         self.chances_used = 0
         self.proposals_accepted = 0
-        # The answers to re-entry that are still due after this deal; None until the offer is made.
-        self.offers: list[tuple[int, int]] | None = None
-        self._clear_table()
+        self._lay_out((), ())
 
-    def _clear_table(self) -> None:
-        self.as_dealt: dict[int, Piece] = {}
-        # In turn order.
-        self.held: dict[int, Piece] = {}
+    def _lay_out(self, seats: tuple[int, ...], cards: tuple[Seen, ...]) -> None:
+        self.cards: dict[Piece, Seen] = dict(zip(seats, cards, strict=True))
+        # By seat, in turn order.
+        self.held: dict[int, Piece] = {seat: seat for seat in seats}
+        self.face_up: set[Piece] = set()
+        # The pieces that are low if they are Harlequins.
+        self.low: frozenset[Piece] = frozenset(seats if self.rules.harlequin == "dealt_low" else ())
         self.set_aside: list[Piece] = []
         self.drawn = 0
-        self.waiting: list[int] = []
+        self.waiting = list(seats)
         self.exchanges: dict[int, Exchange] = {}
-        self.struck: dict[int, set[str]] = {}
+        self.struck: dict[int, frozenset[str]] = {}
         self.cuckoo_shown = False
         self.answering: int | None = None
-        # The choices of this deal and what came of them.
+        # The choices of this deal and what came of them, and where the swaps are among those.
         self.history: list[Event] = []
-        # Where the swaps are in it: they are all that a seat's view has to conceal.
-        self.swaps_at: list[tuple[int, ev.Swapped]] = []
+        self.swaps_at: list[int] = []
+        # The answers to re-entry that are still due after this deal; None until the offer is made.
+        self.offers: list[tuple[int, int]] | None = None
 
+    def card_of(self, seat: int) -> Seen:
+        return self.cards[self.held[seat]]
+
+    def dealt_to(self, piece: Piece) -> int | None:
+        """None for a card from the stock."""
+        return piece if piece < self.size else None
+
+    @property
+    def is_duel(self) -> bool:
+        """Whether this deal is played by the two-player rules."""
+        return len(self.order) == 2 and self.rules.two_player_rules
+
+    @folds(ev.Dealt)
     def dealt(self, event: ev.Dealt) -> None:
         self.begin_deal(event)
-        self._clear_table()
-        low = self.rules.harlequin == "dealt_low"
-        for index, seat in enumerate(event.seats):
-            self.as_dealt[seat] = Piece(event.cards[index], seat, 1 << seat, low)
-        self.held = self.as_dealt.copy()
-        self.waiting = list(event.seats)
-        self.offers = None
+        self._lay_out(event.seats, event.cards)
 
+    @folds(ev.Revealed)
     def revealed(self, event: ev.Revealed) -> None:
-        self.held[event.seat].seen_by = FACE_UP
-        if event.card is CUCKOO:
-            self._stop_for_cuckoo()
+        self._show(self.held[event.seat], event.card)
 
-    def _stop_for_cuckoo(self) -> None:
-        self.cuckoo_shown = True
-        self.waiting.clear()
-
+    @folds(ev.Stood, ev.Offered)
     def took_turn(self, event: ev.Stood | ev.Offered) -> None:
         self.history.append(event)
         self.waiting.remove(event.seat)
 
+    @folds(ev.Met)
     def met(self, event: ev.Met) -> None:
         self.history.append(event)
         if event.holder is None:
-            self.drawn += 1
-            self.set_aside.append(Piece(event.card, None, FACE_UP, low=False))
+            self.set_aside.append(piece := self._draw())
         else:
-            self.held[event.holder].seen_by = FACE_UP
-        if event.card is CUCKOO:
-            self._stop_for_cuckoo()
+            piece = self.held[event.holder]
+        self._show(piece, event.card)
 
+    @folds(ev.Swapped)
     def swapped(self, event: ev.Swapped) -> None:
-        self.swaps_at.append((len(self.history), event))
+        self.swaps_at.append(len(self.history))
         self.history.append(event)
-        asker, holder = event.seat, event.holder
-        gave = self.held[asker]
+        asker, holder, held = event.seat, event.holder, self.held
+        gave = held[asker]
         if holder is None:
-            self.drawn += 1
-            got = Piece(event.got, None, 0, low=False)
+            got = self._draw()
             self.set_aside.append(gave)
         else:
-            got = self.held[holder]
-            self.held[holder] = gave
-            gave.seen_by |= 1 << holder
-        self.held[asker] = got
-        got.seen_by |= FACE_UP if event.got_face_up else 1 << asker
+            got, held[holder] = held[holder], gave
+        held[asker] = got
+        if event.gave is not None:
+            self.cards[gave] = event.gave
+        if event.got is not None:
+            self.cards[got] = event.got
         if event.gave_face_up:
-            gave.seen_by = FACE_UP
-        self.exchanges[asker] = Exchange(asker, holder, gave, got, gave.low, got.low)
+            self.face_up.add(gave)
+        if event.got_face_up:
+            self.face_up.add(got)
+        self.exchanges[asker] = Exchange(asker, holder, gave, got, self.low and self.low & {gave, got})
         if event.harlequin is not None:
-            gave.low = got.low = event.harlequin == "low"
+            self.low = self.low | {gave, got} if event.harlequin == "low" else self.low - {gave, got}
 
+    @folds(ev.SwapUndone)
     def swap_undone(self, event: ev.SwapUndone) -> None:
         self.history.append(event)
         exchange = self.exchanges.pop(event.seat)
         holder, gave, got = exchange.holder, exchange.gave, exchange.got
-        gave.low, got.low = exchange.gave_was_low, exchange.got_was_low
+        self.low = self.low - {gave, got} | exchange.were_low
         self.held[event.seat] = gave
         if holder is None:
             self.set_aside.remove(gave)
@@ -126,68 +127,65 @@ class OneCardState(State[OneCardRules]):
         else:
             self.held[holder] = got
 
+    @folds(ev.Struck)
     def was_struck(self, event: ev.Struck) -> None:
         self.history.append(event)
-        self.struck.setdefault(event.seat, set()).add(event.cause)
+        self.struck[event.seat] = self.struck.get(event.seat, frozenset()) | {event.cause}
         if event.seat in self.waiting:
             self.waiting.remove(event.seat)
 
+    @folds(ev.RedealProposed)
     def redeal_proposed(self, event: ev.RedealProposed) -> None:
         self.history.append(event)
         self.answering = self.dealer
 
+    @folds(ev.RedealReferred)
     def redeal_referred(self, event: ev.RedealReferred) -> None:
         self.history.append(event)
         self.answering = self.order[1]
 
+    @folds(ev.RedealDeclined)
     def redeal_declined(self, event: ev.RedealDeclined) -> None:
         self.history.append(event)
         self.answering = None
 
+    @folds(ev.RedealAccepted)
     def redeal_accepted(self, event: ev.RedealAccepted) -> None:
         self.history.append(event)
         self.answering = None
         self.proposals_accepted += 1
 
+    @folds(ev.DealEnded)
     def deal_ended(self, event: ev.DealEnded) -> None:
         self.close_deal(event)
-        if event.played_out:
+        if event.ending != "redeal":
             self.proposals_accepted = 0
-            for piece in self.held.values():
-                piece.seen_by = FACE_UP
+            self.cards.update(zip(self.held.values(), event.cards, strict=True))
+            self.face_up.update(self.held.values())
 
+    @folds(ev.ReentryOffered)
     def reentry_offered(self, event: ev.ReentryOffered) -> None:
         self.offers = list(zip(event.seats, event.prices, strict=True))
         self.chances_used = event.chance or self.chances_used
 
+    @folds(ev.Reentered)
     def reentered(self, event: ev.Reentered) -> None:
         self.answered_offer(event)
         self.buy_back_in(event.seat, event.price)
 
-    def answered_offer(self, event: ev.Reentered | ev.Left) -> None:
+    @folds(ev.Left)
+    def answered_offer(self, _event: ev.Reentered | ev.Left) -> None:
         self.offers = self.offers and self.offers[1:]
 
-    folds: ClassVar[Folds] = {
-        **State.folds,
-        ev.Dealt: dealt,
-        ev.Revealed: revealed,
-        ev.Stood: took_turn,
-        ev.Offered: took_turn,
-        ev.Met: met,
-        ev.Swapped: swapped,
-        ev.SwapUndone: swap_undone,
-        ev.Struck: was_struck,
-        ev.RedealProposed: redeal_proposed,
-        ev.RedealReferred: redeal_referred,
-        ev.RedealDeclined: redeal_declined,
-        ev.RedealAccepted: redeal_accepted,
-        ev.DealEnded: deal_ended,
-        ev.ReentryOffered: reentry_offered,
-        ev.Reentered: reentered,
-        ev.Left: answered_offer,
-    }
+    def _draw(self) -> Piece:
+        piece = self.size + self.drawn
+        self.drawn += 1
+        self.cards[piece] = None
+        return piece
 
-    @property
-    def is_duel(self) -> bool:
-        """Whether this deal is played by the two-player rules."""
-        return len(self.order) == 2 and self.rules.two_player_rules
+    def _show(self, piece: Piece, card: Seen) -> None:
+        self.cards[piece] = card
+        self.face_up.add(piece)
+        if card is CUCKOO:
+            self.cuckoo_shown = True
+            self.waiting.clear()

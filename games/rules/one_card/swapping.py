@@ -3,7 +3,7 @@
 from games.rules.cards import CAVALIER, CUCKOO, HARLEQUIN, HUSSAR, INN, PIG, Card, Seen
 from games.rules.events import Event
 from games.rules.one_card.events import HarlequinRank, Met, Struck, Swapped, SwapUndone
-from games.rules.one_card.state import FACE_UP, OneCardState
+from games.rules.one_card.state import OneCardState
 from games.rules.refusals import UnseenCardError
 from games.rules.sources import CardSource
 
@@ -17,7 +17,7 @@ def ask(state: OneCardState, asker: int, cards: CardSource) -> list[Event]:
     events: list[Event] = []
     order = state.order
     for holder in order[order.index(asker) + 1 :]:
-        card = state.held[holder].card
+        card = state.card_of(holder)
         if card is None:
             raise UnseenCardError(holder)
         if card not in POWERS:
@@ -38,15 +38,15 @@ def ask(state: OneCardState, asker: int, cards: CardSource) -> list[Event]:
 
 def _swap(state: OneCardState, asker: int, holder: int | None, got: Seen) -> Swapped:
     offered = state.held[asker]
-    gave = offered.card
+    gave = state.cards[offered]
     if gave is not HARLEQUIN and got is not HARLEQUIN:
-        return Swapped(asker, holder, gave, got, offered.seen_by == FACE_UP)
+        return Swapped(asker, holder, gave, got, offered in state.face_up)
     rank: HarlequinRank | None
     if holder is None:
         rank = "high" if got is HARLEQUIN else None
     else:
         rank = "high" if gave is got and state.rules.harlequin == "dealt_low" else "low"
-    return Swapped(asker, holder, gave, got, gave is HARLEQUIN or offered.seen_by == FACE_UP, got is HARLEQUIN, rank)
+    return Swapped(asker, holder, gave, got, gave is HARLEQUIN or offered in state.face_up, got is HARLEQUIN, rank)
 
 
 def _power(state: OneCardState, asker: int, holder: int | None, card: Card) -> list[Event]:
@@ -59,7 +59,8 @@ def _power(state: OneCardState, asker: int, holder: int | None, card: Card) -> l
     events: list[Event] = [
         SwapUndone(exchange.asker, exchange.holder)
         for exchange in reversed(state.exchanges.values())
-        if state.rules.pig_undoes == "all" or exchange.gave is offered
+        if state.rules.pig_undoes == "all" or exchange.gave == offered
     ]
-    bitten = {"first_holder": offered.dealt_to, "asker": asker, "pig_holder": holder}[state.rules.pig_knocks_out]
+    victims = {"first_holder": state.dealt_to(offered), "asker": asker, "pig_holder": holder}
+    bitten = victims[state.rules.pig_knocks_out]
     return events if bitten is None else [*events, Struck(bitten, "pig")]

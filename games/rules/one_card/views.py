@@ -3,13 +3,15 @@
 from collections.abc import Hashable
 from typing import Any
 
-from games.rules.cards import HARLEQUIN, PACK, Hand, Seen
+from msgspec.structs import replace
+
+from games.rules.cards import HARLEQUIN, PACK, Seen
 from games.rules.events import Event
 from games.rules.moves import Turn
 from games.rules.one_card.events import DealEnded, Dealt, HarlequinRank, Swapped
 from games.rules.one_card.options import OneCardRules
-from games.rules.one_card.state import FACE_UP, OneCardState, Piece
-from games.rules.views import Eyes, SeatSnapshot, Snapshot, View, seat_fields
+from games.rules.one_card.state import OneCardState
+from games.rules.views import EYES_OF, Eyes, SeatSnapshot, Snapshot, View, seat_fields
 
 
 class OneCardView(View, frozen=True):
@@ -55,31 +57,36 @@ class OneCardSnapshot(Snapshot, kw_only=True, tag="one_card"):
 
 
 def conceal(event: Event, eyes: Eyes) -> Event:
-    match event:
-        case Dealt():
-            return Dealt(event.seats, _own_cards(event.seats, event.cards, eyes))
-        case DealEnded(ending="redeal"):
-            return DealEnded(event.ending, event.seats, _own_cards(event.seats, event.cards, eyes))
-        case Swapped() if event.seat not in eyes and event.holder not in eyes:
-            return _from_outside(event)
+    """Views and snapshots are both made from what this lets through."""
+    if type(event) is Swapped and event.seat not in eyes and event.holder not in eyes:
+        if not event.gave_face_up and not event.got_face_up:
+            return Swapped(event.seat, event.holder, None, None)
+        return replace(
+            event, gave=event.gave if event.gave_face_up else None, got=event.got if event.got_face_up else None
+        )
+    if type(event) is Dealt or (type(event) is DealEnded and not event.played_out):
+        own = (card if seat in eyes else None for seat, card in zip(event.seats, event.cards, strict=True))
+        return replace(event, cards=tuple(own))
     return event
 
 
 def view(state: OneCardState, turn: Turn) -> OneCardView:
-    seat = turn.seat
-    held = state.held.get(seat)
-    history = state.history.copy() if state.swaps_at else state.history
-    for index, swap in state.swaps_at:
-        if seat != swap.seat and seat != swap.holder:
-            history[index] = _from_outside(swap)
+    seat, history = turn.seat, state.history
+    # A swap is the only event of the history that can hide a card, and this is the hottest path of play.
+    if state.swaps_at:
+        history, eyes = history.copy(), EYES_OF[seat]
+        for index in state.swaps_at:
+            history[index] = conceal(history[index], eyes)
+    piece = state.held.get(seat)
+    card = None if piece is None else state.cards[piece]
     return OneCardView(
         seat,
         turn.legal,
         turn.legal[0],
         state.rules,
-        held.card if held else None,
-        state.as_dealt[seat].card if held else None,
-        held is not None and held.low and held.card is HARLEQUIN,
+        card,
+        state.cards.get(seat),
+        card is HARLEQUIN and piece in state.low,
         state.order,
         tuple(history),
         state.pot,
@@ -90,40 +97,24 @@ def view(state: OneCardState, turn: Turn) -> OneCardView:
     )
 
 
-def snapshot(state: OneCardState, eyes: Eyes, shared: dict[str, Any]) -> OneCardSnapshot:
-    # The bit above the seats is set only on a card that is face up.
-    watchers = sum(1 << seat for seat in eyes) | 1 << state.size
-
-    def known(piece: Piece | None) -> Seen:
-        return piece.card if piece and piece.seen_by & watchers else None
+def snapshot(known: OneCardState, shared: dict[str, Any]) -> OneCardSnapshot:
+    cards = {seat: known.card_of(seat) for seat in known.held}
 
     def seat_snapshot(seat: int) -> OneCardSeat:
-        piece = state.held.get(seat)
+        piece, card = known.held.get(seat), cards.get(seat)
         return OneCardSeat(
-            **seat_fields(state, seat),
-            card=known(piece),
-            face_up=piece is not None and piece.seen_by == FACE_UP,
-            harlequin=("low" if piece.low else "high") if piece and known(piece) is HARLEQUIN else None,
-            struck=sorted(state.struck.get(seat, ())),
-            reentries=state.reentries[seat],
+            **seat_fields(known, seat),
+            card=card,
+            face_up=piece in known.face_up,
+            harlequin=("low" if piece in known.low else "high") if card is HARLEQUIN else None,
+            struck=sorted(known.struck.get(seat, ())),
+            reentries=known.reentries[seat],
         )
 
     return OneCardSnapshot(
         **shared,
-        card=known(state.held.get(shared["seat"])),
-        seats=[seat_snapshot(seat) for seat in range(state.size)],
-        stock=len(PACK) - len(state.order) - state.drawn,
-        set_aside=[known(piece) for piece in state.set_aside],
+        card=cards.get(shared["seat"]),
+        seats=[seat_snapshot(seat) for seat in range(known.size)],
+        stock=len(PACK) - len(known.order) - known.drawn,
+        set_aside=[known.cards[piece] for piece in known.set_aside],
     )
-
-
-def _own_cards(seats: tuple[int, ...], cards: Hand, eyes: Eyes) -> Hand:
-    return tuple(card if seat in eyes else None for seat, card in zip(seats, cards, strict=True))
-
-
-def _from_outside(swap: Swapped) -> Swapped:
-    if not swap.gave_face_up and not swap.got_face_up:
-        return Swapped(swap.seat, swap.holder, None, None)
-    gave = swap.gave if swap.gave_face_up else None
-    got = swap.got if swap.got_face_up else None
-    return Swapped(swap.seat, swap.holder, gave, got, swap.gave_face_up, swap.got_face_up, swap.harlequin)

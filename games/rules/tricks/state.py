@@ -1,12 +1,12 @@
 """The state of a game of tricks."""
 
 from operator import attrgetter
-from typing import ClassVar
+from typing import Self
 
 from msgspec import Struct
 
 from games.rules.cards import Card, Seen
-from games.rules.state import Folds, RulesT, State
+from games.rules.state import RulesT, State, folds
 from games.rules.tricks.events import CardPlayed, HandsDealt, TricksEnded, TrickWon
 
 
@@ -27,16 +27,26 @@ class TrickState(State[RulesT]):
         self.tricks: list[tuple[Play, ...]] = []
         self.tricks_won = [0] * size
 
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.hands = {seat: hand.copy() for seat, hand in self.hands.items()}
+        return twin
+
+    @folds(HandsDealt)
     def hands_dealt(self, event: HandsDealt) -> None:
         self.begin_deal(event)
         self.hands = {seat: list(hand) for seat, hand in zip(event.seats, event.hands, strict=True)}
         self.playing, self.trick, self.tricks, self.tricks_won = event.seats, [], [], [0] * self.size
 
+    @folds(CardPlayed)
     def card_played(self, event: CardPlayed) -> None:
         if event.card:
-            self.hands[event.seat].remove(event.card)
+            hand = self.hands[event.seat]
+            # In the fold of concealed events, another's hand is all unseen cards.
+            hand.remove(event.card if event.card in hand else None)
             self.trick.append(Play(event.seat, event.card))
 
+    @folds(TrickWon)
     def trick_won(self, event: TrickWon) -> None:
         self.tricks.append(tuple(self.trick))
         self.trick = []
@@ -44,13 +54,9 @@ class TrickState(State[RulesT]):
         leader = self.playing.index(event.seat)
         self.playing = self.playing[leader:] + self.playing[:leader]
 
-    folds: ClassVar[Folds] = {
-        **State.folds,
-        HandsDealt: hands_dealt,
-        CardPlayed: card_played,
-        TrickWon: trick_won,
-        TricksEnded: State.close_deal,
-    }
+    @folds(TricksEnded)
+    def tricks_ended(self, event: TricksEnded) -> None:
+        self.close_deal(event)
 
     @property
     def best(self) -> Play:

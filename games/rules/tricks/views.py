@@ -38,18 +38,18 @@ class TrickSnapshot(Snapshot, kw_only=True):
     tricks_played: int
 
 
-def trick_fields(state: TrickState[Any], eyes: Eyes, seat: int | None) -> dict[str, Any]:
+def trick_fields(state: TrickState[Any], seat: int | None) -> dict[str, Any]:
     """The fields that TrickSnapshot adds."""
     return {
-        "hand": [] if seat is None else _hand(state, seat, eyes),
+        "hand": [] if seat is None else _hand(state, seat),
         "trick": list(state.trick),
         "last_trick": list(state.tricks[-1]) if state.tricks else [],
         "tricks_played": len(state.tricks),
     }
 
 
-def trick_seat_fields(state: TrickState[Any], seat: int, eyes: Eyes) -> dict[str, Any]:
-    return {**seat_fields(state, seat), "hand": _hand(state, seat, eyes), "tricks_won": state.tricks_won[seat]}
+def trick_seat_fields(state: TrickState[Any], seat: int) -> dict[str, Any]:
+    return {**seat_fields(state, seat), "hand": _hand(state, seat), "tricks_won": state.tricks_won[seat]}
 
 
 def hidden(cards: Hand) -> Hand:
@@ -61,6 +61,6 @@ def conceal_hands(event: HandsDealt, eyes: Eyes) -> HandsDealt:
     return HandsDealt(event.seats, tuple(hand if seat in eyes else hidden(hand) for seat, hand in hands))
 
 
-def _hand(state: TrickState[Any], seat: int, eyes: Eyes) -> list[Seen]:
-    known = state.held_by(seat) if seat in eyes and seat in state.hands else ()
+def _hand(state: TrickState[Any], seat: int) -> list[Seen]:
+    known = state.held_by(seat) if seat in state.hands else ()
     return [*known, *[None] * (len(state.hands.get(seat, ())) - len(known))]

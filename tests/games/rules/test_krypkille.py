@@ -7,7 +7,7 @@ from games.rules.events import WentOut
 from games.rules.krypkille.options import KrypkilleRules
 from games.rules.match import Match
 from games.rules.refusals import IllegalMoveError
-from games.rules.sources import Shuffle
+from games.rules.shuffle import Shuffle
 from games.rules.tricks.events import CardPlayed, HandsDealt, TricksEnded, TrickWon
 
 

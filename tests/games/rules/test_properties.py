@@ -18,7 +18,7 @@ from games.rules.deals import deals_of
 from games.rules.events import GameEnded
 from games.rules.match import Match, fold
 from games.rules.narration import tell
-from games.rules.sources import Shuffle
+from games.rules.shuffle import Shuffle
 from games.rules.visibility import Transcript
 from tests.support.playing import NAMES, random_game, tables
 
