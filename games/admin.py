@@ -8,6 +8,7 @@ from django.db.models import Model
 from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 
+from games.accounts import permissions
 from games.models import Player, Table, Variant
 from games.queries.seating import names_at
 from games.queries.transcripts import transcript_of
@@ -20,10 +21,10 @@ class ForStaff(admin.ModelAdmin[Any]):
     show_full_result_count = False
 
     def has_module_permission(self, request: HttpRequest) -> bool:
-        return request.user.is_staff
+        return permissions.may_administer(request.user)
 
     def has_view_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
-        return request.user.is_staff
+        return permissions.may_administer(request.user)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

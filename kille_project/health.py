@@ -5,7 +5,7 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from tournaments.engine.heartbeat import is_beating
+from games.live.clocks import is_beating
 
 
 @require_safe

@@ -203,6 +203,7 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE: dict[str, Any] = {
+    "clocks": {"task": "games.tasks.run_clocks", "schedule": 1.0, "options": {"expires": 10}},
     "tick": {"task": "tournaments.tasks.tick", "schedule": 1.0, "options": {"expires": 10}},
 }
 

@@ -11,6 +11,7 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 
+from games.accounts import permissions
 from games.accounts.users import caller
 from games.admin import ForStaff
 from games.common.errors import RefusalError
@@ -76,7 +77,7 @@ class SetupAdmin(ForStaff):
     search_fields = ("name",)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return request.user.is_staff
+        return permissions.may_administer(request.user)
 
     def for_each(self, request: HttpRequest, chosen: QuerySet[Any], do: Callable[[Any], object], done: str) -> None:
         for each in chosen:
@@ -159,10 +160,10 @@ class ScheduleAdmin(SetupAdmin):
     actions = ("pause", "resume", "run_now")
 
     def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
-        return request.user.is_staff
+        return permissions.may_administer(request.user)
 
     def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
-        return request.user.is_staff
+        return permissions.may_administer(request.user)
 
     def save_model(self, request: HttpRequest, obj: Schedule, form: Any, change: bool) -> None:
         obj.created_by = obj.created_by or caller(request)

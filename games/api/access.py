@@ -1,12 +1,13 @@
-"""Who may call what."""
+"""Tokens, and the permissions as DRF wants them."""
 
 from typing import Any
 
-from django.conf import settings
 from knox import auth
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
+
+from games.accounts import permissions
 
 
 class TokenAuthentication(auth.TokenAuthentication):  # type: ignore[misc]
@@ -23,13 +24,15 @@ class TokenAuthentication(auth.TokenAuthentication):  # type: ignore[misc]
 
 class MayRead(BasePermission):
     def has_permission(self, request: Request, view: object) -> bool:
-        return request.user.is_authenticated or not settings.KILLE_PRIVATE
+        return permissions.may_read(request.user)
 
 
 class UsersWrite(MayRead):
     def has_permission(self, request: Request, view: object) -> bool:
         return (
-            super().has_permission(request, view) if request.method in SAFE_METHODS else request.user.is_authenticated
+            super().has_permission(request, view)
+            if request.method in SAFE_METHODS
+            else permissions.may_write(request.user)
         )
 
 
@@ -37,4 +40,8 @@ class StaffWrite(MayRead):
     message = "Only staff may do this."
 
     def has_permission(self, request: Request, view: object) -> bool:
-        return super().has_permission(request, view) if request.method in SAFE_METHODS else request.user.is_staff
+        return (
+            super().has_permission(request, view)
+            if request.method in SAFE_METHODS
+            else permissions.may_administer(request.user)
+        )

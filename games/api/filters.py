@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from games.api.inputs import BySlug, CardKey, Day, Id, Input, Moment, Paged
 from games.models import Player, Swap, Table, Variant
-from games.models.derived import CAUSE_BITS
+from games.models.codes import CAUSE_BITS
 from games.rules.registry import GAMES
 
 ENDINGS = list(dict.fromkeys(ending for game in GAMES.values() for ending in game.endings))

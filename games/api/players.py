@@ -6,6 +6,7 @@ from msgspec import UNSET, Struct, UnsetType
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from games.accounts import permissions
 from games.accounts.users import caller
 from games.api.inputs import Input, Paged, Text
 from games.api.routes import SlugViewSet, page_of_type, paged, paging, route
@@ -134,6 +135,6 @@ def player_info(player: Player) -> PlayerInfo:
 
 def _with_policy(player: Player, request: Request) -> PlayerInfo:
     info = player_info(player)
-    if player.kind == Player.Kind.POLICY and request.user.is_authenticated and players.manages(caller(request), player):
+    if player.kind == Player.Kind.POLICY and permissions.may_read_policy(request.user, player):
         info.policy = players.policy_of(player)
     return info

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
-from games.history.codec import EVENT_TYPES
+from games.models.codes import EVENT_TYPES
 from games.rules.moves import Forced
 from games.rules.options import Options
 

@@ -136,7 +136,7 @@ class Tables(IdViewSet):
     @route("join_table", TableInfo, body=Joining)
     @detail("post")
     def join(self, request: Request, id: str, body: dict[str, Any]) -> TableInfo:
-        """Seat a player of yours, or a bot, at an open table."""
+        """Seat a player of yours at an open table. Its creator may also seat any built-in or policy bot."""
         return _info(lobby.join(_table(id).pk, by=caller(request), **body).pk)
 
     @route("make_move", TableInfo, body=NewMove)

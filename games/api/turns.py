@@ -4,12 +4,12 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from games.accounts import permissions
 from games.accounts.users import caller
 from games.api.inputs import BySlug
 from games.api.routes import results_of, route
 from games.api.tables import Wait
-from games.common.errors import ForbiddenError
-from games.live import play, waiting
+from games.live import directors, waiting
 from games.live.turns import WaitingTurn, waiting_turns
 from games.models import Player
 
@@ -25,8 +25,8 @@ class Turns(APIView):
     def get(self, request: Request, query: dict[str, Any]) -> object:
         """The choices that wait for your players, the most urgent first. With `wait`, a long poll."""
         user, player = caller(request), query.get("player")
-        if player and player.owner_id != user.pk:
-            raise ForbiddenError(f"{player.slug!r} is not yours.", code="not_your_player", field="player")
-        play.welcome_back(user.players.filter(pk=player.pk) if player else user.players.all())
+        if player:
+            permissions.check_may_answer_for(user, player)
+        directors.note_call(user.players.filter(pk=player.pk) if player else user.players.all())
         waiting.for_turns.wait((user.pk, player.pk if player else None), query["wait"])
         return {"results": waiting_turns(user, player)}

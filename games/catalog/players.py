@@ -2,20 +2,26 @@
 
 import secrets
 from collections.abc import Collection
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 
+from games.accounts import permissions
 from games.bots.bot import Bot
 from games.bots.policy import Policy, PolicyBot, parse_policy
 from games.bots.registry import installed_bots
 from games.catalog.slugs import free_slug, own_slug
-from games.common.errors import ConflictError, ForbiddenError, InvalidError
+from games.common.errors import ConflictError, InvalidError
 from games.common.text import tidy_name
 from games.models import Player, PolicyVersion
 from games.rules.registry import GAMES
+
+
+class BotMissingError(ConflictError):
+    def __init__(self, player: Player, version: int | None) -> None:
+        super().__init__(f"Version {version} of the bot {player.slug!r} is not installed.", code="bot_missing")
 
 
 def name_key(name: str) -> str:
@@ -33,13 +39,19 @@ def create_player(
 ) -> Player:
     if (kind == Player.Kind.POLICY) != (policy is not None):
         raise InvalidError("A policy bot, and no other player, has a policy.", code="invalid", field="policy")
-    player = Player(owner=owner, kind=kind, slug=free_slug(Player, own_slug(owner, name, fallback="player")))
-    _save_as(player, name)
+    _check_name_is_free(owner, name)
+    player = _new_player(owner, name, kind)
     if policy is not None:
         _add_policy(player, policy)
     if games is not None:
         _set_games(player, games)
     return player
+
+
+def person_called(owner: User, name: str) -> tuple[Player, bool]:
+    """The owner's person of this name, and whether they are new. A bot of that name is somebody else."""
+    found = owner.players.filter(name_key=name_key(name), kind=Player.Kind.PERSON).first()
+    return found or _new_player(owner, name, Player.Kind.PERSON), not found
 
 
 @transaction.atomic
@@ -57,9 +69,8 @@ def change_player(
 
     Its slug stays, except that an anonymous player's must lose the name.
     """
-    if player.owner is None or not manages(by, player):
-        raise ForbiddenError("Only its owner may change a player.", code="permission_denied")
-    owner = player.owner
+    permissions.check_may_change_player(by, player)
+    owner = cast("User", player.owner)
     player = Player.objects.select_for_update(no_key=True).get(pk=player.pk)
     if anonymous and name is not None:
         raise InvalidError("An anonymous player cannot be given a name.", code="invalid", field="name")
@@ -67,13 +78,15 @@ def change_player(
         name = f"Anonymous {secrets.token_hex(4)}"
         player.slug = free_slug(Player, own_slug(owner, name, fallback="player"))
     if name is not None:
-        player.anonymous = anonymous
-        _save_as(player, name)
+        if name_key(name) != player.name_key:
+            _check_name_is_free(owner, name)
+        player.anonymous, player.name, player.name_key = anonymous, tidy_name(name), name_key(name)
+        _save(player)
     if kind is not None:
         if player.is_automatic:
             raise InvalidError("A policy bot stays one.", code="invalid", field="kind")
         player.kind, player.games = kind, player.games if kind == player.kind else None
-        player.save(update_fields=["kind", "games"])
+        _save(player)
     if policy is not None:
         if player.kind != Player.Kind.POLICY:
             raise InvalidError("Only a policy bot has a policy.", code="invalid", field="policy")
@@ -82,11 +95,6 @@ def change_player(
     if games is not None:
         _set_games(player, games)
     return player
-
-
-def manages(user: User, player: Player) -> bool:
-    """Whether the user may change the player and read its policy."""
-    return user.is_staff or player.owner_id == user.pk
 
 
 def policy_of(player: Player, version: int | None = None) -> Policy:
@@ -114,17 +122,32 @@ def bot_of(player: Player, version: int | None) -> Bot[Any]:
         return PolicyBot(policy_of(player, version), version or 1)
     bot = installed_bots().get(player.slug)
     if bot is None or bot.version != version:
-        raise ConflictError(f"Version {version} of the bot {player.slug!r} is not installed.", code="bot_missing")
+        raise BotMissingError(player, version)
     return bot
 
 
-def _save_as(player: Player, name: str) -> None:
-    player.name, player.name_key = tidy_name(name), name_key(name)
+def _new_player(owner: User, name: str, kind: str) -> Player:
+    slug = free_slug(Player, own_slug(owner, name, fallback="player"))
+    player = Player(owner=owner, kind=kind, slug=slug, name=tidy_name(name), name_key=name_key(name))
+    _save(player)
+    return player
+
+
+def _check_name_is_free(owner: User, name: str) -> None:
+    if owner.players.filter(name_key=name_key(name)).exists():
+        raise _name_taken(name)
+
+
+def _save(player: Player) -> None:
     try:
         with transaction.atomic():
             player.save()
     except IntegrityError:
-        raise InvalidError(f"There is a player called {player.name!r} already.", code="unique", field="name") from None
+        raise _name_taken(player.name) from None
+
+
+def _name_taken(name: str) -> InvalidError:
+    return InvalidError(f"There is a player called {tidy_name(name)!r} already.", code="unique", field="name")
 
 
 def _add_policy(player: Player, policy: Policy) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 
+from games.accounts import permissions
 from games.catalog.slugs import free_slug, own_slug
-from games.common.errors import ConflictError, ForbiddenError, InvalidError
+from games.common.errors import ConflictError, InvalidError
 from games.models import Ruleset, Variant
 from games.records.parsing import find_preset
 from games.rules.options import Rules
@@ -64,10 +65,7 @@ def hold(variant: Variant) -> Variant:
 
 
 def _lock_unplayed(variant: Variant, by: User) -> Variant:
-    if variant.owner_id is None:
-        raise ForbiddenError("A preset is fixed. Make a variant that is based on it.", code="preset")
-    if variant.owner_id != by.pk and not by.is_staff:
-        raise ForbiddenError("Only its owner may change a variant.", code="permission_denied")
+    permissions.check_may_change_variant(by, variant)
     variant = hold(variant)
     # Asked of every relation, since tournaments and schedules use variants too and are unknown here.
     for relation in Variant._meta.related_objects:

@@ -7,14 +7,24 @@ from typing import Any
 
 from django.db import connection
 from django.db.models import Model
+from msgspec import Struct, structs
 
 
-def insert(model: type[Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    """Insert rows of plain values: numbers, booleans, text and None."""
+class Row(Struct, kw_only=True, gc=False):
+    """A row to insert, with its model's names for its fields. Values are numbers, booleans, text and None."""
+
+
+def insert(model: type[Model], rows: Sequence[Row]) -> None:
+    if rows:
+        insert_values(model, rows[0].__struct_fields__, list(map(structs.astuple, rows)))
+
+
+def insert_values(model: type[Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """For a caller that reads its rows off the same list of fields."""
     if not rows:
         return
     quote = connection.ops.quote_name
-    columns = {field.name: quote(str(field.column)) for field in model._meta.concrete_fields}
+    columns = {field.attname: quote(str(field.column)) for field in model._meta.concrete_fields}
     target = f"{quote(model._meta.db_table)} ({', '.join(columns[field] for field in fields)})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
@@ -33,7 +43,7 @@ def insert_objects(objects: Sequence[Model]) -> None:
     fields = model._meta.concrete_fields
     values, adapt = attrgetter(*(field.attname for field in fields)), connection.ops.adapt_datetimefield_value
     rows = [[adapt(value) if type(value) is datetime else value for value in values(each)] for each in objects]
-    insert(model, [field.name for field in fields], rows)
+    insert_values(model, [field.attname for field in fields], rows)
 
 
 def reserve_ids(model: type[Model], count: int) -> Sequence[int]:

@@ -1,8 +1,6 @@
-"""Events as the log stores them: compact JSON text, in short codes that only this module knows.
+"""Events as the log stores them: compact JSON text, in the codes of models/codes.py.
 
-An event is a list of its code and its fields in order, less those at the end that have their
-default. A card is its rank, and a word of `_WORDS` its position there. Codes and positions are
-stored, so they are only ever added to.
+An event is a list of its code and its fields in order, less those at the end that have their default.
 """
 
 from collections.abc import Callable, Iterable
@@ -12,69 +10,14 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import inspect
 
+from games.models.codes import CARD_CODES, CARDS_BY_CODE, EVENT_TYPES, WORD_CODES
 from games.rules import events as shared
-from games.rules.cards import RANKS, Card
+from games.rules.cards import Card
 from games.rules.events import Event
-from games.rules.five_card import events as five_card
-from games.rules.one_card import events as one_card
-from games.rules.tricks import events as tricks
 
 FORMAT = 1
 
-EVENT_TYPES: dict[str, type[Event]] = {
-    "G": shared.GameStarted,
-    "$": shared.Staked,
-    "O": shared.WentOut,
-    "Z": shared.GameEnded,
-    "D": one_card.Dealt,
-    "v": one_card.Revealed,
-    "s": one_card.Stood,
-    "o": one_card.Offered,
-    "m": one_card.Met,
-    "w": one_card.Swapped,
-    "u": one_card.SwapUndone,
-    "x": one_card.Struck,
-    "p": one_card.RedealProposed,
-    "a": one_card.RedealAccepted,
-    "d": one_card.RedealDeclined,
-    "f": one_card.RedealReferred,
-    "E": one_card.DealEnded,
-    "R": one_card.ReentryOffered,
-    "r": one_card.Reentered,
-    "l": one_card.Left,
-    "H": tricks.HandsDealt,
-    "c": tricks.CardPlayed,
-    "t": tricks.TrickWon,
-    "T": tricks.TricksEnded,
-    "-": five_card.Checked,
-    "F": five_card.Folded,
-    "K": five_card.Knocked,
-    "+": five_card.CardsDrawn,
-    "S": five_card.SkituppslagShown,
-    "M": five_card.PotMatched,
-    "P": five_card.PotTaken,
-}
-
-_WORDS = (
-    "showdown",
-    "cuckoo",
-    "struck",
-    "redeal",
-    "lowest",
-    "low_harlequin",
-    "hussar",
-    "pig",
-    "high",
-    "low",
-    "timeout",
-    "fault",
-    "tricks",
-    "lone_knocker",
-    "no_knocker",
-    "skituppslag",
-    "last_trick",
-)
-_WORD_CODES = {word: code for code, word in enumerate(_WORDS)}
+_WORDS_BY_CODE = {code: word for word, code in WORD_CODES.items()}
 
 Convert = Callable[[Any], Any]
 
@@ -121,10 +64,10 @@ def _converters(kind: inspect.Type) -> tuple[Convert, Convert] | None:
         case inspect.UnionType():
             return _converters(next(member for member in kind.types if not isinstance(member, inspect.NoneType)))
         case inspect.EnumType(cls=cls) if cls is Card:
-            return (lambda card: card.rank), RANKS.__getitem__
+            return CARD_CODES.__getitem__, CARDS_BY_CODE.__getitem__
         case inspect.StrType() | inspect.LiteralType():
-            return (lambda word: _WORD_CODES.get(word, word)), (
-                lambda code: _WORDS[code] if type(code) is int else code
+            return (lambda word: WORD_CODES.get(word, word)), (
+                lambda code: _WORDS_BY_CODE[code] if type(code) is int else code
             )
         case inspect.BoolType():
             return int, bool

@@ -8,10 +8,17 @@ from games.models import LogEntry
 from games.rules.events import Event
 
 
-def append(commits: Iterable[tuple[int, int, str]]) -> None:
-    """Add to logs. A commit is a table's id, the `seq` of its first event, and the events from `codec.encode`."""
-    rows = [(table_id, first_seq, codec.FORMAT, events) for table_id, first_seq, events in commits]
-    bulk.insert(LogEntry, ["table", "first_seq", "format", "events"], rows)
+class Commit(bulk.Row, kw_only=True):
+    """A run of one table's events, encoded. `first_seq` is the `seq` of the first."""
+
+    table_id: int
+    first_seq: int
+    events: str
+    format: int = codec.FORMAT
+
+
+def append(commits: Iterable[Commit]) -> None:
+    bulk.insert(LogEntry, list(commits))
 
 
 def read(table_id: int) -> list[Event]:
@@ -26,6 +33,6 @@ def read_many(table_ids: Collection[int]) -> dict[int, list[Event]]:
     return logs
 
 
-def commit(table_id: int, events: Sequence[Event], *, after: int) -> tuple[int, int, str]:
+def commit(table_id: int, events: Sequence[Event], *, after: int) -> Commit:
     """The commit that brings a log from event `after` up to all of these events."""
-    return table_id, after + 1, codec.encode(events[after:])
+    return Commit(table_id=table_id, first_seq=after + 1, events=codec.encode(events[after:]))

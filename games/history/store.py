@@ -1,16 +1,14 @@
 """Writing history: a table's events go into the log, and what is derived from them follows in the same transaction."""
 
-import uuid
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from typing import Any, NamedTuple
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from games.db import bulk
-from games.history import log
-from games.history.projections.rows import DEAL_FIELDS, EXIT_FIELDS, SWAP_FIELDS, Rows, Target
+from games.history import counters, log
+from games.history.projections.rows import Rows, SeatRow, Target
 from games.history.projections.table import project
 from games.history.tallies import WHOLE_TABLE, Tallies
 from games.models import Deal, Elimination, Seat, Swap, Table, Tally
@@ -19,7 +17,7 @@ from games.rules.match import fold
 from games.rules.state import State
 
 CHUNK = 200
-SUMMARY_FIELDS = ("seq", "deal_count", "swap_count", "exit_count", "pot", "winner", "winner_seat", "won_after_reentry")
+SUMMARY_FIELDS = ("seq", "deal_count", "pot", "winner", "winner_seat", "won_after_reentry")
 
 
 class Sitter(NamedTuple):
@@ -37,28 +35,16 @@ class Played(NamedTuple):
     state: State[Any]
 
 
-def stamp(table: Table, now: datetime) -> Table:
-    """Give a table that is played here its own record id, and its time."""
-    table.record_id = table.record_id or uuid.uuid4().hex
-    table.played_from = now.replace(microsecond=0)
-    table.played_at = table.played_from.isoformat().replace("+00:00", "Z")
-    return table
-
-
 @transaction.atomic(savepoint=False)
-def store(games: Sequence[Played], tallies: Tallies | None = None) -> None:
+def add(games: Sequence[Played], tallies: Tallies | None = None) -> None:
     """Save new tables, whole. With `tallies`, saving those is left to the caller, in this transaction."""
     pending = tallies or Tallies()
     rows = Rows()
     for game, table_id in zip(games, bulk.reserve_ids(Table, len(games)), strict=True):
-        game.table.pk = table_id
+        game.table.pk, game.table.tally_version = table_id, counters.VERSION
         _derive(game, rows, pending)
     bulk.insert_objects([game.table for game in games])
-    bulk.insert(
-        Seat,
-        ["table", "number", "player", "copy", "bot_version", "net", "place"],
-        [row for game in games for row in _seat_rows(game)],
-    )
+    bulk.insert(Seat, [row for game in games for row in _seat_rows(game)])
     log.append(log.commit(game.table.pk, game.events, after=0) for game in games)
     _insert(rows)
     if tallies is None:
@@ -69,6 +55,8 @@ def store(games: Sequence[Played], tallies: Tallies | None = None) -> None:
 def extend(game: Played) -> None:
     """Save a table that the caller has locked, with the events that are new since its `seq`."""
     table, rows, tallies = game.table, Rows(), Tallies()
+    if not table.seq:
+        table.tally_version = counters.VERSION
     log.append([log.commit(table.pk, game.events, after=table.seq)])
     _derive(game, rows, tallies)
     table.save()
@@ -105,6 +93,7 @@ def rebuild() -> Iterator[int]:
                 cursor.execute(f"LOCK TABLE {Table._meta.db_table} IN EXCLUSIVE MODE")
         for model in (Deal, Swap, Elimination, Tally):
             model._default_manager.all().delete()
+        Table.objects.exclude(tally_version=counters.VERSION).update(tally_version=counters.VERSION)
         for chunk in chunks(Table.objects.all()):
             _rebuild(chunk)
             yield len(chunk)
@@ -128,7 +117,7 @@ def read_again(tables: Sequence[Table]) -> Iterator[Played]:
         sitters[table_id].append(Sitter(player_id or 0, copy, version))
     for table in tables:
         if events := logs[table.pk]:
-            table.seq = table.deal_count = table.swap_count = table.exit_count = 0
+            table.seq = table.deal_count = 0
             yield Played(table, sitters[table.pk], events, fold(events))
 
 
@@ -140,7 +129,7 @@ def _rebuild(tables: Sequence[Table]) -> None:
         _derive(game, rows, tallies)
         if _summary(game.table) != summaries[game.table.pk]:
             game.table.save(update_fields=SUMMARY_FIELDS)
-        if any((*row[:2], *row[-2:]) not in results for row in _seat_rows(game)):
+        if any((row.table_id, row.number, row.net, row.place) not in results for row in _seat_rows(game)):
             _save_results(game)
     _insert(rows)
     tallies.save()
@@ -155,32 +144,38 @@ def _derive(game: Played, rows: Rows, tallies: Tallies) -> None:
     table, state = game.table, game.state
     players = [sitter.player_id for sitter in game.sitters]
     counts = tallies.of(table)
-    deals, swaps, exits = len(rows.deals), len(rows.swaps), len(rows.exits)
+    deals = len(rows.deals)
     target = Target(table.pk, players, rows, counts[WHOLE_TABLE], [counts[player] for player in players])
     project(game.events, state, target, after=table.seq)
 
     table.seq = len(game.events)
     table.deal_count += len(rows.deals) - deals
-    table.swap_count += len(rows.swaps) - swaps
-    table.exit_count += len(rows.exits) - exits
     table.pot = state.result.pot if state.result else state.pot
     table.winner_seat = winner = state.result.winner if state.result else None
     table.winner_id = None if winner is None else players[winner]
     table.won_after_reentry = winner is not None and state.reentries[winner] > 0
 
 
-def _seat_rows(game: Played) -> Iterator[tuple[Any, ...]]:
-    end = game.state.result
-    for seat, sitter in enumerate(game.sitters):
-        yield game.table.pk, seat, *sitter, end.net[seat] if end else None, end.places[seat] if end else None
+def _seat_rows(game: Played) -> Iterator[SeatRow]:
+    table_id, end = game.table.pk, game.state.result
+    for seat, (player_id, copy, version) in enumerate(game.sitters):
+        yield SeatRow(
+            table_id=table_id,
+            number=seat,
+            player_id=player_id,
+            copy=copy,
+            bot_version=version,
+            net=end.net[seat] if end else None,
+            place=end.places[seat] if end else None,
+        )
 
 
 def _save_results(game: Played) -> None:
-    for table_id, number, *_, net, place in _seat_rows(game):
-        Seat.objects.filter(table=table_id, number=number).update(net=net, place=place)
+    for row in _seat_rows(game):
+        Seat.objects.filter(table=row.table_id, number=row.number).update(net=row.net, place=row.place)
 
 
 def _insert(rows: Rows) -> None:
-    bulk.insert(Deal, DEAL_FIELDS, rows.deals)
-    bulk.insert(Swap, SWAP_FIELDS, rows.swaps)
-    bulk.insert(Elimination, EXIT_FIELDS, rows.exits)
+    bulk.insert(Deal, rows.deals)
+    bulk.insert(Swap, rows.swaps)
+    bulk.insert(Elimination, rows.exits)

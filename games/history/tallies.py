@@ -1,10 +1,14 @@
 """Counts on their way into the Tally table."""
 
-from collections import Counter, defaultdict
+import logging
+from collections import defaultdict
+from functools import partial
 from typing import NamedTuple
 
-from games.history.projections.rows import Counts
+from games.history.counters import Counts
 from games.models import Table, Tally
+
+logger = logging.getLogger(__name__)
 
 WHOLE_TABLE = 0
 _LOOKUP_SIZE = 500
@@ -18,30 +22,43 @@ class Scope(NamedTuple):
     day: str
 
 
+ByPlayer = defaultdict[int, Counts]
+
+
+def _by_player() -> ByPlayer:
+    return defaultdict(partial(defaultdict, int))
+
+
 class Tallies:
     """Gathers the counts of many tables, so that each Tally row is written once."""
 
     def __init__(self) -> None:
-        self._counts: defaultdict[Scope, defaultdict[int, Counts]] = defaultdict(
-            lambda: defaultdict(lambda: defaultdict(int))
-        )
+        # Kept apart by the version of the counters that the tables go by.
+        self._counts: defaultdict[tuple[Scope, int], ByPlayer] = defaultdict(_by_player)
 
-    def of(self, table: Table) -> defaultdict[int, Counts]:
+    def of(self, table: Table) -> ByPlayer:
         """The counts that this table adds to, by player id, and under WHOLE_TABLE for itself."""
         day = table.played_from.date().isoformat() if table.played_from else ""
-        return self._counts[Scope(table.tournament_id or 0, table.ruleset_id, table.size, table.stake, day)]
+        scope = Scope(table.tournament_id or 0, table.ruleset_id, table.size, table.stake, day)
+        return self._counts[scope, table.tally_version]
 
     def subtract(self, other: "Tallies") -> None:
-        for scope, by_player in other._counts.items():
+        for key, by_player in other._counts.items():
             for player, counts in by_player.items():
-                for name, count in counts.items():
-                    self._counts[scope][player][name] -= count
+                for counter, count in counts.items():
+                    self._counts[key][player][counter] -= count
 
     def save(self) -> None:
         """Add the counts. Call it last in a transaction: others wait for these rows."""
+        changes: defaultdict[Scope, ByPlayer] = defaultdict(_by_player)
+        for (scope, version), by_player in self._counts.items():
+            for player, counts in by_player.items():
+                for counter, count in counts.items():
+                    if count and counter.since <= version:
+                        changes[scope][player][counter] += count
         # Every writer takes the rows in the same order, so none can deadlock with another.
-        for scope, by_player in sorted(self._counts.items()):
-            players = sorted(player for player, counts in by_player.items() if counts)
+        for scope, by_player in sorted(changes.items()):
+            players = sorted(by_player)
             for start in range(0, len(players), _LOOKUP_SIZE):
                 _add(scope, {player: by_player[player] for player in players[start : start + _LOOKUP_SIZE]})
         self._counts.clear()
@@ -52,8 +69,12 @@ def _add(scope: Scope, by_player: dict[int, Counts]) -> None:
     Tally.objects.bulk_create([Tally(player_id=player, **key) for player in by_player], ignore_conflicts=True)
     rows = list(Tally.objects.select_for_update().filter(player_id__in=by_player, **key).order_by("player_id"))
     for row in rows:
-        total = Counter(row.counts)
-        for name, count in by_player[row.player_id].items():
-            total[":".join(map(str, name))] += count
-        row.counts = {name: count for name, count in sorted(total.items()) if count}
+        totals = dict(row.counts)
+        for counter, count in by_player[row.player_id].items():
+            total = totals.get(counter, 0) + count
+            if total < 0 and not counter.signed:
+                logger.warning("Tally %s has too few of %r. Run `kille rebuild_history`.", row.pk, counter)
+                total = 0
+            totals[counter] = total
+        row.counts = {name: total for name, total in sorted(totals.items()) if total}
     Tally.objects.bulk_update(rows, ["counts"])

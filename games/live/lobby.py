@@ -5,38 +5,19 @@ from collections.abc import Sequence
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.utils import timezone
 
+from games.accounts import permissions
 from games.catalog.players import check_plays
 from games.catalog.variants import hold
 from games.common import limits
-from games.common.errors import ConflictError, ForbiddenError, InvalidError
-from games.history.store import stamp
+from games.common.errors import ConflictError, InvalidError
+from games.history.new_tables import new_table
 from games.live import play
+from games.live.directors import director_of
 from games.models import Player, Seat, Table, Variant
 from games.queries.seating import copies
-from games.queries.transcripts import is_live
 from games.rules.refusals import TableSizeError
 from games.rules.registry import GAMES
-from games.rules.shuffle import SHUFFLE_VERSION
-
-
-def new_table(variant: Variant, size: int, **fields: object) -> Table:
-    """An unsaved table, to be played here and now with our own shuffle."""
-    now = timezone.now()
-    table = Table(
-        created_at=now,
-        game=variant.game,
-        ruleset_id=variant.ruleset_id,
-        variant=variant,
-        variant_label=variant.slug,
-        stake=variant.options["stake"],
-        size=size,
-        rules_version=GAMES[variant.game].version,
-        shuffle_version=SHUFFLE_VERSION,
-        **fields,
-    )
-    return stamp(table, now)
 
 
 @transaction.atomic
@@ -51,8 +32,9 @@ def open_table(
         raise InvalidError(str(error), code=error.code, field="seats") from None
     players = [player for player in seats if player]
     for index, player in enumerate(players):
-        _check_may_seat(by, player, variant.game, beside=players[:index], field="seats")
-    if Table.objects.filter(owner=by, deadline__isnull=False).count() >= limits.LIVE_TABLES_A_USER:
+        permissions.check_may_seat(by, player, field="seats")
+        _check_can_sit(player, variant.game, beside=players[:index], field="seats")
+    if Table.objects.live().filter(owner=by).count() >= limits.LIVE_TABLES_A_USER:
         raise ConflictError(
             f"A user may have {limits.LIVE_TABLES_A_USER} tables open or in play.", code="too_many_tables"
         )
@@ -84,11 +66,13 @@ def join(table_id: int, *, by: User, player: Player, seat: int | None = None) ->
     table = play.lock(table_id)
     seats = list(table.seats.select_related("player").order_by("number"))
     seated = [each.player for each in seats if each.player]
-    _check_may_seat(by, player, table.game, beside=seated, field="player")
+    permissions.check_may_seat(by, player, field="player")
+    _check_can_sit(player, table.game, beside=seated, field="player")
     if seat is None and not player.is_automatic and player in seated:  # Or a retry would take a second seat.
         raise InvalidError(
             f"{player.slug!r} has a seat already. Name another to take two.", code="already_seated", field="seat"
         )
+    permissions.check_may_fill_seat(by, table, player, seated=seated)
     if table.status != Table.Status.OPEN or play.is_overdue(table):
         raise ConflictError("This table is not open any more.", code="not_open")
     free = next((each.number for each in seats if each.player is None and seat in (None, each.number)), None)
@@ -103,27 +87,18 @@ def join(table_id: int, *, by: User, player: Player, seat: int | None = None) ->
 
 @transaction.atomic
 def cancel(table_id: int, *, by: User) -> Table:
-    """Its creator may cancel a table until it begins. After that only staff may, or a loser could walk away."""
     table = play.lock(table_id)
-    if table.owner_id != by.pk and not by.is_staff:
-        raise ForbiddenError("Only its creator may cancel a table.", code="permission_denied")
+    permissions.check_may_cancel(by, table)
     if table.status == Table.Status.CANCELLED:
         return table
-    if not is_live(table):
+    if not table.is_live:
         raise ConflictError(f"This table is {table.status}.", code="table_over")
-    if table.tournament_id is not None:
-        raise ConflictError("This table belongs to a tournament. Cancel that.", code="tournament_table")
-    if table.status == Table.Status.PLAYING and not by.is_staff:
-        raise ConflictError("This game has begun, and only staff can cancel it now.", code="already_begun")
+    director_of(table).check_may_cancel(table)
     play.call_off(table)
     return table
 
 
-def _check_may_seat(user: User, player: Player, game: str, *, beside: Sequence[Player], field: str) -> None:
-    if not player.is_automatic and player.owner_id != user.pk:
-        raise ForbiddenError(
-            f"Only its owner may seat {player.slug!r}. Leave a seat open for them.", code="not_your_player", field=field
-        )
+def _check_can_sit(player: Player, game: str, *, beside: Sequence[Player], field: str) -> None:
     if player.kind == Player.Kind.PERSON and player in beside:
         raise InvalidError(f"{player.slug!r} has a seat at this table already.", code="already_seated", field=field)
     check_plays(player, game, field=field)

@@ -1,35 +1,37 @@
 """Moves at a live table. Each locks the table, goes through the rules, and is one commit to the log."""
 
-import logging
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import NamedTuple
+from random import Random
+from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import OperationalError, transaction
-from django.db.models import F, QuerySet
+from django.db import transaction
 from django.utils import timezone
 
-from games.bots.runner import generator, take_turn
-from games.catalog.players import bot_of
-from games.common.errors import ConflictError, ForbiddenError, InvalidError
+from games.accounts import permissions
+from games.bots.bot import Bot
+from games.bots.runner import generators, play_on
+from games.catalog.players import BotMissingError, bot_of
+from games.common.errors import ConflictError, InvalidError
 from games.history import log, store
+from games.history.new_tables import stamp
 from games.history.store import Played, Sitter
+from games.live import directors
 from games.models import Player, Table
-from games.queries.transcripts import own_seats
 from games.rules.events import Chose
 from games.rules.match import Match
+from games.rules.moves import Choice
 from games.rules.refusals import IllegalMoveError, RulesError
 from games.rules.shuffle import Shuffle
-
-logger = logging.getLogger(__name__)
-
-_OVERDUE_AT_ONCE = 200
+from games.rules.views import View
 
 
-class _Occupant(NamedTuple):
-    player: Player
-    sitter: Sitter
+class _MissingBot(Bot[View]):
+    """Sits in for a bot that an upgrade took away in mid-game."""
+
+    def choose(self, view: View, rng: Random) -> Choice:
+        raise LookupError
 
 
 def lock(table_id: int) -> Table:
@@ -42,7 +44,7 @@ def is_overdue(table: Table) -> bool:
 
 def begin(table: Table) -> None:
     """Deal at a full table that the caller has locked or just made."""
-    store.stamp(table, timezone.now())
+    stamp(table, timezone.now())
     _play_on(table, Match.start(table.ruleset.rules(table.stake), table.size, Shuffle(table.seed)))
 
 
@@ -58,15 +60,14 @@ def make_move(table_id: int, *, by: User, seat: int, choice: str, after: int) ->
     If that very choice is what happened there, this is a retry: it succeeds and changes nothing.
     """
     # Even a move that comes too late shows that its bot is there.
-    welcome_back(by.players.filter(seats__table=table_id, seats__number=seat))
+    directors.note_call(by.players.filter(seats__table=table_id, seats__number=seat))
     return _make_move(table_id, by, seat, choice, after)
 
 
 @transaction.atomic
 def _make_move(table_id: int, by: User, seat: int, choice: str, after: int) -> Table:
     table = lock(table_id)
-    if seat not in own_seats(table, by):
-        raise ForbiddenError(f"Only its owner may move for seat {seat}.", code="not_your_seat", field="seat")
+    permissions.check_may_move(by, table, seat)
     events = log.read(table.pk)
     made = events[after] if after < len(events) else None
     if isinstance(made, Chose) and (made.seat, made.choice, made.forced) == (seat, choice, None):
@@ -94,90 +95,58 @@ def _make_move(table_id: int, by: User, seat: int, choice: str, after: int) -> T
     return table
 
 
-def welcome_back(players: QuerySet[Player]) -> None:
-    """Wait for these remote bots again."""
-    # Looking first spares SQLite a write lock at every call.
-    if missed := list(players.exclude(missed_since=None).values_list("pk", flat=True)):
-        Player.objects.filter(pk__in=missed).update(missed_since=None)
-
-
-def extend_deadlines(by: timedelta) -> None:
-    """Give back time in which the service may not have taken moves."""
-    Table.objects.filter(deadline__isnull=False).update(deadline=F("deadline") + by)
-
-
-def enforce_deadlines() -> None:
-    """Make the passive move wherever time has run out, and cancel the tables that never filled."""
-    overdue = Table.objects.filter(deadline__lte=timezone.now()).order_by("deadline")
-    for table_id in list(overdue.values_list("pk", flat=True)[:_OVERDUE_AT_ONCE]):
-        try:
-            _enforce(table_id)
-        except OperationalError:
-            raise
-        except Exception:
-            # One broken table must not hold up the others.
-            logger.exception("The deadline of table %s could not be enforced", table_id)
-
-
-@transaction.atomic
-def _enforce(table_id: int) -> None:
-    table = lock(table_id)
-    if not is_overdue(table):  # The move came while we waited for the lock.
-        return
-    if table.status == Table.Status.OPEN:
-        call_off(table)
-        return
+def time_out(table: Table) -> None:
+    """Make the passive move for the player on turn, at a table that the caller has locked."""
     match = Match(log.read(table.pk), Shuffle(table.seed))
-    view = match.view()
-    match.play(view.seat, view.passive, "timeout")
-    if table.tournament_id is not None:
-        Player.objects.filter(pk=table.on_turn_id or 0, missed_since=None).update(missed_since=timezone.now())
+    match.choose(match.view().passive, "timeout")
+    if table.on_turn_id is not None:
+        directors.director_of(table).note_timeout(table, table.on_turn_id)
     _play_on(table, match)
 
 
 def _close(table: Table, status: Table.Status) -> None:
     table.status, table.seed = status, ""
-    table.deadline = table.waiting_for = table.on_turn = None
+    table.deadline = table.waiting_for = table.on_turn = table.bot_states = None
 
 
 def _play_on(table: Table, match: Match) -> None:
     """Make every move that waits for nobody, then save the table as it stands."""
-    occupants = [
-        _Occupant(seat.player, Sitter(seat.player.pk, seat.copy, seat.bot_version))
-        for seat in table.seats.select_related("player").order_by("number")
-        if seat.player
-    ]
-    _make_automatic_moves(table, match, occupants)
-    if match.turn is None:
+    director = directors.director_of(table)
+    seats = list(table.seats.select_related("player").order_by("number"))
+    players = [seat.player for seat in seats if seat.player]
+    bots = [_bot_for(player, seat.bot_version) for player, seat in zip(players, seats, strict=True)]
+    if not director.plays_on_without_a_bot and any(isinstance(bot, _MissingBot) for bot in bots):
+        _close(table, Table.Status.CANCELLED)
+    else:
+        absent = director.absent(table)
+        _make_automatic_moves(table, match, bots, [player.pk in absent for player in players])
+        _wait_or_close(table, players[match.turn.seat] if match.turn else None)
+    sitters = [Sitter(player.pk, seat.copy, seat.bot_version) for player, seat in zip(players, seats, strict=True)]
+    store.extend(Played(table, sitters, match.events, match.state))
+
+
+def _bot_for(player: Player, version: int | None) -> Bot[Any] | None:
+    try:
+        return bot_of(player, version) if player.is_automatic else None
+    except BotMissingError:
+        return _MissingBot()
+
+
+def _make_automatic_moves(table: Table, match: Match, bots: Sequence[Bot[Any] | None], absent: Sequence[bool]) -> None:
+    # Each generator goes on from where the last move left it, so the game is the one that `play_game` gives.
+    rngs = generators(table.seed, table.size)
+    for rng, state in zip(rngs, table.bot_states or (), strict=False):
+        rng.setstate(state)
+    play_on(match, bots, rngs)
+    while match.turn and absent[match.turn.seat]:
+        match.choose(match.view().passive, "timeout")
+        play_on(match, bots, rngs)
+    table.bot_states = [rng.getstate() for rng in rngs]
+
+
+def _wait_or_close(table: Table, on_turn: Player | None) -> None:
+    if on_turn is None:
         _close(table, Table.Status.FINISHED)
     else:
-        table.status = Table.Status.PLAYING
+        table.status, table.on_turn, table.waiting_for_id = Table.Status.PLAYING, on_turn, on_turn.owner_id
         table.deadline = timezone.now() + timedelta(seconds=table.move_seconds or 0)
-        table.on_turn = player = occupants[match.turn.seat].player
-        table.waiting_for_id = player.owner_id
-    store.extend(Played(table, [each.sitter for each in occupants], match.events, match.state))
-
-
-def _make_automatic_moves(table: Table, match: Match, occupants: Sequence[_Occupant]) -> None:
-    bots = {}
-    while turn := match.turn:
-        player, sitter = occupants[turn.seat]
-        if player.is_automatic:
-            try:
-                if turn.seat not in bots:
-                    bots[turn.seat] = bot_of(player, sitter.bot_version)
-            except ConflictError:  # An upgrade took the bot away in mid-game.
-                match.play(turn.seat, match.view().passive, "fault")
-            else:
-                take_turn(match, bots[turn.seat], generator(table.seed, f"{turn.seat}/{len(match.events)}"))
-        elif _is_silent(player, table):
-            match.play(turn.seat, match.view().passive, "timeout")
-        else:
-            return
-
-
-def _is_silent(player: Player, table: Table) -> bool:
-    """Whether a tournament's remote bot has missed a move, and then not called for as long again."""
-    if table.tournament_id is None or player.missed_since is None:
-        return False
-    return timezone.now() - player.missed_since >= timedelta(seconds=table.move_seconds or 0)

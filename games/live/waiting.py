@@ -68,7 +68,7 @@ class Lookout(Generic[KeyT]):
 
 
 def _tables_with_news(waits: Collection[tuple[int, int]]) -> set[tuple[int, int]]:
-    live = Table.objects.filter(pk__in={table_id for table_id, _ in waits}, deadline__isnull=False)
+    live = Table.objects.live().filter(pk__in={table_id for table_id, _ in waits})
     last_seq = dict(live.values_list("pk", "seq"))
     return {(table_id, after) for table_id, after in waits if table_id not in last_seq or last_seq[table_id] > after}
 

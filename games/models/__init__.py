@@ -1,4 +1,5 @@
 from games.models.derived import Deal, Elimination, Swap, Tally
+from games.models.heartbeat import Heartbeat
 from games.models.players import Player, PolicyVersion
 from games.models.tables import LogEntry, Seat, Table
 from games.models.variants import Ruleset, Variant
@@ -6,6 +7,7 @@ from games.models.variants import Ruleset, Variant
 __all__ = [
     "Deal",
     "Elimination",
+    "Heartbeat",
     "LogEntry",
     "Player",
     "PolicyVersion",

@@ -6,15 +6,10 @@ from django.db import models
 from django.db.models import F, Q
 from django.db.models.lookups import GreaterThan
 
+from games.models.codes import CAUSE_BITS
 from games.models.players import Player
 from games.models.tables import Table
 from games.models.variants import Ruleset
-from games.rules.registry import GAMES
-
-# Bits are stored, so a game's causes are only ever added after the others.
-CAUSE_BITS = {
-    cause: 1 << bit for bit, cause in enumerate(dict.fromkeys(c for game in GAMES.values() for c in game.causes))
-}
 
 
 def cause_bits(causes: Iterable[str]) -> int:
@@ -66,7 +61,7 @@ class Deal(TableRow):
 
 
 class Swap(PlayerRow):
-    """A choice to swap, and what came of it. Cards are stored as ranks, and are null if nobody saw them."""
+    """A choice to swap, and what came of it. Cards are stored by their codes, and are null if nobody saw them."""
 
     class Outcome(models.TextChoices):
         SWAPPED = "swapped"

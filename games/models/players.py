@@ -13,6 +13,9 @@ class Player(models.Model):
         POLICY = "policy", "Policy bot"
         REMOTE = "remote", "Remote bot"
 
+    # The kinds whose moves the service makes.
+    AUTOMATIC = (Kind.BOT, Kind.POLICY)
+
     slug = models.CharField(max_length=220, unique=True)
     name = models.CharField(max_length=LONGEST_NAME)
     # The name as it is matched: case-folded here, since the two databases fold differently.
@@ -24,14 +27,12 @@ class Player(models.Model):
     version = models.PositiveIntegerField(null=True, blank=True, help_text="Of the bot's code or policy.")
     anonymous = models.BooleanField(default=False)
     games = models.JSONField(null=True, blank=True, help_text="The games that a remote bot plays; empty for all.")
-    missed_since = models.DateTimeField(
-        null=True, blank=True, help_text="When a remote bot first let its time run out, if it has not called since."
-    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         constraints = (
-            models.UniqueConstraint(fields=["owner", "name_key"], name="player_name_once_for_an_owner"),
+            # An import makes a person of every name, also of one that a bot has.
+            models.UniqueConstraint(fields=["owner", "name_key", "kind"], name="player_name_once_for_a_kind"),
             models.CheckConstraint(
                 condition=models.Q(kind="bot", owner=None) | ~models.Q(kind="bot") & ~models.Q(owner=None),
                 name="player_owned_unless_built_in",
@@ -44,7 +45,7 @@ class Player(models.Model):
     @property
     def is_automatic(self) -> bool:
         """Whether the service makes its moves. Nobody owns such a seat, so nobody sees its cards."""
-        return self.kind in (self.Kind.BOT, self.Kind.POLICY)
+        return self.kind in self.AUTOMATIC
 
 
 class PolicyVersion(models.Model):

@@ -1,3 +1,5 @@
+from typing import Self
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -5,6 +7,11 @@ from django.db.models import Q
 from games.models.players import Player
 from games.models.variants import Ruleset, Variant
 from games.records.record import LONGEST, Heading
+
+
+class TableQuerySet(models.QuerySet["Table"]):
+    def live(self) -> Self:
+        return self.filter(status__in=Table.LIVE)
 
 
 class Table(models.Model):
@@ -16,6 +23,9 @@ class Table(models.Model):
         FINISHED = "finished"
         UNFINISHED = "unfinished"
         CANCELLED = "cancelled"
+
+    # A table is live while it may still get events.
+    LIVE = (Status.OPEN, Status.PLAYING)
 
     class Origin(models.TextChoices):
         LIVE = "live"
@@ -34,7 +44,7 @@ class Table(models.Model):
         help_text="Who opened or imported it.",
     )
     created_at = models.DateTimeField()
-    # Opaque here: this app knows nothing of tournaments.
+    # A label to filter and count by. This app never looks a tournament up.
     tournament_id = models.BigIntegerField(null=True, blank=True)
     tournament_game = models.IntegerField(null=True, blank=True, help_text="Its number in its tournament, from 1.")
 
@@ -68,17 +78,17 @@ class Table(models.Model):
 
     seq = models.IntegerField(default=0, help_text="Of the last event.")
     deal_count = models.SmallIntegerField(default=0)
-    swap_count = models.SmallIntegerField(default=0)
-    exit_count = models.SmallIntegerField(default=0)
     pot = models.BigIntegerField(default=0)
     winner = models.ForeignKey(
         Player, models.PROTECT, null=True, blank=True, related_name="+", db_index=False, db_constraint=False
     )
     winner_seat = models.SmallIntegerField(null=True, blank=True)
     won_after_reentry = models.BooleanField(default=False)
+    tally_version = models.SmallIntegerField(default=1, help_text="Of the counters that it is counted in.")
 
     # Only for tables that are played move by move.
     seed = models.CharField(max_length=32, blank=True, editable=False)
+    bot_states = models.JSONField(null=True, editable=False, help_text="Of each seat's generator, between moves.")
     move_seconds = models.IntegerField(null=True, blank=True)
     deadline = models.DateTimeField(null=True, blank=True, help_text="For the next move, or for an open table to fill.")
     waiting_for = models.ForeignKey(
@@ -87,6 +97,8 @@ class Table(models.Model):
     on_turn = models.ForeignKey(
         Player, models.PROTECT, null=True, blank=True, related_name="+", db_index=False, db_constraint=False
     )
+
+    objects = TableQuerySet.as_manager()
 
     class Meta:
         # Each filter's index ends with the id, so that a page is read off it in order.
@@ -112,6 +124,10 @@ class Table(models.Model):
 
     def __str__(self) -> str:
         return self.title or f"Table {self.pk}"
+
+    @property
+    def is_live(self) -> bool:
+        return self.status in self.LIVE
 
     @property
     def heading(self) -> Heading:

@@ -71,4 +71,4 @@ def _copy(source: sqlite3.Connection, model: type[Model]) -> None:
     columns = ", ".join(f'"{field.column}"' for field in fields)
     rows = source.execute(f'SELECT {columns} FROM "{model._meta.db_table}"')  # noqa: S608 - model names only
     while chunk := rows.fetchmany(_ROWS_AT_ONCE):
-        bulk.insert(model, [field.name for field in fields], chunk)
+        bulk.insert_values(model, [field.attname for field in fields], chunk)

@@ -9,10 +9,11 @@ from msgspec import Struct
 from games.common.times import Instant
 from games.db.paging import Cursor, Page, Window, page_of
 from games.models import Ruleset, Table
+from games.models.codes import CARDS_BY_CODE
 from games.models.derived import causes_in
 from games.queries.search import Search
 from games.queries.seating import Seated, seated_at
-from games.rules.cards import CAVALIER, INN, RANKS, Card, Seen
+from games.rules.cards import CAVALIER, INN, Card, Seen
 from games.rules.options import Options
 
 RowT = TypeVar("RowT")
@@ -135,9 +136,9 @@ def swaps(search: Search, *, cursor: Cursor | None, size: int, url: StepUrl) -> 
     def info(row: Any, seats: Sequence[Seated]) -> SwapInfo:
         return SwapInfo(
             **_whose(row, seats, url),
-            offered=_card(row.offered),
+            offered=CARDS_BY_CODE[row.offered],
             passed=[INN] * row.passed_inn + [CAVALIER] * row.passed_cavalier,
-            met=_card(row.met),
+            met=CARDS_BY_CODE[row.met],
             holder=row.holder,
             outcome=row.outcome,
             undone=row.undone,
@@ -151,7 +152,7 @@ def eliminations(search: Search, *, cursor: Cursor | None, size: int, url: StepU
         return EliminationInfo(
             **_whose(row, seats, url),
             causes=causes_in(row.causes),
-            card=_card(row.card),
+            card=CARDS_BY_CODE[row.card],
         )
 
     return _rows(search.eliminations, info, cursor, size)
@@ -207,7 +208,3 @@ def _table_infos(found: Sequence[Any] | QuerySet[Any, Any]) -> list[TableInfo]:
         for row in rows
         if seats[row.id]
     ]
-
-
-def _card(rank: int | None) -> Seen:
-    return None if rank is None else RANKS[rank]

@@ -15,7 +15,8 @@ from django.db.models.lookups import GreaterThan
 
 from games.db.paging import Window
 from games.models import Deal, Elimination, Player, Seat, Swap, Table, Variant
-from games.models.derived import CAUSE_BITS, has_bit
+from games.models.codes import CARD_CODES, CAUSE_BITS
+from games.models.derived import has_bit
 from games.rules.cards import CAVALIER, INN, Card
 
 _FEW_TABLES = 500
@@ -101,13 +102,11 @@ class Search:
         if self.met is INN or self.met is CAVALIER:
             met = Q((f"passed_{self.met}", True))
         else:
-            met = _given(met=self.met and self.met.rank)
-        return met & _given(offered=self.offered and self.offered.rank, outcome=self.outcome)
+            met = _given(met=CARD_CODES[self.met])
+        return met & _given(offered=CARD_CODES[self.offered], outcome=self.outcome)
 
     def _of_exit(self) -> Q:
-        return _given(card=self.card and self.card.rank) & (
-            has_bit("causes", CAUSE_BITS[self.cause]) if self.cause else Q()
-        )
+        return _given(card=CARD_CODES[self.card]) & (has_bit("causes", CAUSE_BITS[self.cause]) if self.cause else Q())
 
     def _swaps(self) -> QuerySet[Swap]:
         return Swap.objects.filter(self._of_swap(), _given(player=self.player))

@@ -1,6 +1,7 @@
 """Statistics, read from the tallies. Money is in stakes, so that tables of any stake add up."""
 
-from collections import Counter, defaultdict
+import collections
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
@@ -9,10 +10,14 @@ from django.db.models import QuerySet
 from msgspec import Struct
 
 from games.common.intervals import Interval, mean_interval, ratio, rounded, share_interval
+from games.history import counters
+from games.history.counters import Counter, Moments
 from games.history.tallies import WHOLE_TABLE
 from games.models import Player, Ruleset, Tally, Variant
 from games.rules.card_names import NAMES
 from games.rules.cards import Card
+from games.rules.moves import Move
+from games.rules.one_card.moves import STAND, SWAP
 from games.rules.options import Options
 from games.rules.registry import GAMES
 
@@ -45,7 +50,7 @@ class Sums:
     """Tallies added up, kept apart by stake until money is asked for."""
 
     def __init__(self) -> None:
-        self._by_stake: defaultdict[int, Counter[str]] = defaultdict(Counter)
+        self._by_stake: defaultdict[int, collections.Counter[str]] = defaultdict(collections.Counter)
         self._games: set[str] = set()
 
     @property
@@ -57,17 +62,17 @@ class Sums:
         self._games.add(game)
         self._by_stake[stake].update(counts)
 
-    def __getitem__(self, name: str) -> int:
-        return sum(counts[name] for counts in self._by_stake.values())
+    def __getitem__(self, counter: Counter) -> int:
+        return sum(counts[counter] for counts in self._by_stake.values())
 
-    def stakes(self, name: str, power: int = 1) -> Fraction:
-        return sum((Fraction(counts[name], stake**power) for stake, counts in self._by_stake.items()), Fraction())
+    def stakes(self, counter: Counter, power: int = 1) -> Fraction:
+        return sum((Fraction(counts[counter], stake**power) for stake, counts in self._by_stake.items()), Fraction())
 
-    def money_interval(self, name: str, count: int) -> Interval | None:
-        return mean_interval(count, self.stakes(name), self.stakes(f"{name}:squared", 2))
+    def money_interval(self, money: Moments, count: int) -> Interval | None:
+        return mean_interval(count, self.stakes(money.total), self.stakes(money.squares, 2))
 
-    def count_interval(self, name: str, count: int) -> Interval | None:
-        return mean_interval(count, self[name], self[f"{name}:squared"])
+    def count_interval(self, moments: Moments, count: int) -> Interval | None:
+        return mean_interval(count, self[moments.total], self[moments.squares])
 
 
 class Share(Struct):
@@ -171,16 +176,16 @@ def cards(selection: Selection) -> list[CardStats]:
     for row in _of_tables(selection).values_list("ruleset__game", "stake", "counts"):
         sums.add(*row)
 
-    def out_after(card: Card, move: str) -> Share:
-        out = sums[f"turn:{card}:{move}:out"]
-        return _share(out, out + sums[f"turn:{card}:{move}:in"])
+    def out_after(card: Card, move: Move) -> Share:
+        out = sums[counters.outcomes(card, move, True)]
+        return _share(out, out + sums[counters.outcomes(card, move, False)])
 
     return [
         CardStats(
             card,
-            out_after(card, "stand"),
-            out_after(card, "swap"),
-            _share(sums[f"met:{card}"], sums["swaps"]) if NAMES[card].call else None,
+            out_after(card, STAND),
+            out_after(card, SWAP),
+            _share(sums[counters.meetings(card)], sums[counters.SWAPS]) if NAMES[card].call else None,
         )
         for card in Card
     ]
@@ -223,9 +228,9 @@ def _share(count: int, of: int) -> Share:
 
 
 def _player(player: Player, sums: Sums) -> PlayerStats:
-    games, wins = sums["games"], sums["wins"]
-    paid, taken = sums.stakes("reentry:paid"), sums.stakes("reentry:taken")
-    swapped = {card: sums[f"turn:{card}:swap"] for card in Card}
+    games, wins = sums[counters.GAMES], sums[counters.WINS]
+    paid, taken = sums.stakes(counters.REENTRY_PAID), sums.stakes(counters.REENTRY_TAKEN)
+    swapped = {card: sums[counters.turns(card, SWAP)] for card in Card}
     return PlayerStats(
         player=player.slug,
         name=player.name,
@@ -233,26 +238,27 @@ def _player(player: Player, sums: Sums) -> PlayerStats:
         wins=wins,
         win_rate=ratio(wins, games),
         win_rate_ci95=share_interval(wins, games),
-        net=rounded(sums.stakes("net")),
-        mean_net=ratio(sums.stakes("net"), games),
-        mean_net_ci95=sums.money_interval("net", games),
-        mean_place=ratio(sums["places"], games),
-        deals=sums["deals"],
-        exits={cause: sums[f"exit:{cause}"] for cause in sums.causes},
+        net=rounded(sums.stakes(counters.NET.total)),
+        mean_net=ratio(sums.stakes(counters.NET.total), games),
+        mean_net_ci95=sums.money_interval(counters.NET, games),
+        mean_place=ratio(sums[counters.PLACES], games),
+        deals=sums[counters.DEALS],
+        exits={cause: sums[counters.exits(cause)] for cause in sums.causes},
         reentry=ReentryReturn(
-            sums["reentry:count"],
-            sums["reentry:games"],
-            sums["reentry:wins"],
+            sums[counters.REENTRY_COUNT],
+            sums[counters.REENTRY_GAMES],
+            sums[counters.REENTRY_WINS],
             rounded(paid),
             rounded(taken),
             rounded(taken - paid),
         ),
-        swaps={card.value: _share(count, count + sums[f"turn:{card}:stand"]) for card, count in swapped.items()},
+        swaps={card.value: _share(count, count + sums[counters.turns(card, STAND)]) for card, count in swapped.items()},
     )
 
 
 def _seat(game: str, size: int, position: int, sums: Sums) -> SeatStats:
-    games, wins, net = sums["games"], sums[f"position:{position}:wins"], f"position:{position}:net"
+    here = counters.position(position)
+    games, wins = sums[counters.GAMES], sums[here.wins]
     return SeatStats(
         game=game,
         table_size=size,
@@ -262,28 +268,28 @@ def _seat(game: str, size: int, position: int, sums: Sums) -> SeatStats:
         wins=wins,
         win_rate=ratio(wins, games),
         win_rate_ci95=share_interval(wins, games),
-        mean_net=ratio(sums.stakes(net), games),
-        mean_net_ci95=sums.money_interval(net, games),
-        exits=_share(sums[f"position:{position}:exits"], sums["full_deals"] if sums.causes else 0),
+        mean_net=ratio(sums.stakes(here.net.total), games),
+        mean_net_ci95=sums.money_interval(here.net, games),
+        exits=_share(sums[here.exits], sums[counters.FULL_DEALS] if sums.causes else 0),
     )
 
 
 def _variant(ruleset: Ruleset, slug: str | None, sums: Sums) -> VariantStats:
-    games, nobody_out = sums["games"], sums["played_out:nobody_out"]
-    endings = {ending: sums[f"ending:{ending}"] for ending in GAMES[ruleset.game].endings}
+    games, nobody_out = sums[counters.GAMES], sums[counters.NOBODY_OUT]
+    endings = {ending: sums[counters.endings(ending)] for ending in GAMES[ruleset.game].endings}
     return VariantStats(
         variant=slug,
         game=ruleset.game,
         rules=ruleset.rules().essence,
         games=games,
         deals=sum(endings.values()),
-        mean_deals=ratio(sums["length"], games),
-        mean_deals_ci95=sums.count_interval("length", games),
-        mean_pot=ratio(sums.stakes("pot"), games),
-        mean_pot_ci95=sums.money_interval("pot", games),
-        reentries=sums["reentries"],
-        mean_reentries=ratio(sums["reentries"], games),
-        mean_reentries_ci95=sums.count_interval("reentries", games),
-        nobody_out=_share(nobody_out, nobody_out + sums["played_out:somebody_out"]) if sums.causes else _share(0, 0),
+        mean_deals=ratio(sums[counters.LENGTH.total], games),
+        mean_deals_ci95=sums.count_interval(counters.LENGTH, games),
+        mean_pot=ratio(sums.stakes(counters.POT.total), games),
+        mean_pot_ci95=sums.money_interval(counters.POT, games),
+        reentries=sums[counters.REENTRIES.total],
+        mean_reentries=ratio(sums[counters.REENTRIES.total], games),
+        mean_reentries_ci95=sums.count_interval(counters.REENTRIES, games),
+        nobody_out=_share(nobody_out, nobody_out + sums[counters.SOMEBODY_OUT]) if sums.causes else _share(0, 0),
         endings=endings,
     )

@@ -9,7 +9,17 @@ from games.common.text import is_printable, near_match, quoted, tidy_name
 from games.records import limits, spellings
 from games.records.date_spellings import DateError, as_iso
 from games.records.faults import Fault, RecordError
-from games.records.record import FORMAT, LONGEST, LONGEST_NAME, UNSEEN, Heading, Record, RecordedDeal, RecordedMove
+from games.records.record import (
+    FORMAT,
+    FORMAT_OPTIONS,
+    LONGEST,
+    LONGEST_NAME,
+    UNSEEN,
+    Heading,
+    Record,
+    RecordedDeal,
+    RecordedMove,
+)
 from games.records.spellings import folded
 from games.rules.cards import Card, Hand, Seen
 from games.rules.moves import PLAY, Forced
@@ -152,7 +162,7 @@ class _Parser:
 
         defaults = [game.default_rules for game in GAMES.values() if key in (None, game.key)]
         # With every option given the variant is only a label, and need not exist here.
-        base = next((rules for rules in defaults if options.keys() >= rules.options.keys()), None)
+        base = next((rules for rules in defaults if options.keys() >= FORMAT_OPTIONS[rules.game]), None)
         if base is None:
             base = defaults[0] if key and not variant else self.find_variant(variant or DEFAULT_VARIANT)
         if base is None:

@@ -12,6 +12,17 @@ from games.rules.options import Rules
 FORMAT = 1
 UNSEEN = "?"
 
+# A record that gives all of these needs no variant. The sets are fixed for this format: an option that came later
+# is one that older exports lack, and its default must be the way that they were played.
+FORMAT_OPTIONS = {
+    "one_card": {
+        "stake", "harlequin", "pig_undoes", "pig_knocks_out", "stock_matadors", "struck_cards_count",
+        "two_player_rules", "redeal_proposal", "reentry", "second_reentry_price", "ante",
+    },
+    "five_card": {"stake", "deals", "skituppslag"},
+    "krypkille": {"stake", "hold_back", "beat", "must_beat"},
+}  # fmt: skip
+
 LONGEST_NAME = 100
 # The text fields of a record, and the most characters that each may hold.
 LONGEST = {"id": 200, "title": 200, "source": 1000, "notes": 10_000, "played_at": 40, "variant": 220}

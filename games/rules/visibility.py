@@ -94,6 +94,12 @@ class Transcript:
         if at > len(self):
             raise InvalidError(f"This table has {len(self)} events.", code="max_value", field="at")
 
+    def check_viewpoint(self, seat: int | None) -> None:
+        """Refuse a seat that is not among the `viewpoints`."""
+        check_seat(seat, self.size)
+        for deal in self._public:
+            self._eyes(deal, seat)
+
     def viewpoints(self) -> list[int]:
         """The seats as which the reader may watch the whole game so far."""
         public = self._everybody.intersection(*self._public.values())

@@ -10,7 +10,6 @@ from games.history import log, store
 from games.models import Table
 from games.queries.search import Search
 from games.queries.seating import seated_at
-from games.queries.transcripts import is_live
 from games.records.record import Record
 from games.records.writing import as_json, record_of
 from games.rules.visibility import Transcript
@@ -50,7 +49,7 @@ def records_of(tables: Sequence[Table]) -> Iterator[dict[str, Any]]:
     for table in tables:
         names, events = [seat.name for seat in seats[table.pk]], logs[table.pk][: table.seq]
         if events:
-            public = Transcript(events, live=True).public_events() if is_live(table) else events
+            public = Transcript(events, live=True).public_events() if table.is_live else events
             yield as_json(record_of(public, names, table.heading))
         elif names:  # A table with no seats has just been removed.
             yield as_json(Record(table.heading, table.ruleset.rules(table.stake), tuple(names), len(names) - 1, ()))

@@ -3,10 +3,9 @@
 import hashlib
 import pickle
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from functools import cache
 from itertools import islice
 from typing import IO, BinaryIO, Literal, NamedTuple
 
@@ -15,16 +14,16 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from games.catalog.players import create_player, name_key
-from games.catalog.variants import find_rules, hold
+from games.accounts import permissions
+from games.catalog.players import name_key, person_called
+from games.catalog.variants import hold
 from games.common import times
-from games.common.errors import ConflictError, ForbiddenError, TooLargeError
 from games.history import codec, store
 from games.history.store import Played, Sitter
 from games.history.tallies import Tallies
 from games.models import Player, Ruleset, Table, Variant
 from games.records.faults import Fault, RecordError
-from games.records.files import Entry, replay_file
+from games.records.files import Entry
 from games.records.parsing import parse_record
 from games.records.record import LONGEST, Heading, Record
 from games.records.replaying import Replay
@@ -32,9 +31,9 @@ from games.records.writing import as_json
 from games.rules.match import fold
 from games.rules.options import Rules
 from games.rules.registry import DEFAULT_VARIANT, GAMES, differences
+from games.transfer.checking import MOST_FAULTS, sound_records
 from games.transfer.exports import records_of
 
-MOST_FAULTS = 1000
 # The search for a misspelt name takes time as the product of these.
 _NEW_NAMES_CHECKED = 100
 _NAMES_COMPARED = 500
@@ -91,7 +90,9 @@ def import_file(
     The file is checked first and stored after, so that the database is locked for the second part only.
     """
     with tempfile.TemporaryFile() as spool:
-        _check(replay_file(file, cache(find_rules)), spool, most_records, on_checked)
+        for entry, replay in sound_records(file, most_records=most_records):
+            pickle.dump(_checked(entry, replay), spool)
+            on_checked()
         spool.seek(0)
         with transaction.atomic():
             # One import at a time for each user, or two could both find a record new.
@@ -109,30 +110,8 @@ def import_file(
 
 
 def remove_import(table: Table, *, by: User) -> None:
-    if table.owner_id != by.pk and not by.is_staff:
-        raise ForbiddenError("Only its importer or staff may remove a table.", code="permission_denied")
-    if table.origin != Table.Origin.IMPORT:
-        raise ConflictError("Only an imported table can be removed.", code="not_imported")
+    permissions.check_may_remove(by, table)
     store.remove(Table.objects.filter(pk=table.pk))
-
-
-def _check(
-    entries: Iterable[Entry], spool: IO[bytes], most_records: int | None, on_checked: Callable[[], None]
-) -> None:
-    faults: list[Fault] = []
-    for entry in entries:
-        if most_records is not None and entry.number > most_records:
-            raise TooLargeError(
-                f"A request may hold {most_records:,} records. Split the file.", code="too_many_records"
-            )
-        faults += entry.faults
-        if len(faults) >= MOST_FAULTS:
-            break
-        if entry.replay and not faults:
-            pickle.dump(_checked(entry, entry.replay), spool)
-        on_checked()
-    if faults:
-        raise RecordError(*faults[:MOST_FAULTS])
 
 
 def _checked(entry: Entry, replay: Replay) -> _Checked:
@@ -163,7 +142,7 @@ def _is_same_game(table: Table, content_hash: str) -> bool:
 def _unspool(spool: IO[bytes]) -> Iterator[_Checked]:
     while True:
         try:
-            yield pickle.load(spool)  # noqa: S301 - written by _check, to a file with no name
+            yield pickle.load(spool)  # noqa: S301 - written by import_file, to a file with no name
         except EOFError:
             return
 
@@ -207,7 +186,7 @@ class _Importer:
         if outdated:
             store.remove(Table.objects.filter(pk__in=outdated), self.tallies)
         if new:
-            store.store(new, self.tallies)
+            store.add(new, self.tallies)
             self._first_stored = self._first_stored or new[0].table.pk
 
         for record, outcome, table in done:
@@ -277,15 +256,24 @@ class _Importer:
     def _player(self, name: str) -> Player:
         key = name_key(name)
         if key not in self._players:
-            found = Player.objects.filter(owner=self.owner, name_key=key).first()
-            self._players[key] = found or create_player(owner=self.owner, name=name)
-            if not found:
+            self._players[key], is_new = person_called(self.owner, name)
+            if is_new:
                 self._note_new(self._players[key])
         return self._players[key]
 
     def _note_new(self, player: Player) -> None:
         self.summary.new_players.append(player.slug)
-        if len(self.summary.new_players) <= _NEW_NAMES_CHECKED:
-            others = self.owner.players.exclude(pk=player.pk).order_by("-pk").values_list("name", flat=True)
+        if bot := self.owner.players.filter(name_key=player.name_key).exclude(pk=player.pk).first():
+            self.summary.warnings.append(
+                f"{player.name!r} is also the name of your bot {bot.slug}. A bot is credited only with games that it "
+                f"played here, so these count for a new person, {player.slug}."
+            )
+        elif len(self.summary.new_players) <= _NEW_NAMES_CHECKED:
+            others = (
+                self.owner.players.filter(kind=Player.Kind.PERSON)
+                .exclude(pk=player.pk)
+                .order_by("-pk")
+                .values_list("name", flat=True)
+            )
             for name in get_close_matches(player.name, list(others[:_NAMES_COMPARED]), n=1, cutoff=0.66):
                 self.summary.warnings.append(f"{player.name!r} is a new player. Is it {name!r}, misspelt?")

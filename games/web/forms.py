@@ -57,10 +57,12 @@ class JoinForm(Form):
     def player(self) -> Player:
         """The user's player of that name, which is made if it is new."""
         name = self.cleaned_data["name"]
-        found = self.user.players.filter(name_key=players.name_key(name)).first()
-        if found and found.is_automatic:
+        named = self.user.players.filter(name_key=players.name_key(name))
+        if found := named.filter(kind=Player.Kind.PERSON).first() or named.filter(kind=Player.Kind.REMOTE).first():
+            return found
+        if named.exists():
             raise InvalidError("That is the name of a bot of yours. Choose another.", code="invalid", field="name")
-        return found or players.create_player(owner=self.user, name=name)
+        return players.create_player(owner=self.user, name=name)
 
 
 class NameChoiceField(forms.ModelChoiceField):  # type: ignore[type-arg]
@@ -84,7 +86,7 @@ class NewTableForm(JoinForm):
     def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
         super().__init__(*args, user=user, **kwargs)
         at_hand = Q(owner=None) | Q(owner=user)
-        self._bots = Player.objects.filter(at_hand, kind__in=[Player.Kind.BOT, Player.Kind.POLICY]).order_by("pk")
+        self._bots = Player.objects.filter(at_hand, kind__in=Player.AUTOMATIC).order_by("pk")
         fields: dict[str, Any] = self.fields
         fields["variant"].queryset = Variant.objects.filter(at_hand).order_by("pk")
         fields["bot"].queryset = self._bots

@@ -17,7 +17,7 @@ from games.common import limits
 from games.records.faults import RecordError
 from games.records.scoresheets import blank_scoresheet
 from games.transfer import imports
-from games.web import checking
+from games.web import import_report
 from games.web.forms import Form
 
 _LISTED = 20
@@ -68,12 +68,12 @@ def _import_page(request: HttpRequest) -> HttpResponse:
         with form.showing_refusals():
             spend_heavy_request(request)
             try:
-                context |= _save(request, file) if saving else {"findings": checking.look_over(file)}
+                context |= _save(request, file) if saving else {"findings": import_report.look_over(file)}
             except RecordError as error:
                 context |= {
-                    "rows": checking.rows_at_fault(file, error.faults),
-                    "fault_count": min(len(error.faults), checking.MOST_FAULTS),
-                    "more_faults": len(error.faults) >= checking.MOST_FAULTS,
+                    "rows": import_report.rows_at_fault(file, error.faults),
+                    "fault_count": min(len(error.faults), import_report.FAULTS_SHOWN),
+                    "more_faults": len(error.faults) > import_report.FAULTS_SHOWN,
                     "replaceable": any(fault.code == "changed_record" for fault in error.faults),
                 }
     return render(request, "games/import.html", context)

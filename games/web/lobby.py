@@ -32,7 +32,7 @@ def new_table(request: HttpRequest) -> HttpResponse:
                 by=user, variant=data["variant"], seats=form.seating(), move_seconds=data["move_seconds"]
             )
             return redirect("table-play", table.pk)
-    playing = Table.objects.filter(deadline__isnull=False, status=Table.Status.PLAYING, seats__player__owner=user)
+    playing = Table.objects.filter(status=Table.Status.PLAYING, seats__player__owner=user)
     context = {
         "form": form,
         "own_tables": playing.select_related("variant").distinct().order_by("deadline")[:_LISTED],

@@ -1,11 +1,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 
+from games.accounts import permissions
 from games.api.errors import refusal_for
 from games.web.errors import refused
 
@@ -20,7 +21,10 @@ class PrivateSiteMiddleware(LoginRequiredMiddleware):
         view_args: tuple[Any, ...],
         view_kwargs: dict[Any, Any],
     ) -> HttpResponseBase | None:
-        return super().process_view(request, view_func, view_args, view_kwargs) if settings.KILLE_PRIVATE else None
+        # Asked of nobody in particular, since finding the user takes the database.
+        if permissions.may_read(AnonymousUser()):
+            return None
+        return super().process_view(request, view_func, view_args, view_kwargs)
 
 
 class RefusalMiddleware(MiddlewareMixin):

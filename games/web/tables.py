@@ -10,13 +10,15 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from games.accounts import permissions
 from games.accounts.users import caller
 from games.api.tables import StateQuery
-from games.common.errors import ForbiddenError, InvalidError
+from games.common.errors import InvalidError
 from games.models import Table
 from games.queries import listings
 from games.queries.listings import TableInfo
-from games.queries.transcripts import is_live, own_seats
+from games.queries.transcripts import transcript_of
+from games.rules.visibility import check_seat
 from games.transfer import imports
 from games.web.filters import Filters
 from games.web.forms import JoinForm
@@ -27,17 +29,15 @@ def replay(request: HttpRequest, table_id: int) -> HttpResponse:
     table, info = _find(table_id)
     if not table.seq:
         return redirect("table-play", table_id)
-    query = _step(request, table)
-    # While a game is in play, only its owner may watch as a seat.
-    seats = own_seats(table, request.user) if is_live(table) else range(table.size)
-    if query.get("seat") not in (None, *seats):
-        raise ForbiddenError("Only its owner may watch as that seat until the game is over.", code="hidden_cards")
+    transcript, query = transcript_of(table, request.user), _step(request)
+    transcript.check_step(query.get("at", 1))
+    transcript.check_viewpoint(query.get("seat"))
     context = {
         "table": table,
         "info": info,
-        "live": is_live(table),
-        "viewpoints": [(seat, info.seats[seat].name) for seat in seats],
-        "removable": table.origin == Table.Origin.IMPORT and _manages(request, table),
+        "live": table.is_live,
+        "viewpoints": [(seat, info.seats[seat].name) for seat in transcript.viewpoints()],
+        "removable": permissions.passes(permissions.check_may_remove, request.user, table),
         "data": _script_data(info, at=query.get("at"), seat=query.get("seat"), seq=table.seq),
     }
     return render(request, "games/replay.html", context)
@@ -47,19 +47,20 @@ def replay(request: HttpRequest, table_id: int) -> HttpResponse:
 @never_cache
 def play(request: HttpRequest, table_id: int) -> HttpResponse:
     table, info = _find(table_id)
-    seats = own_seats(table, request.user)
+    seats = permissions.own_seats(request.user, table)
     if not table.seq:
         context = {
             "info": info,
             "own_seats": seats,
-            "cancellable": _manages(request, table),
+            "cancellable": permissions.passes(permissions.check_may_cancel, request.user, table),
             "invitation": request.build_absolute_uri(request.path),
             "form": JoinForm(user=caller(request)) if request.user.is_authenticated else None,
         }
         return render(request, "games/lobby.html", context)
-    seat = _step(request, table).get("seat", next(iter(seats), None))
-    if seat not in (None, *seats):
-        raise ForbiddenError("Only its owner may play that seat.", code="not_your_seat")
+    seat = _step(request).get("seat", next(iter(seats), None))
+    check_seat(seat, table.size)
+    if seat is not None:
+        permissions.check_may_move(request.user, table, seat)
     context = {
         "info": info,
         "other_seats": [info.seats[each] for each in seats if each != seat],
@@ -83,19 +84,15 @@ def _find(table_id: int) -> tuple[Table, TableInfo]:
     return table, info
 
 
-def _step(request: HttpRequest, table: Table) -> dict[str, Any]:
+def _step(request: HttpRequest) -> dict[str, Any]:
     """The `at` and `seat` of the address. Anything else is left alone, since shared links pick up parameters."""
     query = request.GET.copy()
     for name in query.keys() - {"at", "seat"}:
         del query[name]
     step = Filters(StateQuery, query)
-    if step.errors or step.values.get("at", 0) > table.seq or step.values.get("seat", 0) >= table.size:
-        raise InvalidError(f"This table has steps 1 to {table.seq} and seats 0 to {table.size - 1}.", code="invalid")
+    for name, reason in step.errors.items():
+        raise InvalidError(f"The address has a wrong {name!r}. {reason}", code="invalid")
     return step.values
-
-
-def _manages(request: HttpRequest, table: Table) -> bool:
-    return request.user.is_authenticated and (request.user.is_staff or request.user.pk == table.owner_id)
 
 
 def _script_data(info: TableInfo, **more: object) -> dict[str, object]:

@@ -5,10 +5,11 @@ import pytest
 
 from games.history import codec
 from games.models import Elimination, Swap
-from games.models.derived import CAUSE_BITS
+from games.models.codes import CARD_CODES, CAUSE_BITS, EVENT_TYPES
 from games.rules.cards import Card
 from games.rules.events import WentOut
 from games.rules.one_card.events import Revealed
+from games.rules.registry import GAMES
 from tests.support.cases import RECORDS
 
 CARDS = {
@@ -77,7 +78,7 @@ def test_the_events_and_their_fields():
         names = [field.name if field.required else f"{field.name}={field.default}" for field in fields]
         return " ".join([event_type.__struct_config__.tag, *names])
 
-    assert {code: layout(event_type) for code, event_type in codec.EVENT_TYPES.items()} == EVENTS
+    assert {code: layout(event_type) for code, event_type in EVENT_TYPES.items()} == EVENTS
 
 
 def test_the_causes_of_an_exit():
@@ -94,3 +95,8 @@ def test_cards_and_causes_in_the_rows_that_are_searched(ada):
     assert list(exits.values_list("card", "causes")) == [
         (CARDS.get(row["card"]), sum(CAUSES[cause] for cause in row["causes"])) for row in ada.all("eliminations/")
     ]
+
+
+def test_every_card_and_cause_has_a_code_of_its_own():
+    assert len({CARD_CODES[card] for card in Card}) == len(Card)
+    assert {cause for game in GAMES.values() for cause in game.causes} == CAUSE_BITS.keys()

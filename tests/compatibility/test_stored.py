@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from games.history.codec import EVENT_TYPES
+from games.models.codes import EVENT_TYPES
 from tests.support.cases import CASES
 from tests.support.release import STORED, lost, open_stored, released
 from tests.support.service import Service, ok

@@ -67,7 +67,7 @@ class Trial:
         standings = ok(self.api.get(f"tournaments/{made['id']}/standings/"))
         assert (
             standings,
-            games_in(self.api.get("exports/records.ndjson", params={"tournament": made["id"]}).text),
+            games_in(self.api.get("exports/records.ndjson", params={"tournament": made["id"]}).raise_for_status().text),
         ) == self.undisturbed
         assert ok(self.api.get("stats/variants/", params={"tournament": made["id"]}))["results"][0]["games"] == GAMES
 

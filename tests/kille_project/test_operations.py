@@ -28,9 +28,8 @@ PATHS = [
 
 
 def everything(api):
-    return [ok(api.get(path)).get("results") or ok(api.get(path)) for path in PATHS], api.get(
-        "exports/records.ndjson"
-    ).text
+    export = api.get("exports/records.ndjson").raise_for_status().text
+    return [ok(api.get(path)).get("results") or ok(api.get(path)) for path in PATHS], export
 
 
 def test_everything_survives_a_backup_a_move_to_postgresql_and_its_backup(tmp_path, postgresql):

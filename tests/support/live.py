@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from games.live import play
+from games.live import clocks
 from games.models import Table
 from games.rules.shuffle import Shuffle
 
@@ -30,4 +30,4 @@ def quiet_seed(wanted=lambda cards: True):
 
 def let_time_run_out():
     Table.objects.filter(deadline__isnull=False).update(deadline=timezone.now() - timedelta(seconds=1))
-    play.enforce_deadlines()
+    clocks.enforce_deadlines()

@@ -6,7 +6,7 @@ from games.api.history import Figures
 from games.api.inputs import BySlug, Input
 from games.api.routes import results_of, route
 from games.models import Variant
-from tournaments.queries.results import Rating, ladders
+from tournaments.queries.ladders import Rating, ladders
 
 
 class RatingsFilter(Input):

@@ -11,12 +11,13 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.bots.runner import play_game
 from games.catalog.players import bot_of
+from games.db.outages import OUTAGES
 from games.history import store
 from games.history.store import Played
 from games.history.tallies import Tallies
@@ -44,12 +45,12 @@ def work(*, only: int | None = None, nudge: Callable[[], object] = lambda: None)
             tournament = commit(batch, *play(batch))
         if tournament and tournament.stage != stage:
             nudge()
-    except (OperationalError, InterfaceError):
+    except OUTAGES:
         # Nothing can be noted without the database. The lease runs out, and the batch is tried again.
         raise
     except Exception as error:
         logger.exception("A batch of tournament %s failed", batch.tournament_id)
-        Batch.objects.filter(pk=batch.pk).update(error=f"{type(error).__name__}: {error}"[:1000], leased_until=None)
+        Batch.objects.filter(pk=batch.pk).update(error=lifecycle.reason_for(error), leased_until=None)
     return True
 
 
@@ -112,7 +113,7 @@ def commit(batch: Batch, games: list[Played], totals: Totals) -> Tournament | No
     if not deleted:
         return None
     tallies = Tallies()
-    store.store(games, tallies)
+    store.add(games, tallies)
     # Locked only now, so that workers store their tables side by side.
     tournament = (
         Tournament.objects.select_for_update(no_key=True)

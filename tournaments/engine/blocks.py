@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from games.history.new_tables import new_table
 from games.history.store import Sitter
-from games.live.lobby import new_table
 from games.models import Table
 from games.rules.shuffle import derive_seed
 from tournaments.models import Entrant, Group, Tournament

@@ -7,8 +7,9 @@ from django.db import transaction
 from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
-from games.common.errors import ConflictError
+from games.common.errors import ConflictError, RefusalError
 from games.db import bulk
+from games.db.outages import for_each
 from games.history import store
 from games.live import play
 from games.models import Player, Table
@@ -23,14 +24,22 @@ from tournaments.scoring.totals import Totals
 CHOICES_A_BATCH = 12_000
 
 
+class _BatchRow(bulk.Row, kw_only=True):
+    tournament_id: int
+    group_id: int
+    first_block: int
+    blocks: int
+    attempts: int = 0
+    error: str = ""
+
+
 def lock(tournament_id: int) -> Tournament:
     return Tournament.objects.select_for_update(no_key=True).get(pk=tournament_id)
 
 
 def start_due() -> None:
     due = Tournament.objects.filter(status=Tournament.Status.SCHEDULED, starts_at__lte=timezone.now())
-    for tournament_id in list(due.order_by("starts_at").values_list("pk", flat=True)):
-        start(tournament_id)
+    for_each(due.order_by("starts_at").values_list("pk", flat=True), start, on_fault=fail_for)
 
 
 @transaction.atomic
@@ -39,7 +48,6 @@ def start(tournament_id: int) -> None:
     if tournament.status != Tournament.Status.SCHEDULED:  # Another worker was first, or it was cancelled.
         return
     tournament.entrants.update(version=Subquery(Player.objects.filter(pk=OuterRef("player")).values("version")))
-    play.welcome_back(Player.objects.filter(entries__tournament=tournament))
     tournament.status, tournament.started_at = Tournament.Status.RUNNING, timezone.now()
     _open_stage(tournament, range(tournament.entrants.count()))
     tournament.save()
@@ -86,6 +94,15 @@ def fail(tournament_id: int, reason: str) -> None:
         _stop(tournament, Tournament.Status.FAILED)
 
 
+def fail_for(tournament_id: int, error: Exception) -> None:
+    fail(tournament_id, reason_for(error))
+
+
+def reason_for(error: Exception) -> str:
+    """An error in words for an admin."""
+    return (str(error) if isinstance(error, RefusalError) else f"{type(error).__name__}: {error}")[:1000]
+
+
 def sweep() -> None:
     """Drop the batches of tournaments that were stopped.
 
@@ -111,9 +128,7 @@ def _stop(tournament: Tournament, status: Tournament.Status) -> None:
     tournament.status, tournament.ended_at = status, timezone.now()
     tournament.save()
     # The seed is public from now on, so no table may play on with it.
-    for table in Table.objects.select_for_update(no_key=True).filter(
-        tournament_id=tournament.pk, deadline__isnull=False
-    ):
+    for table in Table.objects.live().select_for_update(no_key=True).filter(tournament_id=tournament.pk):
         play.call_off(table)
 
 
@@ -133,10 +148,15 @@ def _open_stage(tournament: Tournament, entrants: Sequence[int]) -> None:
             else 1
         )
         rows = [
-            (tournament.pk, group.pk, first, min(step, plan.blocks_a_group - first), 0, "")
+            _BatchRow(
+                tournament_id=tournament.pk,
+                group_id=group.pk,
+                first_block=first,
+                blocks=min(step, plan.blocks_a_group - first),
+            )
             for first in range(0, plan.blocks_a_group, step)
         ]
-        bulk.insert(Batch, ["tournament", "group", "first_block", "blocks", "attempts", "error"], rows)
+        bulk.insert(Batch, rows)
 
 
 def _best_first(tournament: Tournament, group: Group) -> list[int]:

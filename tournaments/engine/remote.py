@@ -4,9 +4,12 @@ import time
 
 from django.db import transaction
 
+from games.catalog.players import bot_of
+from games.common.errors import ConflictError
+from games.db.outages import for_each
 from games.history import log
 from games.live import play
-from games.models import Seat, Table
+from games.models import Player, Seat, Table
 from tournaments.engine import blocks, lifecycle
 from tournaments.models import Batch, Tournament
 from tournaments.scoring.totals import Totals
@@ -18,11 +21,17 @@ SECONDS_A_TICK = 0.5
 
 def advance_all() -> None:
     running = Tournament.objects.filter(status=Tournament.Status.RUNNING, duplicate=False)
-    ids = list(running.values_list("pk", flat=True))
+    busy = list(running.values_list("pk", flat=True))
     stop_at = time.monotonic() + SECONDS_A_TICK
-    while ids := [tournament_id for tournament_id in ids if _advance_a_block(tournament_id)]:
-        if time.monotonic() > stop_at:
-            return
+
+    def advance(tournament_id: int) -> None:
+        if _advance_a_block(tournament_id):
+            busy.append(tournament_id)
+
+    while busy and time.monotonic() <= stop_at:
+        this_round = busy.copy()
+        busy.clear()
+        for_each(this_round, advance, on_fault=lifecycle.fail_for)
 
 
 def _advance_a_block(tournament_id: int) -> bool:
@@ -31,6 +40,7 @@ def _advance_a_block(tournament_id: int) -> bool:
         tournament = lifecycle.lock(tournament_id)
         if tournament.status != Tournament.Status.RUNNING:
             return False
+        _check_bots(tournament)
         window = max(1, TABLES_AT_ONCE // tournament.table_size)
         for batch in tournament.batches.select_related("group").order_by("pk")[:window]:
             fixtures = list(blocks.fixtures(tournament, batch.group, batch.first_block))
@@ -41,10 +51,18 @@ def _advance_a_block(tournament_id: int) -> bool:
             if not tables:
                 _open(tournament, fixtures)
                 return True
+            if any(table.status == Table.Status.CANCELLED for table in tables):
+                raise ConflictError("A table was cancelled: a web server lacks one of its bots.", code="bot_missing")
             if all(table.status == Table.Status.FINISHED for table in tables):
                 _count(tournament, batch, fixtures, tables)
                 return True
     return False
+
+
+def _check_bots(tournament: Tournament) -> None:
+    """Raises BotMissingError if an upgrade has taken away a version that the tournament pinned."""
+    for entrant in tournament.entrants.filter(player__kind=Player.Kind.BOT).select_related("player"):
+        bot_of(entrant.player, entrant.version)
 
 
 def _open(tournament: Tournament, fixtures: list[blocks.Fixture]) -> None:

@@ -1,5 +1,5 @@
+from tournaments.models.batches import Batch
 from tournaments.models.setups import Schedule, Setup
 from tournaments.models.tournaments import Entrant, Group, Tournament
-from tournaments.models.work import Batch, Heartbeat
 
-__all__ = ["Batch", "Entrant", "Group", "Heartbeat", "Schedule", "Setup", "Tournament"]
+__all__ = ["Batch", "Entrant", "Group", "Schedule", "Setup", "Tournament"]

@@ -65,9 +65,15 @@ class Entrant(models.Model):
     version = models.PositiveIntegerField(
         null=True, blank=True, help_text="Of the bot, pinned when the tournament starts."
     )
+    missed_since = models.DateTimeField(
+        null=True, blank=True, help_text="When a remote bot first let its time run out, if it has not called since."
+    )
 
     class Meta:
         ordering = ("tournament_id", "number")
+        indexes = (
+            models.Index(fields=["player"], name="entrant_missed", condition=models.Q(missed_since__isnull=False)),
+        )
         constraints = (models.UniqueConstraint(fields=["tournament", "number"], name="entrant_once"),)
 
     def __str__(self) -> str:

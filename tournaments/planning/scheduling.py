@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from games.catalog.variants import hold
 from games.common.errors import InvalidError, RefusalError
+from games.db.outages import for_each
 from tournaments.models import Schedule, Tournament
 from tournaments.planning import cron
 from tournaments.planning.creating import Settings, create_tournament
@@ -87,12 +88,11 @@ def run_now(schedule: Schedule, *, by: User | None) -> Tournament:
 
 
 def start_due() -> None:
-    for schedule_id in list(Schedule.objects.filter(next_run_at__lte=timezone.now()).values_list("pk", flat=True)):
-        _start(schedule_id)
+    for_each(Schedule.objects.filter(next_run_at__lte=timezone.now()).values_list("pk", flat=True), _start_run)
 
 
 @transaction.atomic
-def _start(schedule_id: int) -> None:
+def _start_run(schedule_id: int) -> None:
     now = timezone.now()
     # Asked again under the lock: a second beat may have started this occurrence meanwhile.
     schedule = Schedule.objects.select_for_update(no_key=True).filter(pk=schedule_id, next_run_at__lte=now).first()

@@ -14,6 +14,7 @@ from games.web.filters import Filters
 from tournaments.api.tournaments import TournamentFilter
 from tournaments.models import Tournament
 from tournaments.queries import results
+from tournaments.queries.ladders import ladders
 from tournaments.web import figures
 
 _LISTED = 6
@@ -36,7 +37,7 @@ def tournaments(request: HttpRequest) -> HttpResponse:
     if not filters.errors:
         window = paging(filters.values)
         context["page"] = page_of(_tournaments().filter(**filters.values), **window)
-        context["ratings"] = results.ladders(filters.values.get("variant"))
+        context["ratings"] = ladders(filters.values.get("variant"))
     return render(request, "tournaments/list.html", context, status=filters.status)
 
 

@@ -1,38 +1,63 @@
-"""What projections fill in: rows as plain tuples, and counts for the tallies."""
+"""What projections fill in: the rows that search reads, and counts for the tallies."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-# What is counted is named by a tuple, such as ("turn", "7", "swap").
-Counts = defaultdict[tuple[object, ...], int]
+from games.db.bulk import Row
+from games.history.counters import Counts
 
-DEAL_FIELDS = ("table", "seq", "end_seq", "number", "dealer", "dealt_in", "went_out", "winner", "ending")
-SWAP_FIELDS = (
-    "table",
-    "seq",
-    "player",
-    "deal",
-    "seat",
-    "offered",
-    "met",
-    "holder",
-    "passed_inn",
-    "passed_cavalier",
-    "undone",
-    "outcome",
-)
-EXIT_FIELDS = ("table", "seq", "player", "deal", "seat", "causes", "card")
+
+class SeatRow(Row, kw_only=True):
+    table_id: int
+    number: int
+    player_id: int
+    copy: int
+    bot_version: int | None
+    net: int | None
+    place: int | None
+
+
+class DealRow(Row, kw_only=True):
+    table_id: int
+    seq: int
+    end_seq: int
+    number: int
+    dealer: int
+    dealt_in: int
+    went_out: int
+    winner: int | None
+    ending: str
+
+
+class PlayerRow(Row, kw_only=True):
+    table_id: int
+    seq: int
+    player_id: int
+    deal: int
+    seat: int
+
+
+class SwapRow(PlayerRow, kw_only=True):
+    offered: int | None
+    met: int | None = None
+    holder: int | None = None
+    passed_inn: bool = False
+    passed_cavalier: bool = False
+    undone: bool = False
+    outcome: str = ""
+
+
+class ExitRow(PlayerRow, kw_only=True):
+    causes: int
+    card: int | None
 
 
 @dataclass(slots=True)
 class Rows:
-    """Derived rows, each with the values of its model's fields above."""
-
-    deals: list[Sequence[object]] = field(default_factory=list)
-    swaps: list[Sequence[object]] = field(default_factory=list)
-    exits: list[Sequence[object]] = field(default_factory=list)
+    deals: list[DealRow] = field(default_factory=list)
+    swaps: list[SwapRow] = field(default_factory=list)
+    exits: list[ExitRow] = field(default_factory=list)
 
 
 class Target(NamedTuple):

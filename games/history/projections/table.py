@@ -3,8 +3,10 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
+from games.history import counters
 from games.history.projections import one_card, tricks
-from games.history.projections.rows import Target
+from games.history.projections.rows import DealRow, ExitRow, Target
+from games.models.codes import CARD_CODES
 from games.models.derived import cause_bits
 from games.rules.cards import Seen
 from games.rules.deals import DealEvents, deals_of
@@ -45,51 +47,65 @@ def _project_deal(deal: DealEvents, end: DealClosed, end_seq: int, project_own: 
     dealt_in = went_out = 0
     for seat in seats:
         dealt_in |= 1 << seat
-        of_seat[seat]["deals",] += 1
+        of_seat[seat][counters.DEALS] += 1
     for seat, (seq, causes) in exits.items():
         went_out |= 1 << seat
-        card = cards[seat]
         target.rows.exits.append(
-            (target.table_id, seq, target.players[seat], deal.number, seat, cause_bits(causes), card and card.rank)
+            ExitRow(
+                table_id=target.table_id,
+                seq=seq,
+                player_id=target.players[seat],
+                deal=deal.number,
+                seat=seat,
+                causes=cause_bits(causes),
+                card=CARD_CODES[cards[seat]],
+            )
         )
         for cause in causes:
-            of_seat[seat]["exit", cause] += 1
+            of_seat[seat][counters.exits(cause)] += 1
     target.rows.deals.append(
-        (target.table_id, deal.first_seq, end_seq, deal.number, seats[-1], dealt_in, went_out, end.taker, end.ending)
+        DealRow(
+            table_id=target.table_id,
+            seq=deal.first_seq,
+            end_seq=end_seq,
+            number=deal.number,
+            dealer=seats[-1],
+            dealt_in=dealt_in,
+            went_out=went_out,
+            winner=end.taker,
+            ending=end.ending,
+        )
     )
 
-    of_table["ending", end.ending] += 1
+    of_table[counters.endings(end.ending)] += 1
     if not end.played_out:
         return
-    of_table["played_out", "somebody_out" if exits else "nobody_out"] += 1
+    of_table[counters.SOMEBODY_OUT if exits else counters.NOBODY_OUT] += 1
     # Positions are compared only in deals with every seat in, where each has the same rivals.
     if len(seats) == len(target.players):
-        of_table["full_deals",] += 1
+        of_table[counters.FULL_DEALS] += 1
         for seat in exits:
-            of_table["position", seats.index(seat) + 1, "exits"] += 1
+            of_table[counters.position(seats.index(seat) + 1).exits] += 1
 
 
 def _project_game(end: GameEnded, state: State[Any], first_dealer: int, target: Target) -> None:
     of_table = target.of_table
-    of_table["games",] += 1
-    for name, value in (("length", state.deal), ("pot", end.pot), ("reentries", sum(state.reentries))):
-        of_table[name,] += value
-        of_table[name, "squared"] += value * value
+    of_table[counters.GAMES] += 1
+    counters.LENGTH.add(of_table, state.deal)
+    counters.POT.add(of_table, end.pot)
+    counters.REENTRIES.add(of_table, sum(state.reentries))
 
     for seat, (net, place, counts) in enumerate(zip(end.net, end.places, target.of_seat, strict=True)):
-        won, position = seat == end.winner, (seat - first_dealer - 1) % state.size + 1
-        counts["games",] += 1
-        counts["wins",] += won
-        counts["net",] += net
-        counts["net", "squared"] += net * net
-        counts["places",] += place
-        of_table["position", position, "wins"] += won
-        of_table["position", position, "net"] += net
-        of_table["position", position, "net", "squared"] += net * net
+        won, position = seat == end.winner, counters.position((seat - first_dealer - 1) % state.size + 1)
+        counts[counters.GAMES] += 1
+        counts[counters.WINS] += won
+        counts[counters.PLACES] += place
+        counters.NET.add(counts, net)
+        of_table[position.wins] += won
+        position.net.add(of_table, net)
         if state.reentries[seat]:
-            counts["reentry", "count"] += state.reentries[seat]
-            counts["reentry", "games"] += 1
-            counts["reentry", "wins"] += won
-            # What they paid from their first re-entry on, and what they took for it.
-            counts["reentry", "paid"] += state.paid[seat] - state.paid_before_reentry[seat]
-            counts["reentry", "taken"] += net + state.paid[seat]
+            counts[counters.REENTRY_COUNT] += state.reentries[seat]
+            counts[counters.REENTRY_GAMES] += 1
+            counts[counters.REENTRY_WINS] += won
+            counts[counters.REENTRY_PAID] += state.paid[seat] - state.paid_before_reentry[seat]
+            counts[counters.REENTRY_TAKEN] += net + state.paid[seat]

@@ -1,4 +1,4 @@
-"""Who may call what, as one table, and what is the same on every route."""
+"""Logging in, and what is the same on every route."""
 
 import pytest
 from django.contrib.auth.models import User
@@ -8,7 +8,6 @@ from games.common import limits
 from tests.support.api import Api
 from tests.support.cases import RECORDS
 
-LEAGUE = {"name": "League", "entrants": ["random"] * 3, "games": 3}
 READS = [
     "cards/",
     "variants/",
@@ -27,32 +26,6 @@ READS = [
     "exports/records.ndjson",
     "exports/results.csv",
 ]
-
-
-@pytest.mark.parametrize(
-    ("method", "path", "body", "statuses"),
-    [
-        *[("GET", path, None, (200, 200, 200)) for path in READS],
-        ("GET", "me/", None, (401, 200, 200)),
-        ("GET", "turns/", None, (401, 200, 200)),
-        ("GET", "auth/tokens/", None, (401, 200, 200)),
-        ("POST", "replay/", RECORDS[0], (200, 200, 200)),
-        ("POST", "imports/", RECORDS[0], (401, 201, 201)),
-        ("POST", "variants/", {"name": "Mine"}, (401, 201, 201)),
-        ("POST", "players/", {"name": "Me"}, (401, 201, 201)),
-        ("POST", "tables/", {"seats": [None] * 3}, (401, 201, 201)),
-        ("POST", "tournaments/", LEAGUE, (401, 403, 201)),
-        ("POST", "tournaments/999999/cancel/", None, (401, 403, 404)),
-        ("POST", "tournaments/999999/rerun/", None, (401, 403, 404)),
-        ("POST", "schedules/", {**LEAGUE, "cron": "0 0 * * *"}, (401, 403, 201)),
-        ("POST", "schedules/999999/run/", None, (401, 403, 404)),
-        ("PATCH", "variants/classic/", {"name": "Mine"}, (401, 403, 403)),
-        ("DELETE", "variants/classic/", None, (401, 403, 403)),
-        ("PATCH", "players/random/", {"name": "Mine"}, (401, 403, 403)),
-    ],
-)
-def test_who_may_call(anybody, ada, staff, method, path, body, statuses):
-    assert tuple(api.send(method, path, body).status_code for api in (anybody, ada, staff)) == statuses
 
 
 def test_a_private_installation_needs_a_login_to_read(anybody, ada, settings):

@@ -1,4 +1,5 @@
 import json
+from copy import deepcopy
 from importlib.metadata import EntryPoint
 from random import Random
 
@@ -8,7 +9,7 @@ from hypothesis import given, settings
 from games.bots import registry
 from games.bots.policy import PolicyBot, PolicyError, parse_policy
 from games.bots.registry import BUILT_IN
-from games.bots.runner import play_game
+from games.bots.runner import generator, play_game
 from games.rules.events import Chose
 from games.rules.registry import PRESETS
 from tests.support.bots import Cheats, Raises
@@ -129,3 +130,14 @@ def test_a_broken_plug_in_is_left_out_and_cannot_take_a_built_in_name(monkeypatc
     assert bots.keys() - BUILT_IN.keys() == {"cheats"}
     assert bots["random"] is BUILT_IN["random"]
     assert len(caplog.records) == 3
+
+
+def test_a_bot_s_generator_can_be_saved_restored_and_copied():
+    rng = generator("a secret", 0)
+    rng.gauss()
+    state, twin = rng.getstate(), deepcopy(rng)
+
+    first = [rng.gauss() for _ in range(40)]
+    rng.setstate(state)
+    assert first == [rng.gauss() for _ in range(40)] == [twin.gauss() for _ in range(40)]
+    assert "secret" not in repr(state)

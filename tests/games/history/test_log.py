@@ -23,7 +23,7 @@ def test_two_commits_cannot_begin_at_one_event(ada):
     table = int(ada.upload(RECORDS[0])["results"][0]["table"])
 
     with pytest.raises(IntegrityError), transaction.atomic():
-        log.append([(table, 1, "[]")])
+        log.append([log.commit(table, [], after=0)])
 
 
 def test_the_stored_form_of_events():

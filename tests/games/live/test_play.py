@@ -5,11 +5,15 @@ import pytest
 from django.db import transaction
 from django.test import Client
 
+from games.bots.registry import BUILT_IN, installed_bots
+from games.bots.runner import play_game
 from games.db import bulk
-from games.history import store
-from games.live import lobby, play
+from games.history import log, store
+from games.history.new_tables import new_table
+from games.live import clocks
 from games.models import Table, Variant
 from games.rules.cards import Card
+from games.rules.registry import PRESETS
 from tests.support.live import let_time_run_out, open_table, quiet_seed
 
 
@@ -85,7 +89,7 @@ def test_an_illegal_move_gets_the_legal_ones(ada, bo, table):
 
 
 def test_when_time_runs_out_the_passive_move_is_made_and_marked(ada, table):
-    play.enforce_deadlines()
+    clocks.enforce_deadlines()
     assert ada.get(table)["seq"] == 3
 
     while ada.get(table)["status"] == "playing":
@@ -137,8 +141,11 @@ def test_only_staff_cancel_a_game_that_has_begun(ada, staff, table):
 @pytest.mark.parametrize(
     ("variant", "moves"), [("classic", []), ("classic", [(0, "swap")]), ("oberg-1967", [(0, "propose_redeal")])]
 )
-def test_two_tables_that_differ_only_in_an_unseen_card_give_the_same_replies(ada, bo, staff, anybody, variant, moves):
+def test_two_tables_that_differ_only_in_an_unseen_card_give_the_same_replies(
+    ada, bo, staff, anybody, settings, variant, moves
+):
     """The dealer's card differs. Every route of the OpenAPI document is asked, and the admin too."""
+    settings.KILLE_REQUESTS_A_MINUTE = 0
     browser = Client()
     browser.force_login(staff.user)
     routes = [
@@ -166,17 +173,32 @@ def test_two_tables_that_differ_only_in_an_unseen_card_give_the_same_replies(ada
             ada.post(f"{table}moves/", {"seat": seat, "move": move, "after": 3})
         Table.objects.update(record_id="same")
         found = {
-            (name, route, query): api.client.get(route.replace("{id}", table_id) + query).getvalue().decode()
+            (name, route, query): api.client.get(route.replace("{id}", table_id) + query)
             for name, api in {"ada": ada, "staff": staff}.items()
             for route in routes
             for query in filters
             if not query or re.search("tables|deals|swaps|elim|exports", route)
         }
+        # Many of the questions are rightly refused. These must not be, or the comparison would be of errors alone.
+        for route in (
+            "tables/",
+            "tables/{id}/events/",
+            "tables/{id}/state/",
+            "tables/{id}/record/",
+            "turns/",
+            "swaps/",
+        ):
+            assert found["ada", f"/api/v1/{route}", ""].status_code == 200
+        assert found["ada", "/api/v1/tables/{id}/state/", "?seat=0"].status_code == 200
+        assert max(reply.status_code for reply in found.values()) < 429
+        found = {key: f"{reply.status_code} {reply.getvalue().decode()}" for key, reply in found.items()}
         found["illegal"] = json.dumps(
             bo.error("POST", f"{table}moves/", {"seat": 1, "move": "x", "after": ada.get(table)["seq"]})
         )
         for page in ("/admin/games/table/", f"/admin/games/table/{table_id}/change/"):
-            found[page.replace(table_id, "")] = browser.get(page).content.decode()
+            reply = browser.get(page)
+            assert reply.status_code == 200
+            found[page.replace(table_id, "")] = reply.text
         times = (
             r'\d{4}-\d\d-\d\dT[\d:.]+Z|\w+\.? \d+, \d{4}, [^<]+|name="csrfmiddlewaretoken" value="\w+"|nonce="[^"]+"'
         )
@@ -185,7 +207,7 @@ def test_two_tables_that_differ_only_in_an_unseen_card_give_the_same_replies(ada
     # Ids so large that they cannot be taken for anything else in a reply.
     with transaction.atomic():
         bulk.reserve_ids(Table, 100_000)
-        lobby.new_table(Variant.objects.get(slug=variant), 3, pk=100_000, status="open").save()
+        new_table(Variant.objects.get(slug=variant), 3, pk=100_000, status="open").save()
     assert replies(Card.SEVEN) == replies(Card.EIGHT)
 
 
@@ -194,3 +216,46 @@ def test_the_admin_cannot_be_asked_about_a_seed(staff, table):
     browser.force_login(staff.user)
 
     assert browser.get("/admin/games/table/", {"seed__startswith": "a"}).status_code == 400
+
+
+def test_only_its_creator_fills_a_table_with_bots(ada, bo, staff):
+    bo.create("players/", {"name": "Far", "kind": "remote"})
+    bo.create("players/", {"name": "Data", "policy": {"swap": []}})
+    path = f"tables/{ada.create('tables/', {'seats': [None] * 4})['id']}/"
+
+    bo.post(f"{path}join/", {"player": "bo.far"})
+    for api, body in [
+        (bo, {"player": "bo.far", "seat": 1}),
+        (bo, {"player": "bo.data"}),
+        (bo, {"player": "random"}),
+        (staff, {"player": "random"}),
+    ]:
+        assert api.error("POST", f"{path}join/", body, expect=403)["code"] == "not_your_table"
+    ada.post(f"{path}join/", {"player": "bo.data"})
+    assert ada.post(f"{path}cancel/")["status"] == "cancelled"
+
+
+@pytest.mark.parametrize("variant", PRESETS)
+def test_one_seed_gives_one_game_at_a_live_table_and_in_a_batch(ada, variant):
+    ada.create("players/", {"name": "Me"})
+    table = ada.create("tables/", {"variant": variant, "seats": [None, "random", "random", "random"]})["id"]
+    Table.objects.update(seed="seed")
+    ada.post(f"tables/{table}/join/", {"player": "ada.me"})
+
+    while turns := ada.all("turns/"):
+        card = {"card": turns[0]["legal_cards"][0]} if turns[0]["legal_cards"] else {}
+        ada.post(
+            f"tables/{table}/moves/",
+            {"seat": 0, "move": turns[0]["legal_moves"][0], "after": turns[0]["after"], **card},
+        )
+    bots = [BUILT_IN["always-stand"], *[BUILT_IN["random"]] * 3]
+    assert log.read(int(table)) == play_game(PRESETS[variant].rules, bots, "seed").events
+
+
+def test_a_game_goes_on_when_an_upgrade_takes_its_bot_away(ada, bo, table, monkeypatch):
+    monkeypatch.setattr(installed_bots()["always-stand"], "version", 2)
+
+    while ada.get(table)["status"] == "playing":
+        let_time_run_out()
+    assert ada.get(table)["status"] == "finished"
+    assert ada.get(f"{table}record/")["deals"][0]["moves"][2]["forced"] == "fault"

@@ -8,8 +8,12 @@ import pytest
 
 from games.records import json_files, limits
 from games.records.files import replay_file
+from games.rules.game import Preset
+from games.rules.one_card.options import OneCardRules
+from games.rules.registry import GAMES
 from tests.support.cases import RECORDS
 from tests.support.files import SHEET, SHEET_RECORD, as_xlsx, entries, faults, records
+from tests.support.playing import random_record
 
 LINE = json.dumps(SHEET_RECORD, ensure_ascii=False)
 PRETTY = json.dumps(SHEET_RECORD, ensure_ascii=False, indent=2)
@@ -160,3 +164,13 @@ def test_a_big_file_is_read_in_flat_memory(layout):
     assert finished == 80
     assert peak < len(content) / 4
     assert not file.closed
+
+
+def test_an_export_with_a_foreign_label_is_still_read_when_a_later_version_has_another_option(monkeypatch):
+    class LaterRules(OneCardRules, frozen=True, kw_only=True):
+        jokers: bool = False
+
+    export = random_record(1) | {"variant": "elsewhere.house"}
+    monkeypatch.setattr(type(GAMES["one_card"]), "presets", {"classic": Preset("Classic", LaterRules())})
+
+    assert records(export)[0]["rules"] == export["rules"] | {"jokers": False}

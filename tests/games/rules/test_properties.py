@@ -13,13 +13,12 @@ from games.records.parsing import parse_record
 from games.records.record import Heading
 from games.records.replaying import replay
 from games.records.writing import as_json, record_of
-from games.rules.cards import PACK, Card
+from games.rules.cards import PACK
 from games.rules.deals import deals_of
 from games.rules.events import GameEnded
 from games.rules.match import Match, fold
 from games.rules.narration import tell
 from games.rules.shuffle import Shuffle
-from games.rules.visibility import Transcript
 from tests.support.playing import NAMES, random_game, tables
 
 
@@ -65,6 +64,21 @@ def test_the_stored_log_folds_to_the_live_state(table, moves):
     assert Match(stored, Shuffle(seed)).turn == match.turn
 
 
+@given(tables(), st.integers(0, 60))
+def test_a_fork_plays_on_without_touching_the_game_that_it_came_from(table, moves):
+    rules, size, seed = table
+    match, rng = Match.start(rules, size, Shuffle(seed)), Random(seed)
+    for _ in range(moves):
+        if match.turn:
+            match.choose(rng.choice(match.turn.legal))
+
+    fork = match.fork()
+    while fork.turn:
+        fork.choose(rng.choice(fork.turn.legal))
+    for game in (match, fork):
+        assert plain(vars(game.state)) == plain(vars(fold(game.events)))
+
+
 @given(tables())
 def test_a_record_round_trips(table):
     events = random_game(*table).events
@@ -85,67 +99,6 @@ def test_every_event_has_a_sentence_however_little_of_it_is_seen(table):
             assert text[0].isupper()
             assert text[-1] in ".)"
             assert "None" not in text
-
-
-class Exchanged(Shuffle):
-    """A shuffle in which two ranks have changed places."""
-
-    def __init__(self, seed, first, second):
-        super().__init__(seed)
-        self.other = {first: second, second: first}
-
-    def hands(self, deal, seats, size):
-        return [tuple(self.other.get(card, card) for card in hand) for hand in super().hands(deal, seats, size)]
-
-    def draw(self, deal, position):
-        return self.other.get(card := super().draw(deal, position), card)
-
-
-def cards_in(value):
-    if isinstance(value, msgspec.Struct):
-        value = msgspec.structs.astuple(value)
-    if isinstance(value, list | tuple):
-        return {card for item in value for card in cards_in(item)}
-    return {value} if isinstance(value, Card) else set()
-
-
-def handled_by(match, seat):
-    """The ranks that the seat has held or that have been face up, found without the code that conceals them."""
-    (deal,) = deals_of(match.events)
-    seen = set(deal.begun.dealt[deal.begun.seats.index(seat)])
-    for event in deal.events[1:]:
-        if type(event).__name__ == "Swapped" and seat not in (event.seat, event.holder):
-            seen |= {event.gave, event.got} & {Card.HARLEQUIN}
-        elif not (event.drawn and type(event).__name__ not in ("Met", "Swapped") and event.seat != seat):
-            seen |= cards_in(event)
-    return seen
-
-
-@given(tables(), st.data())
-@settings(max_examples=300)
-def test_two_games_that_differ_only_in_cards_a_seat_has_not_seen_look_alike_to_it(table, data):
-    rules, size, seed = table
-    seat = data.draw(st.integers(0, size - 1))
-    ranks = data.draw(
-        st.lists(st.sampled_from([card for card in Card if card.isdigit()]), min_size=2, max_size=2, unique=True)
-    )
-    games, rng = [Match.start(rules, size, cards) for cards in (Shuffle(seed), Exchanged(seed, *ranks))], Random(seed)
-
-    while all(game.state.deal == 1 and game.state.in_play for game in games) and not handled_by(games[0], seat) & set(
-        ranks
-    ):
-        one, other = (Transcript(game.events, live=True, own_seats=[seat]) for game in games)
-        for viewer in (seat, None):
-            assert one.steps(seat=viewer) == other.steps(seat=viewer)
-            assert one.snapshot(seat=viewer) == other.snapshot(seat=viewer)
-        turn = games[0].turn
-        if turn.seat == seat:
-            assert games[0].view() == games[1].view()
-        if not (open_to_both := [choice for choice in turn.legal if choice in games[1].turn.legal]):
-            break
-        choice = rng.choice(open_to_both)
-        for game in games:
-            game.play(turn.seat, choice)
 
 
 def test_the_shuffle_is_fixed_for_good_and_favours_no_card():

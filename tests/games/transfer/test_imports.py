@@ -162,3 +162,18 @@ def test_a_new_player_who_looks_like_a_known_one_is_pointed_out(ada):
     assert ada.upload(random_record(2, size=3, names=["Asa", "Bo", "Dag"]))["warnings"] == [
         "'Asa' is a new player. Is it 'Åsa', misspelt?"
     ]
+
+
+@pytest.mark.parametrize("bot", [{"policy": {"swap": []}}, {"kind": "remote"}])
+def test_an_import_never_counts_for_a_bot_of_the_same_name(ada, bot):
+    ada.create("players/", {"name": "Ada", **bot})
+
+    reply = ada.upload(random_record(1, size=3))
+    ada.upload(random_record(2, size=3))
+    assert "also the name of your bot ada.ada" in reply["warnings"][0]
+    assert {row["player"]: row["games"] for row in ada.all("stats/players/")} == {
+        "ada.ada-2": 2,
+        "ada.bo": 2,
+        "ada.cia": 2,
+    }
+    assert ada.error("POST", "players/", {"name": "Bo", **bot})["code"] == "unique"

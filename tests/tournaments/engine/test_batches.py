@@ -200,3 +200,12 @@ def test_removing_a_tournament_takes_its_tables_and_figures_along(anybody):
 
     call_command("remove_tournaments", old.pk, stdout=io.StringIO())
     assert [anybody.all(path) for path in ("tables/", "swaps/", "stats/players/", "ratings/", "tournaments/")] == before
+
+
+def test_a_tournament_that_cannot_start_fails_and_holds_up_no_other(db):
+    broken, sound = (schedule(["random"] * 3, games=3) for _ in range(2))
+    Tournament.objects.filter(pk=broken.pk).update(table_size=0)
+
+    play_all()
+    assert [Tournament.objects.get(pk=each.pk).status for each in (broken, sound)] == ["failed", "finished"]
+    assert "ZeroDivisionError" in Tournament.objects.get(pk=broken.pk).failure

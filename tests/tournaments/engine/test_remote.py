@@ -2,13 +2,12 @@ from datetime import timedelta
 
 import pytest
 from django.db.models import F
-from django.utils import timezone
 
-from games.models import Player, Table
+from games.bots.registry import installed_bots
+from games.models import Table
 from tests.support.live import let_time_run_out
-from tournaments import tasks
 from tournaments.engine import lifecycle, remote
-from tournaments.models import Heartbeat, Tournament
+from tournaments.models import Entrant, Tournament
 
 LEAGUE = {"name": "Open", "entrants": ["ada.far", "random", "counter"], "games": 36, "variant": "no-reentry"}
 
@@ -32,7 +31,7 @@ def answer(api):
 
 def stay_silent():
     let_time_run_out()
-    Player.objects.update(missed_since=F("missed_since") - timedelta(seconds=10))
+    Entrant.objects.update(missed_since=F("missed_since") - timedelta(seconds=10))
 
 
 def own_row(api, path):
@@ -116,16 +115,24 @@ def test_a_bot_can_ask_for_its_own_turns_only(ada, bo, path):
     stay_silent()
 
     assert ada.all("turns/", player="ada.other") == []
-    assert Player.objects.get(slug="ada.far").missed_since
+    assert Entrant.objects.get(player__slug="ada.far").missed_since
     assert {turn["player"] for turn in ada.all("turns/", player="ada.far")} == {"ada.far"}
     bo.get("turns/", player="ada.far", expect=403)
     assert ada.error("POST", "tables/", {"seats": ["ada.other", None, None]})["code"] == "wrong_game"
 
 
-def test_after_an_outage_the_clocks_get_that_time_back(ada, path):
-    before = ada.all("turns/")[0]
-    Heartbeat.objects.create(pk=1, at=timezone.now() - timedelta(hours=1))
-    Table.objects.update(deadline=F("deadline") - timedelta(hours=1))
+@pytest.mark.parametrize("worker_has_it", [False, True])
+def test_it_fails_when_a_pinned_version_is_gone_and_makes_no_move_in_that_bot_s_name(
+    ada, path, monkeypatch, worker_has_it
+):
+    monkeypatch.setattr(installed_bots()["counter"], "version", 2)
+    answer(ada)
+    if worker_has_it:
+        monkeypatch.setattr(installed_bots()["counter"], "version", 1)
+    remote.advance_all()
 
-    tasks.tick()
-    assert before["after"] == ada.get(f"tables/{before['table']}/")["seq"]
+    failed = ada.get(path)
+    assert failed["status"] == "failed"
+    assert ("lacks one of its bots" if worker_has_it else "Version 1 of the bot 'counter'") in failed["failure"]
+    assert "fault" not in str(ada.exported())
+    assert (ada.all("ratings/"), ada.all("turns/")) == ([], [])

@@ -9,7 +9,7 @@ from django.utils import timezone
 from games.bots.registry import installed_bots
 from tests.support.api import Api
 from tests.support.tournaments import play_all
-from tournaments.models import Tournament
+from tournaments.models import Schedule, Tournament
 from tournaments.planning import cron, scheduling
 
 NIGHTLY = {
@@ -154,3 +154,11 @@ def test_two_bots_of_one_name_keep_their_own_rows_when_the_lineup_changes(ada, b
         ("bo.bot", 24),
         ("counter", 24),
     ]
+
+
+def test_a_broken_schedule_holds_up_no_other(staff, set_clock):
+    broken, _ = (staff.create("schedules/", NIGHTLY)["id"] for _ in range(2))
+    Schedule.objects.filter(pk=broken).update(timezone="Gone/Away")
+    set_clock("2027-01-11T01:30Z")
+
+    assert started() == ["01-11 01:30"]

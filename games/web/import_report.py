@@ -3,21 +3,18 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
 from itertools import islice
 from typing import Any, BinaryIO, NamedTuple
 
-from games.catalog.variants import find_rules
 from games.common import limits
-from games.common.errors import TooLargeError
 from games.records.decoding import first_bytes, open_text
 from games.records.faults import Fault, RecordError
-from games.records.files import replay_file
 from games.records.replaying import Replay
 from games.records.scoresheets import xlsx_files
 from games.records.writing import as_json
+from games.transfer.checking import sound_records
 
-MOST_FAULTS = 100
+FAULTS_SHOWN = 100
 _MOST_PREVIEWS = 20
 _ROWS_AROUND = 2
 _LONGEST_ROW = 200
@@ -49,25 +46,16 @@ class Row(NamedTuple):
 def look_over(file: BinaryIO) -> Findings:
     """Raises RecordError with the first faults. Nothing is stored, so this needs no login."""
     count, previews = 0, []
-    faults: list[Fault] = []
-    for count, entry in enumerate(replay_file(file, cache(find_rules)), 1):
-        if count > limits.RECORDS_IN_A_REQUEST:
-            most = limits.RECORDS_IN_A_REQUEST
-            raise TooLargeError(f"A file may hold {most:,} games here. Split it.", code="too_many_records")
-        faults += entry.faults
-        if len(faults) >= MOST_FAULTS:
-            break
-        if entry.replay and count <= _MOST_PREVIEWS:
-            previews.append(_preview(count, entry.replay))
-    if faults:
-        raise RecordError(*faults)
+    for count, (_, replay) in enumerate(sound_records(file, most_records=limits.RECORDS_IN_A_REQUEST), 1):
+        if count <= _MOST_PREVIEWS:
+            previews.append(_preview(count, replay))
     return Findings(count, previews)
 
 
 def rows_at_fault(file: BinaryIO, faults: Sequence[Fault]) -> list[Row]:
     """Each row that has a fault, with the rows around it where the file is text."""
     by_line: defaultdict[int, list[Fault]] = defaultdict(list)
-    for fault in faults[:MOST_FAULTS]:
+    for fault in faults[:FAULTS_SHOWN]:
         by_line[fault.line or 0].append(fault)
     unplaced = by_line.pop(0, [])
     texts = _texts(file, {line + step for line in by_line for step in range(-_ROWS_AROUND, _ROWS_AROUND + 1)})

@@ -20,12 +20,3 @@ class Batch(models.Model):
 
     def __str__(self) -> str:
         return f"{self.blocks} blocks from block {self.first_block}"
-
-
-class Heartbeat(models.Model):
-    """One row: when a worker last ran the task that beat sends."""
-
-    at = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return self.at.isoformat()

@@ -1,0 +1,119 @@
+"""Who may see, seat, change or remove what. The API, the pages and the admin all ask here.
+
+A `may_` function answers yes or no. A `check_` function raises the refusal that says why not.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import ParamSpec
+
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser, User
+
+from games.common.errors import ConflictError, ForbiddenError, RefusalError
+from games.models import Player, Seat, Table, Variant
+
+Caller = User | AnonymousUser
+Arguments = ParamSpec("Arguments")
+
+
+def passes(check: Callable[Arguments, None], *args: Arguments.args, **kwargs: Arguments.kwargs) -> bool:
+    """For a page that offers only what the check would allow."""
+    try:
+        check(*args, **kwargs)
+    except RefusalError:
+        return False
+    return True
+
+
+def may_read(user: Caller) -> bool:
+    return user.is_authenticated or not settings.KILLE_PRIVATE
+
+
+def may_write(user: Caller) -> bool:
+    return user.is_authenticated
+
+
+def may_administer(user: Caller) -> bool:
+    """Use the admin, and run tournaments and schedules."""
+    return user.is_staff
+
+
+def may_read_policy(user: Caller, player: Player) -> bool:
+    return _manages(user, player.owner_id)
+
+
+def own_seats(user: Caller, table: Table) -> list[int]:
+    """The seats that the user moves for, and whose hidden cards they see. Staff have no more than anybody else."""
+    if not user.is_authenticated:
+        return []
+    seats = Seat.objects.filter(table=table, player__owner=user).exclude(player__kind__in=Player.AUTOMATIC)
+    return list(seats.order_by("number").values_list("number", flat=True))
+
+
+def check_may_move(user: Caller, table: Table, seat: int) -> None:
+    if seat not in own_seats(user, table):
+        raise ForbiddenError(f"Only its owner may move for seat {seat}.", code="not_your_seat", field="seat")
+
+
+def check_may_answer_for(user: Caller, player: Player) -> None:
+    if not _owns(user, player.owner_id):
+        raise ForbiddenError(f"{player.slug!r} is not yours.", code="not_your_player", field="player")
+
+
+def check_may_seat(user: Caller, player: Player, *, field: str) -> None:
+    """Anybody may seat a bot that the service plays. People and remote bots are seated by their owner."""
+    if not player.is_automatic and not _owns(user, player.owner_id):
+        raise ForbiddenError(
+            f"Only its owner may seat {player.slug!r}. Leave a seat open for them.", code="not_your_player", field=field
+        )
+
+
+def check_may_fill_seat(user: Caller, table: Table, player: Player, *, seated: Sequence[Player]) -> None:
+    """A full table begins and can no longer be cancelled, so only its creator may fill it with bots."""
+    if _owns(user, table.owner_id) or player.kind == Player.Kind.PERSON:
+        return
+    if player.is_automatic or any(_owns(user, other.owner_id) and not other.is_automatic for other in seated):
+        raise ForbiddenError(
+            "Only its creator may fill a table's seats with bots. Take one seat, as a person or with a remote bot.",
+            code="not_your_table",
+            field="player",
+        )
+
+
+def check_may_cancel(user: Caller, table: Table) -> None:
+    """Its creator may cancel a table until it begins. After that only staff may, or a loser could walk away."""
+    if not _manages(user, table.owner_id):
+        raise _denied("Only its creator may cancel a table.")
+    if table.status == Table.Status.PLAYING and not may_administer(user):
+        raise ConflictError("This game has begun, and only staff can cancel it now.", code="already_begun")
+
+
+def check_may_remove(user: Caller, table: Table) -> None:
+    if not _manages(user, table.owner_id):
+        raise _denied("Only its importer or staff may remove a table.")
+    if table.origin != Table.Origin.IMPORT:
+        raise ConflictError("Only an imported table can be removed.", code="not_imported")
+
+
+def check_may_change_player(user: Caller, player: Player) -> None:
+    if player.owner_id is None or not _manages(user, player.owner_id):
+        raise _denied("Only its owner may change a player.")
+
+
+def check_may_change_variant(user: Caller, variant: Variant) -> None:
+    if variant.owner_id is None:
+        raise ForbiddenError("A preset is fixed. Make a variant that is based on it.", code="preset")
+    if not _manages(user, variant.owner_id):
+        raise _denied("Only its owner may change a variant.")
+
+
+def _owns(user: Caller, owner_id: int | None) -> bool:
+    return user.is_authenticated and user.pk == owner_id
+
+
+def _manages(user: Caller, owner_id: int | None) -> bool:
+    return may_administer(user) or _owns(user, owner_id)
+
+
+def _denied(reason: str) -> ForbiddenError:
+    return ForbiddenError(reason, code="permission_denied")

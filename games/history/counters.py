@@ -1,0 +1,109 @@
+"""What the tallies count. Projections add to these counters and statistics read them, so both use the same names.
+
+To add a counter, raise VERSION and give the counter that number as `since`. A table is counted under the version
+that it was stored with, so removing it takes away only what it added.
+"""
+
+from collections import defaultdict
+from functools import cache
+from typing import NamedTuple, Self
+
+from games.rules.cards import Card
+from games.rules.moves import Move
+
+VERSION = 1
+
+
+class Counter(str):
+    """One running sum. Its text is its stored key. Only a `signed` one can be below zero."""
+
+    since: int
+    signed: bool
+
+    def __new__(cls, key: str, *, since: int = 1, signed: bool = False) -> Self:
+        counter = super().__new__(cls, key)
+        counter.since, counter.signed = since, signed
+        return counter
+
+
+Counts = defaultdict[Counter, int]
+
+
+class Moments(NamedTuple):
+    """A sum and the sum of its terms' squares, from which come a mean and its interval."""
+
+    total: Counter
+    squares: Counter
+
+    @classmethod
+    def named(cls, key: str, *, signed: bool = False) -> Self:
+        return cls(Counter(key, signed=signed), Counter(f"{key}:squared"))
+
+    def add(self, counts: Counts, value: int) -> None:
+        counts[self.total] += value
+        counts[self.squares] += value * value
+
+
+# Of a table, and of a player.
+GAMES = Counter("games")
+
+# Of a player. Money is in counters, the game's chips.
+DEALS = Counter("deals")
+WINS = Counter("wins")
+PLACES = Counter("places")
+NET = Moments.named("net", signed=True)
+REENTRY_COUNT = Counter("reentry:count")
+REENTRY_GAMES = Counter("reentry:games")
+REENTRY_WINS = Counter("reentry:wins")
+# What they paid from their first re-entry on, and what they took for it.
+REENTRY_PAID = Counter("reentry:paid")
+REENTRY_TAKEN = Counter("reentry:taken")
+
+
+@cache
+def exits(cause: str) -> Counter:
+    return Counter(f"exit:{cause}")
+
+
+@cache
+def turns(card: Card, move: Move) -> Counter:
+    return Counter(f"turn:{card}:{move}")
+
+
+# Of a table.
+LENGTH = Moments.named("length")
+POT = Moments.named("pot")
+REENTRIES = Moments.named("reentries")
+SWAPS = Counter("swaps")
+# Deals that were played out with every seat in.
+FULL_DEALS = Counter("full_deals")
+NOBODY_OUT = Counter("played_out:nobody_out")
+SOMEBODY_OUT = Counter("played_out:somebody_out")
+
+
+class Position(NamedTuple):
+    wins: Counter
+    net: Moments
+    exits: Counter
+
+
+@cache
+def position(number: int) -> Position:
+    """Position 1 is on the dealer's left."""
+    key = f"position:{number}"
+    return Position(Counter(f"{key}:wins"), Moments.named(f"{key}:net", signed=True), Counter(f"{key}:exits"))
+
+
+@cache
+def endings(ending: str) -> Counter:
+    return Counter(f"ending:{ending}")
+
+
+@cache
+def outcomes(card: Card, move: Move, went_out: bool) -> Counter:
+    return Counter(f"turn:{card}:{move}:{'out' if went_out else 'in'}")
+
+
+@cache
+def meetings(power: Card) -> Counter:
+    return Counter(f"met:{power}")

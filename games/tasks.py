@@ -1,0 +1,12 @@
+"""The background task of live tables. The database says what is to be done, so it may be lost or run twice."""
+
+from celery import shared_task
+
+from games.db.outages import run_jobs
+from games.live import clocks
+
+
+@shared_task
+def run_clocks() -> None:
+    """Sent by beat every second."""
+    run_jobs(clocks.beat, clocks.enforce_deadlines)

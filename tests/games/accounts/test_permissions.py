@@ -1,0 +1,178 @@
+"""Who may do what: every route and page, against a visitor, a stranger, the owner and staff."""
+
+import re
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, resolve
+
+from tests.support.cases import RECORDS
+from tests.support.playing import random_record
+from tests.support.tournaments import run
+
+API = "/api/v1/"
+LEAGUE = {"name": "League", "entrants": ["random"] * 3, "games": 3}
+LOGIN = "login"
+
+ALL = (200, 200, 200, 200)
+USERS = (401, 200, 200, 200)
+USERS_MAKE = (401, 201, 201, 201)
+OWNER_OR_STAFF = (401, 403, 200, 200)
+STAFF = (401, 403, 403, 200)
+STAFF_MAKE = (401, 403, 403, 201)
+SEATS_OWNER = (403, 403, 200, 403)
+LOGGED_IN = (LOGIN, 200, 200, 200)
+
+ROUTES = [
+    *(
+        ("GET", path, None, ALL)
+        for path in (
+            "cards/", "schema/", "docs/", "variants/", "variants/ada.house/", "players/", "players/ada.data/",
+            "tables/", "tables/{imported}/", "tables/{playing}/events/", "tables/{playing}/state/",
+            "tables/{playing}/record/", "tables/{imported}/odds/?at=4&model=random",
+            "tables/{playing}/review/", "deals/", "swaps/", "eliminations/", "stats/players/", "stats/cards/",
+            "stats/seats/", "stats/variants/", "exports/records.ndjson", "exports/results.csv", "tournaments/",
+            "tournaments/{tournament}/", "tournaments/{tournament}/standings/", "schedules/", "schedules/{schedule}/",
+            "schedules/{schedule}/standings/", "ratings/",
+        )
+    ),
+    ("POST", "replay/", RECORDS[0], ALL),
+    ("POST", "tables/{imported}/what-if/", {"deal": 1}, ALL),
+    ("POST", "auth/login/", {"username": "ada", "password": "wrong"}, (400, 400, 400, 400)),
+    ("POST", "auth/signup/", {"username": "eva", "password": "a long one"}, (403, 403, 403, 403)),
+    ("GET", "me/", None, USERS),
+    ("GET", "auth/tokens/", None, USERS),
+    ("POST", "auth/tokens/", None, USERS_MAKE),
+    ("DELETE", "auth/tokens/{token}/", None, (401, 404, 204, 404)),
+    ("POST", "imports/", RECORDS[0], USERS_MAKE),
+    ("POST", "variants/", {"name": "Mine"}, USERS_MAKE),
+    ("PATCH", "variants/ada.house/", {"name": "Ours"}, OWNER_OR_STAFF),
+    ("DELETE", "variants/ada.house/", None, (401, 403, 204, 204)),
+    ("PATCH", "variants/classic/", {"name": "Mine"}, (401, 403, 403, 403)),
+    ("DELETE", "variants/classic/", None, (401, 403, 403, 403)),
+    ("POST", "players/", {"name": "New"}, USERS_MAKE),
+    ("PATCH", "players/ada.me/", {"name": "Other"}, OWNER_OR_STAFF),
+    ("PATCH", "players/random/", {"name": "Mine"}, (401, 403, 403, 403)),
+    ("POST", "tables/", {"seats": ["ada.data", None, None]}, USERS_MAKE),
+    ("POST", "tables/", {"seats": ["ada.me", None, None]}, (401, 403, 201, 403)),
+    ("POST", "tables/{open}/join/", {"player": "ada.me"}, (401, 403, 200, 403)),
+    ("POST", "tables/{open}/join/", {"player": "random"}, (401, 403, 200, 403)),
+    ("POST", "tables/{open}/cancel/", None, OWNER_OR_STAFF),
+    ("POST", "tables/{playing}/cancel/", None, (401, 403, 409, 200)),
+    ("POST", "tables/{playing}/moves/", {"seat": 0, "move": "stand", "after": 3}, (401, 403, 200, 403)),
+    ("GET", "tables/{playing}/state/?seat=0", None, SEATS_OWNER),
+    ("GET", "tables/{playing}/events/?seat=0", None, SEATS_OWNER),
+    ("GET", "tables/{playing}/state/?seat=1", None, (403, 403, 403, 403)),
+    ("DELETE", "tables/{imported}/", None, (401, 403, 204, 204)),
+    ("DELETE", "tables/{playing}/", None, (401, 403, 409, 409)),
+    ("GET", "turns/", None, USERS),
+    ("GET", "turns/?player=ada.me", None, (401, 403, 200, 403)),
+    ("POST", "tournaments/", LEAGUE, STAFF_MAKE),
+    ("POST", "tournaments/{tournament}/cancel/", None, (401, 403, 403, 409)),
+    ("POST", "tournaments/{tournament}/rerun/", None, STAFF_MAKE),
+    ("POST", "schedules/", {**LEAGUE, "cron": "0 0 * * *"}, STAFF_MAKE),
+    ("PATCH", "schedules/{schedule}/", {"name": "Other"}, STAFF),
+    ("DELETE", "schedules/{schedule}/", None, (401, 403, 403, 204)),
+    ("POST", "schedules/{schedule}/pause/", None, STAFF),
+    ("POST", "schedules/{schedule}/resume/", None, STAFF),
+    ("POST", "schedules/{schedule}/run/", None, STAFF_MAKE),
+]  # fmt: skip
+
+PAGES = [
+    *(
+        ("GET", path, None, ALL)
+        for path in (
+            "/", "/tournaments/", "/tournaments/{tournament}/", "/history/", "/history/deals/", "/statistics/",
+            "/players/ada.data/", "/variants/", "/rules/", "/import/", "/import/scoresheet.csv", "/login/",
+            "/tables/{playing}/", "/tables/{playing}/play/", "/tables/{open}/play/", "/tables/{imported}/?seat=1",
+            "/healthz",
+        )
+    ),
+    ("GET", "/readyz", None, (503, 503, 503, 503)),
+    ("GET", "/favicon.ico", None, (302, 302, 302, 302)),
+    ("GET", "/signup/", None, (404, 404, 404, 404)),
+    ("POST", "/logout/", {}, (302, 302, 302, 302)),
+    ("POST", "/import/preview/state/", {}, (415, 415, 415, 415)),
+    ("GET", "/play/", None, LOGGED_IN),
+    ("GET", "/account/", None, LOGGED_IN),
+    ("GET", "/account/password/", None, LOGGED_IN),
+    ("POST", "/import/", {"text": "[]", "save": "new"}, LOGGED_IN),
+    ("POST", "/account/tokens/{token}/revoke/", {}, (LOGIN, 404, 302, 404)),
+    ("GET", "/tables/{playing}/?seat=0", None, SEATS_OWNER),
+    ("GET", "/tables/{playing}/play/?seat=0", None, SEATS_OWNER),
+    ("POST", "/tables/{open}/join/", {"name": "Guest"}, (LOGIN, 302, 302, 302)),
+    ("POST", "/tables/{open}/cancel/", {}, (LOGIN, 403, 302, 302)),
+    ("POST", "/tables/{playing}/cancel/", {}, (LOGIN, 403, 409, 302)),
+    ("POST", "/tables/{imported}/remove/", {}, (LOGIN, 403, 302, 302)),
+    ("GET", "/admin/games/table/", None, (LOGIN, LOGIN, LOGIN, 200)),
+    ("GET", "/admin/tournaments/tournament/add/", None, (LOGIN, LOGIN, LOGIN, 200)),
+]  # fmt: skip
+
+
+@pytest.fixture
+def things(ada, staff):
+    """The id of one of everything. Ada owns all that can be owned."""
+    ada.create("players/", {"name": "Me"})
+    ada.create("players/", {"name": "Data", "policy": {"swap": []}})
+    ada.create("variants/", {"name": "House"})
+    return {
+        "token": ada.create("auth/tokens/")["id"],
+        "imported": ada.upload(random_record(1))["results"][0]["table"],
+        "open": ada.create("tables/", {"seats": [None] * 3})["id"],
+        "playing": ada.create("tables/", {"seats": ["ada.me", "ada.data", "random"]})["id"],
+        "tournament": run(["random"] * 3, games=3).pk,
+        "schedule": staff.create("schedules/", {**LEAGUE, "cron": "0 0 * * *"})["id"],
+    }
+
+
+def statuses(ask, roles):
+    """Each role asks of the same things, since what one changes is rolled back."""
+    found = []
+    for role in roles:
+        with transaction.atomic():
+            reply = ask(role)
+            found.append(LOGIN if "login/?next=" in reply.get("Location", "") else reply.status_code)
+            transaction.set_rollback(True)
+    return tuple(found)
+
+
+def test_the_routes(anybody, bo, ada, staff, things):
+    def ask(method, path, body):
+        return statuses(lambda api: api.send(method, path.format(**things), body), (anybody, bo, ada, staff))
+
+    assert [(*row[:3], ask(*row[:3])) for row in ROUTES] == ROUTES
+
+
+def test_the_pages(anybody, bo, ada, staff, things):
+    def visit(api, method, path, form):
+        browser = Client()
+        if api.user:
+            browser.force_login(api.user)
+        return browser.get(path) if method == "GET" else browser.post(path, form)
+
+    def ask(method, path, form):
+        return statuses(lambda api: visit(api, method, path.format(**things), form), (anybody, bo, ada, staff))
+
+    assert [(*row[:3], ask(*row[:3])) for row in PAGES] == PAGES
+
+
+def test_no_route_or_page_is_missing_from_the_table(anybody):
+    def address(path):
+        return re.sub(r"\{\w+\}", "1", path.partition("?")[0])
+
+    def views(patterns):
+        for pattern in patterns:
+            if not isinstance(pattern, URLResolver):
+                yield pattern.callback
+            elif pattern.app_name != "admin":
+                yield from views(pattern.url_patterns)
+
+    routes = {(method, resolve(API + address(path)).func) for method, path, *_ in ROUTES}
+    pages = {resolve(address(path)).func for _, path, *_ in PAGES}
+    documented = anybody.get("schema/", format="json")["paths"]
+    assert [
+        (method, path) for path, item in documented.items() for method in item
+        if (method.upper(), resolve(address(path)).func) not in routes
+    ] == []  # fmt: skip
+    assert set(views(get_resolver().url_patterns)) - pages - {view for _, view in routes} == {resolve("/api/x").func}
