@@ -5,7 +5,10 @@ import os
 import sys
 
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import execute_from_command_line, load_command_class
+
+from kille_project import commands
+from kille_project.version import version
 
 
 def main() -> None:
@@ -15,9 +18,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        # Django would put off a fault in the settings, and report a command as unknown.
-        __import__(os.environ["DJANGO_SETTINGS_MODULE"])
-        execute_from_command_line(sys.argv)
+        _run(sys.argv)
     except ImproperlyConfigured as error:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:
@@ -26,3 +27,17 @@ def main() -> None:
         # The reader has had enough, as `head` has. Python must not flush to it again on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
+
+
+def _run(argv: list[str]) -> None:
+    arguments = argv[1:]
+    if arguments in ([], ["help"], ["--help"], ["-h"]):
+        sys.stdout.write(f"{commands.overview()}\n")
+    elif arguments == ["version"] or "--version" in arguments:
+        sys.stdout.write(f"Kille {version()}\n")
+    elif arguments[0] in commands.STANDALONE:
+        load_command_class("games", arguments[0]).run_from_argv(argv)
+    else:
+        # Django would put off a fault in the settings, and report a command as unknown.
+        __import__(os.environ["DJANGO_SETTINGS_MODULE"])
+        execute_from_command_line(argv)

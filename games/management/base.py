@@ -1,21 +1,25 @@
-"""What the commands share: results on standard output, all else on standard error, and one plain line for bad input."""
+"""What the commands share: results on standard output, all else on standard error, and one plain line for bad input.
+
+Loading the apps takes about a second, so nothing here does it until a command asks for the database.
+"""
 
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from io import BytesIO
 from pathlib import Path
-from typing import Any, BinaryIO, NoReturn
+from typing import TYPE_CHECKING, BinaryIO, NoReturn
 
-from django.core.management import BaseCommand, CommandError, CommandParser
-from django.db import DatabaseError, InterfaceError
-from drf_standardized_errors.formatter import flatten_errors
-from rest_framework.exceptions import ValidationError
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+import django
+from django.apps import apps
+from django.core.management import BaseCommand, CommandError
+from django.db import DatabaseError, InterfaceError, connections
 
 from games.common.errors import RefusalError
-from games.operations.upgrading import upgrade
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 
 class Command(BaseCommand):
@@ -30,42 +34,36 @@ class Command(BaseCommand):
         "--force-color",
     }
 
-    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
-        parser = super().create_parser(prog_name, subcommand, **kwargs)
-        if parser.called_from_command_line:
-            parser.error = _exit_with  # type: ignore[method-assign]
-        return parser
-
-    def execute(self, *args: Any, **options: Any) -> str | None:
+    def run_from_argv(self, argv: list[str]) -> None:
+        """In place of Django's, which loads the settings on its way out, to close connections that may not exist."""
+        parser = self.create_parser(argv[0], argv[1])
+        parser.error = _exit_with  # type: ignore[method-assign]
+        options = parser.parse_args(argv[2:])
         try:
-            return super().execute(*args, **options)
+            self.execute(**vars(options))
         except (CommandError, RefusalError, DatabaseError, InterfaceError) as error:
-            if options["traceback"] or not self._called_from_command_line:  # type: ignore[attr-defined]
+            if options.traceback:
                 raise
             reason = " ".join(str(error).split())
-            _exit_with(
-                reason if isinstance(error, CommandError | RefusalError) else f"the database cannot be used: {reason}",
-                status=1,
-            )
+            ours = isinstance(error, CommandError | RefusalError)
+            _exit_with(reason if ours else f"the database cannot be used: {reason}", status=1)
+        finally:
+            if apps.ready:
+                connections.close_all()
 
     def say(self, message: str) -> None:
         self.stderr.write(message, style_func=str)
 
     def prepare_database(self) -> None:
-        upgrade(self.say, shared_too=False)
+        if not apps.ready:
+            django.setup()
+        import_module("games.operations.upgrading").upgrade(self.say, shared_too=False)
 
-    def progress(self) -> Progress:
+    def progress(self) -> "Progress":
         """A progress bar, which shows only on a terminal."""
-        console = Console(stderr=True)
-        columns = (
-            TextColumn("{task.description}", markup=False),
-            BarColumn(),
-            MofNCompleteColumn(),
-            TimeRemainingColumn(),
-        )
-        return Progress(
-            *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
-        )
+        from games.management.terminal import progress_bar  # noqa: PLC0415 - rich is slow to load
+
+        return progress_bar()
 
 
 @contextmanager
@@ -77,12 +75,6 @@ def open_input(name: str) -> Iterator[BinaryIO]:
         raise CommandError(f"cannot read {name}: {error.strerror}") from error
     with file:
         yield file if file.seekable() else BytesIO(file.read())
-
-
-def first_reason(error: ValidationError) -> str:
-    """The API's complaint about a field, told of the flag that has its name."""
-    problem = flatten_errors(error.detail)[0]
-    return f"--{(problem.attr or '').split('.')[0].replace('_', '-')}: {problem.detail}"
 
 
 def _exit_with(message: str, status: int = 2) -> NoReturn:

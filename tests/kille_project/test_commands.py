@@ -1,6 +1,9 @@
 import json
+import re
+import tomllib
 
 import pytest
+from django.core.management import get_commands
 
 from tests.support.cases import CASES, RECORDS, RESULTS
 from tests.support.service import CHECKOUT
@@ -58,3 +61,27 @@ def test_games_go_in_and_out_with_no_server(embedded):
     assert len(lines(embedded.run("export_games", "--player", "local.policy").stdout)) == 6
     assert "all agree" in embedded.run("verify_history").stdout
     assert len(set(embedded.run("create_token", "--create", "ada", "bo").stdout.split())) == 2
+
+
+@pytest.mark.parametrize("arguments", ["--version", "version", "replay --version"])
+def test_the_version_is_kille_s(embedded, arguments):
+    declared = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["version"]
+
+    assert embedded.run(*arguments.split()).stdout == f"Kille {declared}\n"
+
+
+def test_the_help_has_a_line_for_each_of_kille_s_commands_and_django_s_still_run(embedded):
+    ours = {name for name, app in get_commands().items() if app in ("kille_project", "games", "tournaments")}
+
+    assert set(re.findall(r"^  (\w+) +[A-Z].+\.$", embedded.run("--help").stdout, re.MULTILINE)) == ours
+    assert "showmigrations" in embedded.run("help", "--commands").stdout
+    assert "0001_initial" in embedded.run("showmigrations", "games").stdout
+    assert "--json" in embedded.run("help", "replay").stdout
+
+
+def test_replay_loads_nothing_that_is_slow_to_start(embedded):
+    embedded.environment["PYTHONPROFILEIMPORTTIME"] = "1"
+
+    loaded = set(re.findall(r"\| +([\w.]+)$", embedded.run("replay", CASES / "scoresheet.csv").stderr, re.MULTILINE))
+    assert "games.rules.match" in loaded
+    assert not loaded & {"numpy", "celery", "rest_framework", "rich", "django.db.models", "kille_project.home"}

@@ -11,7 +11,7 @@ from games.analysis.training import courses
 from games.analysis.trial_deal import GAME
 from games.bots.bot import Bot
 from games.common.intervals import rounded
-from games.management.commands._analysis import AnalysisCommand, check_counts
+from games.management.studying import AnalysisCommand, check_counts
 from games.rules.one_card.options import OneCardRules
 
 Report = tuple[str, dict[str, object]]

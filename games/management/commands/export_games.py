@@ -1,11 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import CommandError
-from rest_framework.exceptions import ValidationError
-
 from games.api.filters import HistoryFilter
 from games.management import base
+from games.management.flags import parse_flags
 from games.queries.search import Search
 from games.transfer import exports
 
@@ -21,9 +19,6 @@ class Command(base.Command):
 
     def handle(self, **options: Any) -> None:
         self.prepare_database()
-        try:
-            filters = HistoryFilter.parse({name: options[name] for name in _FILTERS if options[name] is not None})
-        except ValidationError as error:
-            raise CommandError(base.first_reason(error)) from error
+        filters = parse_flags(HistoryFilter, {name: options[name] for name in _FILTERS})
         for lines in exports.records_ndjson(exports.chunks_of(Search(**filters))):
             self.stdout.write(lines.decode(), ending="")

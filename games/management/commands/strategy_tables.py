@@ -3,7 +3,7 @@ from typing import Any
 
 from games.analysis.strategy import tables
 from games.bots.expert.bot import Expert
-from games.management.commands._analysis import AnalysisCommand
+from games.management.studying import AnalysisCommand
 
 
 class Command(AnalysisCommand):

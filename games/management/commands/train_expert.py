@@ -8,7 +8,7 @@ from msgspec import structs
 from games.analysis.training import courses
 from games.bots.expert import policy
 from games.management import base
-from games.management.commands._analysis import check_counts
+from games.management.studying import check_counts
 
 
 class Command(base.Command):

@@ -7,15 +7,13 @@ from typing import Any
 import msgspec
 from django.core.management import CommandError
 from django.db import transaction
-from rest_framework.exceptions import ValidationError
-from rich import box
-from rich.console import Console
-from rich.table import Table
 
 from games.accounts.users import local_user
 from games.bots.policy import parse_policy
 from games.catalog import players
 from games.management import base
+from games.management.flags import parse_flags
+from games.management.terminal import table_text
 from games.models import Player
 from games.records.record import LONGEST_NAME
 from tournaments.api.inputs import NewTournament, settings_from, take
@@ -46,7 +44,7 @@ class Command(base.Command):
 
     def handle(self, *, bots: str, as_json: bool, **options: Any) -> None:
         self.prepare_database()
-        tournament = _create(bots, {name: options[name] for name in _PASSED_ON if options[name] is not None})
+        tournament = _create(bots, {name: options[name] for name in _PASSED_ON})
         try:
             self.play(tournament)
         except KeyboardInterrupt:
@@ -76,10 +74,7 @@ def _create(bots: str, given: dict[str, str]) -> Tournament:
     slugs = {name: _slug(name) for name in dict.fromkeys(names)}
     if len(set(slugs.values())) < len(slugs):
         raise CommandError("--bots: a policy file's name is its bot's name, so two files need two names")
-    try:
-        body = NewTournament.parse({**given, "entrants": [slugs[name] for name in names]})
-    except ValidationError as error:
-        raise CommandError(base.first_reason(error).replace("--entrants", "--bots", 1)) from error
+    body = parse_flags(NewTournament, {**given, "entrants": [slugs[name] for name in names]}, entrants="bots")
     seed = take(body, "seed")
     settings = settings_from(body)
     if any(player.kind == Player.Kind.REMOTE for player in settings.entrants):
@@ -98,31 +93,17 @@ def _slug(bot: str) -> str:
         except (ValueError, RecursionError) as error:
             raise CommandError(f"{bot} is no policy: {error}") from error
     owner, name = local_user(), path.stem[:LONGEST_NAME]
-    if known := Player.objects.filter(owner=owner, name_key=players.name_key(name)).first():
-        if known.kind != Player.Kind.POLICY:
-            raise CommandError(f"{known.name!r} is the name of an imported player, so give {bot} another name")
+    if known := owner.players.filter(name_key=players.name_key(name), kind=Player.Kind.POLICY).first():
         return players.change_player(known, by=owner, policy=policy).slug
+    if owner.players.filter(name_key=players.name_key(name)).exists():
+        raise CommandError(f"{name!r} is the name of an imported player, so give {bot} another name")
     return players.create_player(owner=owner, name=name, kind=Player.Kind.POLICY, policy=policy).slug
 
 
 def _as_table(standings: Standings) -> str:
-    table = Table(
-        "#",
-        "entrant",
-        "games",
-        "mean net",
-        "95% interval",
-        "win rate",
-        "place",
-        "faults",
-        "vs next",
-        box=box.SIMPLE_HEAD,
-        pad_edge=False,
-    )
-    for column in table.columns[2:]:
-        column.justify = "right"
-    for row in standings.results:
-        table.add_row(
+    header = ("#", "entrant", "games", "mean net", "95% interval", "win rate", "place", "faults", "vs next")
+    rows = (
+        (
             str(row.rank),
             row.entrant,
             f"{row.games:,}",
@@ -133,7 +114,6 @@ def _as_table(standings: Standings) -> str:
             f"{row.faults:,}",
             {True: "better", False: "too close", None: ""}[row.told_apart_from_next],
         )
-    console = Console(width=200, markup=False, emoji=False, highlight=False)
-    with console.capture() as captured:
-        console.print(table)
-    return "\n".join([*(line.rstrip() for line in captured.get().splitlines() if line.strip()), *standings.notes])
+        for row in standings.results
+    )
+    return "\n".join([table_text(header, rows, text_columns=2), *standings.notes])

@@ -1,0 +1,45 @@
+"""Kille's own commands, as `kille --help` lists them."""
+
+GROUPS = {
+    "Run the service": {
+        "serve": "Run the site, the API and the workers, with no other set-up.",
+        "create_token": "Make an API token for a user, and the user too if asked.",
+    },
+    "Games on file": {
+        "replay": "Tell the games of a record or scoresheet, or print their results.",
+        "import_games": "Store the games of records or scoresheets.",
+        "export_games": "Print stored games as records.",
+    },
+    "Bots and rules": {
+        "run_tournament": "Play a tournament of bots, and print its standings.",
+        "best_response": "Measure how much a bot can be beaten by.",
+        "strategy_tables": "Print which cards the bot `expert` swaps, and when it buys back in.",
+        "train_expert": "Train the bot `expert` from nothing.",
+    },
+    "Look after the database": {
+        "backup": "Copy the SQLite database, even while it is in use.",
+        "restore": "Load a backup into an empty database.",
+        "remove_tournaments": "Remove ended tournaments with their games.",
+        "verify_history": "Check every stored game against the rules.",
+        "rebuild_history": "Work out the search rows and statistics again.",
+    },
+}
+
+# These start without Django's apps, which take a second to load. Each is under games/management/commands/.
+STANDALONE = frozenset(["replay", "train_expert"])
+
+
+def overview() -> str:
+    width = max(len(name) for commands in GROUPS.values() for name in commands)
+    groups = [
+        "\n".join([f"{title}:", *(f"  {name:{width}}  {line}" for name, line in commands.items())])
+        for title, commands in GROUPS.items()
+    ]
+    return "\n\n".join(
+        [
+            "Usage: kille COMMAND [options]\n\nPlay, store and study the Swedish card game Kille.",
+            *groups,
+            "`kille COMMAND --help` explains one, and `kille --version` gives the version.\n"
+            "Django's commands run too, such as `migrate` and `changepassword`. `kille help --commands` lists all.",
+        ]
+    )
