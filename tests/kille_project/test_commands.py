@@ -85,3 +85,10 @@ def test_replay_loads_nothing_that_is_slow_to_start(embedded):
     loaded = set(re.findall(r"\| +([\w.]+)$", embedded.run("replay", CASES / "scoresheet.csv").stderr, re.MULTILINE))
     assert "games.rules.match" in loaded
     assert not loaded & {"numpy", "celery", "rest_framework", "rich", "django.db.models", "kille_project.home"}
+
+
+def test_the_readme_shows_real_output(embedded):
+    (example,) = re.findall(r"```console\n\$ kille (.*?)```", (CHECKOUT / "README.md").read_text(), re.DOTALL)
+    command, shown = example.split("\n", 1)
+
+    assert embedded.run(*command.split()).stdout == shown
