@@ -36,7 +36,7 @@ def _run(argv: list[str]) -> None:
     elif arguments == ["version"] or "--version" in arguments:
         sys.stdout.write(f"Kille {version()}\n")
     elif arguments[0] in commands.STANDALONE:
-        load_command_class("games", arguments[0]).run_from_argv(argv)
+        load_command_class(commands.STANDALONE[arguments[0]], arguments[0]).run_from_argv(argv)
     else:
         # Django would put off a fault in the settings, and report a command as unknown.
         __import__(os.environ["DJANGO_SETTINGS_MODULE"])

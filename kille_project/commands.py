@@ -11,6 +11,8 @@ GROUPS = {
         "export_games": "Print stored games as records.",
     },
     "Bots and rules": {
+        "compare": "Find out whether one bot is better than another.",
+        "compare_rules": "Find out what a change of rules does to the game.",
         "run_tournament": "Play a tournament of bots, and print its standings.",
         "best_response": "Measure how much a bot can be beaten by.",
         "strategy_tables": "Print which cards the bot `expert` swaps, and when it buys back in.",
@@ -25,8 +27,11 @@ GROUPS = {
     },
 }
 
-# These start without Django's apps, which take a second to load. Each is under games/management/commands/.
-STANDALONE = frozenset(["replay", "train_expert"])
+# These start without loading Django's apps, which takes a second. Each is given with the app that it is in.
+STANDALONE = {
+    **dict.fromkeys(["replay", "best_response", "strategy_tables", "train_expert"], "games"),
+    **dict.fromkeys(["compare", "compare_rules"], "tournaments"),
+}
 
 
 def overview() -> str:

@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 
 ENTRY_POINT_GROUP = "kille.bots"
 _BARE_SLUG = re.compile(r"[a-z0-9][a-z0-9-]{0,59}")
+_VERSIONED = re.compile(r"(.+)@([0-9]{1,9})")
 
 BUILT_IN: dict[str, Bot[Any]] = {
     "random": RandomBot(),
@@ -29,8 +30,23 @@ BUILT_IN: dict[str, Bot[Any]] = {
     "creeper": Creeper(),
 }
 
+# Kept so that their games can be played again, and those in play at an upgrade can go on.
+EARLIER: dict[tuple[str, int | None], Bot[Any]] = {}
+
 # For each game, the bot that plays it best.
 STRONGEST = {"one_card": "expert", "five_card": "knocker", "krypkille": "creeper"}
+
+
+def split_version(name: str) -> tuple[str, int | None]:
+    """From `slug@2` to the slug and the version. A slug may have an @ of its own, in its owner's name."""
+    found = _VERSIONED.fullmatch(name)
+    return (found[1], int(found[2])) if found else (name, None)
+
+
+def installed_bot(slug: str, version: int | None) -> Bot[Any] | None:
+    """This version of a bot, or for None the latest."""
+    latest = installed_bots().get(slug)
+    return latest if latest is None or version in (None, latest.version) else EARLIER.get((slug, version))
 
 
 @cache

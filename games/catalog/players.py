@@ -11,11 +11,11 @@ from django.db import IntegrityError, transaction
 from games.accounts import permissions
 from games.bots.bot import Bot
 from games.bots.policy import Policy, PolicyBot, parse_policy
-from games.bots.registry import installed_bots
+from games.bots.registry import installed_bot, installed_bots, split_version
 from games.catalog.slugs import free_slug, own_slug
 from games.common.errors import ConflictError, InvalidError
-from games.common.text import tidy_name
-from games.models import Player, PolicyVersion
+from games.common.text import is_printable, near_match, quoted, tidy_name
+from games.models import Entry, Player, PolicyVersion
 from games.rules.registry import GAMES
 
 
@@ -97,6 +97,29 @@ def change_player(
     return player
 
 
+def entry_called(name: str, *, field: str | None = None) -> Entry:
+    """The player that a slug names, or the version of a bot that `slug@VERSION` does."""
+    slug, version = split_version(name)
+    player = Player.objects.filter(slug=slug).first() if is_printable(name) else None
+    if player is None:
+        built_in = Player.objects.filter(owner=None).values_list("slug", flat=True)
+        raise InvalidError(
+            f"There is no player {quoted(slug)}{near_match(slug, built_in)}.", code="does_not_exist", field=field
+        )
+    if version is not None and not _has_version(player, version):
+        latest = (
+            f"Its latest is {player.version}." if player.version else "Only built-in and policy bots have versions."
+        )
+        raise InvalidError(f"{slug!r} has no version {version}. {latest}", code="no_such_version", field=field)
+    return Entry(player, version)
+
+
+def _has_version(player: Player, version: int) -> bool:
+    if player.kind == Player.Kind.BOT:
+        return installed_bot(player.slug, version) is not None
+    return player.policies.filter(version=version).exists()
+
+
 def policy_of(player: Player, version: int | None = None) -> Policy:
     return parse_policy(player.policies.get(version=version or player.version or 1).policy)
 
@@ -120,10 +143,17 @@ def bot_of(player: Player, version: int | None) -> Bot[Any]:
     """The bot that makes an automatic player's moves, in the version that a tournament or table pinned."""
     if player.kind == Player.Kind.POLICY:
         return PolicyBot(policy_of(player, version), version or 1)
-    bot = installed_bots().get(player.slug)
-    if bot is None or bot.version != version:
+    bot = installed_bot(player.slug, version)
+    if bot is None:
         raise BotMissingError(player, version)
     return bot
+
+
+def bot_for(entry: Entry, *, field: str | None = None) -> Bot[Any]:
+    """For a use that has no table at which a person or a remote bot could be asked."""
+    if not entry.player.is_automatic:
+        raise InvalidError(f"{entry.player.slug!r} is not a built-in or policy bot.", code="not_a_bot", field=field)
+    return bot_of(entry.player, entry.version)
 
 
 def _new_player(owner: User, name: str, kind: str) -> Player:

@@ -77,6 +77,14 @@ def open_input(name: str) -> Iterator[BinaryIO]:
         yield file if file.seekable() else BytesIO(file.read())
 
 
+def check_writable(file: Path) -> None:
+    """To find out before a long run, and not after it."""
+    try:
+        file.open("ab").close()
+    except OSError as error:
+        raise CommandError(f"cannot write {file}: {error.strerror}") from error
+
+
 def _exit_with(message: str, status: int = 2) -> NoReturn:
     sys.stderr.write(f"error: {message}\n")
     sys.exit(status)

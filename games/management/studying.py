@@ -1,63 +1,95 @@
-"""What the commands of analysis share. They open the database only for a variant or a bot that is stored there."""
+"""What the commands that study bots and rules share. They open the database only for what is stored there."""
 
 import json
 from argparse import ArgumentParser
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from django.core.management import CommandError
 
-from games.analysis.trial_deal import GAME
 from games.bots.bot import Bot
 from games.bots.expert.bot import Expert
 from games.bots.expert.policy import ExpertPolicy
 from games.bots.policy import PolicyBot, parse_policy
-from games.bots.registry import installed_bots
-from games.catalog import players
-from games.catalog.variants import find_rules
+from games.bots.registry import installed_bot, installed_bots, split_version
+from games.common.parallel import every_core
 from games.common.text import near_match, quoted
 from games.management import base
-from games.models import Player
 from games.rules.one_card.options import OneCardRules
+from games.rules.options import Rules
 from games.rules.refusals import InvalidOptionError
-from games.rules.registry import DEFAULT_VARIANT, PRESETS
+from games.rules.registry import DEFAULT_VARIANT, GAMES, PRESETS
 
 MOST_PLAYS = 100_000_000
+MOST_JOBS = 256
 
 
-class AnalysisCommand(base.Command):
+class StudyCommand(base.Command):
     def add_rules_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--variant", default=DEFAULT_VARIANT)
-        parser.add_argument("--rules", default="{}", help="The options that differ from the variant's, as JSON.")
+        parser.add_argument("--variant", default=DEFAULT_VARIANT, help=f"By default {DEFAULT_VARIANT}.")
+        parser.add_argument("--rules", default="{}", metavar="JSON", help="The options that differ from the variant's.")
 
-    def rules_of(self, variant: str, options: str) -> OneCardRules:
-        if variant not in PRESETS:
+    def rules_of(self, variant: str, options: str) -> Rules:
+        rules = PRESETS[variant].rules if variant in PRESETS else None
+        # A user's variant has its owner's name and a dot before it.
+        if "." in variant:
             self.prepare_database()
-        rules = find_rules(variant)
+            rules = import_module("games.catalog.variants").find_rules(variant)
+        if rules is None:
+            raise CommandError(f"--variant: there is no variant {quoted(variant)}{near_match(variant, PRESETS)}")
+        return changed_rules(rules, options)
+
+    def one_card_rules_of(self, variant: str, options: str) -> OneCardRules:
+        rules = self.rules_of(variant, options)
         if not isinstance(rules, OneCardRules):
-            hint = "" if rules else near_match(variant, PRESETS)
-            raise CommandError(f"--variant: {quoted(variant)} is no variant of {GAME.name}{hint}")
-        try:
-            return rules.changed(msgspec.json.decode(options, type=dict[str, object]))
-        except (msgspec.DecodeError, InvalidOptionError) as error:
-            raise CommandError(f"--rules: {error}") from error
+            raise CommandError(f"--variant: {quoted(variant)} is no variant of {GAMES[OneCardRules.game].name}")
+        return rules
 
     def bot_of(self, name: str) -> Bot[Any]:
-        """By its slug, or from a policy file: a user's, or one that `train_expert` wrote."""
-        if name in installed_bots():
-            bot = installed_bots()[name]
-        elif name.endswith(".json") or Path(name).is_file():
-            bot = _read_bot(name)
-        else:
-            self.prepare_database()
-            player = Player.objects.filter(slug=name, kind=Player.Kind.POLICY).first()
-            if player is None:
-                raise CommandError(f"there is no bot or policy file {quoted(name)}{near_match(name, installed_bots())}")
-            bot = players.bot_of(player, player.version)
-        if GAME.key not in bot.games:
-            raise CommandError(f"{name} does not play {GAME.name}")
-        return bot
+        """By its slug or `slug@VERSION`, or from a policy file: a user's, or one that `train_expert` wrote."""
+        slug, version = split_version(name)
+        if slug in installed_bots():
+            if bot := installed_bot(slug, version):
+                return bot
+            raise CommandError(f"version {version} of the bot {slug!r} is not installed")
+        if name.endswith(".json") or Path(name).is_file():
+            return _read_bot(name)
+        if "." not in slug:
+            raise CommandError(f"there is no bot or policy file {quoted(name)}{near_match(name, installed_bots())}")
+        self.prepare_database()
+        players = import_module("games.catalog.players")
+        stored: Bot[Any] = players.bot_for(players.entry_called(name))
+        return stored
+
+
+def add_jobs_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--jobs",
+        type=int,
+        default=every_core(),
+        help="Processes to play in; by default one a core. It changes no result.",
+    )
+
+
+def check_jobs(jobs: int) -> None:
+    if not 1 <= jobs <= MOST_JOBS:
+        raise CommandError(f"--jobs must be from 1 to {MOST_JOBS}")
+
+
+def options_in(text: str, *, flag: str) -> dict[str, object]:
+    try:
+        return msgspec.json.decode(text, type=dict[str, object])
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise CommandError(f"""{flag} must be a JSON object, such as '{{"stake": 2}}': {error}""") from error
+
+
+def changed_rules(rules: Rules, options: str) -> Rules:
+    try:
+        return rules.changed(options_in(options, flag="--rules"))
+    except InvalidOptionError as error:
+        raise CommandError(f"--rules: {error}") from error
 
 
 def check_counts(**counts: int) -> None:

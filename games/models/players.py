@@ -1,3 +1,5 @@
+from typing import NamedTuple
+
 from django.conf import settings
 from django.db import models
 
@@ -46,6 +48,29 @@ class Player(models.Model):
     def is_automatic(self) -> bool:
         """Whether the service makes its moves. Nobody owns such a seat, so nobody sees its cards."""
         return self.kind in self.AUTOMATIC
+
+
+class Entry(NamedTuple):
+    """A player as it was named for a table or a tournament: by its slug, or as `slug@VERSION`."""
+
+    player: Player
+    named_version: int | None = None
+
+    def __str__(self) -> str:
+        return with_version(self.player.slug, self.named_version)
+
+    @property
+    def name(self) -> str:
+        return with_version(self.player.name, self.named_version)
+
+    @property
+    def version(self) -> int | None:
+        """The version that it would play in now."""
+        return self.named_version or self.player.version
+
+
+def with_version(name: str, version: int | None) -> str:
+    return name if version is None else f"{name}@{version}"
 
 
 class PolicyVersion(models.Model):

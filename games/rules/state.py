@@ -1,6 +1,6 @@
 """What every game keeps track of: who is in, who deals, and the money."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from games.rules.events import DealBegun, DealClosed, Event, GameEnded, GameStarted, Staked, WentOut
@@ -67,6 +67,15 @@ class State(Generic[RulesT]):
             name: value.copy() if type(value) in _CONTAINERS else value for name, value in vars(self).items()
         }
         return twin
+
+    @property
+    def carried(self) -> Hashable:
+        """Between deals: all that the deals to come, and the nets, depend on. Places are not covered."""
+        return self.dealer, frozenset(self.out), self.pot, tuple(self.paid)
+
+    def is_out_for_good(self, seat: int) -> bool:
+        """Between deals: whether the seat has no way back into the game."""
+        return seat in self.out
 
     def clockwise_from(self, seat: int) -> list[int]:
         """Every seat, from the left of this one round to itself."""

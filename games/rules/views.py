@@ -28,6 +28,15 @@ class View(Struct, frozen=True, gc=False):
         """The choice and the cards that it is made with. A what-if repeats a move only where this is the same."""
         raise NotImplementedError
 
+    @property
+    def situation(self) -> str:
+        """The choice in a few words. Comparisons count choices under these, so there should not be many."""
+        raise NotImplementedError
+
+    def describe(self, choice: Choice) -> str:
+        """A legal choice, in words that mean the same wherever the `situation` is the same."""
+        return str(choice)
+
 
 class SeatSnapshot(Struct, kw_only=True):
     seat: int

@@ -11,13 +11,13 @@ from games.analysis.training import courses
 from games.analysis.trial_deal import GAME
 from games.bots.bot import Bot
 from games.common.intervals import rounded
-from games.management.studying import AnalysisCommand, check_counts
+from games.management.studying import StudyCommand, check_counts
 from games.rules.one_card.options import OneCardRules
 
 Report = tuple[str, dict[str, object]]
 
 
-class Command(AnalysisCommand):
+class Command(StudyCommand):
     help = "Measure what a best responder gains against a bot: exactly with two players, as a lower bound with more."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -35,7 +35,9 @@ class Command(AnalysisCommand):
         if table_size not in GAME.record_sizes:
             raise CommandError(f"--table-size must be from {GAME.record_sizes[0]} to {GAME.record_sizes[-1]}")
         check_counts(deals=deals, games=games)
-        bot, rules = self.bot_of(options["bot"]), self.rules_of(options["variant"], options["rules"])
+        bot, rules = self.bot_of(options["bot"]), self.one_card_rules_of(options["variant"], options["rules"])
+        if GAME.key not in bot.games:
+            raise CommandError(f"{options['bot']} does not play {GAME.name}")
         if table_size == 2:
             text, figures = _between_two(bot, rules)
         else:

@@ -2,7 +2,6 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import CommandError
 from msgspec import structs
 
 from games.analysis.training import courses
@@ -23,11 +22,7 @@ class Command(base.Command):
 
     def handle(self, *, file: Path, seed: str, deals: int, games: int, **_: Any) -> None:
         check_counts(deals=deals, games=games)
-        try:
-            # Find out now, and not after the training, if the file cannot be written.
-            file.open("ab").close()
-        except OSError as error:
-            raise CommandError(f"cannot write {file}: {error.strerror}") from error
+        base.check_writable(file)
         with self.progress() as progress:
             task = progress.add_task("Training", total=courses.EXPERT_ROUNDS)
             trained = courses.train_expert(seed, courses.Effort(deals, games), lambda: progress.advance(task))

@@ -1,5 +1,7 @@
 """The state of a game of five-card Kille."""
 
+from collections.abc import Hashable
+
 from games.rules.five_card.events import (
     Bid,
     CardsDrawn,
@@ -53,6 +55,10 @@ class FiveCardState(TrickState[FiveCardRules]):
         for seat in event.seats:
             self.taken[seat] += event.amount
             self.pot -= event.amount
+
+    @property
+    def carried(self) -> Hashable:
+        return super().carried, tuple(self.taken)
 
     @property
     def deals_in_game(self) -> int:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from games.rules.card_names import a_card
 from games.rules.events import Event
 from games.rules.five_card.events import Bid, CardsDrawn
 from games.rules.five_card.options import FiveCardRules
@@ -25,6 +26,14 @@ class FiveCardView(TrickView, frozen=True):
     knockers: tuple[int, ...]
     # Those who have still to knock or fold, in order.
     to_bid: tuple[int, ...]
+
+    @property
+    def situation(self) -> str:
+        if not self.to_bid:
+            return super().situation
+        if self.knockers:
+            return f"bidding after a knock, with {a_card(self.hand[-1])} as the best card"
+        return f"bidding before any knock, with {a_card(self.hand[-1])} as the best card"
 
 
 class FiveCardSeat(TrickSeat, kw_only=True):

@@ -6,6 +6,8 @@ seat that the card was dealt to, or from the table's size upwards for the cards 
 Concealed events fold too. The state then holds what their reader knows, with None for each card not seen.
 """
 
+from collections.abc import Hashable
+
 from msgspec import Struct
 
 from games.rules.cards import CUCKOO, Seen
@@ -66,6 +68,14 @@ class OneCardState(State[OneCardRules]):
     def is_duel(self) -> bool:
         """Whether this deal is played by the two-player rules."""
         return len(self.order) == 2 and self.rules.two_player_rules
+
+    @property
+    def carried(self) -> Hashable:
+        redeal = self.ending == "redeal"
+        return super().carried, tuple(self.reentries), self.chances_used, self.proposals_accepted, redeal
+
+    def is_out_for_good(self, seat: int) -> bool:
+        return seat in self.out and (self.rules.reentry != "twice" or self.chances_used == 2)
 
     @folds(ev.Dealt)
     def dealt(self, event: ev.Dealt) -> None:

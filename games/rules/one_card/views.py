@@ -5,10 +5,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from games.rules.card_names import a_card
 from games.rules.cards import HARLEQUIN, PACK, Seen
 from games.rules.events import Event
 from games.rules.moves import Turn
 from games.rules.one_card.events import DealEnded, Dealt, HarlequinRank, Swapped
+from games.rules.one_card.moves import ACCEPT
 from games.rules.one_card.options import OneCardRules
 from games.rules.one_card.state import OneCardState
 from games.rules.views import EYES_OF, Eyes, SeatSnapshot, Snapshot, View, seat_fields
@@ -35,6 +37,18 @@ class OneCardView(View, frozen=True):
     @property
     def facing(self) -> Hashable:
         return self.price or (self.passive, self.card, self.low_harlequin)
+
+    @property
+    def situation(self) -> str:
+        if self.price is not None:
+            number = self.chances_used or self.reentries[self.seat] + 1
+            return f"offered re-entry number {number}, with {self.players_in} still in"
+        card = "a low Harlequin" if self.low_harlequin else a_card(self.card)
+        if ACCEPT in self.legal:
+            return f"asked for a new deal, holding {card}"
+        if self.seat == self.order[-1]:
+            return f"holding {card} as the dealer, with {len(self.order)} in the deal"
+        return f"holding {card} before the dealer, with {len(self.order)} in the deal"
 
 
 class OneCardSeat(SeatSnapshot, kw_only=True):

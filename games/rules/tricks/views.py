@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from typing import Any
 
 from games.rules.cards import Card, Hand, Seen
+from games.rules.moves import Choice
 from games.rules.tricks.events import HandsDealt
 from games.rules.tricks.state import Play, TrickState
 from games.rules.views import Eyes, SeatSnapshot, Snapshot, View, seat_fields
@@ -22,6 +23,19 @@ class TrickView(View, frozen=True):
     @property
     def facing(self) -> Hashable:
         return self.hand, self.legal
+
+    @property
+    def situation(self) -> str:
+        if self.trick:
+            return f"following, with {len(self.hand)} cards left"
+        return f"leading, with {len(self.hand)} cards left"
+
+    def describe(self, choice: Choice) -> str:
+        if not isinstance(choice, Card):
+            return str(choice)
+        if choice is self.legal[0]:
+            return "the lowest legal card"
+        return "the highest legal card" if choice is self.legal[-1] else "a middle card"
 
 
 class TrickSeat(SeatSnapshot, kw_only=True):

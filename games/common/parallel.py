@@ -1,0 +1,103 @@
+"""Doing work on several cores, with results that do not depend on how many."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from itertools import islice
+from typing import Any, TypeVar
+
+from games.common.errors import ConflictError
+
+ItemT = TypeVar("ItemT")
+ResultT = TypeVar("ResultT")
+
+_MOST_DEATHS_IN_A_ROW = 5
+
+# In a worker process, what it was started to do.
+_work: list[Callable[[Any], Any]] = []
+
+
+def every_core() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_order(
+    work: Callable[[ItemT], ResultT],
+    items: Iterable[ItemT],
+    *,
+    jobs: int,
+    each_second: Callable[[], object] = lambda: None,
+) -> Generator[ResultT, None, None]:
+    """The result for each item, in order. Items are taken only a few ahead, so there may be any number.
+
+    The processes are forked, so `work` need not be picklable, and it must not use the database. If one is killed, its
+    items are done again. Close the generator to stop them. `each_second` is called while it waits.
+    """
+    if jobs == 1:
+        yield from map(work, items)
+        return
+    remaining, pool, deaths = iter(items), _Pool(work, jobs), 0
+    pending: deque[tuple[ItemT, Future[ResultT]]] = deque()
+    try:
+        while True:
+            pending.extend((item, pool.submit(item)) for item in islice(remaining, 2 * jobs - len(pending)))
+            if not pending:
+                return
+            first = pending[0][1]
+            while not wait([first], timeout=1).done:
+                each_second()
+            if not isinstance(first.exception(), BrokenProcessPool):
+                deaths = 0
+                yield pending.popleft()[1].result()
+            elif (deaths := deaths + 1) < _MOST_DEATHS_IN_A_ROW:
+                pool.stop()
+                pool = _Pool(work, jobs)
+                pending = deque((item, pool.submit(item)) for item, _ in pending)
+            else:
+                raise ConflictError(f"The worker processes died {deaths} times in a row.", code="workers_died")
+    finally:
+        pool.stop()
+
+
+class _Pool:
+    def __init__(self, work: Callable[[Any], Any], jobs: int) -> None:
+        self._others = set(multiprocessing.active_children())
+        self._executor = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker, (work,))
+
+    def submit(self, item: object) -> Future[Any]:
+        # Ctrl-C is for this process alone. The workers are forked here, and keep it blocked.
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            return self._executor.submit(_do, item)
+        except BrokenProcessPool as error:
+            failed = Future[Any]()
+            failed.set_exception(error)
+            return failed
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
+
+    def stop(self) -> None:
+        """At once, since a bot may never return."""
+        for worker in set(multiprocessing.active_children()) - self._others:
+            worker.kill()
+        self._executor.shutdown(cancel_futures=True)
+
+
+def _start_worker(work: Callable[[Any], Any]) -> None:
+    _work.append(work)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _do(item: object) -> object:
+    return _work[0](item)

@@ -1,0 +1,104 @@
+"""What the two kinds of comparison have in common: blocks that are played in batches, and added up in order."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator
+from contextlib import closing
+from typing import Any, Generic, NamedTuple, Self, TypeVar
+
+from msgspec import Struct
+
+from games.bots.bot import Bot
+from games.common.errors import InvalidError
+from games.common.intervals import Interval
+from games.common.parallel import in_order
+from games.rules.options import Rules
+from games.rules.refusals import TableSizeError
+from games.rules.registry import GAMES
+
+MOST_GAMES = 100_000_000
+
+
+class NamedBot(NamedTuple):
+    name: str
+    bot: Bot[Any]
+
+
+class Sums(Struct):
+    """What some batches came to. An experiment stores this, so a field is only ever added, with a default."""
+
+    games: int = 0
+
+    def add(self, other: Self) -> None:
+        self.games += other.games
+
+
+class Point(NamedTuple):
+    """The difference that is watched, after so many games."""
+
+    games: int
+    difference: float
+    interval: Interval | None
+
+
+SumsT = TypeVar("SumsT", bound=Sums)
+ResultT = TypeVar("ResultT", bound=Struct)
+
+
+class Comparison(ABC, Generic[SumsT, ResultT]):
+    """The batches follow from the settings alone, so the result is the same however they are shared out."""
+
+    sums_type: type[SumsT]
+    # At most, for one that may stop sooner.
+    blocks: int
+    blocks_a_batch: int
+    games_a_block: int
+
+    @property
+    def most_games(self) -> int:
+        return self.blocks * self.games_a_block
+
+    @abstractmethod
+    def play(self, blocks: range) -> SumsT: ...
+
+    @abstractmethod
+    def point(self, sums: SumsT) -> Point: ...
+
+    @abstractmethod
+    def result(self, sums: SumsT, *, ended: bool = True) -> ResultT:
+        """What is known. Until it has `ended`, what is slow to work out is left out."""
+
+    def is_over(self, sums: SumsT) -> bool:
+        return sums.games >= self.most_games
+
+    def run(self, *, jobs: int) -> Generator[SumsT, None, None]:
+        """The sums so far, after each batch until it is over."""
+        step, sums = self.blocks_a_batch, self.sums_type()
+        batches = (range(first, min(first + step, self.blocks)) for first in range(0, self.blocks, step))
+        with closing(in_order(self.play, batches, jobs=jobs)) as played:
+            for more in played:
+                # A new object each time, so that Ctrl-C never finds the caller's half added.
+                sums, before = self.sums_type(), sums
+                sums.add(before)
+                sums.add(more)
+                yield sums
+                if self.is_over(sums):
+                    return
+
+
+def check_games(games: int, *, field: str) -> None:
+    if not 1 <= games <= MOST_GAMES:
+        raise InvalidError(f"A comparison has 1 to {MOST_GAMES:,} games.", code="game_count", field=field)
+
+
+def check_size(rules: Rules, size: int, *, field: str) -> None:
+    try:
+        GAMES[rules.game].check_size(size)
+    except TableSizeError as error:
+        raise InvalidError(str(error), code=error.code, field=field) from None
+
+
+def check_plays(named: NamedBot, rules: Rules, *, field: str) -> None:
+    if rules.game not in named.bot.games:
+        raise InvalidError(
+            f"The bot {named.name!r} does not play {GAMES[rules.game].name}.", code="wrong_game", field=field
+        )

@@ -1,0 +1,64 @@
+"""A few games in which two bots parted, each played once with A and once with B."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+from msgspec import Struct
+
+from games.records.record import LONGEST, Heading
+from games.records.writing import as_json, record_of
+from games.rules.events import Chose
+from games.rules.match import Match
+from games.rules.visibility import steps
+from tournaments.comparing.lines import A, B, Contest, play_line
+
+_MOST = 3
+
+
+class ExampleGame(Struct):
+    """`choice` is the bot's where the two parted, and `net` is its result in stakes."""
+
+    choice: str
+    net: float
+    record: dict[str, Any]
+
+
+class Example(Struct):
+    """The two games are the same up to the event `seq`, in `deal`. The bot is the player called A or B."""
+
+    seat: int
+    deal: int
+    seq: int
+    situation: str
+    a: ExampleGame
+    b: ExampleGame
+
+
+def examples_among(candidates: Iterable[tuple[int, int]], contest: Contest, names: tuple[str, str]) -> list[Example]:
+    """From the first of these blocks and seats whose two games end with different nets."""
+    return list(islice(filter(None, (_example(contest, *each, names) for each in candidates)), _MOST))
+
+
+def _example(contest: Contest, block: int, seat: int, names: tuple[str, str]) -> Example | None:
+    games = [play_line(contest, block, seat, rival) for rival in (A, B)]
+    if games[A].state.result.net[seat] == games[B].state.result.net[seat]:
+        return None
+    seq, deal, _ = next(
+        step
+        for step, other in zip(steps(games[A].events), games[B].events, strict=False)
+        if isinstance(step.event, Chose) and isinstance(other, Chose) and step.event.choice != other.choice
+    )
+
+    def game(rival: int) -> ExampleGame:
+        events, end = games[rival].events, games[rival].state.result
+        made, players = events[seq - 1], [f"Seat {each}" for each in range(contest.size)]
+        players[seat] = "AB"[rival]
+        title = f"Game {block * contest.size + seat + 1}, with {names[rival]} as {players[seat]}"
+        record = as_json(record_of(events, players, Heading(title=title[: LONGEST["title"]])))
+        return ExampleGame(
+            str(made.choice) if isinstance(made, Chose) else "", end.net[seat] / contest.rules.stake, record
+        )
+
+    situation = Match(games[A].events[: seq - 1], games[A].cards).view().situation
+    return Example(seat, deal, seq, situation, game(A), game(B))

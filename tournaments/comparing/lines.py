@@ -1,0 +1,217 @@
+"""Playing a block of a comparison of two bots.
+
+A block has one game for each seat, all with the same shuffles. Each game is played twice, once with A and once with
+B in that seat, and each such playing is a *line*. Lines are the same game for as long as their bots choose alike,
+so they share one Match, which forks where they part. Between deals, lines whose tables have come to be alike again
+are joined.
+
+The last deals of a game are the quickest to play and decide the most, so each line's ending is played several times,
+with other shuffles, and averaged. The result is exactly that of playing every line by itself with `play_line`.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from games.bots.bot import Bot
+from games.bots.runner import ask, take_turn
+from games.rules.match import Match
+from games.rules.moves import Choice
+from games.rules.options import Rules
+from games.rules.shuffle import derive_seed, shuffled_order
+from games.rules.state import MOST_SEATS
+from games.rules.views import View
+from tournaments.comparing.dealer import Dealer
+from tournaments.comparing.luck import luck_of_deal
+
+A, B = 0, 1
+ENDINGS = 4
+_PLAYERS_IN_AN_ENDING = 3
+
+# A set of lines, as bits: that of A in seat 0, of B in seat 0, of A in seat 1, and so on.
+Lines = int
+Table = tuple[Match, Lines]
+# For each seat, each bot that sits there and the lines in which it does.
+Seating = Sequence[Sequence[tuple[Bot[Any], Lines]]]
+
+_BOTH = 0b11
+_A_LINES = int("01" * MOST_SEATS, 2)
+# By which of a seat's two lines are meant: neither, A's, B's, or both.
+_SIGNS = (0, 1, -1, 0)
+
+
+class Contest(NamedTuple):
+    """What is played. The other seats are filled from `field`, in an order that is drawn for each block."""
+
+    rules: Rules
+    rivals: tuple[Bot[Any], Bot[Any]]
+    field: tuple[Bot[Any], ...]
+    size: int
+    seed: str
+
+
+class Parting(NamedTuple):
+    situation: str
+    a: str
+    b: str
+
+
+@dataclass
+class Notes:
+    """What was seen on the way. `choices` counts those that A and B both faced."""
+
+    choices: int = 0
+    partings: Counter[Parting] = field(default_factory=Counter)
+    faults: Counter[Bot[Any]] = field(default_factory=Counter)
+
+
+class BlockResult(NamedTuple):
+    """By seat, in counters: A's net less B's, and how much of that is put down to the cards dealt."""
+
+    leads: list[float]
+    luck: list[float]
+
+
+def play_block(contest: Contest, block: int, notes: Notes) -> BlockResult:
+    return _Block(contest, block, notes).play()
+
+
+def play_line(contest: Contest, block: int, seat: int, rival: int, ending: int = 0) -> Match:
+    """One line by itself, to the end of its game."""
+    seed = derive_seed(contest.seed, "block", block)
+    bots = _bots_of_line(contest.rivals[rival], seat, _others(contest, seed))
+    opening, closing = Dealer(seed), Dealer(f"{seed}/ending/{ending}")
+    dealer, match = opening, Match.start(contest.rules, contest.size, opening)
+    while not match.finished:
+        dealer.round += 1
+        dealer.deal(match)
+        made = [0] * contest.size
+        while turn := match.turn:
+            take_turn(match, bots[turn.seat], dealer.rng(turn.seat, made[turn.seat]))
+            made[turn.seat] += 1
+        if _is_at_its_ending(match):
+            dealer = closing
+    return match
+
+
+class _Block:
+    def __init__(self, contest: Contest, block: int, notes: Notes) -> None:
+        self.contest, self.notes = contest, notes
+        self.seed = derive_seed(contest.seed, "block", block)
+        self.seating = _seating(contest.rivals, _others(contest, self.seed))
+        self.result = BlockResult([0.0] * contest.size, [0.0] * contest.size)
+        # What the deals that are being played count for, and whether they go into the notes.
+        self.weight, self.noting = 1.0, True
+
+    def play(self) -> BlockResult:
+        dealer, size = Dealer(self.seed), self.contest.size
+        at_ending: dict[Hashable, Table] = {}
+        self._play_on([(Match.start(self.contest.rules, size, dealer), (1 << 2 * size) - 1)], dealer, at_ending)
+        for ending in range(ENDINGS if at_ending else 0):
+            self.weight, self.noting = 1 / ENDINGS, ending == 0
+            tables = [(match.fork(), lines) for match, lines in at_ending.values()]
+            self._play_on(tables, Dealer(f"{self.seed}/ending/{ending}"), None)
+        return self.result
+
+    def _play_on(self, tables: list[Table], dealer: Dealer, at_ending: dict[Hashable, Table] | None) -> None:
+        """Play deal after deal. With `at_ending`, the tables that come to their ending are left there."""
+        while tables:
+            dealer.round += 1
+            going_on: dict[Hashable, Table] = {}
+            for table in tables:
+                for match, arrived in self._play_deal(*table, dealer):
+                    if lines := self._settle(match, arrived):
+                        joined = at_ending if at_ending is not None and _is_at_its_ending(match) else going_on
+                        twin, twins_lines = joined.get(key := match.state.carried, (match, 0))
+                        joined[key] = twin, twins_lines | lines
+            tables = list(going_on.values())
+
+    def _play_deal(self, dealt: Match, dealt_lines: Lines, dealer: Dealer) -> Iterator[Table]:
+        dealt.events.clear()
+        dealer.deal(dealt)
+        self._note_luck(dealt, dealt_lines)
+        seating = self.seating
+        branches = [(dealt, dealt_lines, [0] * self.contest.size)]
+        while branches:
+            match, lines, made = branches.pop()
+            while turn := match.turn:
+                seat, view = turn.seat, match.view()
+                chosen: dict[Choice, Lines] = {}
+                for bot, sits_in in seating[seat]:
+                    if own := lines & sits_in:
+                        choice = ask(bot, view, dealer.rng(seat, made[seat])) or self._fault(bot, view)
+                        chosen[choice] = chosen.get(choice, 0) | own
+                made[seat] += 1
+                if self.noting and lines >> 2 * seat & _BOTH == _BOTH:
+                    self._note_choice(view, chosen)
+                while len(chosen) > 1:
+                    choice, own = chosen.popitem()
+                    branches.append((fork := match.fork(), own, made.copy()))
+                    fork.choose(choice)
+                choice, lines = chosen.popitem()
+                match.choose(choice)
+            yield match, lines
+
+    def _settle(self, match: Match, lines: Lines) -> Lines:
+        """Count the lines whose net is known, and give the rest.
+
+        A seat that is out for good has lost what it paid. That a game may be called off after 1,000 deals is ignored.
+        """
+        state, leads = match.state, self.result.leads
+        for seat in range(state.size) if state.result else state.out:
+            if (own := lines >> 2 * seat & _BOTH) and (state.result or state.is_out_for_good(seat)):
+                net = state.result.net[seat] if state.result else -state.paid[seat]
+                leads[seat] += _SIGNS[own] * self.weight * net
+                lines ^= own << 2 * seat
+        return lines
+
+    def _note_luck(self, match: Match, lines: Lines) -> None:
+        # Where A and B share the table they share the luck, and it cancels.
+        if (lines ^ lines >> 1) & _A_LINES:
+            for seat, luck in luck_of_deal(match).items():
+                self.result.luck[seat] += _SIGNS[lines >> 2 * seat & _BOTH] * self.weight * luck
+
+    def _note_choice(self, view: View, chosen: dict[Choice, Lines]) -> None:
+        self.notes.choices += 1
+        if len(chosen) == 1:
+            return
+        a, b = (next(move for move, lines in chosen.items() if lines >> 2 * view.seat + rival & 1) for rival in (A, B))
+        if a is not b:
+            self.notes.partings[Parting(view.situation, view.describe(a), view.describe(b))] += 1
+
+    def _fault(self, bot: Bot[Any], view: View) -> Choice:
+        self.notes.faults[bot] += 1
+        return view.passive
+
+
+def _is_at_its_ending(match: Match) -> bool:
+    size: int = match.state.size
+    return size > _PLAYERS_IN_AN_ENDING >= size - len(match.state.out)
+
+
+def _others(contest: Contest, seed: str) -> tuple[Bot[Any], ...]:
+    """The bots from the rival's left, round the table."""
+    count = contest.size - 1
+    if len(contest.field) == 1:
+        return contest.field * count
+    drawn = shuffled_order(derive_seed(seed, "field"), len(contest.field))
+    return tuple(
+        contest.field[drawn[place % len(drawn)]] for place in shuffled_order(derive_seed(seed, "order"), count)
+    )
+
+
+def _bots_of_line(rival: Bot[Any], seat: int, others: Sequence[Bot[Any]]) -> list[Bot[Any]]:
+    table = [rival, *others]
+    return table[len(table) - seat :] + table[: len(table) - seat]
+
+
+@lru_cache(maxsize=1024)
+def _seating(rivals: tuple[Bot[Any], Bot[Any]], others: tuple[Bot[Any], ...]) -> Seating:
+    size = len(others) + 1
+    seating: list[dict[Bot[Any], Lines]] = [{} for _ in range(size)]
+    for line in range(2 * size):
+        for sitters, bot in zip(seating, _bots_of_line(rivals[line % 2], line // 2, others), strict=True):
+            sitters[bot] = sitters.get(bot, 0) | 1 << line
+    return [list(sitters.items()) for sitters in seating]

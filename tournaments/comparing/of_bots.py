@@ -1,0 +1,212 @@
+"""Is bot A better than bot B? Each takes the same seat of the same games, until the answer is sure."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import ceil
+from typing import Literal, Self
+
+from msgspec import Struct, field
+
+from games.common.errors import InvalidError
+from games.common.intervals import Interval, ratio, rounded
+from games.rules.options import Options, Rules
+from games.rules.registry import GAMES
+from tournaments.comparing.comparison import Comparison, NamedBot, Point, Sums, check_games, check_plays, check_size
+from tournaments.comparing.estimates import Sample
+from tournaments.comparing.examples import Example, examples_among
+from tournaments.comparing.lines import Contest, Notes, Parting, play_block
+
+Verdict = Literal["better", "worse", "level", "undecided"]
+
+DEFAULT_TABLE_SIZE = 6
+DEFAULT_MARGIN = 0.02
+DEFAULT_MAX_GAMES = 1_000_000
+LARGEST_MARGIN = 1000
+LARGEST_FIELD = 200
+
+# Fewer say too little of the spread for a verdict. benchmarks/verdicts.py checks that it is enough.
+_FEWEST_BLOCKS = 100
+# Two bots that have not parted yet still may. This is the lead in a block where only one of them wins a game.
+_UNSEEN_LEAD = 1.0
+_CHOICES_A_BATCH = 36_000
+_PARTINGS_SHOWN = 12
+_CANDIDATES_KEPT = 20
+
+
+class BotSums(Sums):
+    # Of A's lead over B in each block, in stakes a game.
+    leads: Sample = field(default_factory=Sample)
+    choices: int = 0
+    partings: list[tuple[Parting, int]] = []
+    faults: dict[str, int] = {}
+    # The block and seat of the first games that the two did not end level.
+    candidates: list[tuple[int, int]] = []
+
+    def add(self, other: Self) -> None:
+        super().add(other)
+        self.leads.add(other.leads)
+        self.choices += other.choices
+        self.partings = list((Counter(dict(self.partings)) + Counter(dict(other.partings))).items())
+        self.faults = dict(Counter(self.faults) + Counter(other.faults))
+        self.candidates = (self.candidates + other.candidates)[:_CANDIDATES_KEPT]
+
+
+class PartingInfo(Struct):
+    """In this `situation` A chose `a` and B chose `b`, `count` times. `share` is of all their different choices."""
+
+    situation: str
+    a: str
+    b: str
+    count: int
+    share: float | None
+
+
+class BotsResult(Struct, kw_only=True):
+    """`difference` is A's mean net less B's, in stakes a game, and `text` is the verdict as a sentence.
+
+    Of the `choices` that both faced, they made `different_choices`. `partings` are the commonest of those.
+    `faults` counts, by bot, the moves that were made for it because it raised or answered illegally.
+    """
+
+    verdict: Verdict
+    difference: float
+    ci95: Interval | None
+    games: int
+    seed: str
+    text: str
+    a: str
+    b: str
+    field: list[str]
+    table_size: int
+    rules: Options
+    margin: float
+    choices: int
+    different_choices: int
+    partings: list[PartingInfo]
+    examples: list[Example]
+    faults: dict[str, int]
+
+
+class BotComparison(Comparison[BotSums, BotsResult]):
+    sums_type = BotSums
+
+    def __init__(
+        self,
+        a: NamedBot,
+        b: NamedBot,
+        *,
+        rules: Rules,
+        seed: str,
+        field: Sequence[NamedBot] = (),
+        table_size: int = DEFAULT_TABLE_SIZE,
+        margin: float = DEFAULT_MARGIN,
+        max_games: int | None = None,
+        games: int | None = None,
+    ) -> None:
+        """With `games` it plays that many, and otherwise it stops once it is sure or has played `max_games`."""
+        if games is not None and max_games is not None:
+            raise InvalidError(
+                "Give a fixed number of games or a limit on them, not both.", code="invalid", field="games"
+            )
+        most = next(count for count in (games, max_games, DEFAULT_MAX_GAMES) if count is not None)
+        check_games(most, field="max_games" if games is None else "games")
+        check_size(rules, table_size, field="table_size")
+        if not 0 <= margin <= LARGEST_MARGIN:
+            raise InvalidError(f"The margin is from 0 to {LARGEST_MARGIN:,} stakes.", code="invalid", field="margin")
+        for name, bots in {"a": [a], "b": [b], "field": field}.items():
+            for named in bots:
+                check_plays(named, rules, field=name)
+
+        self.a, self.b, self.field, self.margin, self.is_fixed = a, b, field or [b], margin, games is not None
+        self.contest = Contest(rules, (a.bot, b.bot), tuple(named.bot for named in self.field), table_size, seed)
+        self.blocks, self.games_a_block = ceil(most / table_size), table_size
+        choices_a_block = table_size * GAMES[rules.game].usual_choices(rules, table_size)
+        self.blocks_a_batch = max(1, _CHOICES_A_BATCH // choices_a_block)
+
+    def play(self, blocks: range) -> BotSums:
+        contest, notes = self.contest, Notes()
+        sums = BotSums(games=len(blocks) * contest.size)
+        for block in blocks:
+            leads, luck = play_block(contest, block, notes)
+            sums.leads.observe((sum(leads) - sum(luck)) / (contest.size * contest.rules.stake))
+            if len(sums.candidates) < _CANDIDATES_KEPT:
+                sums.candidates += [(block, seat) for seat, lead in enumerate(leads) if lead][:1]
+        sums.choices, sums.partings = notes.choices, list(notes.partings.items())
+        sums.faults = {name: notes.faults[bot] for name, bot in (self.a, self.b, *self.field) if notes.faults[bot]}
+        return sums
+
+    def point(self, sums: BotSums) -> Point:
+        # The ordinary interval is right only for a number of games that was settled beforehand.
+        at_fixed_end = self.is_fixed and sums.games == self.most_games
+        interval = sums.leads.interval if at_fixed_end else sums.leads.interval_at_every_look
+        return Point(
+            sums.games, rounded(sums.leads.mean), interval(unseen=0 if self.a.bot is self.b.bot else _UNSEEN_LEAD)
+        )
+
+    def verdict(self, sums: BotSums) -> Verdict:
+        interval = self.point(sums).interval
+        if interval is None or sums.leads.count < _FEWEST_BLOCKS:
+            return "undecided"
+        low, high = interval
+        if -self.margin <= low and high <= self.margin:
+            return "level"
+        return "better" if low > 0 else "worse" if high < 0 else "undecided"
+
+    def is_over(self, sums: BotSums) -> bool:
+        return super().is_over(sums) or (not self.is_fixed and self.verdict(sums) != "undecided")
+
+    def result(self, sums: BotSums, *, ended: bool = True) -> BotsResult:
+        point, verdict = self.point(sums), self.verdict(sums)
+        different = sum(count for _, count in sums.partings)
+        commonest = sorted(sums.partings, key=lambda each: (-each[1], each[0]))[:_PARTINGS_SHOWN]
+        return BotsResult(
+            verdict=verdict,
+            difference=point.difference,
+            ci95=point.interval,
+            games=sums.games,
+            seed=self.contest.seed,
+            text=self._sentence(verdict, point),
+            a=self.a.name,
+            b=self.b.name,
+            field=[named.name for named in self.field],
+            table_size=self.contest.size,
+            rules=self.contest.rules.options,
+            margin=self.margin,
+            choices=sums.choices,
+            different_choices=different,
+            partings=[PartingInfo(*parting, count, ratio(count, different)) for parting, count in commonest],
+            examples=examples_among(sums.candidates, self.contest, (self.a.name, self.b.name)) if ended else [],
+            faults=sums.faults,
+        )
+
+    def _sentence(self, verdict: Verdict, point: Point) -> str:
+        if point.interval is None:
+            return f"Too few games were played to tell {self.a.name} from {self.b.name}."
+        if verdict == "undecided" and point.games < _FEWEST_BLOCKS * self.games_a_block:
+            sentence = _TOO_FEW
+        else:
+            sentence = _SENTENCES[verdict]
+        return sentence.format(
+            a=self.a.name,
+            b=self.b.name,
+            margin=self.margin,
+            fewest=_FEWEST_BLOCKS * self.games_a_block,
+            gap=abs(point.difference),
+            difference=point.difference,
+            low=point.interval[0],
+            high=point.interval[1],
+            games=point.games,
+        )
+
+
+_TOO_FEW = "A verdict on {a} and {b} needs at least {fewest:,} games, and {games:,} were played."
+_SENTENCES: dict[Verdict, str] = {
+    "better": "{a} is better than {b}: it nets {gap:.3f} stakes more a game "
+    "(95% interval {low:+.3f} to {high:+.3f}, from {games:,} games).",
+    "worse": "{a} is worse than {b}: it nets {gap:.3f} stakes less a game "
+    "(95% interval {low:+.3f} to {high:+.3f}, from {games:,} games).",
+    "level": "{a} and {b} are level: they differ by less than {margin:g} stakes a game "
+    "(95% interval {low:+.3f} to {high:+.3f}, from {games:,} games).",
+    "undecided": "It is not yet clear whether {a} is better than {b}: its lead is {difference:+.3f} stakes a game "
+    "(95% interval {low:+.3f} to {high:+.3f}, from {games:,} games).",
+}

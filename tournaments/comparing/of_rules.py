@@ -1,0 +1,142 @@
+"""What does a rule change? The same bots play each game twice, on the same shuffles, with and without it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Self
+
+from msgspec import Struct
+
+from games.bots.runner import play_game
+from games.common.errors import InvalidError
+from games.common.intervals import Interval, rounded
+from games.rules.events import Chose, WentOut
+from games.rules.options import Options, Rules
+from games.rules.refusals import InvalidOptionError
+from games.rules.registry import GAMES
+from games.rules.shuffle import derive_seed
+from tournaments.comparing.comparison import Comparison, NamedBot, Point, Sums, check_games, check_plays, check_size
+from tournaments.comparing.estimates import Sample
+
+_CHOICES_A_BATCH = 18_000
+
+
+class RuleSums(Sums):
+    # By measure: its total under the base rules, and the sample of what the change added in each game.
+    base: dict[str, float] = {}
+    differences: dict[str, Sample] = {}
+    faults: dict[str, int] = {}
+
+    def add(self, other: Self) -> None:
+        super().add(other)
+        self.faults = dict(Counter(self.faults) + Counter(other.faults))
+        for measure, sample in other.differences.items():
+            self.base[measure] = self.base.get(measure, 0) + other.base[measure]
+            self.differences.setdefault(measure, Sample()).add(sample)
+
+
+class Effect(Struct):
+    """A mean for a game, without the change and with it. Money is in stakes. The last seat deals first."""
+
+    measure: str
+    base: float
+    changed: float
+    difference: float
+    ci95: Interval | None
+
+    @property
+    def is_clear(self) -> bool:
+        return self.ci95 is not None and not self.ci95[0] <= 0 <= self.ci95[1]
+
+
+class RulesResult(Struct, kw_only=True):
+    """`faults` counts, by bot, the moves that were made for it because it raised or answered illegally."""
+
+    results: list[Effect]
+    games: int
+    seed: str
+    bots: list[str]
+    rules: Options
+    change: Options
+    faults: dict[str, int]
+
+
+class RuleComparison(Comparison[RuleSums, RulesResult]):
+    sums_type = RuleSums
+    games_a_block = 1
+
+    def __init__(
+        self, change: Mapping[str, object], bots: Sequence[NamedBot], *, rules: Rules, games: int, seed: str
+    ) -> None:
+        """`bots` are by seat, and keep their seats."""
+        try:
+            self.changed = rules.changed(change)
+        except InvalidOptionError as error:
+            raise InvalidError(str(error), code=error.code, field=f"change.{error.option}") from None
+        check_games(games, field="games")
+        check_size(rules, len(bots), field="bots")
+        for named in bots:
+            check_plays(named, rules, field="bots")
+
+        game = GAMES[rules.game]
+        self.rules, self.bots, self.seed, self.blocks = rules, bots, seed, games
+        self.change = {name: self.changed.options[name] for name in change}
+        self.blocks_a_batch = max(1, _CHOICES_A_BATCH // game.usual_choices(rules, len(bots)))
+        self.measures = [
+            "deals",
+            "pot",
+            *(f"net_seat_{seat}" for seat in range(len(bots))),
+            *(f"exits_{cause}" for cause in game.causes),
+        ]
+
+    def play(self, blocks: range) -> RuleSums:
+        sums = RuleSums(len(blocks), dict.fromkeys(self.measures, 0), {name: Sample() for name in self.measures})
+        for game in blocks:
+            seed = derive_seed(self.seed, "game", game)
+            base, changed = (self._measure(rules, seed, sums.faults) for rules in (self.rules, self.changed))
+            for measure, before, after in zip(self.measures, base, changed, strict=True):
+                sums.base[measure] += before
+                sums.differences[measure].observe(after - before)
+        return sums
+
+    def point(self, sums: RuleSums) -> Point:
+        """The game's length is the measure that is watched."""
+        deals = sums.differences.get("deals", Sample())
+        return Point(sums.games, rounded(deals.mean), self._interval(deals))
+
+    def result(self, sums: RuleSums, *, ended: bool = True) -> RulesResult:
+        effects = [
+            Effect(
+                measure,
+                rounded(base := sums.base[measure] / sums.games),
+                rounded(base + sample.mean),
+                rounded(sample.mean),
+                self._interval(sample),
+            )
+            for measure, sample in ((measure, sums.differences[measure]) for measure in self.measures if sums.games)
+        ]
+        return RulesResult(
+            results=effects,
+            games=sums.games,
+            seed=self.seed,
+            bots=[named.name for named in self.bots],
+            rules=self.rules.options,
+            change=self.change,
+            faults=sums.faults,
+        )
+
+    def _interval(self, sample: Sample) -> Interval | None:
+        return sample.interval() if sample.count == self.blocks else sample.interval_at_every_look()
+
+    def _measure(self, rules: Rules, seed: str, faults: dict[str, int]) -> list[float]:
+        """Play a game, and give its `measures` in order."""
+        match = play_game(rules, [named.bot for named in self.bots], seed)
+        exits = dict.fromkeys(match.game.causes, 0)
+        for event in match.events:
+            if type(event) is WentOut:
+                for cause in event.causes:
+                    exits[cause] += 1
+            elif isinstance(event, Chose) and event.forced:
+                name = self.bots[event.seat].name
+                faults[name] = faults.get(name, 0) + 1
+        end = match.state.result
+        return [match.state.deal, *(money / rules.stake for money in (end.pot, *end.net)), *exits.values()]
