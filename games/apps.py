@@ -1,11 +1,13 @@
 from importlib import import_module
 
 from django.apps import AppConfig
-from django.db.models.signals import post_migrate
+from django.db.models.signals import post_migrate, pre_migrate
 
 
 class GamesConfig(AppConfig):
     name = "games"
 
     def ready(self) -> None:
-        post_migrate.connect(import_module("games.catalog.built_ins").after_migrate, sender=self)
+        upgrading = import_module("games.operations.upgrading")
+        pre_migrate.connect(upgrading.before_migrate, sender=self)
+        post_migrate.connect(upgrading.after_migrate, sender=self)

@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from games.db.outages import run_jobs
+from games.db.jobs import run_jobs
 from games.live import clocks
 
 

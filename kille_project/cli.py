@@ -35,6 +35,8 @@ def _run(argv: list[str]) -> None:
         sys.stdout.write(f"{commands.overview()}\n")
     elif arguments == ["version"] or "--version" in arguments:
         sys.stdout.write(f"Kille {version()}\n")
+    elif arguments[0] in ("--help", "-h"):
+        _run([argv[0], "help", *arguments[1:]])
     elif arguments[0] in commands.STANDALONE:
         load_command_class(commands.STANDALONE[arguments[0]], arguments[0]).run_from_argv(argv)
     else:

@@ -14,37 +14,39 @@ from django.utils.html import format_html, format_html_join
 from games.accounts import permissions
 from games.accounts.users import caller
 from games.admin import ForStaff
+from games.catalog.players import entry_called
 from games.common.errors import RefusalError
-from games.common.text import near_match
-from games.models import Player
+from games.models import Entry
 from tournaments.engine import lifecycle
-from tournaments.models import Schedule, Tournament
+from tournaments.models import Schedule, Setup, Tournament
 from tournaments.planning import creating, scheduling
 from tournaments.planning.creating import Settings
 from tournaments.queries.results import names_of, schedule_standings, standings_of
 from tournaments.scoring.standings import Standings
 
-_SETUP = ("name", "bots", "variant", "games", "table_size", "pairing", "rank_by", "move_seconds")
+_SETUP = ("name", "bots", "variant", "games", "table_size", "pairing", "rank_by", "keep", "move_seconds")
 
 
 class SetupForm(forms.ModelForm[Any]):
     bots = forms.CharField(
         label="Entrants",
         widget=forms.Textarea({"rows": 3}),
-        help_text="Slugs, with spaces or commas between. One may come more than once.",
+        help_text="Slugs, with spaces or commas between. One may come more than once, or as slug@VERSION.",
     )
     settings: Settings
 
-    def clean_bots(self) -> list[Player]:
-        slugs = self.cleaned_data["bots"].replace(",", " ").split()
-        players = Player.objects.in_bulk(slugs, field_name="slug")
-        for slug in slugs:
-            if slug not in players:
-                built_in = Player.objects.filter(owner=None).values_list("slug", flat=True)
-                raise forms.ValidationError(
-                    "There is no bot %(slug)r%(hint)s.", params={"slug": slug, "hint": near_match(slug, built_in)}
-                )
-        return [players[slug] for slug in slugs]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["keep"].required = False
+
+    def clean_bots(self) -> list[Entry]:
+        try:
+            return [entry_called(name) for name in self.cleaned_data["bots"].replace(",", " ").split()]
+        except RefusalError as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+
+    def clean_keep(self) -> str:
+        return self.cleaned_data["keep"] or Setup.Keep.GAMES
 
     def clean(self) -> None:
         super().clean()
@@ -64,7 +66,7 @@ class ScheduleForm(SetupForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk:
-            self.initial["bots"] = " ".join(player.slug for player in self.instance.players())
+            self.initial["bots"] = " ".join(map(str, self.instance.entries()))
 
     def check(self, settings: Settings) -> Settings:
         return scheduling.check(
@@ -99,6 +101,7 @@ class TournamentAdmin(SetupAdmin):
         "lineup",
         "table_size",
         "rank_by",
+        "keep",
         "duplicate",
         "schedule",
         "started_at",

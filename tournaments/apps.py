@@ -8,3 +8,6 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("tournaments.engine.director").register()
+        batches = import_module("tournaments.engine.batches")
+        batches.register(import_module("tournaments.engine.playing").TournamentWork())
+        batches.register(import_module("tournaments.experiments.running").ExperimentWork())

@@ -1,11 +1,10 @@
-"""Celery carries only nudges. The database says what is to be done, so a task may be lost or run twice."""
+"""A task is only a nudge to go and look. The database says what is to be done, so a task may be lost or run twice."""
 
 import logging
-from functools import partial
 
 from celery import shared_task
 
-from games.db.outages import run_jobs
+from games.db.jobs import run_jobs
 from tournaments.engine import batches, lifecycle, remote
 from tournaments.planning import scheduling
 
@@ -17,14 +16,18 @@ _SECONDS_A_BATCH = 120
 
 @shared_task
 def tick() -> None:
-    """Sent by beat every second: start what is due, and send again for what has stalled."""
-    run_jobs(scheduling.start_due, lifecycle.start_due, _wake_workers, remote.advance_all, lifecycle.sweep)
+    """Sent by beat every second: start what is due, and wake a worker if batches are waiting."""
+    run_jobs(scheduling.start_due, lifecycle.start_due, _wake_workers, remote.advance_all, batches.sweep)
 
 
 @shared_task(time_limit=_SECONDS_A_BATCH)
 def work() -> None:
-    """Play a batch. Each claim sends one more nudge, which draws in every idle worker and keeps the queue short."""
-    run_jobs(partial(batches.work, nudge=_nudge))
+    """Play a batch. A worker that gets one sends this task again, so that any idle worker joins in."""
+    run_jobs(_play_a_batch)
+
+
+def _play_a_batch() -> None:
+    batches.work(nudge=_nudge)
 
 
 def _wake_workers() -> None:

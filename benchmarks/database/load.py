@@ -1,14 +1,15 @@
 """The history that is measured."""
 
 from benchmarks.installation import BOTS
-from games.models import Player, Variant
+from games.catalog.players import entry_called
+from games.models import Variant
 from tournaments.engine import batches, lifecycle
 from tournaments.models import Tournament
 from tournaments.planning.creating import Settings, create_tournament
 
 
 def schedule(games: int, seed: str, bots: list[str] = BOTS, variant: str = "classic") -> Tournament:
-    entrants = [Player.objects.get(slug=slug) for slug in bots]
+    entrants = [entry_called(slug) for slug in bots]
     return create_tournament(
         Settings(name="Load", entrants=entrants, variant=Variant.objects.get(slug=variant), games=games), seed=seed
     )
@@ -17,6 +18,6 @@ def schedule(games: int, seed: str, bots: list[str] = BOTS, variant: str = "clas
 def play(tournament: Tournament) -> Tournament:
     """As one worker would."""
     lifecycle.start(tournament.pk)
-    while batches.work(only=tournament.pk):
+    while batches.work():
         pass
     return tournament

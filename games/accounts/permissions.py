@@ -3,16 +3,18 @@
 A `may_` function answers yes or no. A `check_` function raises the refusal that says why not.
 """
 
-from collections.abc import Callable, Sequence
-from typing import ParamSpec
+from collections.abc import Callable
+from typing import ParamSpec, TypeVar
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
+from django.db.models import Model, QuerySet
 
 from games.common.errors import ConflictError, ForbiddenError, RefusalError
 from games.models import Player, Seat, Table, Variant
 
 Caller = User | AnonymousUser
+ModelT = TypeVar("ModelT", bound=Model)
 Arguments = ParamSpec("Arguments")
 
 
@@ -36,6 +38,16 @@ def may_write(user: Caller) -> bool:
 def may_administer(user: Caller) -> bool:
     """Use the admin, and run tournaments and schedules."""
     return user.is_staff
+
+
+def has_an_allowance(user: Caller) -> bool:
+    """Whether the games that the user may have played in experiments are limited."""
+    return not may_administer(user)
+
+
+def only_own(user: Caller, rows: QuerySet[ModelT]) -> QuerySet[ModelT]:
+    """For what nobody but its owner sees, such as experiments. To all others, staff too, it does not exist."""
+    return rows.filter(owner=user) if user.is_authenticated else rows.none()
 
 
 def may_read_policy(user: Caller, player: Player) -> bool:
@@ -68,13 +80,15 @@ def check_may_seat(user: Caller, player: Player, *, field: str) -> None:
         )
 
 
-def check_may_fill_seat(user: Caller, table: Table, player: Player, *, seated: Sequence[Player]) -> None:
-    """A full table begins and can no longer be cancelled, so only its creator may fill it with bots."""
-    if _owns(user, table.owner_id) or player.kind == Player.Kind.PERSON:
+def check_may_fill_seat(user: Caller, table: Table, player: Player) -> None:
+    """A full table begins and can no longer be cancelled, so a guest may take one seat and fill no other."""
+    if _owns(user, table.owner_id):
         return
-    if player.is_automatic or any(_owns(user, other.owner_id) and not other.is_automatic for other in seated):
+    if player.is_automatic:
+        raise ForbiddenError("Only its creator may seat a bot at a table.", code="not_your_table", field="player")
+    if own_seats(user, table):
         raise ForbiddenError(
-            "Only its creator may fill a table's seats with bots. Take one seat, as a person or with a remote bot.",
+            "You have a seat at this table already. Only its creator may fill more.",
             code="not_your_table",
             field="player",
         )

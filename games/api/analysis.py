@@ -20,6 +20,7 @@ from games.api.routes import route
 from games.api.shapes import DealResult, ToldEvent
 from games.api.throttling import HeavyRequestsAMinute
 from games.bots.registry import BUILT_IN, STRONGEST
+from games.catalog.variants import with_options
 from games.common.errors import InvalidError
 from games.models import Table, Variant
 from games.queries.seating import names_at
@@ -32,7 +33,7 @@ from games.rules.game import Game
 from games.rules.match import opening, rules_of
 from games.rules.one_card.game import OneCard
 from games.rules.options import Options, Rules
-from games.rules.refusals import InvalidOptionError, UnseenCardError
+from games.rules.refusals import UnseenCardError
 from games.rules.visibility import Step, Transcript
 
 _CHOICE = "The `seq` of the choice's own event."
@@ -167,10 +168,7 @@ def _rules(own: Rules, body: dict[str, Any]) -> Rules:
         raise InvalidError(
             "The pot was paid in the table's own stake, which stays.", code="invalid", field="rules.stake"
         )
-    try:
-        return rules.changed({"stake": own.stake, **body.get("rules", {})})
-    except InvalidOptionError as error:
-        raise InvalidError(str(error), code=error.code, field=f"rules.{error.option}") from None
+    return with_options(rules, {"stake": own.stake, **body.get("rules", {})})
 
 
 def _bot(game: Game[Any], slug: str | None) -> str:

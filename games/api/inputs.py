@@ -11,10 +11,12 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import ErrorDetail, ValidationError
 
+from games.catalog.players import entry_called
 from games.common import limits, times
 from games.common.errors import InvalidError
 from games.common.text import is_printable, near_match, quoted
 from games.db.paging import Cursor, parse_cursor
+from games.models import Entry
 from games.rules.cards import RANKS, Card
 from games.rules.moves import PLAY
 
@@ -81,6 +83,25 @@ class BySlug(serializers.Field[Any, str, str, Any]):
                 "does_not_exist",
             )
         return found
+
+
+@extend_schema_field({"type": "string"})
+class EntryName(serializers.Field[Entry, str, str, Any]):
+    """A player's slug, or `slug@VERSION` for an earlier version of a bot."""
+
+    def to_internal_value(self, data: Any) -> Entry:
+        try:
+            return entry_called(str(data))
+        except InvalidError as error:
+            raise ValidationError(str(error), error.code) from None
+
+
+class CountedList(serializers.ListField):
+    def to_internal_value(self, data: Any) -> list[Any]:
+        # DRF would check every item before it counted them.
+        if isinstance(data, list) and self.max_length is not None and len(data) > self.max_length:
+            self.fail("max_length", max_length=self.max_length)
+        return super().to_internal_value(data)
 
 
 class CardKey(serializers.ChoiceField):

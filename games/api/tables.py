@@ -8,12 +8,12 @@ from rest_framework.utils.urls import remove_query_param, replace_query_param
 
 from games.accounts.users import caller
 from games.api.filters import PagedHistoryFilter
-from games.api.inputs import BySlug, CardKey, Input, Text, choice_in
+from games.api.inputs import BySlug, CardKey, EntryName, Input, Text, choice_in
 from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
 from games.api.shapes import EventPage, Record
 from games.common import limits
 from games.live import lobby, play, waiting
-from games.models import Player, Table, Variant
+from games.models import Table, Variant
 from games.queries import listings
 from games.queries.listings import TableInfo
 from games.queries.search import Search
@@ -59,7 +59,7 @@ class StateQuery(Input):
 class NewTable(Input):
     variant = BySlug(Variant, required=False, help_text=f"By default `{DEFAULT_VARIANT}`.")
     seats = serializers.ListField(
-        child=BySlug(Player, allow_null=True), help_text="Clockwise; null is an open seat. The last deals first."
+        child=EntryName(allow_null=True), help_text="Clockwise; null is an open seat. The last deals first."
     )
     move_seconds = serializers.IntegerField(
         min_value=1, max_value=limits.MOVE_SECONDS, default=limits.DEFAULT_MOVE_SECONDS
@@ -67,7 +67,7 @@ class NewTable(Input):
 
 
 class Joining(Input):
-    player = BySlug(Player)
+    player = EntryName()
     seat = _seat(required=False, help_text="By default the first that is open.")
 
 
@@ -137,7 +137,7 @@ class Tables(IdViewSet):
     @detail("post")
     def join(self, request: Request, id: str, body: dict[str, Any]) -> TableInfo:
         """Seat a player of yours at an open table. Its creator may also seat any built-in or policy bot."""
-        return _info(lobby.join(_table(id).pk, by=caller(request), **body).pk)
+        return _info(lobby.join(_table(id).pk, body["player"], by=caller(request), seat=body.get("seat")).pk)
 
     @route("make_move", TableInfo, body=NewMove)
     @detail("post")

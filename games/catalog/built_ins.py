@@ -1,20 +1,10 @@
 """Rows for what the code brings with it: the presets and the installed bots."""
 
-from django.core.management import call_command
-from django.db import connection, transaction
-from django.db.migrations.executor import MigrationExecutor
+from django.db import transaction
 
 from games.bots.registry import installed_bots
 from games.models import Player, Ruleset, Variant
 from games.rules.registry import PRESETS
-
-
-def after_migrate(**_: object) -> None:
-    executor = MigrationExecutor(connection)
-    # Part of the way through the migrations, the tables do not fit the models yet.
-    if not executor.migration_plan(executor.loader.graph.leaf_nodes("games")):
-        call_command("createcachetable", verbosity=0)
-        sync()
 
 
 @transaction.atomic

@@ -85,6 +85,9 @@ def change_player(
     if kind is not None:
         if player.is_automatic:
             raise InvalidError("A policy bot stays one.", code="invalid", field="kind")
+        if owner.players.filter(name_key=player.name_key, kind=kind).exclude(pk=player.pk).exists():
+            reason = f"Another player of that kind is called {player.name!r}. Rename one of them first."
+            raise InvalidError(reason, code="unique", field="kind")
         player.kind, player.games = kind, player.games if kind == player.kind else None
         _save(player)
     if policy is not None:

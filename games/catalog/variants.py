@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
+from django.db.models import Q
 
 from games.accounts import permissions
 from games.catalog.slugs import free_slug, own_slug
@@ -77,9 +78,26 @@ def _lock_unplayed(variant: Variant, by: User) -> Variant:
     return variant
 
 
-def _set_rules(variant: Variant, base: Rules, options: Mapping[str, object]) -> None:
+def with_options(base: Rules, options: Mapping[str, object]) -> Rules:
+    """For options that a request gives as `rules`."""
     try:
-        rules = base.changed(options)
+        return base.changed(options)
     except InvalidOptionError as error:
         raise InvalidError(str(error), code=error.code, field=f"rules.{error.option}") from None
+
+
+def _set_rules(variant: Variant, base: Rules, options: Mapping[str, object]) -> None:
+    rules = with_options(base, options)
     variant.game, variant.options, variant.ruleset = rules.game, rules.options, Ruleset.objects.of(rules)
+
+
+def variant_with(rules: Rules, *, based_on: Variant, owner: User) -> Variant:
+    """A preset or a variant of the owner's that has these rules. One is made if there is none."""
+    if rules == based_on.rules:
+        return based_on
+    alike = Ruleset.objects.of(rules).variants.filter(Q(owner=None) | Q(owner=owner)).order_by("pk")
+    if found := next((variant for variant in alike if variant.rules == rules), None):
+        return found
+    changes = {name: value for name, value in rules.options.items() if value != based_on.rules.options[name]}
+    name = f"{based_on.name} with {', '.join(f'{option} {value}' for option, value in changes.items())}"
+    return create_variant(owner=owner, name=name[:100], based_on=based_on, options=changes)

@@ -49,8 +49,8 @@ class BusyError(RefusalError):
 
     status = HTTPStatus.TOO_MANY_REQUESTS
 
-    def __init__(self, reason: str, *, seconds: int) -> None:
-        super().__init__(reason, code="throttled")
+    def __init__(self, reason: str, *, seconds: int, code: str = "throttled") -> None:
+        super().__init__(reason, code=code)
         self.seconds = seconds
 
     @property
@@ -64,5 +64,4 @@ class UnavailableError(BusyError):
     status = HTTPStatus.SERVICE_UNAVAILABLE
 
     def __init__(self) -> None:
-        super().__init__("The database does not answer. Try again shortly.", seconds=5)
-        self.code = "database_unavailable"
+        super().__init__("The database does not answer. Try again shortly.", seconds=5, code="database_unavailable")

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from math import sqrt
 from statistics import NormalDist
+from typing import NamedTuple
 
 Interval = tuple[float, float]
 
@@ -46,10 +47,49 @@ def mean_interval(count: int, total: int | Fraction, squares: int | Fraction) ->
     return rounded(mean - reach), rounded(mean + reach)
 
 
-def share_interval(hits: int, count: int) -> Interval | None:
+def share_interval(hits: float, count: float) -> Interval | None:
     """Wilson's interval for a proportion."""
     if not count:
         return None
     centre = (hits + Z * Z / 2) / (count + Z * Z)
-    reach = Z * sqrt(hits * (count - hits) / count + Z * Z / 4) / (count + Z * Z)
+    reach = Z * sqrt(max(0, hits * (count - hits)) / count + Z * Z / 4) / (count + Z * Z)
     return rounded(centre - reach), rounded(centre + reach)
+
+
+class Clustered(NamedTuple):
+    """A ratio whose trials come in independent groups. The last three are sums over the groups."""
+
+    groups: int
+    trials: int
+    total: int | Fraction
+    total_squared: int | Fraction
+    total_by_trials: int | Fraction
+    trials_squared: int
+
+    @property
+    def variance(self) -> Fraction:
+        """Of the ratio, before allowing for the mean having been fitted."""
+        mean = Fraction(self.total) / self.trials
+        return (
+            self.total_squared - 2 * mean * self.total_by_trials + mean * mean * self.trials_squared
+        ) / self.trials**2
+
+    def mean_interval(self) -> Interval | None:
+        """Student's interval. None if the groups show no spread."""
+        if self.groups < 2 or (spread := self.variance) <= 0:
+            return None
+        mean = self.total / self.trials
+        reach = t_factor(self.groups - 1) * sqrt(spread * self.groups / (self.groups - 1))
+        return rounded(mean - reach), rounded(mean + reach)
+
+    def share_interval(self) -> Interval | None:
+        """Wilson's interval, for as many independent trials as these are worth (Korn and Graubard, 1998)."""
+        if self.groups == self.trials:
+            return share_interval(float(self.total), self.trials)
+        share = float(self.total / self.trials)
+        if self.groups < 2 or (spread := self.variance) <= 0:
+            # With no spread to go by, assume the worst: that the trials of a group all come out alike.
+            worth = self.trials**2 / self.trials_squared
+        else:
+            worth = share * (1 - share) / spread * (1 - 1 / self.groups) * (Z / t_factor(self.groups - 1)) ** 2
+        return share_interval(share * worth, worth)

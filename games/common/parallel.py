@@ -6,7 +6,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ProcessPoolExecutor, wait
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import islice
 from typing import Any, TypeVar
@@ -26,17 +26,11 @@ def every_core() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_order(
-    work: Callable[[ItemT], ResultT],
-    items: Iterable[ItemT],
-    *,
-    jobs: int,
-    each_second: Callable[[], object] = lambda: None,
-) -> Generator[ResultT, None, None]:
+def in_order(work: Callable[[ItemT], ResultT], items: Iterable[ItemT], *, jobs: int) -> Generator[ResultT, None, None]:
     """The result for each item, in order. Items are taken only a few ahead, so there may be any number.
 
     The processes are forked, so `work` need not be picklable, and it must not use the database. If one is killed, its
-    items are done again. Close the generator to stop them. `each_second` is called while it waits.
+    items are done again. Close the generator to stop them.
     """
     if jobs == 1:
         yield from map(work, items)
@@ -48,10 +42,7 @@ def in_order(
             pending.extend((item, pool.submit(item)) for item in islice(remaining, 2 * jobs - len(pending)))
             if not pending:
                 return
-            first = pending[0][1]
-            while not wait([first], timeout=1).done:
-                each_second()
-            if not isinstance(first.exception(), BrokenProcessPool):
+            if not isinstance(pending[0][1].exception(), BrokenProcessPool):
                 deaths = 0
                 yield pending.popleft()[1].result()
             elif (deaths := deaths + 1) < _MOST_DEATHS_IN_A_ROW:

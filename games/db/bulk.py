@@ -10,8 +10,12 @@ from django.db.models import Model
 from msgspec import Struct, structs
 
 
-class Row(Struct, kw_only=True, gc=False):
+class Row(Struct, kw_only=True, gc=False, array_like=True):
     """A row to insert, with its model's names for its fields. Values are numbers, booleans, text and None."""
+
+
+class TableRow(Row, kw_only=True):
+    table_id: int
 
 
 def insert(model: type[Model], rows: Sequence[Row]) -> None:
@@ -59,3 +63,14 @@ def reserve_ids(model: type[Model], count: int) -> Sequence[int]:
         cursor.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = %s", [table])
         (last,) = cursor.fetchone()
     return range(last + 1, last + 1 + count)
+
+
+def count_ids_from(table: str, last: int) -> None:
+    """See that the table's next id is above `last`, so that the ids of removed rows are not given out again."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("SELECT setval(pg_get_serial_sequence(%s, 'id'), %s)", [table, last])
+            return
+        cursor.execute("UPDATE sqlite_sequence SET seq = max(seq, %s) WHERE name = %s", [last, table])
+        if not cursor.rowcount:
+            cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [table, last])

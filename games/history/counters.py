@@ -1,7 +1,7 @@
 """What the tallies count. Projections add to these counters and statistics read them, so both use the same names.
 
-To add a counter, raise VERSION and give the counter that number as `since`. A table is counted under the version
-that it was stored with, so removing it takes away only what it added.
+To add a counter, give it the next TALLY_VERSION as `since`. A table is counted under its own version until an upgrade
+has recounted it, so removing it takes away only what it added.
 """
 
 from collections import defaultdict
@@ -10,8 +10,6 @@ from typing import NamedTuple, Self
 
 from games.rules.cards import Card
 from games.rules.moves import Move
-
-VERSION = 1
 
 
 class Counter(str):

@@ -8,10 +8,9 @@ from games.models import LogEntry
 from games.rules.events import Event
 
 
-class Commit(bulk.Row, kw_only=True):
+class Commit(bulk.TableRow, kw_only=True):
     """A run of one table's events, encoded. `first_seq` is the `seq` of the first."""
 
-    table_id: int
     first_seq: int
     events: str
     format: int = codec.FORMAT

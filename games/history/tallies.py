@@ -5,6 +5,7 @@ from collections import defaultdict
 from functools import partial
 from typing import NamedTuple
 
+from games.history import ratios
 from games.history.counters import Counts
 from games.models import Table, Tally
 
@@ -42,19 +43,32 @@ class Tallies:
         scope = Scope(table.tournament_id or 0, table.ruleset_id, table.size, table.stake, day)
         return self._counts[scope, table.tally_version]
 
-    def subtract(self, other: "Tallies") -> None:
+    def add(self, other: "Tallies", *, sign: int = 1) -> None:
         for key, by_player in other._counts.items():
             for player, counts in by_player.items():
+                own = self._counts[key][player]
                 for counter, count in counts.items():
-                    self._counts[key][player][counter] -= count
+                    own[counter] += sign * count
 
-    def save(self) -> None:
-        """Add the counts. Call it last in a transaction: others wait for these rows."""
+    def count_as_one_block(self) -> None:
+        """For the counts of one duplicate block, and of nothing else."""
+        for by_player in self._counts.values():
+            for player, counts in by_player.items():
+                ratios.count_as_one_observation(
+                    counts, ratios.OF_A_TABLE if player == WHOLE_TABLE else ratios.OF_A_PLAYER
+                )
+
+    def save(self, *, upgrading_to: int | None = None) -> None:
+        """Add the counts. Call it last in a transaction: others wait for these rows.
+
+        With `upgrading_to`, the tables have been counted under their own version, and only the rest is added.
+        """
         changes: defaultdict[Scope, ByPlayer] = defaultdict(_by_player)
         for (scope, version), by_player in self._counts.items():
+            oldest, newest = (1, version) if upgrading_to is None else (version + 1, upgrading_to)
             for player, counts in by_player.items():
                 for counter, count in counts.items():
-                    if count and counter.since <= version:
+                    if count and oldest <= counter.since <= newest:
                         changes[scope][player][counter] += count
         # Every writer takes the rows in the same order, so none can deadlock with another.
         for scope, by_player in sorted(changes.items()):

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from games.db.outages import for_each
+from games.db.jobs import for_each
 from games.live import play
 from games.models import Heartbeat, Table
 

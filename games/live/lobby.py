@@ -14,7 +14,7 @@ from games.common.errors import ConflictError, InvalidError
 from games.history.new_tables import new_table
 from games.live import play
 from games.live.directors import director_of
-from games.models import Player, Seat, Table, Variant
+from games.models import Entry, Player, Seat, Table, Variant
 from games.queries.seating import copies
 from games.rules.refusals import TableSizeError
 from games.rules.registry import GAMES
@@ -22,7 +22,7 @@ from games.rules.registry import GAMES
 
 @transaction.atomic
 def open_table(
-    *, by: User, variant: Variant, seats: Sequence[Player | None], move_seconds: int = limits.DEFAULT_MOVE_SECONDS
+    *, by: User, variant: Variant, seats: Sequence[Entry | None], move_seconds: int = limits.DEFAULT_MOVE_SECONDS
 ) -> Table:
     """Open a table, with None for each open seat. It begins as soon as it is full."""
     variant = hold(variant) if variant.owner_id else variant
@@ -30,7 +30,7 @@ def open_table(
         GAMES[variant.game].check_size(len(seats))
     except TableSizeError as error:
         raise InvalidError(str(error), code=error.code, field="seats") from None
-    players = [player for player in seats if player]
+    players = [entry.player for entry in seats if entry]
     for index, player in enumerate(players):
         permissions.check_may_seat(by, player, field="seats")
         _check_can_sit(player, variant.game, beside=players[:index], field="seats")
@@ -50,10 +50,10 @@ def open_table(
     )
     table.deadline = table.created_at + limits.OPEN_TABLE_LIFE
     table.save()
-    numbers = copies(player.name if player else "" for player in seats)
+    numbers = copies(entry.name if entry else "" for entry in seats)
     Seat.objects.bulk_create(
-        Seat(table=table, number=number, player=player, copy=copy, bot_version=player.version if player else None)
-        for number, (player, copy) in enumerate(zip(seats, numbers, strict=True))
+        Seat(table=table, number=number, copy=copy, **(_seating(entry) if entry else {}))
+        for number, (entry, copy) in enumerate(zip(seats, numbers, strict=True))
     )
     if all(seats):
         play.begin(table)
@@ -61,25 +61,23 @@ def open_table(
 
 
 @transaction.atomic
-def join(table_id: int, *, by: User, player: Player, seat: int | None = None) -> Table:
+def join(table_id: int, entry: Entry, *, by: User, seat: int | None = None) -> Table:
     """Take an open seat: this one, or else the first."""
-    table = play.lock(table_id)
+    table, player = play.lock(table_id), entry.player
     seats = list(table.seats.select_related("player").order_by("number"))
     seated = [each.player for each in seats if each.player]
     permissions.check_may_seat(by, player, field="player")
     _check_can_sit(player, table.game, beside=seated, field="player")
     if seat is None and not player.is_automatic and player in seated:  # Or a retry would take a second seat.
-        raise InvalidError(
-            f"{player.slug!r} has a seat already. Name another to take two.", code="already_seated", field="seat"
-        )
-    permissions.check_may_fill_seat(by, table, player, seated=seated)
+        raise InvalidError(f"{player.slug!r} has a seat already.", code="already_seated", field="seat")
     if table.status != Table.Status.OPEN or play.is_overdue(table):
         raise ConflictError("This table is not open any more.", code="not_open")
     free = next((each.number for each in seats if each.player is None and seat in (None, each.number)), None)
     if free is None:
         raise ConflictError(f"Seat {seat} is not open.", code="seat_taken", field="seat")
-    copy = copies(each.name for each in [*seated, player])[-1]
-    table.seats.filter(number=free).update(player=player, copy=copy, bot_version=player.version)
+    permissions.check_may_fill_seat(by, table, player)
+    names = [Entry(each.player, each.bot_version if each.version_named else None).name for each in seats if each.player]
+    table.seats.filter(number=free).update(copy=copies([*names, entry.name])[-1], **_seating(entry))
     if len(seated) + 1 == table.size:
         play.begin(table)
     return table
@@ -96,6 +94,10 @@ def cancel(table_id: int, *, by: User) -> Table:
     director_of(table).check_may_cancel(table)
     play.call_off(table)
     return table
+
+
+def _seating(entry: Entry) -> dict[str, object]:
+    return {"player": entry.player, "bot_version": entry.version, "version_named": entry.named_version is not None}
 
 
 def _check_can_sit(player: Player, game: str, *, beside: Sequence[Player], field: str) -> None:

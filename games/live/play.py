@@ -15,8 +15,8 @@ from games.bots.runner import generators, play_on
 from games.catalog.players import BotMissingError, bot_of
 from games.common.errors import ConflictError, InvalidError
 from games.history import log, store
+from games.history.deriving import Played, Sitter
 from games.history.new_tables import stamp
-from games.history.store import Played, Sitter
 from games.live import directors
 from games.models import Player, Table
 from games.rules.events import Chose
@@ -121,7 +121,7 @@ def _play_on(table: Table, match: Match) -> None:
         absent = director.absent(table)
         _make_automatic_moves(table, match, bots, [player.pk in absent for player in players])
         _wait_or_close(table, players[match.turn.seat] if match.turn else None)
-    sitters = [Sitter(player.pk, seat.copy, seat.bot_version) for player, seat in zip(players, seats, strict=True)]
+    sitters = [Sitter(player.pk) for player in players]
     store.extend(Played(table, sitters, match.events, match.state))
 
 

@@ -95,7 +95,7 @@ class Elimination(PlayerRow):
 
     pk = models.CompositePrimaryKey("table", "seq")
     causes = models.SmallIntegerField(help_text="A bit for each cause.")
-    card = models.SmallIntegerField(null=True, help_text="The rank that they went out with.")
+    card = models.SmallIntegerField(null=True, help_text="The code of the card that they went out with.")
 
     class Meta:
         indexes = (

@@ -57,7 +57,7 @@ class Entry(NamedTuple):
     named_version: int | None = None
 
     def __str__(self) -> str:
-        return with_version(self.player.slug, self.named_version)
+        return self.player.slug if self.named_version is None else f"{self.player.slug}@{self.named_version}"
 
     @property
     def name(self) -> str:
@@ -70,7 +70,8 @@ class Entry(NamedTuple):
 
 
 def with_version(name: str, version: int | None) -> str:
-    return name if version is None else f"{name}@{version}"
+    """A player's name at a table, which must fit in a record."""
+    return name if version is None else f"{name[: LONGEST_NAME - len(str(version)) - 1]}@{version}"
 
 
 class PolicyVersion(models.Model):

@@ -8,6 +8,9 @@ from games.models.players import Player
 from games.models.variants import Ruleset, Variant
 from games.records.record import LONGEST, Heading
 
+# The version of history/counters.py. Raising it needs a migration, after which the older tables are recounted.
+TALLY_VERSION = 2
+
 
 class TableQuerySet(models.QuerySet["Table"]):
     def live(self) -> Self:
@@ -47,6 +50,11 @@ class Table(models.Model):
     # A label to filter and count by. This app never looks a tournament up.
     tournament_id = models.BigIntegerField(null=True, blank=True)
     tournament_game = models.IntegerField(null=True, blank=True, help_text="Its number in its tournament, from 1.")
+    block = models.IntegerField(
+        null=True,
+        blank=True,
+        help_text="If it shared its shuffles with other tables: the `tournament_game` of the first.",
+    )
 
     game = models.CharField(max_length=30)
     ruleset = models.ForeignKey(Ruleset, models.PROTECT, related_name="tables", db_index=False)
@@ -84,7 +92,7 @@ class Table(models.Model):
     )
     winner_seat = models.SmallIntegerField(null=True, blank=True)
     won_after_reentry = models.BooleanField(default=False)
-    tally_version = models.SmallIntegerField(default=1, help_text="Of the counters that it is counted in.")
+    tally_version = models.SmallIntegerField(default=TALLY_VERSION, help_text="Of the counters that it is counted in.")
 
     # Only for tables that are played move by move.
     seed = models.CharField(max_length=32, blank=True, editable=False)
@@ -112,6 +120,7 @@ class Table(models.Model):
             models.Index(fields=["winner", "id"], name="table_by_winner"),
             models.Index(fields=["played_from", "id"], name="table_by_time"),
             models.Index(fields=["id"], name="table_won_after_reentry", condition=Q(won_after_reentry=True)),
+            models.Index(fields=["id"], name="table_to_recount", condition=Q(tally_version__lt=TALLY_VERSION)),
             models.Index(fields=["deadline"], name="table_by_deadline", condition=Q(deadline__isnull=False)),
             models.Index(fields=["waiting_for"], name="table_by_waiting_for", condition=Q(waiting_for__isnull=False)),
         )
@@ -155,6 +164,7 @@ class Seat(models.Model):
     )
     copy = models.SmallIntegerField(default=1, help_text="2 for `random#2`.")
     bot_version = models.IntegerField(null=True, blank=True)
+    version_named = models.BooleanField(null=True, blank=True, help_text="Whether it was seated as `slug@VERSION`.")
 
     net = models.BigIntegerField(null=True, blank=True)
     place = models.SmallIntegerField(null=True, blank=True)

@@ -1,10 +1,16 @@
 """Loading an SQLite database into an empty one of either kind: a restore, or the move to PostgreSQL."""
 
+import os
 import sqlite3
+import subprocess
+import sys
+import tempfile
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import quote
 
 from django.apps import apps
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import CommandError
 from django.core.management.color import no_style
@@ -34,16 +40,36 @@ def restore(path: Path) -> None:
         ours = set(MigrationRecorder(connection).applied_migrations())
         if migrations - ours:
             raise CommandError(f"{path} is from a newer version of Kille; upgrade Kille")
-        if ours - migrations:
-            raise CommandError(
-                f"{path} is from an older version; upgrade a copy with `DATABASE_URL=sqlite:///COPY kille migrate`"
-            )
         try:
-            _copy_everything(source)
+            if ours - migrations:
+                _restore_an_upgraded_copy(source, path)
+            else:
+                _copy_everything(source)
         except sqlite3.DatabaseError as error:
             raise CommandError(f"{path} is damaged, and nothing is restored: {error}") from error
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
+
+
+def _restore_an_upgraded_copy(source: sqlite3.Connection, path: Path) -> None:
+    """For a backup from an earlier version. Migrations run on a process's own database, so this takes another."""
+    with tempfile.TemporaryDirectory(dir=settings.KILLE_HOME) as folder:
+        copy = Path(folder, "upgraded.sqlite3")
+        with closing(sqlite3.connect(copy)) as target:
+            source.backup(target)
+        environment = {
+            **os.environ,
+            "DATABASE_URL": f"sqlite:///{quote(str(copy))}",
+            "PYTHONPATH": os.pathsep.join(sys.path),
+        }
+        done = subprocess.run(
+            [sys.executable, "-m", "django", "migrate"], env=environment, capture_output=True, text=True, check=False
+        )
+        if done.returncode:
+            reason = done.stderr.strip().rpartition("\n")[2]
+            raise CommandError(f"{path} cannot be upgraded, and nothing is restored: {reason}")
+        with closing(sqlite3.connect(copy)) as upgraded:
+            _copy_everything(upgraded)
 
 
 @transaction.atomic
@@ -53,16 +79,10 @@ def _copy_everything(source: sqlite3.Connection) -> None:
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), [model._meta.db_table for model in models]))
     for model in models:
         _copy(source, model)
-    with connection.cursor() as cursor:
-        # Ids of removed rows are not given out again.
-        for table, last in source.execute(
-            "SELECT name, seq FROM sqlite_sequence WHERE seq > 0 AND name != 'django_migrations'"
-        ):
-            if connection.vendor == "postgresql":
-                cursor.execute("SELECT setval(pg_get_serial_sequence(%s, 'id'), %s)", [table, last])
-            else:
-                cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
-                cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [table, last])
+    for table, last in source.execute(
+        "SELECT name, seq FROM sqlite_sequence WHERE seq > 0 AND name != 'django_migrations'"
+    ):
+        bulk.count_ids_from(table, last)
 
 
 def _copy(source: sqlite3.Connection, model: type[Model]) -> None:

@@ -2,6 +2,7 @@
 
 import fcntl
 import sqlite3
+import sys
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -13,6 +14,11 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
 from games.catalog import built_ins
+from games.db import bulk
+from games.history import recounting
+
+# By table, the last id that SQLite had given out when the migrations began.
+_last_ids: dict[str, int] = {}
 
 
 def upgrade(say: Callable[[str], None], *, shared_too: bool = True) -> None:
@@ -37,7 +43,34 @@ def upgrade(say: Callable[[str], None], *, shared_too: bool = True) -> None:
                     "the database is from an older version of Kille; back it up, then run `kille migrate`"
                 )
             call_command("migrate", verbosity=0)
-        built_ins.sync()
+        _bring_rows_up_to_date(say)
+
+
+def before_migrate(**_: object) -> None:
+    _last_ids.clear()
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            if cursor.execute("SELECT 1 FROM sqlite_master WHERE name = 'sqlite_sequence'").fetchone():
+                _last_ids.update(cursor.execute("SELECT name, seq FROM sqlite_sequence").fetchall())
+
+
+def after_migrate(**_: object) -> None:
+    # A migration may copy an SQLite table, which then counts on from its highest row. A removed game's address
+    # would be given to another.
+    for table in _last_ids.keys() & connection.introspection.table_names():
+        bulk.count_ids_from(table, _last_ids[table])
+    executor = MigrationExecutor(connection)
+    # Part of the way through the migrations, the tables do not fit the models yet.
+    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        call_command("createcachetable", verbosity=0)
+        _bring_rows_up_to_date(lambda message: print(message, file=sys.stderr))  # noqa: T201
+
+
+def _bring_rows_up_to_date(say: Callable[[str], None]) -> None:
+    built_ins.sync()
+    if behind := recounting.tables_behind().count():
+        say(f"This version counts more in its statistics, so {behind:,} stored games are read again. It is done once.")
+        recounting.catch_up()
 
 
 def copy_sqlite(destination: Path) -> None:

@@ -1,12 +1,26 @@
 """Who sits at a table, and what they are called there."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 from msgspec import Struct
 
 from games.models import Seat
+from games.models.players import with_version
 from games.records.record import LONGEST_NAME
+
+_FIELDS = (
+    "table_id",
+    "player__name",
+    "player__slug",
+    "player__kind",
+    "copy",
+    "bot_version",
+    "version_named",
+    "net",
+    "place",
+)
 
 
 class Seated(Struct):
@@ -44,19 +58,24 @@ def distinct_names(names: Iterable[tuple[str, int]]) -> list[str]:
 
 def seated_at(table_ids: Collection[int]) -> dict[int, list[Seated]]:
     """The seats of each of these tables, in one query."""
-    rows: dict[int, list[tuple[str | None, int, str | None, str | None, int | None, int | None, int | None]]] = {
-        pk: [] for pk in table_ids
-    }
+    rows: dict[int, list[Any]] = {pk: [] for pk in table_ids}
     seats = Seat.objects.filter(table__in=table_ids).order_by("table_id", "number")
-    for row in seats.values_list(
-        "table_id", "player__name", "copy", "player__slug", "player__kind", "bot_version", "net", "place"
-    ):
-        rows[row[0]].append(row[1:])
-    seated = {}
-    for table_id, table_rows in rows.items():
-        names = distinct_names([(row[0] or "Open seat", row[1]) for row in table_rows])
-        seated[table_id] = [Seated(seat, names[seat], *row[2:]) for seat, row in enumerate(table_rows)]
-    return seated
+    for row in seats.values_list(*_FIELDS, named=True):
+        rows[row.table_id].append(row)
+    return {table_id: _seated(table_rows) for table_id, table_rows in rows.items()}
+
+
+def _seated(rows: Sequence[Any]) -> list[Seated]:
+    names = distinct_names(
+        [
+            (with_version(row.player__name or "Open seat", row.bot_version if row.version_named else None), row.copy)
+            for row in rows
+        ]
+    )
+    return [
+        Seated(seat, names[seat], row.player__slug, row.player__kind, row.bot_version, row.net, row.place)
+        for seat, row in enumerate(rows)
+    ]
 
 
 def names_at(table_id: int) -> list[str]:

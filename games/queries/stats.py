@@ -1,22 +1,18 @@
 """Statistics, read from the tallies. Money is in stakes, so that tables of any stake add up."""
 
-import collections
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
-from fractions import Fraction
 
 from django.db.models import QuerySet
 from msgspec import Struct
 
-from games.common.intervals import Interval, mean_interval, ratio, rounded, share_interval
-from games.history import counters
-from games.history.counters import Counter, Moments
+from games.common.intervals import Interval, ratio, rounded
+from games.history import counters, ratios
 from games.history.tallies import WHOLE_TABLE
 from games.models import Player, Ruleset, Tally, Variant
-from games.rules.card_names import NAMES
+from games.queries.sums import Share, Sums
 from games.rules.cards import Card
-from games.rules.moves import Move
 from games.rules.one_card.moves import STAND, SWAP
 from games.rules.options import Options
 from games.rules.registry import GAMES
@@ -46,42 +42,7 @@ class Selection:
         return tallies.exclude(day="") if self.until else tallies
 
 
-class Sums:
-    """Tallies added up, kept apart by stake until money is asked for."""
-
-    def __init__(self) -> None:
-        self._by_stake: defaultdict[int, collections.Counter[str]] = defaultdict(collections.Counter)
-        self._games: set[str] = set()
-
-    @property
-    def causes(self) -> list[str]:
-        """The ways of going out in the games that were counted."""
-        return [cause for game in GAMES.values() if game.key in self._games for cause in game.causes]
-
-    def add(self, game: str, stake: int, counts: dict[str, int]) -> None:
-        self._games.add(game)
-        self._by_stake[stake].update(counts)
-
-    def __getitem__(self, counter: Counter) -> int:
-        return sum(counts[counter] for counts in self._by_stake.values())
-
-    def stakes(self, counter: Counter, power: int = 1) -> Fraction:
-        return sum((Fraction(counts[counter], stake**power) for stake, counts in self._by_stake.items()), Fraction())
-
-    def money_interval(self, money: Moments, count: int) -> Interval | None:
-        return mean_interval(count, self.stakes(money.total), self.stakes(money.squares, 2))
-
-    def count_interval(self, moments: Moments, count: int) -> Interval | None:
-        return mean_interval(count, self[moments.total], self[moments.squares])
-
-
-class Share(Struct):
-    """`count` times out of `of`."""
-
-    count: int
-    of: int
-    rate: float | None
-    rate_ci95: Interval | None
+_NO_SHARE = Share(0, 0, None, None)
 
 
 class ReentryReturn(Struct):
@@ -176,16 +137,12 @@ def cards(selection: Selection) -> list[CardStats]:
     for row in _of_tables(selection).values_list("ruleset__game", "stake", "counts"):
         sums.add(*row)
 
-    def out_after(card: Card, move: Move) -> Share:
-        out = sums[counters.outcomes(card, move, True)]
-        return _share(out, out + sums[counters.outcomes(card, move, False)])
-
     return [
         CardStats(
             card,
-            out_after(card, STAND),
-            out_after(card, SWAP),
-            _share(sums[counters.meetings(card)], sums[counters.SWAPS]) if NAMES[card].call else None,
+            sums.share(ratios.OUT_AFTER[card, STAND]),
+            sums.share(ratios.OUT_AFTER[card, SWAP]),
+            sums.share(ratios.MET[card]) if card in ratios.MET else None,
         )
         for card in Card
     ]
@@ -223,24 +180,19 @@ def _sums(tallies: QuerySet[Tally], by: str) -> dict[int, Sums]:
     return sums
 
 
-def _share(count: int, of: int) -> Share:
-    return Share(count, of, ratio(count, of), share_interval(count, of))
-
-
 def _player(player: Player, sums: Sums) -> PlayerStats:
     games, wins = sums[counters.GAMES], sums[counters.WINS]
     paid, taken = sums.stakes(counters.REENTRY_PAID), sums.stakes(counters.REENTRY_TAKEN)
-    swapped = {card: sums[counters.turns(card, SWAP)] for card in Card}
     return PlayerStats(
         player=player.slug,
         name=player.name,
         games=games,
         wins=wins,
         win_rate=ratio(wins, games),
-        win_rate_ci95=share_interval(wins, games),
+        win_rate_ci95=sums.share(ratios.WIN_RATE).rate_ci95,
         net=rounded(sums.stakes(counters.NET.total)),
         mean_net=ratio(sums.stakes(counters.NET.total), games),
-        mean_net_ci95=sums.money_interval(counters.NET, games),
+        mean_net_ci95=sums.interval(ratios.MEAN_NET, money=True),
         mean_place=ratio(sums[counters.PLACES], games),
         deals=sums[counters.DEALS],
         exits={cause: sums[counters.exits(cause)] for cause in sums.causes},
@@ -252,7 +204,7 @@ def _player(player: Player, sums: Sums) -> PlayerStats:
             rounded(taken),
             rounded(taken - paid),
         ),
-        swaps={card.value: _share(count, count + sums[counters.turns(card, STAND)]) for card, count in swapped.items()},
+        swaps={card.value: sums.share(swapped) for card, swapped in ratios.SWAPPED.items()},
     )
 
 
@@ -267,15 +219,15 @@ def _seat(game: str, size: int, position: int, sums: Sums) -> SeatStats:
         games=games,
         wins=wins,
         win_rate=ratio(wins, games),
-        win_rate_ci95=share_interval(wins, games),
+        win_rate_ci95=sums.share(ratios.WINS_FROM[position]).rate_ci95,
         mean_net=ratio(sums.stakes(here.net.total), games),
-        mean_net_ci95=sums.money_interval(here.net, games),
-        exits=_share(sums[here.exits], sums[counters.FULL_DEALS] if sums.causes else 0),
+        mean_net_ci95=sums.interval(ratios.NET_FROM[position], money=True),
+        exits=sums.share(ratios.EXITS_FROM[position]) if sums.causes else _NO_SHARE,
     )
 
 
 def _variant(ruleset: Ruleset, slug: str | None, sums: Sums) -> VariantStats:
-    games, nobody_out = sums[counters.GAMES], sums[counters.NOBODY_OUT]
+    games = sums[counters.GAMES]
     endings = {ending: sums[counters.endings(ending)] for ending in GAMES[ruleset.game].endings}
     return VariantStats(
         variant=slug,
@@ -284,12 +236,12 @@ def _variant(ruleset: Ruleset, slug: str | None, sums: Sums) -> VariantStats:
         games=games,
         deals=sum(endings.values()),
         mean_deals=ratio(sums[counters.LENGTH.total], games),
-        mean_deals_ci95=sums.count_interval(counters.LENGTH, games),
+        mean_deals_ci95=sums.interval(ratios.MEAN_LENGTH),
         mean_pot=ratio(sums.stakes(counters.POT.total), games),
-        mean_pot_ci95=sums.money_interval(counters.POT, games),
+        mean_pot_ci95=sums.interval(ratios.MEAN_POT, money=True),
         reentries=sums[counters.REENTRIES.total],
         mean_reentries=ratio(sums[counters.REENTRIES.total], games),
-        mean_reentries_ci95=sums.count_interval(counters.REENTRIES, games),
-        nobody_out=_share(nobody_out, nobody_out + sums[counters.SOMEBODY_OUT]) if sums.causes else _share(0, 0),
+        mean_reentries_ci95=sums.interval(ratios.MEAN_REENTRIES),
+        nobody_out=sums.share(ratios.NOBODY_OUT) if sums.causes else _NO_SHARE,
         endings=endings,
     )

@@ -34,6 +34,19 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """How often a player may buy back in. Each time multiplies the pot, and the spread of nets."""
         return 0
 
+    @classmethod
+    def listed_values(cls) -> dict[str, tuple[object, ...]]:
+        """Every value of each option that is not a number."""
+        values: dict[str, tuple[object, ...]] = {}
+        for field in msgspec.structs.fields(cls):
+            kind = inspect.type_info(field.type)
+            match kind.type if isinstance(kind, inspect.Metadata) else kind:
+                case inspect.LiteralType(values=listed):
+                    values[field.name] = listed
+                case inspect.BoolType():
+                    values[field.name] = (False, True)
+        return values
+
     def changed(self, options: Mapping[str, object]) -> Self:
         """These rules with some options replaced. Raises InvalidOptionError for the first bad one."""
         try:

@@ -13,7 +13,7 @@ from games.records.replaying import Replay
 MOST_FAULTS = 1000
 
 
-def sound_records(file: BinaryIO, *, most_records: int | None) -> Iterator[tuple[Entry, Replay]]:
+def checked_records(file: BinaryIO, *, most_records: int | None) -> Iterator[tuple[Entry, Replay]]:
     """Each record of a seekable file, until one has a fault. It then reads on, and raises RecordError with them all."""
     faults: list[Fault] = []
     for entry in replay_file(file, cache(find_rules)):

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from django.db.models import Max
 
-from games.history import log, store
+from games.history import log, rereading
 from games.models import Table
 from games.queries.search import Search
 from games.queries.seating import seated_at
@@ -39,7 +39,7 @@ def chunks_of(search: Search) -> Iterator[list[Table]]:
     Without that bound an export could chase a running tournament to its end.
     """
     newest = Table.objects.aggregate(newest=Max("pk", default=0))["newest"]
-    return store.chunks(search.tables().filter(pk__lte=newest).select_related("ruleset", "variant"))
+    return rereading.chunks(search.tables().filter(pk__lte=newest).select_related("ruleset", "variant"))
 
 
 def records_of(tables: Sequence[Table]) -> Iterator[dict[str, Any]]:

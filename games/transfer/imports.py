@@ -18,8 +18,8 @@ from games.accounts import permissions
 from games.catalog.players import name_key, person_called
 from games.catalog.variants import hold
 from games.common import times
-from games.history import codec, store
-from games.history.store import Played, Sitter
+from games.history import codec, rereading, store
+from games.history.deriving import Played, Sitter
 from games.history.tallies import Tallies
 from games.models import Player, Ruleset, Table, Variant
 from games.records.faults import Fault, RecordError
@@ -31,7 +31,7 @@ from games.records.writing import as_json
 from games.rules.match import fold
 from games.rules.options import Rules
 from games.rules.registry import DEFAULT_VARIANT, GAMES, differences
-from games.transfer.checking import MOST_FAULTS, sound_records
+from games.transfer.checking import MOST_FAULTS, checked_records
 from games.transfer.exports import records_of
 
 # The search for a misspelt name takes time as the product of these.
@@ -90,7 +90,7 @@ def import_file(
     The file is checked first and stored after, so that the database is locked for the second part only.
     """
     with tempfile.TemporaryFile() as spool:
-        for entry, replay in sound_records(file, most_records=most_records):
+        for entry, replay in checked_records(file, most_records=most_records):
             pickle.dump(_checked(entry, replay), spool)
             on_checked()
         spool.seek(0)
@@ -99,7 +99,7 @@ def import_file(
             User.objects.select_for_update(no_key=True).get(pk=owner.pk)
             importer = _Importer(owner, replace_changed, Summary(dry_run))
             records = _unspool(spool)
-            while chunk := list(islice(records, store.CHUNK)):
+            while chunk := list(islice(records, rereading.CHUNK)):
                 for imported in importer.store(chunk):
                     on_imported(imported)
             if importer.faults:
@@ -186,7 +186,7 @@ class _Importer:
         if outdated:
             store.remove(Table.objects.filter(pk__in=outdated), self.tallies)
         if new:
-            store.add(new, self.tallies)
+            store.add(store.prepare(new, self.tallies))
             self._first_stored = self._first_stored or new[0].table.pk
 
         for record, outcome, table in done:

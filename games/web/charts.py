@@ -21,6 +21,7 @@ MOST_LINES = 8
 _WIDTH = 460
 _ROW_HEIGHT = 15
 _LONGEST_LABEL = 16
+_WIDEST_SHOWN = 12
 _UNWANTED = ("defs", "desc", "title")
 _STYLE = Style(label_font_size=13, major_label_font_size=13, title_font_size=14)
 
@@ -81,6 +82,25 @@ def lines(
     for points in series.values():
         chart.add("", list(points))
     return Chart("lines", _inline(chart), summary, list(series))
+
+
+def narrowing(
+    points: Sequence[tuple[int, float, Interval | None]], *, summary: str, shown_as: Formatter
+) -> Chart | None:
+    """An estimate between the ends of its interval, by the games played. None until there is an interval."""
+    known = [(games, value, *interval) for games, value, interval in points if interval]
+    if not known:
+        return None
+    # The first intervals can be so wide that the last would be a hairline.
+    widest = _WIDEST_SHOWN * (known[-1][3] - known[-1][2])
+    known = [point for point in known if point[3] - point[2] <= widest] or known
+    chart = _plot(
+        height=280, x_title="Games played", x_value_formatter="{:,.0f}".format, value_formatter=shown_as,
+        include_x_axis=True, xrange=(0, known[-1][0]), dots_size=2.5,
+    )  # fmt: skip
+    for column in (1, 2, 3):
+        chart.add("", [(point[0], point[column]) for point in known])
+    return Chart("narrowing", _inline(chart), summary, [])
 
 
 def _plot(**options: Any) -> Any:

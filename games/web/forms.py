@@ -13,9 +13,9 @@ from django.db.models import Q
 from games.accounts.logins import login_limits
 from games.catalog import players
 from games.common import limits
-from games.common.errors import BusyError, InvalidError, RefusalError
+from games.common.errors import BusyError, RefusalError
 from games.common.text import is_printable
-from games.models import Player, Variant
+from games.models import Entry, Player, Variant
 from games.records.record import LONGEST_NAME
 from games.rules.registry import GAMES
 
@@ -37,7 +37,8 @@ class Form(forms.Form):
         try:
             yield
         except RefusalError as refusal:
-            self.add_error(refusal.field if refusal.field in self.fields else None, str(refusal))
+            field = (refusal.field or "").partition(".")[0]
+            self.add_error(field if field in self.fields else None, str(refusal))
 
 
 class JoinForm(Form):
@@ -55,14 +56,8 @@ class JoinForm(Form):
         return name
 
     def player(self) -> Player:
-        """The user's player of that name, which is made if it is new."""
-        name = self.cleaned_data["name"]
-        named = self.user.players.filter(name_key=players.name_key(name))
-        if found := named.filter(kind=Player.Kind.PERSON).first() or named.filter(kind=Player.Kind.REMOTE).first():
-            return found
-        if named.exists():
-            raise InvalidError("That is the name of a bot of yours. Choose another.", code="invalid", field="name")
-        return players.create_player(owner=self.user, name=name)
+        """The user's person of that name, who is made if the name is new."""
+        return players.person_called(self.user, self.cleaned_data["name"])[0]
 
 
 class NameChoiceField(forms.ModelChoiceField):  # type: ignore[type-arg]
@@ -80,7 +75,7 @@ class NewTableForm(JoinForm):
     )  # fmt: skip
     move_seconds = forms.TypedChoiceField(
         label="Time for a move", choices=_PACES.items(), coerce=int, initial=limits.DEFAULT_MOVE_SECONDS,
-        help_text="Then the safe move is made.",
+        help_text="After that the passive move is made for you, such as standing.",
     )  # fmt: skip
 
     def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
@@ -95,11 +90,12 @@ class NewTableForm(JoinForm):
         if self.cleaned_data.get("friends", 0) >= self.cleaned_data.get("seats", _MOST_SEATS):
             self.add_error("friends", "Leave a seat for yourself.")
 
-    def seating(self) -> list[Player | None]:
+    def seating(self) -> list[Entry | None]:
         """The user, the open seats, then the bots."""
         data = self.cleaned_data
         bots = [data["bot"]] if data["bot"] else self._company(data["variant"].game)
-        return [self.player(), *[None] * data["friends"], *islice(cycle(bots), data["seats"] - data["friends"] - 1)]
+        company = islice(cycle(map(Entry, bots)), data["seats"] - data["friends"] - 1)
+        return [Entry(self.player()), *[None] * data["friends"], *company]
 
     def _company(self, game: str) -> list[Player]:
         able = {bot.slug: bot for bot in self._bots.filter(owner=None) if game in players.games_of(bot)}

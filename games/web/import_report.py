@@ -12,7 +12,7 @@ from games.records.faults import Fault, RecordError
 from games.records.replaying import Replay
 from games.records.scoresheets import xlsx_files
 from games.records.writing import as_json
-from games.transfer.checking import sound_records
+from games.transfer.checking import checked_records
 
 FAULTS_SHOWN = 100
 _MOST_PREVIEWS = 20
@@ -46,7 +46,7 @@ class Row(NamedTuple):
 def look_over(file: BinaryIO) -> Findings:
     """Raises RecordError with the first faults. Nothing is stored, so this needs no login."""
     count, previews = 0, []
-    for count, (_, replay) in enumerate(sound_records(file, most_records=limits.RECORDS_IN_A_REQUEST), 1):
+    for count, (_, replay) in enumerate(checked_records(file, most_records=limits.RECORDS_IN_A_REQUEST), 1):
         if count <= _MOST_PREVIEWS:
             previews.append(_preview(count, replay))
     return Findings(count, previews)

@@ -10,6 +10,7 @@ from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_http_methods, require_safe
 
+from games.accounts import permissions
 from games.accounts.rate_limits import spend_heavy_request
 from games.accounts.users import caller
 from games.api.uploads import refuse_large_upload
@@ -60,7 +61,7 @@ def import_page(request: HttpRequest) -> HttpResponse:
 def _import_page(request: HttpRequest) -> HttpResponse:
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     saving = "save" in request.POST
-    if saving and not request.user.is_authenticated:
+    if saving and not permissions.may_write(request.user):
         return redirect_to_login(request.path)
     context: dict[str, Any] = {"form": form, "example": _EXAMPLE}
     if form.is_valid():

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from games.accounts.users import caller
 from games.live import lobby
-from games.models import Table
+from games.models import Entry, Table
 from games.queries import listings
 from games.queries.search import Search
 from games.rules.registry import DEFAULT_VARIANT
@@ -47,7 +47,7 @@ def join(request: HttpRequest, table_id: int) -> HttpResponse:
     table, form = get_object_or_404(Table, pk=table_id), JoinForm(request.POST, user=caller(request))
     if form.is_valid():
         with form.showing_refusals(), transaction.atomic():
-            lobby.join(table.pk, by=form.user, player=form.player())
+            lobby.join(table.pk, Entry(form.player()), by=form.user)
     for reasons in form.errors.values():
         messages.error(request, str(reasons[0]))
     return redirect("table-play", table.pk)

@@ -12,7 +12,8 @@ from games.api.players import player_info
 from games.models import Player
 from games.queries import listings, stats
 from games.queries.search import Search
-from games.queries.stats import CardStats, SeatStats, Share
+from games.queries.stats import CardStats, SeatStats
+from games.queries.sums import Share
 from games.web import charts
 from games.web.charts import Chart, Estimate
 from games.web.filters import Filters

@@ -18,7 +18,7 @@ from games.models import Table
 from games.queries import listings
 from games.queries.listings import TableInfo
 from games.queries.transcripts import transcript_of
-from games.rules.visibility import check_seat
+from games.rules.visibility import Transcript, check_seat
 from games.transfer import imports
 from games.web.filters import Filters
 from games.web.forms import JoinForm
@@ -29,9 +29,8 @@ def replay(request: HttpRequest, table_id: int) -> HttpResponse:
     table, info = _find(table_id)
     if not table.seq:
         return redirect("table-play", table_id)
-    transcript, query = transcript_of(table, request.user), _step(request)
-    transcript.check_step(query.get("at", 1))
-    transcript.check_viewpoint(query.get("seat"))
+    transcript = transcript_of(table, request.user)
+    query = checked_step(request, transcript)
     context = {
         "table": table,
         "info": info,
@@ -54,7 +53,7 @@ def play(request: HttpRequest, table_id: int) -> HttpResponse:
             "own_seats": seats,
             "cancellable": permissions.passes(permissions.check_may_cancel, request.user, table),
             "invitation": request.build_absolute_uri(request.path),
-            "form": JoinForm(user=caller(request)) if request.user.is_authenticated else None,
+            "form": JoinForm(user=caller(request)) if permissions.may_write(request.user) else None,
         }
         return render(request, "games/lobby.html", context)
     seat = _step(request).get("seat", next(iter(seats), None))
@@ -82,6 +81,13 @@ def _find(table_id: int) -> tuple[Table, TableInfo]:
     if info is None:
         raise Http404
     return table, info
+
+
+def checked_step(request: HttpRequest, transcript: Transcript) -> dict[str, Any]:
+    step = _step(request)
+    transcript.check_step(step.get("at", 1))
+    transcript.check_viewpoint(step.get("seat"))
+    return step
 
 
 def _step(request: HttpRequest) -> dict[str, Any]:

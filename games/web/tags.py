@@ -11,6 +11,7 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html, json_script
 
+from games.accounts import permissions
 from games.common.intervals import Interval
 from games.queries.listings import TableInfo
 from games.rules.card_names import NAMES
@@ -85,8 +86,8 @@ def percent(share: float | None, digits: int = 1) -> str:
 
 
 @register.filter
-def signed_span(interval: Interval | None) -> str:
-    return " to ".join(map(signed, interval)) if interval else _NOTHING
+def signed_span(interval: Interval | None, digits: int = 2) -> str:
+    return " to ".join(signed(end, digits) for end in interval) if interval else _NOTHING
 
 
 @register.filter
@@ -114,3 +115,7 @@ def table_name(table: TableInfo) -> str:
 def roughly(span: timedelta) -> str:
     seconds = ceil(span.total_seconds())
     return f"{seconds} second{pluralize(seconds)}" if seconds < 120 else f"{seconds // 60:,} minutes"
+
+
+register.filter("may_write", permissions.may_write)
+register.filter("may_administer", permissions.may_administer)

@@ -1,6 +1,9 @@
 """What an earlier release stored still opens, whole. The files hold made-up games, and are never rewritten."""
 
 import json
+import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -60,4 +63,31 @@ def test_the_database_of_the_release_gives_the_replies_that_it_did(embedded):
     api, replies = embedded.start().client(embedded.token("ada")), released("replies")
 
     now = {path: json.loads(api.get(path).raise_for_status().text.replace(embedded.url, "")) for path in replies}
-    assert lost(now, replies) == []
+    # The release took the games of a duplicate block as independent, so these intervals were wrong.
+    assert [place for place in lost(now, replies) if not re.match(r"/stats/\S*_ci95(/[01])? was", place)] == []
+    assert lost(now, replies)
+
+    embedded.run("rebuild_history")
+    assert {path: json.loads(api.get(path).text.replace(embedded.url, "")) for path in replies} == now
+
+
+def test_an_upgrade_does_not_give_a_removed_game_s_id_to_another(embedded):
+    open_stored(embedded, "format-1")
+    with closing(sqlite3.connect(embedded.home / "kille.sqlite3")) as database, database:
+        database.execute("UPDATE sqlite_sequence SET seq = 5000 WHERE name = 'games_table'")
+
+    embedded.run("run_tournament", "--bots", "random,random,random", "--games", 3)
+    with closing(sqlite3.connect(embedded.home / "kille.sqlite3")) as database:
+        assert database.execute("SELECT max(id) FROM games_table").fetchone() == (5003,)
+
+
+def test_a_backup_of_the_release_is_restored_as_it_is(embedded, tmp_path):
+    old = Service(tmp_path / "old")
+    open_stored(old, "format-1")
+    backup = (old.home / "kille.sqlite3").read_bytes()
+
+    embedded.run("restore", old.home / "kille.sqlite3")
+    assert not lost(
+        records(embedded.run("export_games").stdout), records((STORED / "format-1.ndjson").read_text("utf-8"))
+    )
+    assert (old.home / "kille.sqlite3").read_bytes() == backup

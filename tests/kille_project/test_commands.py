@@ -79,6 +79,13 @@ def test_the_help_has_a_line_for_each_of_kille_s_commands_and_django_s_still_run
     assert "--json" in embedded.run("help", "replay").stdout
 
 
+def test_every_command_explains_its_flags(embedded):
+    ours = [name for name, app in get_commands().items() if app in ("kille_project", "games", "tournaments")]
+
+    assert [name for name in ours if name not in embedded.run(name, "--help").stdout] == []
+    assert "--margin" in embedded.run("--help", "compare").stdout
+
+
 def test_replay_loads_nothing_that_is_slow_to_start(embedded):
     embedded.environment["PYTHONPROFILEIMPORTTIME"] = "1"
 

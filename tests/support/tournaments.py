@@ -1,15 +1,20 @@
 """Tournaments played in this process."""
 
-from games.models import Player, Variant
+from games.catalog.players import entry_called
+from games.models import Variant
 from tournaments.engine import batches, lifecycle
 from tournaments.planning.creating import Settings, create_tournament
 
 
 def schedule(slugs, *, variant="classic", seed="seed", **settings):
-    entrants = [Player.objects.get(slug=slug) for slug in slugs]
+    entrants = [entry_called(slug) for slug in slugs]
     return create_tournament(
         Settings(name="Test", entrants=entrants, variant=Variant.objects.get(slug=variant), **settings), seed=seed
     )
+
+
+def played(claim):
+    return claim.kind.play(claim.run, claim.batch)
 
 
 def play_all():

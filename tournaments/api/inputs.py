@@ -4,29 +4,25 @@ from typing import Any
 
 from rest_framework import serializers
 
-from games.api.inputs import BySlug, Input, Moment, Text
+from games.api.inputs import BySlug, CountedList, EntryName, Input, Moment, Text
 from games.common import limits
-from games.models import Player, Variant
+from games.models import Variant
 from games.rules.registry import DEFAULT_VARIANT
 from tournaments.models import Setup
-from tournaments.planning.creating import MOST_ENTRANTS, MOST_GAMES, Settings
-
-
-class Entrants(serializers.ListField):
-    child = BySlug(Player)
-
-    def to_internal_value(self, data: Any) -> list[Any]:
-        # DRF would look up every slug before it counted them.
-        if isinstance(data, list) and len(data) > MOST_ENTRANTS:
-            self.fail("max_length", max_length=MOST_ENTRANTS)
-        return super().to_internal_value(data)
+from tournaments.planning.creating import MOST_ENTRANTS, MOST_GAMES, MOST_UNSTORED_GAMES, Settings
 
 
 class SetupInput(Input):
     name = Text(max_length=200)
-    entrants = Entrants(max_length=MOST_ENTRANTS, help_text="The slugs of 3 to 200 bots. One may enter more than once.")
+    entrants = CountedList(
+        child=EntryName(),
+        max_length=MOST_ENTRANTS,
+        help_text="3 to 200 bots, each a slug or `slug@VERSION`. One may enter more than once.",
+    )
     games = serializers.IntegerField(
-        min_value=1, max_value=MOST_GAMES, help_text="Tables in all; rounded up to whole blocks."
+        min_value=1,
+        max_value=MOST_UNSTORED_GAMES,
+        help_text=f"Tables in all; rounded up to whole blocks. At most {MOST_GAMES:,} if they are kept.",
     )
     variant = BySlug(Variant, required=False, help_text=f"By default `{DEFAULT_VARIANT}`.")
     table_size = serializers.IntegerField(
@@ -34,6 +30,9 @@ class SetupInput(Input):
     )
     pairing = serializers.ChoiceField(Setup.Pairing.values, required=False)
     rank_by = serializers.ChoiceField(Setup.RankBy.values, required=False)
+    keep = serializers.ChoiceField(
+        Setup.Keep.values, required=False, help_text="With `totals` no game is stored. By default `games`."
+    )
     move_seconds = serializers.IntegerField(
         min_value=1, max_value=limits.MOVE_SECONDS, required=False, help_text="For remote bots; by default 10."
     )

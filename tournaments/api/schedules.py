@@ -94,11 +94,11 @@ def _info(schedule: Schedule) -> ScheduleInfo:
 
 
 def _infos(schedules: Sequence[Schedule]) -> list[ScheduleInfo]:
-    players = Player.objects.in_bulk({player_id for schedule in schedules for player_id in schedule.lineup})
+    players = Player.objects.in_bulk({player_id for schedule in schedules for player_id in schedule.player_ids})
     return [
         ScheduleInfo(
             **setup_fields(schedule),
-            entrants=[players[player_id].slug for player_id in schedule.lineup],
+            entrants=list(map(str, schedule.entries(players))),
             cron=schedule.cron,
             timezone=schedule.timezone,
             paused=schedule.paused,

@@ -1,21 +1,24 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from msgspec import Struct
 from rest_framework import serializers
 from rest_framework.request import Request
+from rest_framework.views import APIView
 
 from games.accounts.users import caller
 from games.api.access import StaffWrite
 from games.api.formats import CSVRenderer, JSONRenderer
 from games.api.inputs import BySlug, Id, Paged
 from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
+from games.api.shapes import Record
 from games.common.times import Instant
 from games.db.paging import page_of
 from games.models import Variant
 from tournaments.api.inputs import NewTournament, Rerun, settings_from, take
-from tournaments.engine import lifecycle
+from tournaments.engine import lifecycle, replaying
 from tournaments.models import Setup, Tournament
 from tournaments.planning import creating
 from tournaments.queries import results
@@ -31,6 +34,7 @@ class SetupInfo(Struct, kw_only=True):
     table_size: int
     games: int
     rank_by: str
+    keep: str
     move_seconds: int
     created_at: Instant
 
@@ -98,13 +102,27 @@ class Tournaments(IdViewSet):
         return tournament_info(creating.run_again(get_object_or_404(Tournament, pk=id), by=caller(request), **body).pk)
 
 
+class TournamentGame(APIView):
+    @route("get_tournament_game", Record)
+    def get(self, request: Request, id: str, n: str) -> object:
+        """Game `n`, from 1. If the tournament keeps only totals, the game is played again from its seed."""
+        return replaying.record_of_game(tournament_with_game(int(id), int(n)), int(n))
+
+
+def tournament_with_game(tournament_id: int, number: int) -> Tournament:
+    tournament = get_object_or_404(Tournament.objects.select_related("variant"), pk=tournament_id)
+    if not 1 <= number <= tournament.games:
+        raise Http404(f"This tournament has the games 1 to {tournament.games:,}.")
+    return tournament
+
+
 def tournament_info(tournament_id: int | str) -> TournamentInfo:
     return _info(get_object_or_404(_tournaments(), pk=tournament_id))
 
 
 def setup_fields(setup: Setup) -> dict[str, Any]:
     """The fields of SetupInfo, less the entrants."""
-    plain = ("name", "pairing", "table_size", "games", "rank_by", "move_seconds", "created_at")
+    plain = ("name", "pairing", "table_size", "games", "rank_by", "keep", "move_seconds", "created_at")
     return {"id": str(setup.pk), "variant": setup.variant.slug, **{name: getattr(setup, name) for name in plain}}
 
 
@@ -116,7 +134,7 @@ def _info(tournament: Tournament) -> TournamentInfo:
     time_left = tournament.time_left
     return TournamentInfo(
         **setup_fields(tournament),
-        entrants=[entrant.player.slug for entrant in tournament.entrants.all()],
+        entrants=[str(entrant.entry) for entrant in tournament.entrants.all()],
         status=tournament.status,
         duplicate=tournament.duplicate,
         schedule=str(tournament.schedule_id) if tournament.schedule_id else None,

@@ -15,9 +15,9 @@ _TRUST = 0.85
 
 
 def luck_of_deal(match: Match) -> dict[int, float]:
-    """By seat, in counters, for a match whose first event is the dealing. The games of tricks have no such rule."""
-    dealt, state = match.events[0], match.state
-    if type(dealt) is not Dealt:
+    """By seat, in counters, for a match that has no events of earlier deals. The games of tricks have no such rule."""
+    dealt, state = next((event for event in match.events if type(event) is Dealt), None), match.state
+    if dealt is None:
         return {}
     risks, players, rules = [_RISK[card] for card in dealt.cards], len(dealt.seats), state.rules
     total, even_share = sum(risks), state.pot / (players - 1)

@@ -61,7 +61,7 @@ class PartingInfo(Struct):
     share: float | None
 
 
-class BotsResult(Struct, kw_only=True):
+class BotsResult(Struct, kw_only=True, tag_field="kind", tag="bots"):
     """`difference` is A's mean net less B's, in stakes a game, and `text` is the verdict as a sentence.
 
     Of the `choices` that both faced, they made `different_choices`. `partings` are the commonest of those.

@@ -48,7 +48,7 @@ class Effect(Struct):
         return self.ci95 is not None and not self.ci95[0] <= 0 <= self.ci95[1]
 
 
-class RulesResult(Struct, kw_only=True):
+class RulesResult(Struct, kw_only=True, tag_field="kind", tag="rules"):
     """`faults` counts, by bot, the moves that were made for it because it raised or answered illegally."""
 
     results: list[Effect]

@@ -5,139 +5,223 @@ The lease only spares double work. That a batch counts once rests on its row, wh
 
 import gc
 import logging
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from django.conf import settings
-from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db import connection, transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from games.bots.runner import play_game
-from games.catalog.players import bot_of
+from games.common.errors import RefusalError
+from games.db import bulk
 from games.db.outages import OUTAGES
-from games.history import store
-from games.history.store import Played
-from games.history.tallies import Tallies
-from games.models import Table
-from tournaments.engine import blocks, lifecycle
-from tournaments.models import Batch, Tournament
-from tournaments.scoring.totals import Totals
+from tournaments.models import Batch, Experiment, Group, Run
 
 logger = logging.getLogger(__name__)
 
+RunT = TypeVar("RunT", bound=Run)
+ResultT = TypeVar("ResultT")
+
 MOST_ATTEMPTS = 5
+BATCHES_AHEAD = 256
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _STALLED_AFTER = timedelta(seconds=2)
 
 
-def work(*, only: int | None = None, nudge: Callable[[], object] = lambda: None) -> bool:
+class Work(ABC, Generic[RunT, ResultT]):
+    """One kind of run, and what to do with its batches."""
+
+    # The field of Batch that points to such a run.
+    field: ClassVar[str]
+
+    @abstractmethod
+    def running(self) -> QuerySet[RunT]:
+        """The runs whose batches the workers should play."""
+
+    @abstractmethod
+    def play(self, run: RunT, batch: Batch) -> ResultT: ...
+
+    @abstractmethod
+    def record(self, batch: Batch, result: ResultT) -> bool:
+        """Count a batch, in the transaction that deletes its row. Gives False if its run has stopped."""
+
+    @abstractmethod
+    def fail(self, run_id: int, reason: str) -> None: ...
+
+    def has_moved_on(self, run: RunT) -> bool:
+        """Whether the run has been given a new set of batches since it was read."""
+        return False
+
+
+class Claim(NamedTuple):
+    kind: Work[Any, Any]
+    run: Run
+    batch: Batch
+
+
+_KINDS: dict[str, Work[Any, Any]] = {}
+
+
+def register(kind: Work[Any, Any]) -> None:
+    _KINDS[kind.field] = kind
+
+
+class _Row(bulk.Row, kw_only=True):
+    first_block: int
+    blocks: int
+    stride: int
+    stop: int
+    tournament_id: int | None
+    group_id: int | None
+    experiment_id: int | None
+    attempts: int = 0
+    error: str = ""
+
+
+def plan(blocks: int, blocks_a_batch: int, *, of: Group | Experiment) -> None:
+    """Add the first batches of so many blocks."""
+    stride = BATCHES_AHEAD * blocks_a_batch
+    rows = [
+        _Row(
+            first_block=first,
+            blocks=min(blocks_a_batch, blocks - first),
+            stride=stride,
+            stop=blocks,
+            tournament_id=of.tournament_id if isinstance(of, Group) else None,
+            group_id=of.pk if isinstance(of, Group) else None,
+            experiment_id=None if isinstance(of, Group) else of.pk,
+        )
+        for first in range(0, min(blocks, stride), blocks_a_batch)
+    ]
+    bulk.insert(Batch, rows)
+
+
+def work(*, nudge: Callable[[], object] = lambda: None) -> bool:
     """Play one batch, if any is free, and say whether one was. `nudge` asks for a worker to take the next."""
-    batch = claim(only=only)
-    if batch is None:
+    claimed = claim()
+    if claimed is None:
         return False
     nudge()
-    try:
-        stage = batch.tournament.stage
-        with _rarely_collecting():
-            tournament = commit(batch, *play(batch))
-        if tournament and tournament.stage != stage:
+    with noting_failure(claimed.batch), renewing([claimed.batch.pk]), rarely_collecting():
+        # A batch that opens a new stage finds the other workers idle.
+        if commit(claimed, claimed.kind.play(claimed.run, claimed.batch)) and claimed.kind.has_moved_on(claimed.run):
             nudge()
-    except OUTAGES:
-        # Nothing can be noted without the database. The lease runs out, and the batch is tried again.
-        raise
-    except Exception as error:
-        logger.exception("A batch of tournament %s failed", batch.tournament_id)
-        Batch.objects.filter(pk=batch.pk).update(error=lifecycle.reason_for(error), leased_until=None)
     return True
 
 
-def claim(*, only: int | None = None) -> Batch | None:
-    """Lease a batch of the tournament that has waited longest, so that a huge one cannot hold up a small one."""
-    waiting = _with_free_batches().order_by(F("worked_at").asc(nulls_first=True), "pk")
-    for tournament in (waiting.filter(pk=only) if only else waiting).select_related("variant"):
+def claim(*, only: Run | None = None) -> Claim | None:
+    """Lease a batch of the run that has waited longest, so that a huge one cannot hold up a small one."""
+    waiting = [(kind, run) for kind in _KINDS.values() for run in _with_free_batches(kind) if only in (None, run)]
+    for kind, run in sorted(
+        waiting, key=lambda each: (each[1].worked_at.timestamp() if each[1].worked_at else 0, each[1].pk)
+    ):
         with transaction.atomic():
             batch = (
-                _free_batches().select_for_update(skip_locked=True).filter(tournament=tournament).order_by("pk").first()
+                _free_batches().select_for_update(skip_locked=True).filter(**{kind.field: run}).order_by("pk").first()
             )
             if batch is None:
                 continue
             batch.attempts, batch.leased_until = batch.attempts + 1, _lease_end()
             batch.save(update_fields=["attempts", "leased_until"])
-        if batch.attempts > MOST_ATTEMPTS:
-            why = batch.error or "its worker died or ran out of time"
-            lifecycle.fail(tournament.pk, f"A batch failed {MOST_ATTEMPTS} times: {why}")
-            continue
-        # Skipped while another worker is committing, which sets it too.
-        with transaction.atomic():
-            unlocked = Tournament.objects.select_for_update(skip_locked=True, no_key=True).filter(pk=tournament.pk)
-            Tournament.objects.filter(pk__in=unlocked.values("pk")).update(worked_at=timezone.now())
-        batch.tournament = tournament
-        return batch
+            # Skipped while another worker is committing, which sets it too.
+            runs = type(run)._default_manager
+            unlocked = runs.select_for_update(skip_locked=True, no_key=True).filter(pk=run.pk)
+            runs.filter(pk__in=unlocked.values("pk")).update(worked_at=timezone.now())
+        if batch.attempts <= MOST_ATTEMPTS:
+            return Claim(kind, run, batch)
+        why = batch.error or "its worker died or ran out of time"
+        kind.fail(run.pk, f"A batch failed {MOST_ATTEMPTS} times: {why}")
     return None
 
 
-def play(batch: Batch) -> tuple[list[Played], Totals]:
-    tournament, group = batch.tournament, batch.group
-    rules = tournament.variant.rules
-    entrants = {
-        entrant.number: entrant
-        for entrant in tournament.entrants.filter(number__in=group.members).select_related("player")
-    }
-    bots = {number: bot_of(entrant.player, entrant.version) for number, entrant in entrants.items()}
-    sitters = {number: blocks.sitter_of(entrant) for number, entrant in entrants.items()}
-
-    games, totals, renewed = [], Totals(), time.monotonic()
-    for block in range(batch.first_block, batch.first_block + batch.blocks):
-        tables = []
-        for fixture in blocks.fixtures(tournament, group, block):
-            match = play_game(
-                rules, [bots[entrant] for entrant in fixture.seating], fixture.seed, shuffle_seed=fixture.shuffle_seed
-            )
-            tables.append((fixture.seating, match.events))
-            table = blocks.table_for(tournament, fixture, Table.Status.FINISHED)
-            games.append(Played(table, [sitters[entrant] for entrant in fixture.seating], match.events, match.state))
-            if time.monotonic() - renewed > settings.KILLE_LEASE_SECONDS / 3:
-                Batch.objects.filter(pk=batch.pk).update(leased_until=_lease_end())
-                renewed = time.monotonic()
-        totals.add_block(tables, progress=blocks.progress_at(tournament, group, block))
-    return games, totals
-
-
 @transaction.atomic
-def commit(batch: Batch, games: list[Played], totals: Totals) -> Tournament | None:
-    """Store a batch, unless another worker has or its tournament has stopped."""
+def commit(claimed: Claim, result: object) -> bool:
+    """Count a batch, unless another worker has or its run has stopped."""
+    batch = claimed.batch
     deleted, _ = Batch.objects.filter(pk=batch.pk).delete()
     if not deleted:
-        return None
-    tallies = Tallies()
-    store.add(games, tallies)
-    # Locked only now, so that workers store their tables side by side.
-    tournament = (
-        Tournament.objects.select_for_update(no_key=True)
-        .filter(pk=batch.tournament_id, status=Tournament.Status.RUNNING)
-        .first()
-    )
-    if tournament is None:
+        return False
+    if not claimed.kind.record(batch, result):
         transaction.set_rollback(True)
-        return None
-    lifecycle.add_results(tournament, batch.group_id, totals, len(games))
-    tallies.save()
-    return tournament
+        return False
+    add_successor(batch)
+    return True
+
+
+def add_successor(done: Batch) -> None:
+    if done.stride and (first := done.first_block + done.stride) < done.stop:
+        Batch.objects.create(
+            tournament_id=done.tournament_id,
+            group_id=done.group_id,
+            experiment_id=done.experiment_id,
+            first_block=first,
+            blocks=min(done.blocks, done.stop - first),
+            stride=done.stride,
+            stop=done.stop,
+        )
+
+
+def sweep() -> None:
+    """Drop the batches of runs that have ended.
+
+    Ending cannot do this: it holds the run, while a worker that holds a batch may be waiting for that.
+    """
+    for field, kind in _KINDS.items():
+        ended = kind.running().model._default_manager.exclude(status=Run.Status.RUNNING)
+        for run_id in list(ended.filter(pk__in=Batch.objects.values(field)).values_list("pk", flat=True)):
+            Batch.objects.filter(**{field: run_id}).delete()
 
 
 def is_stalled() -> bool:
-    """Whether batches are free while no worker is at them: the tournament is new, or a nudge was lost."""
-    busy = Tournament.objects.filter(
-        status=Tournament.Status.RUNNING, duplicate=True, worked_at__gt=timezone.now() - _STALLED_AFTER
+    """Whether batches are free while no worker is at them: the run is new, or a nudge was lost."""
+    lately = timezone.now() - _STALLED_AFTER
+    return any(_with_free_batches(kind).exists() for kind in _KINDS.values()) and not any(
+        kind.running().filter(worked_at__gt=lately).exists() for kind in _KINDS.values()
     )
-    return _with_free_batches().exists() and not busy.exists()
+
+
+def reason_for(error: Exception) -> str:
+    """An error in words for whoever started the run."""
+    return (str(error) if isinstance(error, RefusalError) else f"{type(error).__name__}: {error}")[:1000]
 
 
 @contextmanager
-def _rarely_collecting() -> Iterator[None]:
+def noting_failure(batch: Batch) -> Iterator[None]:
+    try:
+        yield
+    except OUTAGES:
+        # Nothing can be noted without the database. The lease runs out, and the batch is tried again.
+        raise
+    except Exception as error:
+        logger.exception("Batch %s failed", batch.pk)
+        Batch.objects.filter(pk=batch.pk).update(error=reason_for(error), leased_until=None)
+
+
+@contextmanager
+def renewing(batch_ids: Collection[int]) -> Iterator[None]:
+    """Keep these batches leased, however slow their bots are. The caller may change the collection meanwhile."""
+    done = threading.Event()
+
+    def renew() -> None:
+        while not done.wait(settings.KILLE_LEASE_SECONDS / 3):
+            with suppress(*OUTAGES):
+                Batch.objects.filter(pk__in=list(batch_ids)).update(leased_until=_lease_end())
+            connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
+@contextmanager
+def rarely_collecting() -> Iterator[None]:
     """A batch keeps what it makes until it is stored, so searching that for garbage wastes a fifth of its time."""
     thresholds = gc.get_threshold()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
@@ -151,10 +235,8 @@ def _free_batches() -> QuerySet[Batch]:
     return Batch.objects.filter(Q(leased_until=None) | Q(leased_until__lte=timezone.now()))
 
 
-def _with_free_batches() -> QuerySet[Tournament]:
-    return Tournament.objects.filter(
-        Exists(_free_batches().filter(tournament=OuterRef("pk"))), status=Tournament.Status.RUNNING, duplicate=True
-    )
+def _with_free_batches(kind: Work[Any, Any]) -> QuerySet[Any]:
+    return kind.running().filter(Exists(_free_batches().filter(**{kind.field: OuterRef("pk")})))
 
 
 def _lease_end() -> datetime:

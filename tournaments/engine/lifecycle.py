@@ -7,39 +7,36 @@ from django.db import transaction
 from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
-from games.common.errors import ConflictError, RefusalError
-from games.db import bulk
-from games.db.outages import for_each
-from games.history import store
+from games.common.errors import ConflictError
+from games.db.jobs import for_each
+from games.history import rereading, store
 from games.live import play
 from games.models import Player, Table
 from games.rules.registry import GAMES
-from games.rules.shuffle import derive_seed, shuffled_order
-from tournaments.models import Batch, Group, Tournament
+from games.rules.shuffle import SHUFFLE_VERSION, derive_seed, shuffled_order
+from tournaments.engine import batches
+from tournaments.models import Group, Setup, Tournament
 from tournaments.scoring.evidence import Evidence
-from tournaments.scoring.pairing import draw_groups
+from tournaments.scoring.pairing import PAIRING_VERSION, draw_groups
 from tournaments.scoring.totals import Totals
 
 # This makes a batch a fraction of a second's work.
 CHOICES_A_BATCH = 12_000
-
-
-class _BatchRow(bulk.Row, kw_only=True):
-    tournament_id: int
-    group_id: int
-    first_block: int
-    blocks: int
-    attempts: int = 0
-    error: str = ""
+_QUICKER_UNSTORED = 3
 
 
 def lock(tournament_id: int) -> Tournament:
     return Tournament.objects.select_for_update(no_key=True).get(pk=tournament_id)
 
 
+def versions_now(tournament: Tournament) -> tuple[int, int, int]:
+    """Of the rules, the shuffle and the pairing."""
+    return GAMES[tournament.variant.game].version, SHUFFLE_VERSION, PAIRING_VERSION
+
+
 def start_due() -> None:
     due = Tournament.objects.filter(status=Tournament.Status.SCHEDULED, starts_at__lte=timezone.now())
-    for_each(due.order_by("starts_at").values_list("pk", flat=True), start, on_fault=fail_for)
+    for_each(due.order_by("starts_at").values_list("pk", flat=True), start, on_fault=_fail_for)
 
 
 @transaction.atomic
@@ -47,7 +44,9 @@ def start(tournament_id: int) -> None:
     tournament = lock(tournament_id)
     if tournament.status != Tournament.Status.SCHEDULED:  # Another worker was first, or it was cancelled.
         return
-    tournament.entrants.update(version=Subquery(Player.objects.filter(pk=OuterRef("player")).values("version")))
+    latest = Subquery(Player.objects.filter(pk=OuterRef("player")).values("version"))
+    tournament.entrants.filter(version_named=False).update(version=latest)
+    tournament.rules_version, tournament.shuffle_version, tournament.pairing_version = versions_now(tournament)
     tournament.status, tournament.started_at = Tournament.Status.RUNNING, timezone.now()
     _open_stage(tournament, range(tournament.entrants.count()))
     tournament.save()
@@ -94,23 +93,8 @@ def fail(tournament_id: int, reason: str) -> None:
         _stop(tournament, Tournament.Status.FAILED)
 
 
-def fail_for(tournament_id: int, error: Exception) -> None:
-    fail(tournament_id, reason_for(error))
-
-
-def reason_for(error: Exception) -> str:
-    """An error in words for an admin."""
-    return (str(error) if isinstance(error, RefusalError) else f"{type(error).__name__}: {error}")[:1000]
-
-
-def sweep() -> None:
-    """Drop the batches of tournaments that were stopped.
-
-    Stopping cannot do this: it holds the tournament, while a worker that holds a batch may be waiting for that.
-    """
-    stopped = Tournament.objects.filter(status__in=[Tournament.Status.CANCELLED, Tournament.Status.FAILED])
-    for tournament in stopped.filter(pk__in=Batch.objects.values("tournament")):
-        tournament.batches.all().delete()
+def _fail_for(tournament_id: int, error: Exception) -> None:
+    fail(tournament_id, batches.reason_for(error))
 
 
 def remove(tournament: Tournament) -> int:
@@ -118,7 +102,7 @@ def remove(tournament: Tournament) -> int:
     if not tournament.has_ended:
         raise ConflictError("Cancel this tournament first.", code="tournament_not_over")
     removed = 0
-    for tables in store.chunks(Table.objects.filter(tournament_id=tournament.pk).only("pk")):
+    for tables in rereading.whole_blocks(Table.objects.filter(tournament_id=tournament.pk)):
         removed += store.remove(Table.objects.filter(pk__in=[table.pk for table in tables]))
     tournament.delete()
     return removed
@@ -136,27 +120,15 @@ def _open_stage(tournament: Tournament, entrants: Sequence[int]) -> None:
     plan, rules = tournament.plan(), tournament.variant.rules
     stage, first_game = plan.stages[tournament.stage], plan.games_through(tournament.stage) + 1
     tournament.stage += 1
+    choices = CHOICES_A_BATCH * (1 if tournament.keep == Setup.Keep.GAMES else _QUICKER_UNSTORED)
     drawn = draw_groups(entrants, stage, derive_seed(tournament.seed, "stage", tournament.stage, "draw"))
     for number, (members, size) in enumerate(zip(drawn, stage.table_sizes, strict=True), 1):
         group = tournament.groups.create(
             stage=tournament.stage, number=number, members=members, table_size=size, first_game=first_game
         )
         first_game += plan.blocks_a_group * size
-        step = (
-            max(1, CHOICES_A_BATCH // (size * GAMES[rules.game].usual_choices(rules, size)))
-            if tournament.duplicate
-            else 1
-        )
-        rows = [
-            _BatchRow(
-                tournament_id=tournament.pk,
-                group_id=group.pk,
-                first_block=first,
-                blocks=min(step, plan.blocks_a_group - first),
-            )
-            for first in range(0, plan.blocks_a_group, step)
-        ]
-        bulk.insert(Batch, rows)
+        step = max(1, choices // (size * GAMES[rules.game].usual_choices(rules, size))) if tournament.duplicate else 1
+        batches.plan(plan.blocks_a_group, step, of=group)
 
 
 def _best_first(tournament: Tournament, group: Group) -> list[int]:

@@ -5,13 +5,15 @@ import time
 from django.db import transaction
 
 from games.catalog.players import bot_of
-from games.common.errors import ConflictError
-from games.db.outages import for_each
+from games.common.errors import ConflictError, RefusalError
+from games.db.jobs import for_each
 from games.history import log
 from games.live import play
 from games.models import Player, Seat, Table
-from tournaments.engine import blocks, lifecycle
+from tournaments.engine import batches, lifecycle
+from tournaments.engine.playing import group_of, sitter_of, table_for
 from tournaments.models import Batch, Tournament
+from tournaments.scoring.blocks import Fixture
 from tournaments.scoring.totals import Totals
 
 # Few enough that a bot which answers one table after another keeps within its time at all of them.
@@ -31,7 +33,13 @@ def advance_all() -> None:
     while busy and time.monotonic() <= stop_at:
         this_round = busy.copy()
         busy.clear()
-        for_each(this_round, advance, on_fault=lifecycle.fail_for)
+        for_each(this_round, advance, on_fault=_fail_if_refused)
+
+
+def _fail_if_refused(tournament_id: int, error: Exception) -> None:
+    """Any other fault may pass, and is tried again at the next tick."""
+    if isinstance(error, RefusalError):
+        lifecycle.fail(tournament_id, str(error))
 
 
 def _advance_a_block(tournament_id: int) -> bool:
@@ -43,7 +51,7 @@ def _advance_a_block(tournament_id: int) -> bool:
         _check_bots(tournament)
         window = max(1, TABLES_AT_ONCE // tournament.table_size)
         for batch in tournament.batches.select_related("group").order_by("pk")[:window]:
-            fixtures = list(blocks.fixtures(tournament, batch.group, batch.first_block))
+            fixtures = list(group_of(batch).league(tournament).fixtures(batch.first_block))
             found = Table.objects.filter(
                 tournament_id=tournament.pk, tournament_game__in=[fixture.number for fixture in fixtures]
             )
@@ -65,23 +73,24 @@ def _check_bots(tournament: Tournament) -> None:
         bot_of(entrant.player, entrant.version)
 
 
-def _open(tournament: Tournament, fixtures: list[blocks.Fixture]) -> None:
+def _open(tournament: Tournament, fixtures: list[Fixture]) -> None:
     entrants = list(tournament.entrants.all())
     for fixture in fixtures:
-        table = blocks.table_for(tournament, fixture, Table.Status.OPEN)
+        table = table_for(tournament, fixture, status=Table.Status.OPEN)
         table.seed, table.move_seconds = fixture.seed, tournament.move_seconds
         table.save()
         Seat.objects.bulk_create(
-            Seat(table=table, number=seat, **blocks.sitter_of(entrants[entrant])._asdict())
+            Seat(table=table, number=seat, **sitter_of(entrants[entrant])._asdict())
             for seat, entrant in enumerate(fixture.seating)
         )
         play.begin(table)
 
 
-def _count(tournament: Tournament, batch: Batch, fixtures: list[blocks.Fixture], tables: list[Table]) -> None:
+def _count(tournament: Tournament, batch: Batch, fixtures: list[Fixture], tables: list[Table]) -> None:
     logs = log.read_many([table.pk for table in tables])
     totals = Totals()
     played = [(fixture.seating, logs[table.pk]) for fixture, table in zip(fixtures, tables, strict=True)]
-    totals.add_block(played, progress=blocks.progress_at(tournament, batch.group, batch.first_block))
+    totals.add_block(played, progress=tournament.progress_at(fixtures[0].number))
     Batch.objects.filter(pk=batch.pk).delete()
-    lifecycle.add_results(tournament, batch.group_id, totals, len(tables))
+    batches.add_successor(batch)
+    lifecycle.add_results(tournament, group_of(batch).pk, totals, len(tables))

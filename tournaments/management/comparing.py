@@ -13,13 +13,13 @@ from django.core.management import CommandError
 
 from games.common.errors import InvalidError
 from games.common.text import is_printable
-from games.management.studying import StudyCommand, add_jobs_argument, check_jobs
+from games.management.bots_and_rules import BotsAndRulesCommand, add_jobs_argument, check_jobs
 from games.management.terminal import status_line
 from games.rules.options import Rules
 from tournaments.comparing.comparison import Comparison, NamedBot, Point, ResultT
 
 
-class ComparingCommand(StudyCommand, ABC, Generic[ResultT]):
+class ComparingCommand(BotsAndRulesCommand, ABC, Generic[ResultT]):
     # What the difference that is shown while it runs is of.
     watched: str
 

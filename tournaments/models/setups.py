@@ -1,9 +1,10 @@
+from collections.abc import Iterable, Mapping
 from typing import cast
 
 from django.conf import settings
 from django.db import models
 
-from games.models import Player, Variant
+from games.models import Entry, Player, Variant
 from tournaments.scoring.evidence import Measure
 
 
@@ -18,6 +19,10 @@ class Setup(models.Model):
         MEAN_NET = "mean_net"
         WIN_RATE = "win_rate"
 
+    class Keep(models.TextChoices):
+        GAMES = "games"
+        TOTALS = "totals"
+
     name = models.CharField(max_length=200)
     variant = models.ForeignKey(Variant, models.PROTECT)
     pairing = models.CharField(max_length=10, choices=Pairing, default=Pairing.LEAGUE)
@@ -26,6 +31,12 @@ class Setup(models.Model):
     )
     games = models.PositiveIntegerField(help_text="The number of tables in all, which is rounded up to whole blocks.")
     rank_by = models.CharField(max_length=10, choices=RankBy, default=RankBy.MEAN_NET)
+    keep = models.CharField(
+        max_length=10,
+        choices=Keep,
+        default=Keep.GAMES,
+        help_text="With totals no game is stored, and any can be played again.",
+    )
     move_seconds = models.PositiveIntegerField(default=10, help_text="How long a remote bot has for a move.")
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -42,7 +53,7 @@ class Setup(models.Model):
 
 
 class Schedule(Setup):
-    lineup = models.JSONField(help_text="The entrants' player ids, in order.")
+    lineup = models.JSONField(help_text="The entrants' player ids, in order. One in a named version is [id, version].")
     cron = models.CharField(
         max_length=200, help_text="Minute, hour, day of month, month and day of week, as in `30 2 * * *`."
     )
@@ -50,6 +61,16 @@ class Schedule(Setup):
     paused = models.BooleanField(default=False)
     next_run_at = models.DateTimeField(null=True, blank=True, db_index=True)
 
-    def players(self) -> list[Player]:
-        players = Player.objects.in_bulk(self.lineup)
-        return [players[player_id] for player_id in self.lineup]
+    @property
+    def player_ids(self) -> list[int]:
+        return [each if isinstance(each, int) else each[0] for each in self.lineup]
+
+    def entries(self, players: Mapping[int, Player] | None = None) -> list[Entry]:
+        """`players` spares a query, for a caller that has them by id."""
+        players = players or Player.objects.in_bulk(self.player_ids)
+        return [
+            Entry(players[each]) if isinstance(each, int) else Entry(players[each[0]], each[1]) for each in self.lineup
+        ]
+
+    def set_entries(self, entries: Iterable[Entry]) -> None:
+        self.lineup = [player.pk if version is None else [player.pk, version] for player, version in entries]

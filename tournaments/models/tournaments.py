@@ -4,20 +4,15 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
-from games.models import Player
+from games.models import Entry, Player
+from games.rules.shuffle import derive_seed
+from tournaments.models.runs import Run
 from tournaments.models.setups import Schedule, Setup
+from tournaments.scoring.blocks import League
 from tournaments.scoring.pairing import Plan, plan
 
 
-class Tournament(Setup):
-    class Status(models.TextChoices):
-        SCHEDULED = "scheduled"
-        RUNNING = "running"
-        FINISHED = "finished"
-        CANCELLED = "cancelled"
-        FAILED = "failed"
-
-    status = models.CharField(max_length=10, choices=Status, default=Status.SCHEDULED)
+class Tournament(Setup, Run):
     duplicate = models.BooleanField(default=True, help_text="False with a remote bot, which could remember the cards.")
     seed = models.CharField(max_length=200, blank=True, help_text="By default 128 secret bits.")
     salt = models.CharField(max_length=32)
@@ -27,20 +22,19 @@ class Tournament(Setup):
     )
 
     starts_at = models.DateTimeField(blank=True, help_text="By default now.")
-    started_at = models.DateTimeField(null=True, blank=True)
-    ended_at = models.DateTimeField(null=True, blank=True)
-    worked_at = models.DateTimeField(null=True, blank=True, help_text="When a batch was last claimed or committed.")
     stage = models.PositiveSmallIntegerField(default=0)
-    games_played = models.PositiveIntegerField(default=0)
-    failure = models.TextField(blank=True)
+    # With the seed and the bots' versions, these decide every game. They are pinned when it starts.
+    rules_version = models.PositiveSmallIntegerField(default=1)
+    shuffle_version = models.PositiveSmallIntegerField(default=1)
+    pairing_version = models.PositiveSmallIntegerField(default=1)
 
     class Meta:
         indexes = (models.Index(fields=["status", "starts_at"], name="tournament_by_status"),)
         constraints = (models.UniqueConstraint(fields=["schedule", "occurrence"], name="occurrence_starts_once"),)
 
     @property
-    def has_ended(self) -> bool:
-        return self.status not in (self.Status.SCHEDULED, self.Status.RUNNING)
+    def versions(self) -> tuple[int, int, int]:
+        return self.rules_version, self.shuffle_version, self.pairing_version
 
     @property
     def seed_hash(self) -> str:
@@ -52,6 +46,10 @@ class Tournament(Setup):
         if self.status != self.Status.RUNNING or not self.games_played or self.started_at is None:
             return None
         return (timezone.now() - self.started_at) * (self.games / self.games_played - 1)
+
+    def progress_at(self, game: int) -> float:
+        """How far into the tournament a game begins, from 0 to 1."""
+        return (game - 1) / self.games
 
     def plan(self) -> Plan:
         return plan(self.pairing, entrants=self.entrants.count(), table_size=self.table_size, games=self.games)
@@ -65,6 +63,7 @@ class Entrant(models.Model):
     version = models.PositiveIntegerField(
         null=True, blank=True, help_text="Of the bot, pinned when the tournament starts."
     )
+    version_named = models.BooleanField(default=False, help_text="Whether it was entered as `slug@VERSION`.")
     missed_since = models.DateTimeField(
         null=True, blank=True, help_text="When a remote bot first let its time run out, if it has not called since."
     )
@@ -78,6 +77,10 @@ class Entrant(models.Model):
 
     def __str__(self) -> str:
         return f"Entrant {self.number} of tournament {self.tournament_id}"
+
+    @property
+    def entry(self) -> Entry:
+        return Entry(self.player, self.version if self.version_named else None)
 
 
 class Group(models.Model):
@@ -97,3 +100,35 @@ class Group(models.Model):
 
     def __str__(self) -> str:
         return f"Table {self.number} of stage {self.stage}"
+
+    def league(self, tournament: Tournament) -> League:
+        seed = derive_seed(tournament.seed, "stage", self.stage, "group", self.number)
+        return League(self.members, self.table_size, self.first_game, seed)
+
+
+class Checksums(models.Model):
+    """For a tournament that keeps only totals: what shows that a batch's games, played again, are the same."""
+
+    pk = models.CompositePrimaryKey("tournament", "first_game")
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="checksums", db_index=False)
+    first_game = models.PositiveIntegerField()
+    digits = models.TextField(help_text="A few hexadecimal digits for each block.")
+
+    class Meta:
+        verbose_name_plural = "checksums"
+
+    def __str__(self) -> str:
+        return f"Checksums from game {self.first_game}"
+
+
+class FaultyGame(models.Model):
+    """A game with a fault, in a tournament that keeps only totals. A fault may not come again, so the game is kept."""
+
+    pk = models.CompositePrimaryKey("tournament", "number")
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="faulty_games", db_index=False)
+    number = models.PositiveIntegerField()
+    format = models.SmallIntegerField()
+    events = models.TextField()
+
+    def __str__(self) -> str:
+        return f"Game {self.number} of tournament {self.tournament_id}"

@@ -14,7 +14,7 @@ from games.catalog.players import check_plays
 from games.catalog.variants import hold
 from games.common import limits
 from games.common.errors import InvalidError
-from games.models import Player, Variant
+from games.models import Entry, Player, Variant
 from games.queries.seating import copies
 from games.rules.refusals import TableSizeError
 from games.rules.registry import GAMES
@@ -23,6 +23,7 @@ from tournaments.scoring.pairing import SMALLEST_TABLE, plan
 
 MOST_ENTRANTS = 200
 MOST_GAMES = 2_000_000
+MOST_UNSTORED_GAMES = 100_000_000
 MOST_REMOTE_GAMES = 10_000
 USUAL_TABLE_SIZE = 6
 
@@ -30,21 +31,28 @@ USUAL_TABLE_SIZE = 6
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     name: str
-    entrants: Sequence[Player]
+    entrants: Sequence[Entry]
     variant: Variant
     games: int
     table_size: int | None = None
     pairing: str = Setup.Pairing.LEAGUE
     rank_by: str = Setup.RankBy.MEAN_NET
+    keep: str = Setup.Keep.GAMES
     move_seconds: int = 10
 
     @classmethod
-    def of(cls, setup: Setup, entrants: Sequence[Player]) -> "Settings":
+    def of(cls, setup: Setup, entrants: Sequence[Entry]) -> "Settings":
         return cls(entrants=entrants, **{name: getattr(setup, name) for name in _SETUP_FIELDS})
 
     @property
     def has_remote_bots(self) -> bool:
-        return not all(player.is_automatic for player in self.entrants)
+        return not all(entry.player.is_automatic for entry in self.entrants)
+
+    @property
+    def most_games(self) -> int:
+        if self.has_remote_bots:
+            return MOST_REMOTE_GAMES
+        return MOST_GAMES if self.keep == Setup.Keep.GAMES else MOST_UNSTORED_GAMES
 
     @property
     def default_table_size(self) -> int:
@@ -65,7 +73,7 @@ class Settings:
                 code="entrant_count",
                 field="entrants",
             )
-        for player in self.entrants:
+        for player, _ in self.entrants:
             if player.kind == Player.Kind.PERSON:
                 raise InvalidError(
                     f"{player.slug!r} is a person. Its owner can offer it as a remote bot.",
@@ -82,9 +90,17 @@ class Settings:
         if size > count:
             raise InvalidError(f"{count} entrants cannot fill {size} seats.", code="table_size", field="table_size")
 
-        most, kind = (MOST_REMOTE_GAMES, " with a remote bot") if self.has_remote_bots else (MOST_GAMES, "")
-        if not 1 <= self.games <= most:
-            raise InvalidError(f"A tournament{kind} has 1 to {most:,} games.", code="game_count", field="games")
+        if self.has_remote_bots and self.keep == Setup.Keep.TOTALS:
+            raise InvalidError(
+                "A remote bot's games cannot be played again, so they must be kept.", code="invalid", field="keep"
+            )
+        if not 1 <= self.games <= self.most_games:
+            raise InvalidError(
+                f"A tournament has 1 to {MOST_GAMES:,} games. It may have {MOST_UNSTORED_GAMES:,} if it keeps only "
+                f"totals, and {MOST_REMOTE_GAMES:,} with a remote bot.",
+                code="game_count",
+                field="games",
+            )
         if seed and self.has_remote_bots:
             raise InvalidError(
                 "With a remote bot the seed cannot be given: whoever knew it would know the cards.",
@@ -98,7 +114,7 @@ class Settings:
         return replace(self, table_size=size)
 
 
-_SETUP_FIELDS = ("name", "variant", "games", "table_size", "pairing", "rank_by", "move_seconds")
+_SETUP_FIELDS = ("name", "variant", "games", "table_size", "pairing", "rank_by", "keep", "move_seconds")
 
 
 @transaction.atomic
@@ -127,17 +143,23 @@ def create_tournament(
         settings.pairing, entrants=len(settings.entrants), table_size=tournament.table_size, games=settings.games
     ).games
     tournament.save()
-    numbers = copies(player.name for player in settings.entrants)
+    numbers = copies(entry.name for entry in settings.entrants)
     Entrant.objects.bulk_create(
-        Entrant(tournament=tournament, number=number, player=player, copy=numbers[number])
-        for number, player in enumerate(settings.entrants)
+        Entrant(
+            tournament=tournament,
+            number=number,
+            player=player,
+            copy=numbers[number],
+            version=version,
+            version_named=version is not None,
+        )
+        for number, (player, version) in enumerate(settings.entrants)
     )
     return tournament
 
 
 def run_again(tournament: Tournament, *, by: User | None, seed: str = "") -> Tournament:
     """A new tournament with the same settings, and a new seed unless one is given."""
-    settings = Settings.of(tournament, [entrant.player for entrant in tournament.entrants.select_related("player")])
+    settings = Settings.of(tournament, [entrant.entry for entrant in tournament.entrants.select_related("player")])
     # Rounding up to whole blocks may have taken the number past the limit, and will again.
-    most = MOST_REMOTE_GAMES if settings.has_remote_bots else MOST_GAMES
-    return create_tournament(replace(settings, games=min(settings.games, most)), by=by, seed=seed)
+    return create_tournament(replace(settings, games=min(settings.games, settings.most_games)), by=by, seed=seed)

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from games.catalog.variants import hold
 from games.common.errors import InvalidError, RefusalError
-from games.db.outages import for_each
+from games.db.jobs import for_each
 from tournaments.models import Schedule, Tournament
 from tournaments.planning import cron
 from tournaments.planning.creating import Settings, create_tournament
@@ -21,7 +21,7 @@ RUNS_SHOWN = 5
 
 
 def settings_of(schedule: Schedule) -> Settings:
-    return Settings.of(schedule, schedule.players())
+    return Settings.of(schedule, schedule.entries())
 
 
 def check(schedule: Schedule, settings: Settings) -> Settings:
@@ -41,7 +41,7 @@ def save(schedule: Schedule, settings: Settings) -> Schedule:
     settings = replace(check(schedule, settings), variant=hold(settings.variant))
     for name, value in settings.fields.items():
         setattr(schedule, name, value)
-    schedule.lineup = [player.pk for player in settings.entrants]
+    schedule.set_entries(settings.entrants)
     before = Schedule.objects.select_for_update(no_key=True).filter(pk=schedule.pk).first()
     if before and (before.cron, before.timezone, before.paused) == (schedule.cron, schedule.timezone, schedule.paused):
         # A run may be due this very moment, and is not to be lost to a new name.

@@ -16,7 +16,7 @@ WITH_ENTRANTS = Prefetch("entrants", Entrant.objects.select_related("player"))
 
 
 def names_of(entrants: Sequence[Entrant]) -> list[Name]:
-    names = distinct_names((entrant.player.name, entrant.copy) for entrant in entrants)
+    names = distinct_names((entrant.entry.name, entrant.copy) for entrant in entrants)
     return [Name(name, entrant.player.slug, entrant.version) for name, entrant in zip(names, entrants, strict=True)]
 
 
@@ -43,15 +43,18 @@ def standings_of(tournament: Tournament) -> Standings:
 
 
 def schedule_standings(schedule: Schedule) -> Standings:
-    """Over every game of every run. A policy bot's versions count as one entrant."""
+    """Over every game of every run. A policy bot's versions count as one entrant, unless they were named."""
     runs = list(schedule.runs.order_by("pk").prefetch_related(WITH_ENTRANTS, "groups"))
-    lineups = [schedule.players(), *([entrant.player for entrant in run.entrants.all()] for run in runs)]
+    lineups = [schedule.entries(), *([entrant.entry for entrant in run.entrants.all()] for run in runs)]
     # An entrant is a player's first entry in a run, or its second, wherever it stands in the list.
-    current, *entries = (list(zip(lineup, copies(player.slug for player in lineup), strict=True)) for lineup in lineups)
+    current, *entries = (list(zip(lineup, copies(map(str, lineup)), strict=True)) for lineup in lineups)
     keys = dict.fromkeys(chain(current, *entries))
     numbers = {key: number for number, key in enumerate(keys)}
-    names = distinct_names((player.name, copy) for player, copy in keys)
-    judging = _judging(schedule, [Name(name, player.slug, None) for name, (player, _) in zip(names, keys, strict=True)])
+    names = distinct_names((entry.name, copy) for entry, copy in keys)
+    judging = _judging(
+        schedule,
+        [Name(name, entry.player.slug, entry.named_version) for name, (entry, _) in zip(names, keys, strict=True)],
+    )
 
     overall, games = Evidence(judging.rules.stake), 0
     for run, entered in zip(runs, entries, strict=True):

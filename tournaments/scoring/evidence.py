@@ -10,7 +10,7 @@ from fractions import Fraction
 from math import sqrt
 from typing import Literal
 
-from games.common.intervals import Interval, rounded, t_factor
+from games.common.intervals import Clustered, Interval, rounded, t_factor
 from games.rules.options import Rules
 from tournaments.scoring.totals import Totals
 
@@ -96,6 +96,31 @@ class Evidence:
                     meeting[0] += pair.blocks * table_size
                     meeting[1] += ahead
                     meeting[2] += net
+
+    def lead_interval(self, a: int, b: int) -> Interval | None:
+        """For the first's lead in stakes a game, over the blocks that the two shared."""
+        blocks = games = games_squared = lead = squares = weighted = 0
+        for size, totals, entrants in self._parts:
+            first, second = sorted((entrants.get(a, -1), entrants.get(b, -1)))
+            if (pair := totals.pairs.get(first, {}).get(second)) is None:
+                continue
+            if pair.lead_blocks == pair.blocks:
+                squares += pair.lead_squared
+            elif pair.blocks == totals.own[first].blocks == totals.own[second].blocks:
+                squares += totals.own[first].net_squared + totals.own[second].net_squared - 2 * pair.net_product
+            else:
+                return None
+            here = (pair.first_net - pair.second_net) * (1 if entrants[a] == first else -1)
+            blocks, games, games_squared = (
+                blocks + pair.blocks,
+                games + pair.blocks * size,
+                games_squared + pair.blocks * size**2,
+            )
+            lead, weighted = lead + here, weighted + here * size
+        stake = self._units["mean_net"]
+        return Clustered(
+            blocks, games, Fraction(lead, stake), Fraction(squares, stake**2), Fraction(weighted, stake), games_squared
+        ).mean_interval()
 
     def blocks(self, entrant: int) -> int:
         return self._own[entrant].blocks

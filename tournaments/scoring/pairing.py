@@ -9,6 +9,8 @@ import numpy as np
 
 from games.rules.shuffle import derive_seed, shuffled_order
 
+# Raised whenever the same settings and seed would seat or deal a game differently.
+PAIRING_VERSION = 1
 SMALLEST_TABLE = 3
 # A league's pattern of meetings is worked out for about this many blocks, and then drawn again.
 _CYCLE_BLOCKS = 2000

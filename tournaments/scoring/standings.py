@@ -52,7 +52,10 @@ class Standing(Struct):
 
 
 class Meeting(Struct):
-    """Over two entrants' shared games: how often `entrant` placed better or worse, and its lead in stakes a game."""
+    """Over two entrants' shared games: how often `entrant` placed better or worse, and its lead in stakes a game.
+
+    The lead's interval is `provisional` while they have shared too few blocks for it to be trusted.
+    """
 
     entrant: str
     opponent: str
@@ -60,6 +63,8 @@ class Meeting(Struct):
     ahead: int
     behind: int
     mean_net_lead: float
+    mean_net_lead_ci95: Interval | None
+    provisional: bool
 
 
 class GroupStandings(Struct):
@@ -132,7 +137,9 @@ def head_to_head(judging: Judging, evidence: Evidence) -> list[Meeting]:
         if (a, b) in evidence.meetings:
             (games, ahead, net), (_, behind, other_net) = evidence.meetings[a, b], evidence.meetings[b, a]
             lead = rounded((net - other_net) / (games * judging.rules.stake))
-            meetings.append(Meeting(judging.names[a].entrant, judging.names[b].entrant, games, ahead, behind, lead))
+            interval, names = evidence.lead_interval(a, b), (judging.names[a].entrant, judging.names[b].entrant)
+            provisional = interval is None or games < judging.enough_blocks * judging.table_size
+            meetings.append(Meeting(*names, games, ahead, behind, lead, interval, provisional))
     return meetings
 
 

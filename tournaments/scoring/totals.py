@@ -45,6 +45,9 @@ class Pair(NamedTuple):
     wins_product: int
     first_ahead: int
     second_ahead: int
+    # The squares of the first's lead in a block, and in how many blocks those were counted: release 1.0.0 did not.
+    lead_squared: int = 0
+    lead_blocks: int = 0
 
 
 class Point(NamedTuple):
@@ -67,8 +70,11 @@ class Totals(Struct):
     def to_json(self) -> Any:
         return msgspec.to_builtins(self, str_keys=True)
 
-    def add_block(self, tables: Sequence[tuple[Sequence[int], Sequence[Event]]], *, progress: float) -> None:
-        """Count a block: the seating and the events of each of its games. `progress` is from 0 to 1."""
+    def add_block(self, tables: Sequence[tuple[Sequence[int], Sequence[Event]]], *, progress: float) -> int:
+        """Count a block: the seating and the events of each of its games. Gives the number of faults in it.
+
+        `progress` is how far into the tournament it is, from 0 to 1.
+        """
         entrants = sorted(tables[0][0])
         net, wins, faults = Counter[int](), Counter[int](), Counter[int]()
         places: dict[int, list[int]] = {entrant: [] for entrant in entrants}
@@ -99,8 +105,21 @@ class Totals(Struct):
             _add(
                 self.pairs.setdefault(a, {}),
                 b,
-                Pair(1, net[a], net[b], net[a] * net[b], wins[a], wins[b], wins[a] * wins[b], ahead, behind),
+                Pair(
+                    1,
+                    net[a],
+                    net[b],
+                    net[a] * net[b],
+                    wins[a],
+                    wins[b],
+                    wins[a] * wins[b],
+                    ahead,
+                    behind,
+                    (net[a] - net[b]) ** 2,
+                    1,
+                ),
             )
+        return faults.total()
 
     def add(self, other: "Totals") -> None:
         for entrant, own in other.own.items():

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import ceil
 from typing import NamedTuple
 
+from games.common.intervals import Interval
 from games.web import charts
 from games.web.charts import Chart, Estimate
 from games.web.tags import percent, signed
@@ -27,6 +28,7 @@ class Cell(NamedTuple):
     ahead: int
     behind: int
     lead: float
+    interval: Interval | None
     shade: int
 
 
@@ -61,10 +63,12 @@ def heat_map(standings: Standings) -> list[tuple[str, list[Cell | None]]]:
     widest = max((abs(meeting.mean_net_lead) for meeting in standings.head_to_head), default=0) or 1
     cells = {}
     for meeting in standings.head_to_head:
-        lead = meeting.mean_net_lead
+        lead, interval = meeting.mean_net_lead, meeting.mean_net_lead_ci95
         shade = ceil(_SHADES * abs(lead) / widest) * (1 if lead > 0 else -1)
         one, other, games = meeting.entrant, meeting.opponent, meeting.games
-        cells[one, other] = Cell(other, games, meeting.ahead, meeting.behind, lead, shade)
-        cells[other, one] = Cell(one, games, meeting.behind, meeting.ahead, -lead, -shade)
+        cells[one, other] = Cell(other, games, meeting.ahead, meeting.behind, lead, interval, shade)
+        cells[other, one] = Cell(
+            one, games, meeting.behind, meeting.ahead, -lead, interval and (-interval[1], -interval[0]), -shade
+        )
     names = [row.entrant for row in standings.results[:_MOST_IN_HEAT_MAP]] if cells else []
     return [(name, [cells.get((name, opponent)) for opponent in names]) for name in names]

@@ -1,17 +1,23 @@
+import re
 from itertools import groupby
 from operator import attrgetter
 
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from games.api.inputs import ID_PATTERN
 from games.api.routes import paging
+from games.common.errors import InvalidError
 from games.db.paging import page_of
 from games.queries import listings
 from games.queries.search import Search
 from games.web.filters import Filters
-from tournaments.api.tournaments import TournamentFilter
+from games.web.unsaved import replay_page
+from tournaments.api.tournaments import TournamentFilter, tournament_with_game
+from tournaments.engine import replaying
 from tournaments.models import Tournament
 from tournaments.queries import results
 from tournaments.queries.ladders import ladders
@@ -55,6 +61,28 @@ def tournament(request: HttpRequest, tournament_id: int) -> HttpResponse:
         "tables": listings.tables(Search(tournament=found.pk), cursor=None, size=_LISTED).rows,
     }
     return render(request, "tournaments/tournament.html", context)
+
+
+@require_safe
+def find_game(request: HttpRequest, tournament_id: int) -> HttpResponse:
+    """Where the form that asks for a game's number leads."""
+    number = request.GET.get("number", "")
+    if not re.fullmatch(ID_PATTERN, number):
+        raise InvalidError("Give the number of a game.", code="invalid")
+    return redirect("tournament-game", tournament_id, int(number))
+
+
+@require_safe
+def game(request: HttpRequest, tournament_id: int, number: int) -> HttpResponse:
+    found = tournament_with_game(tournament_id, number)
+    if found.keep == Tournament.Keep.GAMES:
+        return redirect("table", replaying.stored_table(found, number).pk)
+    return replay_page(
+        request,
+        replaying.record_of_game(found, number),
+        back=(reverse("tournament", args=[found.pk]), found.name),
+        download=reverse("api:tournament-game", args=[found.pk, number]),
+    )
 
 
 def _tournaments() -> QuerySet[Tournament]:

@@ -10,12 +10,12 @@ from random import Random
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
-from msgspec import inspect, structs
+from msgspec import structs
 
 from games.analysis import duel
 from games.analysis.training import lessons
 from games.analysis.training.fitting import Learner, Lessons
-from games.analysis.training.lessons import Lesson, twister
+from games.analysis.training.lessons import Lesson, training_rng
 from games.analysis.trial_deal import GAME, TrialDeal
 from games.bots.bot import Bot
 from games.bots.counter import Counter
@@ -56,17 +56,28 @@ EXPERT_ROUNDS = _SELF_PLAY.rounds + _ADAPTING.rounds + _REENTRY.rounds
 RESPONDER_ROUNDS = 2 * _ADAPTING.rounds
 
 _PRESETS = [preset.rules for preset in PRESETS.values() if isinstance(preset.rules, OneCardRules)]
+_OPTION_VALUES = OneCardRules.listed_values()
 _CUSTOM_SHARE = 0.25
 # Every game passes through the small deals, and they are cheap to play.
 _DEAL_SIZES = [size for size in GAME.table_sizes for _ in range(round(26 / size))]
 _THRESHOLDS: list[Bot[Any]] = [Threshold(Card(str(highest))) for highest in range(2, 10)]
-# The weights of tables where nobody else re-enters, where some do, and of self-play.
-_REENTRY_COMPANY = (4, 2, 1)
+_COUNTER = Counter()
+# Stands for the learner in a company.
+_ITSELF = None
+Company = Sequence[Bot[Any] | None]
+# Whom the other seats are drawn from, with each company listed as often as it is to be met.
+_DEAL_COMPANIES: list[Company] = [*[_THRESHOLDS] * 5, *[[_COUNTER]] * 3, [Threshold(Card.FIVE)], [_ITSELF]]
+_REENTRY_COMPANIES: list[Company] = [
+    *[_THRESHOLDS] * 4,
+    *[[*_THRESHOLDS, _COUNTER, _ITSELF, _ITSELF, _ITSELF]] * 2,
+    [_COUNTER],
+    [_ITSELF],
+]
 
 
 def train_expert(seed: str, effort: Effort = EXPERT_EFFORT, progress: Progress = lambda: None) -> ExpertPolicy:
     policy = _from_self_play(seed, effort.deals, progress)
-    policy = _adapted_to_company(policy, seed, effort.deals // 2, progress)
+    policy = _adapted_to_company(policy, seed, effort.deals, progress)
     return _with_reentry(policy, seed, effort.games, progress)
 
 
@@ -112,8 +123,12 @@ def _adapted_to_company(policy: ExpertPolicy, seed: str, deals: int, progress: P
     rng, numbers = _generators(seed, "company")
 
     def deal(learner: Expert) -> Iterable[Lesson]:
-        trial, others = _any_deal(rng), _THRESHOLDS if rng.random() < 0.85 else [learner]
-        return lessons.from_deal(trial, _company(learner, others, trial.state.size, rng), learner, rng)
+        trial, company = _any_deal(rng), _pick(_DEAL_COMPANIES, rng)
+        seat = _pick(range(size := trial.state.size), rng)
+        bots = [
+            learner if each == seat or rng.random() < 0.1 else _pick(company, rng) or learner for each in range(size)
+        ]
+        return lessons.from_deal(trial, bots, learner, rng)
 
     return _improve(policy, _ADAPTING, deal, deals, numbers, progress)
 
@@ -121,15 +136,14 @@ def _adapted_to_company(policy: ExpertPolicy, seed: str, deals: int, progress: P
 def _with_reentry(policy: ExpertPolicy, seed: str, games: int, progress: Progress) -> ExpertPolicy:
     """What a seat is worth hangs on whether the others re-enter too, and most bots never do."""
     rng, numbers = _generators(seed, "re-entry")
-    lucks = [lessons.Luck() for _ in _REENTRY_COMPANY]
+    lucks = [lessons.Luck() for _ in _REENTRY_COMPANIES]
 
     def game(learner: Expert) -> Iterable[Lesson]:
         rules = OneCardRules(reentry="none")
         while not rules.most_reentries:
             rules = _any_rules(rng) if rng.random() < _CUSTOM_SHARE else _pick(_PRESETS, rng)
-        kind = _pick([kind for kind, weight in enumerate(_REENTRY_COMPANY) for _ in range(weight)], rng)
-        others = (_THRESHOLDS, [*_THRESHOLDS, Counter(), learner, learner, learner], [learner])[kind]
-        bots = [_pick(others, rng) for _ in range(_pick(GAME.table_sizes, rng))]
+        kind = _pick(range(len(_REENTRY_COMPANIES)), rng)
+        bots = [_pick(_REENTRY_COMPANIES[kind], rng) or learner for _ in range(_pick(GAME.table_sizes, rng))]
         return lessons.from_game(rules, bots, learner, lucks[kind], rng)
 
     return _improve(policy, _REENTRY, game, games, numbers, progress)
@@ -158,13 +172,8 @@ def _improve(
 
 
 def _generators(seed: str, stage: str) -> tuple[Random, np.random.Generator]:
-    rng = twister(seed, stage)
+    rng = training_rng(seed, stage)
     return rng, np.random.default_rng(rng.getrandbits(128))
-
-
-def _company(learner: Expert, others: Sequence[Bot[Any]], size: int, rng: Random) -> list[Bot[Any]]:
-    seat = _pick(range(size), rng)
-    return [learner if each == seat or rng.random() < 0.2 else _pick(others, rng) for each in range(size)]
 
 
 def _any_deal(rng: Random) -> TrialDeal:
@@ -184,17 +193,4 @@ def _pick(choices: Sequence[T], rng: Random) -> T:
 
 
 def _any_rules(rng: Random) -> OneCardRules:
-    return OneCardRules(**{name: _pick(values, rng) for name, values in _option_values().items()})
-
-
-@cache
-def _option_values() -> dict[str, Sequence[Any]]:
-    options: dict[str, Sequence[Any]] = {}
-    for field in structs.fields(OneCardRules):
-        kind = inspect.type_info(field.type)
-        match kind.type if isinstance(kind, inspect.Metadata) else kind:
-            case inspect.LiteralType(values=values):
-                options[field.name] = values
-            case inspect.BoolType():
-                options[field.name] = (False, True)
-    return options
+    return OneCardRules().changed({name: _pick(values, rng) for name, values in _OPTION_VALUES.items()})

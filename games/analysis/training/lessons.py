@@ -35,7 +35,7 @@ _PLAIN_TRIED = 0.12
 _PRIOR_DEALS = 200
 
 
-def twister(seed: str, position: str | int) -> Random:
+def training_rng(seed: str, position: str | int) -> Random:
     """Training has generators of its own, so that its result does not hang on how tables seed their bots."""
     return Random(int(derive_seed(seed, "bot", position), 16))
 
@@ -130,7 +130,7 @@ def _having_reentered(events: Sequence[Event], seat: int, bots: Sequence[Bot[Any
 
 
 def _played_on(match: Match, bots: Sequence[Bot[Any]], seed: str) -> Match:
-    play_on(match, bots, [twister(seed, seat) for seat in range(len(bots))])
+    play_on(match, bots, [training_rng(seed, seat) for seat in range(len(bots))])
     return match
 
 

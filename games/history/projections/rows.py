@@ -1,25 +1,25 @@
 """What projections fill in: the rows that search reads, and counts for the tallies."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from games.db.bulk import Row
+from msgspec import Struct, msgpack
+
+from games.db.bulk import TableRow
 from games.history.counters import Counts
 
 
-class SeatRow(Row, kw_only=True):
-    table_id: int
+class SeatRow(TableRow, kw_only=True):
     number: int
     player_id: int
     copy: int
     bot_version: int | None
+    version_named: bool | None
     net: int | None
     place: int | None
 
 
-class DealRow(Row, kw_only=True):
-    table_id: int
+class DealRow(TableRow, kw_only=True):
     seq: int
     end_seq: int
     number: int
@@ -30,8 +30,7 @@ class DealRow(Row, kw_only=True):
     ending: str
 
 
-class PlayerRow(Row, kw_only=True):
-    table_id: int
+class PlayerRow(TableRow, kw_only=True):
     seq: int
     player_id: int
     deal: int
@@ -53,11 +52,19 @@ class ExitRow(PlayerRow, kw_only=True):
     card: int | None
 
 
-@dataclass(slots=True)
-class Rows:
-    deals: list[DealRow] = field(default_factory=list)
-    swaps: list[SwapRow] = field(default_factory=list)
-    exits: list[ExitRow] = field(default_factory=list)
+class Rows(Struct):
+    seats: list[SeatRow] = []
+    deals: list[DealRow] = []
+    swaps: list[SwapRow] = []
+    exits: list[ExitRow] = []
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickling each row would cost more than making it."""
+        return _unpack, (msgpack.encode(self),)
+
+
+def _unpack(packed: bytes) -> Rows:
+    return msgpack.decode(packed, type=Rows)
 
 
 class Target(NamedTuple):

@@ -11,13 +11,13 @@ from games.analysis.training import courses
 from games.analysis.trial_deal import GAME
 from games.bots.bot import Bot
 from games.common.intervals import rounded
-from games.management.studying import StudyCommand, check_counts
+from games.management.bots_and_rules import BotsAndRulesCommand, check_counts
 from games.rules.one_card.options import OneCardRules
 
 Report = tuple[str, dict[str, object]]
 
 
-class Command(StudyCommand):
+class Command(BotsAndRulesCommand):
     help = "Measure what a best responder gains against a bot: exactly with two players, as a lower bound with more."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

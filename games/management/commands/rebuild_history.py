@@ -1,6 +1,6 @@
 from typing import Any
 
-from games.history import store
+from games.history import recounting
 from games.management import base
 from games.models import Table
 
@@ -13,7 +13,7 @@ class Command(base.Command):
         rebuilt = 0
         with self.progress() as progress:
             task = progress.add_task("Rebuilding", total=Table.objects.count())
-            for count in store.rebuild():
+            for count in recounting.rebuild():
                 rebuilt += count
                 progress.advance(task, count)
         self.stdout.write(f"{rebuilt:,} tables rebuilt from the log.")

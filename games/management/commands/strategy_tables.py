@@ -3,10 +3,10 @@ from typing import Any
 
 from games.analysis.strategy import tables
 from games.bots.expert.bot import Expert
-from games.management.studying import StudyCommand
+from games.management.bots_and_rules import BotsAndRulesCommand
 
 
-class Command(StudyCommand):
+class Command(BotsAndRulesCommand):
     help = "Print what `expert` swaps, where, and when it buys back in, as Markdown."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

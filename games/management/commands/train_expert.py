@@ -7,7 +7,7 @@ from msgspec import structs
 from games.analysis.training import courses
 from games.bots.expert import policy
 from games.management import base
-from games.management.studying import check_counts
+from games.management.bots_and_rules import check_counts
 
 
 class Command(base.Command):

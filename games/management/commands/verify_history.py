@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from games.history import store
+from games.history import rereading
 from games.history.verifying import difference
 from games.management import base
 from games.models import Table
@@ -16,7 +16,7 @@ class Command(base.Command):
         checked = differing = 0
         with self.progress() as progress:
             task = progress.add_task("Verifying", total=Table.objects.count())
-            for tables in store.chunks(Table.objects.all()):
+            for tables in rereading.chunks(Table.objects.all()):
                 for table in tables:
                     if found := difference(table):
                         differing += 1

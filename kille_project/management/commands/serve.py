@@ -14,7 +14,7 @@ from django.db import connection
 
 import kille_project
 from games.management.base import Command as BaseCommand
-from games.models import Player, Variant
+from games.models import Entry, Player, Variant
 from games.operations.upgrading import upgrade
 from kille_project.supervisor import Child, ChildFailedError, supervise
 from tournaments.models import Tournament
@@ -79,7 +79,7 @@ def _schedule_demo() -> None:
     bots = Player.objects.in_bulk(DEMO_BOTS, field_name="slug")
     variant = Variant.objects.get(slug="no-reentry")
     create_tournament(
-        Settings(name="Demo league", entrants=[bots[slug] for slug in DEMO_BOTS], variant=variant, games=600)
+        Settings(name="Demo league", entrants=[Entry(bots[slug]) for slug in DEMO_BOTS], variant=variant, games=600)
     )
 
 

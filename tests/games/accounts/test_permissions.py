@@ -13,6 +13,7 @@ from tests.support.tournaments import run
 
 API = "/api/v1/"
 LEAGUE = {"name": "League", "entrants": ["random"] * 3, "games": 3}
+EXPERIMENT = {"kind": "bots", "a": "random", "b": "counter", "games": 12}
 LOGIN = "login"
 
 ALL = (200, 200, 200, 200)
@@ -34,7 +35,7 @@ ROUTES = [
             "tables/{playing}/review/", "deals/", "swaps/", "eliminations/", "stats/players/", "stats/cards/",
             "stats/seats/", "stats/variants/", "exports/records.ndjson", "exports/results.csv", "tournaments/",
             "tournaments/{tournament}/", "tournaments/{tournament}/standings/", "schedules/", "schedules/{schedule}/",
-            "schedules/{schedule}/standings/", "ratings/",
+            "schedules/{schedule}/standings/", "ratings/", "tournaments/{tournament}/games/1/record/",
         )
     ),
     ("POST", "replay/", RECORDS[0], ALL),
@@ -77,6 +78,10 @@ ROUTES = [
     ("POST", "schedules/{schedule}/pause/", None, STAFF),
     ("POST", "schedules/{schedule}/resume/", None, STAFF),
     ("POST", "schedules/{schedule}/run/", None, STAFF_MAKE),
+    ("GET", "experiments/", None, USERS),
+    ("POST", "experiments/", EXPERIMENT, USERS_MAKE),
+    ("GET", "experiments/{experiment}/", None, (401, 404, 200, 404)),
+    ("POST", "experiments/{experiment}/cancel/", None, (401, 404, 409, 404)),
 ]  # fmt: skip
 
 PAGES = [
@@ -94,6 +99,12 @@ PAGES = [
     ("GET", "/signup/", None, (404, 404, 404, 404)),
     ("POST", "/logout/", {}, (302, 302, 302, 302)),
     ("POST", "/import/preview/state/", {}, (415, 415, 415, 415)),
+    ("GET", "/tournaments/{tournament}/games/?number=1", None, (302, 302, 302, 302)),
+    ("GET", "/tournaments/{tournament}/games/1/", None, (302, 302, 302, 302)),
+    ("GET", "/experiments/", None, LOGGED_IN),
+    ("GET", "/experiments/{experiment}/", None, (LOGIN, 404, 200, 404)),
+    ("GET", "/experiments/{experiment}/examples/1/a/", None, (LOGIN, 404, 200, 404)),
+    ("POST", "/experiments/{experiment}/cancel/", {}, (LOGIN, 404, 302, 404)),
     ("GET", "/play/", None, LOGGED_IN),
     ("GET", "/account/", None, LOGGED_IN),
     ("GET", "/account/password/", None, LOGGED_IN),
@@ -121,6 +132,7 @@ def things(ada, staff):
         "imported": ada.upload(random_record(1))["results"][0]["table"],
         "open": ada.create("tables/", {"seats": [None] * 3})["id"],
         "playing": ada.create("tables/", {"seats": ["ada.me", "ada.data", "random"]})["id"],
+        "experiment": ada.create("experiments/", {**EXPERIMENT, "seed": "seed"})["id"],
         "tournament": run(["random"] * 3, games=3).pk,
         "schedule": staff.create("schedules/", {**LEAGUE, "cron": "0 0 * * *"})["id"],
     }

@@ -1,7 +1,8 @@
 import pytest
 
-from games.history import counters, store
+from games.history import counters, recounting
 from games.models import Table, Tally
+from games.models.tables import TALLY_VERSION
 from tests.support.playing import random_record
 
 
@@ -12,10 +13,11 @@ def counts():
 @pytest.fixture
 def old_and_new(ada, monkeypatch):
     """Two games, with `places` added to the counters between them. Gives what the later one alone added."""
-    monkeypatch.setattr(counters.PLACES, "since", counters.VERSION + 1)
+    monkeypatch.setattr(counters.PLACES, "since", TALLY_VERSION + 1)
     ada.upload(random_record(1))
+    monkeypatch.setattr(counters.PLACES, "since", TALLY_VERSION)
+    Table.objects.update(tally_version=TALLY_VERSION - 1)
     before = counts()
-    monkeypatch.setattr(counters, "VERSION", counters.VERSION + 1)
     ada.upload(random_record(2))
     return {
         player: {
@@ -33,10 +35,20 @@ def test_removing_an_old_table_leaves_a_newer_counter_as_it_is(ada, old_and_new)
 
 
 def test_after_a_rebuild_every_table_is_in_every_counter(ada, old_and_new):
-    list(store.rebuild())
+    list(recounting.rebuild())
     ada.delete(f"tables/{Table.objects.earliest('pk').pk}/")
 
     assert counts() == old_and_new
+
+
+def test_catching_up_counts_an_old_table_in_the_newer_counters_once(old_and_new):
+    behind = counts()
+    for _ in range(2):
+        recounting.catch_up()
+    caught_up = counts()
+
+    list(recounting.rebuild())
+    assert behind != caught_up == counts()
 
 
 def test_a_damaged_tally_is_reported_and_no_count_goes_below_zero(ada, caplog):

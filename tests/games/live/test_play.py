@@ -8,7 +8,7 @@ from django.test import Client
 from games.bots.registry import BUILT_IN, installed_bots
 from games.bots.runner import play_game
 from games.db import bulk
-from games.history import log, store
+from games.history import log, recounting
 from games.history.new_tables import new_table
 from games.live import clocks
 from games.models import Table, Variant
@@ -45,6 +45,17 @@ def test_nobody_seats_another_users_player(ada, bo, staff):
         api.post(f"tables/{table['id']}/join/", {"player": "ada.me"}, expect=403)
     assert ada.error("POST", "tables/", {"seats": ["ada.me", "ada.me", None]})["code"] == "already_seated"
     assert ada.error("POST", "tables/", {"seats": ["random"] * 14})["attr"] == "seats"
+
+
+def test_a_guest_takes_one_seat_and_cannot_fill_the_table(ada, bo):
+    for name in ("One", "Two"):
+        bo.create("players/", {"name": name, "kind": "remote"})
+    path = f"tables/{ada.create('tables/', {'seats': [None] * 3})['id']}/"
+    bo.post(f"{path}join/", {"player": "bo.one"})
+
+    for more in ({"player": "bo.two"}, {"player": "bo.one", "seat": 2}, {"player": "random"}):
+        assert bo.error("POST", f"{path}join/", more, expect=403)["code"] == "not_your_table"
+    assert ada.post(f"{path}cancel/")["status"] == "cancelled"
 
 
 def test_a_policy_bots_owner_does_not_own_its_seat(ada, bo):
@@ -117,7 +128,7 @@ def test_a_game_played_move_by_move_counts_as_if_it_had_been_stored_whole(ada, b
     ]
     live = [ada.all(path) for path in paths]
 
-    list(store.rebuild())
+    list(recounting.rebuild())
     assert [ada.all(path) for path in paths] == live
     assert sum(seat["net"] for seat in live[0][0]["seats"]) == 0
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from games.bots.registry import installed_bots
 from games.models import Table
 from tests.support.bots import Raises
-from tests.support.tournaments import play_all, run, schedule
+from tests.support.tournaments import play_all, played, run, schedule
 from tournaments.engine import batches, lifecycle
 from tournaments.models import Batch, Tournament
 from tournaments.queries.results import curves_of, standings_of
@@ -104,7 +104,7 @@ def test_the_size_and_order_of_batches_change_nothing(anybody, monkeypatch, pair
     lifecycle.start_due()
     while claimed := list(iter(batches.claim, None)):
         for batch in reversed(claimed):
-            batches.commit(batch, *batches.play(batch))
+            batches.commit(batch, played(batch))
 
     assert standings_of(Tournament.objects.get(pk=pieces.pk)) == standings_of(whole)
     assert curves_of(pieces) == curves_of(whole)
@@ -121,9 +121,9 @@ def test_a_batch_that_two_workers_play_counts_once(db):
     Batch.objects.update(leased_until=timezone.now() - timedelta(seconds=1))
     second = batches.claim()
 
-    results = [batches.play(batch) for batch in (first, second)]
-    assert batches.commit(first, *results[0]).status == "finished"
-    assert batches.commit(second, *results[1]) is None
+    results = [played(batch) for batch in (first, second)]
+    assert batches.commit(first, results[0])
+    assert not batches.commit(second, results[1])
     assert Table.objects.filter(tournament_id=tournament.pk).count() == 3
 
 
@@ -147,8 +147,8 @@ def test_cancelling_keeps_what_was_played_and_takes_nothing_more(staff, small_ba
     in_hand = batches.claim()
 
     assert staff.post(f"{path}cancel/")["status"] == "cancelled"
-    assert batches.commit(in_hand, *batches.play(in_hand)) is None
-    lifecycle.sweep()
+    assert not batches.commit(in_hand, played(in_hand))
+    batches.sweep()
     assert (len(staff.all("tables/")), Batch.objects.count()) == (6, 0)
 
 

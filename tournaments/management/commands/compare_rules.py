@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from collections.abc import Mapping
 from typing import Any
 
-from games.management.studying import options_in
+from games.management.bots_and_rules import options_in
 from games.management.terminal import table_text
 from games.rules.options import Rules
 from tournaments.comparing.of_rules import RuleComparison, RulesResult

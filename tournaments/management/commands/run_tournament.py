@@ -1,6 +1,7 @@
 import json
-import time
 from argparse import ArgumentParser
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,29 +12,35 @@ from django.db import transaction
 from games.accounts.users import local_user
 from games.bots.policy import parse_policy
 from games.catalog import players
+from games.catalog.variants import variant_with
 from games.management import base
+from games.management.bots_and_rules import add_jobs_argument, changed_rules, check_jobs
 from games.management.flags import parse_flags
 from games.management.terminal import table_text
 from games.models import Player
 from games.records.record import LONGEST_NAME
 from tournaments.api.inputs import NewTournament, settings_from, take
-from tournaments.engine import batches, lifecycle
+from tournaments.engine import lifecycle
+from tournaments.engine.here import play_here
 from tournaments.models import Tournament
 from tournaments.planning.creating import create_tournament
 from tournaments.queries.results import standings_of
 from tournaments.scoring.standings import Standings
 
-_PASSED_ON = ("name", "games", "table_size", "variant", "pairing", "rank_by", "seed")
+_PASSED_ON = ("name", "games", "table_size", "variant", "pairing", "rank_by", "keep", "seed")
 
 
 class Command(base.Command):
-    help = "Play and store a tournament, with no server running, and print its standings."
+    help = "Play a tournament, with no server running, and print its standings."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--bots", required=True, help="Slugs or policy files, with commas between.")
+        parser.add_argument("--bots", required=True, help="Slugs, slug@VERSION or policy files, with commas between.")
         parser.add_argument("--games", required=True, help="Tables in all; rounded up to whole blocks.")
         parser.add_argument("--table-size")
         parser.add_argument("--variant", help="By default classic.")
+        parser.add_argument("--rules", default="{}", metavar="JSON", help="The options that differ from the variant's.")
+        parser.add_argument("--keep", help="games (the default), or totals to store no game.")
+        add_jobs_argument(parser)
         parser.add_argument("--pairing", help="league (the default) or knockout.")
         parser.add_argument("--rank-by", help="mean_net (the default) or win_rate.")
         parser.add_argument("--seed", help="The same seed and bots give the same games.")
@@ -42,14 +49,15 @@ class Command(base.Command):
             "--json", action="store_true", dest="as_json", help="Print the standings as the API gives them."
         )
 
-    def handle(self, *, bots: str, as_json: bool, **options: Any) -> None:
+    def handle(self, *, bots: str, rules: str, jobs: int, as_json: bool, **options: Any) -> None:
+        check_jobs(jobs)
         self.prepare_database()
-        tournament = _create(bots, {name: options[name] for name in _PASSED_ON})
+        tournament = _create(bots, rules, {name: options[name] for name in _PASSED_ON})
         try:
-            self.play(tournament)
+            self.play(tournament, jobs)
         except KeyboardInterrupt:
             lifecycle.cancel(tournament.pk)
-            self.say(f"Tournament {tournament.pk} is cancelled. The games that were played are stored.")
+            self.say(f"Tournament {tournament.pk} is cancelled. The games that were played count in its standings.")
             raise
         if tournament.status != Tournament.Status.FINISHED:
             raise CommandError(f"tournament {tournament.pk} {tournament.status}. {tournament.failure}")
@@ -57,19 +65,15 @@ class Command(base.Command):
         standings = standings_of(tournament)
         self.stdout.write(msgspec.json.encode(standings).decode() if as_json else _as_table(standings))
 
-    def play(self, tournament: Tournament) -> None:
-        lifecycle.start(tournament.pk)
-        with self.progress() as progress:
+    def play(self, tournament: Tournament, jobs: int) -> None:
+        with self.progress() as progress, closing(play_here(tournament, jobs=jobs)) as counts:
             task = progress.add_task("Playing", total=tournament.games)
-            while not tournament.has_ended:
-                if not batches.work(only=tournament.pk):
-                    time.sleep(0.1)  # A server's workers have the last batches.
-                tournament.refresh_from_db()
-                progress.update(task, completed=tournament.games_played)
+            for played in counts:
+                progress.update(task, completed=played)
 
 
 @transaction.atomic
-def _create(bots: str, given: dict[str, str]) -> Tournament:
+def _create(bots: str, rules: str, given: dict[str, str]) -> Tournament:
     names = [name.strip() for name in bots.split(",")]
     slugs = {name: _slug(name) for name in dict.fromkeys(names)}
     if len(set(slugs.values())) < len(slugs):
@@ -77,9 +81,10 @@ def _create(bots: str, given: dict[str, str]) -> Tournament:
     body = parse_flags(NewTournament, {**given, "entrants": [slugs[name] for name in names]}, entrants="bots")
     seed = take(body, "seed")
     settings = settings_from(body)
-    if any(player.kind == Player.Kind.REMOTE for player in settings.entrants):
+    if any(entry.player.kind == Player.Kind.REMOTE for entry in settings.entrants):
         raise CommandError("a remote bot needs a server to call; schedule this tournament over the API")
-    return create_tournament(settings, **seed)
+    variant = variant_with(changed_rules(settings.variant.rules, rules), based_on=settings.variant, owner=local_user())
+    return create_tournament(replace(settings, variant=variant), **seed)
 
 
 def _slug(bot: str) -> str:

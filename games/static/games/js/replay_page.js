@@ -1,8 +1,8 @@
-/** The replay of a stored table. The address bar follows the step. */
+/** The replay of a stored table, or of a record that the page holds. The address bar follows the step. */
 import { pageData } from "./dom.js";
 import { drawingOf, moveLabel } from "./games/registry.js";
 import { Replay } from "./replay.js";
-import { storedTable } from "./sources.js";
+import { storedTable, unsavedRecord } from "./sources.js";
 
 // Browsers refuse a page that rewrites its address many times a second.
 const SETTLING_MILLISECONDS = 150;
@@ -10,7 +10,8 @@ const SETTLING_MILLISECONDS = 150;
 const table = pageData("table");
 const root = document.querySelector(".theatre");
 const addressOf = (at, seat) => `?at=${at}${seat === null ? "" : `&seat=${seat}`}`;
-const replay = new Replay(root, { source: storedTable(table.api), names: table.names, length: table.seq, addressOf });
+const source = table.record ? unsavedRecord(document.querySelector("[data-source]").dataset.source, table.record) : storedTable(table.api);
+const replay = new Replay(root, { source, names: table.names, length: table.seq, addressOf });
 
 let settling;
 root.addEventListener("step", ({ detail: { state } }) => {
@@ -18,20 +19,23 @@ root.addEventListener("step", ({ detail: { state } }) => {
   settling = setTimeout(() => history.replaceState(null, "", addressOf(state.seq, state.seat)), SETTLING_MILLISECONDS);
 });
 
-const panels = { odds: document.getElementById("odds"), review: document.getElementById("review") };
-// Begun at the first step, which shows that the game can be drawn at all.
-let followStep;
-root.addEventListener("step", ({ detail }) => {
-  const { game } = detail.state;
-  followStep ??= drawingOf(game).analyse?.(panels, table, (move) => moveLabel(game, move));
-  followStep?.(detail);
-});
-panels.review.addEventListener("click", (event) => {
-  if (!event.target.dataset.step || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  replay.go(Number(event.target.dataset.step), null);
-  scrollTo(0, 0);
-});
+function showAnalysis() {
+  const panels = { odds: document.getElementById("odds"), review: document.getElementById("review") };
+  // Begun at the first step, which shows that the game can be drawn at all.
+  let followStep;
+  root.addEventListener("step", ({ detail }) => {
+    const { game } = detail.state;
+    followStep ??= drawingOf(game).analyse?.(panels, table, (move) => moveLabel(game, move));
+    followStep?.(detail);
+  });
+  panels.review.addEventListener("click", (event) => {
+    if (!event.target.dataset.step || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    replay.go(Number(event.target.dataset.step), null);
+    scrollTo(0, 0);
+  });
+}
 
+if (!table.record) showAnalysis();
 document.addEventListener("keydown", (event) => replay.press(event));
 replay.go(table.at, table.seat);

@@ -1,4 +1,4 @@
-"""What the commands that study bots and rules share. They open the database only for what is stored there."""
+"""Naming bots and rules on the command line. The database is opened only for what is stored there."""
 
 import json
 from argparse import ArgumentParser
@@ -26,7 +26,7 @@ MOST_PLAYS = 100_000_000
 MOST_JOBS = 256
 
 
-class StudyCommand(base.Command):
+class BotsAndRulesCommand(base.Command):
     def add_rules_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--variant", default=DEFAULT_VARIANT, help=f"By default {DEFAULT_VARIANT}.")
         parser.add_argument("--rules", default="{}", metavar="JSON", help="The options that differ from the variant's.")

@@ -1,0 +1,88 @@
+"""The means and shares of the statistics, and what must be counted for their intervals to be right.
+
+The games of a duplicate block share their shuffles, so they are not independent: the block is one observation. The
+variance of a ratio then needs sums over observations of hits², hits times trials, and trials². The counters here
+hold how far those sums are from what independent trials would give, so they are zero where there are no blocks.
+"""
+
+from typing import NamedTuple
+
+from games.history import counters
+from games.history.counters import Counter, Counts, Moments
+from games.rules.cards import Card
+from games.rules.one_card.moves import STAND, SWAP
+from games.rules.one_card.swapping import POWERS
+from games.rules.state import MOST_SEATS
+
+
+class Trials:
+    """What is divided by: the sum of some counters. `merged` is how many trials joined another's observation."""
+
+    def __init__(self, *parts: Counter) -> None:
+        self.parts = parts
+        self.squares = Counter(f"blocks:{parts[0]}:nn", since=2)
+        self.merged = Counter(f"blocks:{parts[0]}:merged", since=2)
+        self.ratios: list[Ratio] = []
+
+    def ratio(self, hits: Counter | Moments) -> "Ratio":
+        total, squares = hits if isinstance(hits, Moments) else (hits, hits)
+        extra = (Counter(f"blocks:{total}:{name}", since=2, signed=True) for name in ("xx", "xn"))
+        self.ratios.append(ratio := Ratio(self, total, squares, *extra))
+        return ratio
+
+
+class Ratio(NamedTuple):
+    trials: Trials
+    total: Counter
+    # For a share, whose hits are 0 or 1, this is the total again.
+    squares: Counter
+    block_squares: Counter
+    block_products: Counter
+
+
+_players_games, _games = Trials(counters.GAMES), Trials(counters.GAMES)
+_full_deals, _swaps = Trials(counters.FULL_DEALS), Trials(counters.SWAPS)
+
+WIN_RATE = _players_games.ratio(counters.WINS)
+MEAN_NET = _players_games.ratio(counters.NET)
+SWAPPED = {
+    card: Trials(*(counters.turns(card, move) for move in (SWAP, STAND))).ratio(counters.turns(card, SWAP))
+    for card in Card
+}
+
+MEAN_LENGTH = _games.ratio(counters.LENGTH)
+MEAN_POT = _games.ratio(counters.POT)
+MEAN_REENTRIES = _games.ratio(counters.REENTRIES)
+NOBODY_OUT = Trials(counters.NOBODY_OUT, counters.SOMEBODY_OUT).ratio(counters.NOBODY_OUT)
+MET = {card: _swaps.ratio(counters.meetings(card)) for card in Card if card in POWERS}
+OUT_AFTER = {
+    (card, move): Trials(*(counters.outcomes(card, move, out) for out in (True, False))).ratio(
+        counters.outcomes(card, move, True)
+    )
+    for card in Card
+    for move in (STAND, SWAP)
+}
+_positions = {number: counters.position(number) for number in range(1, MOST_SEATS + 1)}
+WINS_FROM = {number: _games.ratio(position.wins) for number, position in _positions.items()}
+NET_FROM = {number: _games.ratio(position.net) for number, position in _positions.items()}
+EXITS_FROM = {number: _full_deals.ratio(position.exits) for number, position in _positions.items()}
+
+OF_A_PLAYER = (_players_games, *(ratio.trials for ratio in SWAPPED.values()))
+OF_A_TABLE = (_games, _full_deals, _swaps, *(ratio.trials for ratio in (NOBODY_OUT, *OUT_AFTER.values())))
+
+
+def count_as_one_observation(counts: Counts, all_trials: tuple[Trials, ...]) -> None:
+    """Add to the counts of one whole block what makes it one observation."""
+    for trials in all_trials:
+        count = 0
+        for part in trials.parts:
+            count += counts.get(part, 0)
+        if count > 1:
+            counts[trials.squares], counts[trials.merged] = count * count - count, count - 1
+            for ratio in trials.ratios:
+                if squares := counts.get(ratio.squares):
+                    total = counts[ratio.total]
+                    counts[ratio.block_squares], counts[ratio.block_products] = (
+                        total * total - squares,
+                        total * count - total,
+                    )

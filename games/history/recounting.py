@@ -1,0 +1,65 @@
+"""Deriving from the log again: everything, or only the counters that a new version has added."""
+
+from collections.abc import Iterator, Sequence
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+
+from games.history import store
+from games.history.deriving import derive
+from games.history.projections.rows import Rows
+from games.history.rereading import read_again, whole_blocks
+from games.history.tallies import Tallies
+from games.models import Deal, Elimination, Seat, Swap, Table, Tally
+from games.models.tables import TALLY_VERSION
+
+_SUMMARY_FIELDS = ("seq", "deal_count", "pot", "winner", "winner_seat", "won_after_reentry")
+
+
+def rebuild() -> Iterator[int]:
+    """Derive everything again, in one transaction. Yields the number of tables in each step."""
+    with transaction.atomic():
+        if connection.vendor == "postgresql":
+            # Every writer of history touches a Table first, so this holds them all off. Readers go on.
+            with connection.cursor() as cursor:
+                cursor.execute(f"LOCK TABLE {Table._meta.db_table} IN EXCLUSIVE MODE")
+        for model in (Deal, Swap, Elimination, Tally):
+            model._default_manager.all().delete()
+        tables_behind().update(tally_version=TALLY_VERSION)
+        for chunk in whole_blocks(Table.objects.all()):
+            _rebuild(chunk)
+            yield len(chunk)
+
+
+def tables_behind() -> QuerySet[Table]:
+    return Table.objects.filter(tally_version__lt=TALLY_VERSION)
+
+
+def catch_up() -> None:
+    """Count the older tables in the newer counters. Each step is a transaction, so it can be stopped and taken up."""
+    while True:
+        with transaction.atomic():
+            tables = next(whole_blocks(tables_behind().select_for_update(no_key=True)), None)
+            if tables is None:
+                return
+            tallies = Tallies()
+            derive(read_again(tables), Rows(), tallies)
+            tallies.save(upgrading_to=TALLY_VERSION)
+            Table.objects.filter(pk__in=[table.pk for table in tables]).update(tally_version=TALLY_VERSION)
+
+
+def _rebuild(tables: Sequence[Table]) -> None:
+    rows, tallies = Rows(), Tallies()
+    summaries = {table.pk: _summary(table) for table in tables}
+    results = set(Seat.objects.filter(table__in=tables).values_list("table_id", "number", "net", "place"))
+    derive(read_again(tables), rows, tallies)
+    for table in tables:
+        if _summary(table) != summaries[table.pk]:
+            table.save(update_fields=_SUMMARY_FIELDS)
+    store.save_results(row for row in rows.seats if (row.table_id, row.number, row.net, row.place) not in results)
+    store.insert_derived(rows)
+    tallies.save()
+
+
+def _summary(table: Table) -> list[object]:
+    return [table.serializable_value(field) for field in _SUMMARY_FIELDS]

@@ -1,0 +1,162 @@
+import io
+import json
+from datetime import timedelta
+
+import pytest
+from django.core.management import call_command
+from django.utils import timezone
+
+from games.bots.registry import installed_bots
+from games.models import Table
+from tests.support.tournaments import play_all, played, schedule
+from tournaments.engine import batches, lifecycle
+from tournaments.models import Batch, Experiment, Tournament
+
+BOTS = {"kind": "bots", "a": "threshold-3", "b": "threshold-6", "variant": "no-reentry", "table_size": 4, "seed": "s"}
+RULES = {"kind": "rules", "change": {"ante": "per_deal"}, "bots": ["random", "counter", "random"], "games": 40}
+
+
+def printed(*arguments):
+    out = io.StringIO()
+    call_command(*arguments, "--json", "--jobs=1", "--seed=s", stdout=out)
+    return json.loads(out.getvalue())
+
+
+def outcome(api, body):
+    made = api.create("experiments/", body)
+    play_all()
+    return api.get(f"experiments/{made['id']}/")
+
+
+def test_the_result_is_what_the_command_prints_and_nothing_is_stored(ada):
+    of_bots, of_rules = outcome(ada, BOTS), outcome(ada, {**RULES, "seed": "s", "rules": {"reentry": "none"}})
+
+    assert (of_bots["status"], of_bots["result"]["verdict"]) == ("finished", "worse")
+    assert of_bots["result"] == printed(
+        "compare", "threshold-3", "threshold-6", "--variant=no-reentry", "--table-size=4"
+    )
+    assert of_rules["result"] == printed(
+        "compare_rules", '--change={"ante": "per_deal"}', "--bots=random,counter,random", "--games=40",
+        '--rules={"reentry": "none"}',
+    )  # fmt: skip
+    batches.sweep()
+    assert (Table.objects.count(), Batch.objects.count()) == (0, 0)
+
+
+def test_batches_that_come_twice_or_out_of_order_change_nothing(ada):
+    undisturbed = outcome(ada, BOTS)
+    made = ada.create("experiments/", BOTS)
+
+    while claims := [claimed for _ in range(3) if (claimed := batches.claim())]:
+        for claimed in reversed(claims):
+            result = played(claimed)
+            batches.commit(claimed, result)
+            assert not batches.commit(claimed, result)
+    assert ada.get(f"experiments/{made['id']}/")["result"] == undisturbed["result"]
+
+
+def test_a_running_experiment_shows_what_is_known_and_keeps_it_when_cancelled(ada):
+    path = f"experiments/{ada.create('experiments/', {**BOTS, 'games': 1_000_000})['id']}/"
+    assert (ada.get(path)["status"], ada.get(path)["result"]) == ("running", None)
+    batches.work()
+    so_far, in_hand = ada.get(path)["result"], batches.claim()
+
+    cancelled = ada.post(f"{path}cancel/")
+    assert not batches.commit(in_hand, played(in_hand))
+    assert (cancelled["status"], ada.get(path)["result"]) == ("cancelled", so_far)
+    assert so_far["games"] == cancelled["games_played"] > 0
+
+
+def test_a_huge_experiment_does_not_hold_up_a_tournament(ada):
+    ada.create("experiments/", {**BOTS, "games": 5_000_000})
+    tournament = schedule(["random"] * 3, games=3)
+    lifecycle.start_due()
+
+    for _ in range(2):
+        batches.work()
+    assert Tournament.objects.get(pk=tournament.pk).status == "finished"
+    assert Batch.objects.count() == batches.BATCHES_AHEAD
+
+
+def test_only_its_owner_lists_it(ada, bo, staff):
+    made = ada.create("experiments/", RULES)
+
+    assert [[each["id"] for each in api.all("experiments/")] for api in (ada, bo, staff)] == [[made["id"]], [], []]
+
+
+def test_a_bot_is_pinned_and_an_earlier_version_can_be_named(ada):
+    ada.create("players/", {"name": "Mine", "policy": {"swap": [{"up_to": "12"}]}})
+    ada.patch("players/ada.mine/", {"policy": {"swap": [{"up_to": "5"}]}})
+    made = ada.create("experiments/", {**BOTS, "a": "ada.mine", "b": "ada.mine@1"})
+    ada.patch("players/ada.mine/", {"policy": {"swap": [{"up_to": "12"}]}})
+    play_all()
+
+    result = ada.get(f"experiments/{made['id']}/")["result"]
+    assert result["text"].startswith("ada.mine is better than ada.mine@1")
+    by_command = printed("compare", "ada.mine@2", "ada.mine@3", "--variant=no-reentry", "--table-size=4")
+    assert by_command["difference"] == result["difference"]
+
+
+def test_it_fails_with_the_reason_if_a_bot_goes_missing(ada, monkeypatch):
+    made = ada.create("experiments/", RULES)
+    monkeypatch.delitem(installed_bots(), "counter")
+    play_all()
+
+    failed = ada.get(f"experiments/{made['id']}/")
+    assert (failed["status"], "'counter' is not installed" in failed["failure"]) == ("failed", True)
+
+
+def test_the_daily_allowance(ada, bo, staff, settings):
+    settings.KILLE_EXPERIMENT_GAMES_A_DAY = 100
+    first = ada.create("experiments/", {**RULES, "games": 70})
+
+    refused = ada.send("POST", "experiments/", RULES)
+    (error,) = refused.json()["errors"]
+    assert (refused.status_code, error["code"], "30 left of your 100" in error["detail"]) == (
+        429,
+        "daily_allowance",
+        True,
+    )
+    assert 0 < int(refused["Retry-After"]) <= 86_401
+    assert ada.create("experiments/", BOTS)["games"] == 28
+    ada.post("experiments/", BOTS, expect=429)
+    bo.create("experiments/", RULES)
+    staff.create("experiments/", {**RULES, "games": 101})
+
+    ada.post(f"experiments/{first['id']}/cancel/")
+    ada.create("experiments/", {**RULES, "games": 72})
+    Experiment.objects.update(created_at=timezone.now() - timedelta(days=1))
+    ada.create("experiments/", {**RULES, "games": 100})
+
+
+def test_one_user_cannot_have_many_running(ada):
+    for _ in range(10):
+        ada.create("experiments/", RULES)
+
+    assert "10 experiments" in ada.error("POST", "experiments/", RULES, expect=429)["detail"]
+
+
+@pytest.mark.parametrize(
+    ("body", "field"),
+    [
+        ({"a": "random", "b": "random"}, "kind"),
+        ({"kind": "bots", "a": "random"}, "b"),
+        ({**BOTS, "a": "randon"}, "a"),
+        ({**BOTS, "a": "ada.me"}, "a"),
+        ({**BOTS, "b": "counter@7"}, "b"),
+        ({**BOTS, "field": ["creeper"]}, "field"),
+        ({**BOTS, "table_size": 0}, "table_size"),
+        ({**BOTS, "margin": -0.1}, "margin"),
+        ({**BOTS, "games": 10, "max_games": 10}, "games"),
+        ({**BOTS, "rules": {"stake": 0}}, "rules.stake"),
+        ({**BOTS, "change": {}}, "change"),
+        ({**RULES, "change": {"ante": "often"}}, "change.ante"),
+        ({**RULES, "bots": ["random"]}, "bots"),
+        ({**RULES, "table_size": 3}, "table_size"),
+    ],
+)
+def test_impossible_settings_name_the_field(ada, body, field):
+    ada.create("players/", {"name": "Me"})
+
+    assert ada.error("POST", "experiments/", body)["attr"] == field
+    assert not Experiment.objects.exists()

@@ -1,0 +1,150 @@
+from typing import Any
+
+import msgspec
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from msgspec import Struct
+from rest_framework import serializers
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+
+from games.accounts import permissions
+from games.accounts.users import caller
+from games.api.inputs import BySlug, CountedList, EntryName, Input, Paged, Text
+from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
+from games.common.errors import InvalidError
+from games.common.times import Instant
+from games.db.paging import page_of
+from games.models import Variant
+from games.rules.registry import DEFAULT_VARIANT
+from games.rules.state import MOST_SEATS
+from tournaments.comparing import of_bots
+from tournaments.comparing.comparison import MOST_GAMES
+from tournaments.comparing.of_bots import BotsResult
+from tournaments.comparing.of_rules import RulesResult
+from tournaments.experiments import running, starting
+from tournaments.models import Experiment
+
+# For each kind: the fields that it needs, and those that it alone may have beside them.
+_FIELDS = {
+    "bots": (("a", "b"), ("field", "table_size", "margin", "max_games", "games")),
+    "rules": (("change", "bots", "games"), ()),
+}
+_COMMON = ("variant", "rules", "seed")
+
+
+class NewExperiment(Input):
+    kind = serializers.ChoiceField(Experiment.Kind.values)
+    a = EntryName(required=False, help_text="For `bots`: a slug or `slug@VERSION`.")
+    b = EntryName(required=False, help_text="For `bots`: the one that `a` is compared with.")
+    field = CountedList(
+        child=EntryName(),
+        max_length=of_bots.LARGEST_FIELD,
+        required=False,
+        help_text="For `bots`: those in the other seats; by default `b`.",
+    )
+    table_size = serializers.IntegerField(
+        required=False, help_text=f"For `bots`; by default {of_bots.DEFAULT_TABLE_SIZE}."
+    )
+    margin = serializers.FloatField(
+        required=False,
+        help_text=f"For `bots`: a smaller difference counts as level; by default {of_bots.DEFAULT_MARGIN}.",
+    )
+    max_games = serializers.IntegerField(
+        min_value=1,
+        max_value=MOST_GAMES,
+        required=False,
+        help_text=f"For `bots`: when to give up. By default {of_bots.DEFAULT_MAX_GAMES:,}, or what is left of your "
+        "allowance.",
+    )
+    games = serializers.IntegerField(
+        min_value=1, max_value=MOST_GAMES, required=False, help_text="A fixed number of games. `rules` needs it."
+    )
+    change = serializers.DictField(required=False, help_text="For `rules`: the options to change.")
+    bots = CountedList(
+        child=EntryName(), max_length=MOST_SEATS, required=False, help_text="For `rules`: one for each seat."
+    )
+    variant = BySlug(Variant, required=False, help_text=f"By default `{DEFAULT_VARIANT}`.")
+    rules = serializers.DictField(required=False, help_text="The options that differ from the variant's.")
+    seed = Text(max_length=200, trim_whitespace=False, required=False, help_text="By default one is drawn.")
+
+
+class ExperimentInfo(Struct):
+    """`games` is the most that it will play. `result` is what the command prints, for the games so far."""
+
+    id: str
+    kind: str
+    name: str
+    status: str
+    variant: str
+    seed: str
+    games: int
+    games_played: int
+    created_at: Instant
+    started_at: Instant | None
+    ended_at: Instant | None
+    failure: str | None
+    result: BotsResult | RulesResult | None
+
+
+class Experiments(IdViewSet):
+    permission_classes = (IsAuthenticated,)
+
+    @route("list_experiments", page_of_type(ExperimentInfo), query=Paged)
+    def list(self, request: Request, query: dict[str, Any]) -> object:
+        """Your experiments, the last made first."""
+        page = page_of(
+            permissions.only_own(request.user, Experiment.objects.defer("sums", "waiting", "trace")), **paging(query)
+        )
+        return paged(request, page, [experiment_info(experiment) for experiment in page.rows])
+
+    @route("get_experiment", ExperimentInfo)
+    def retrieve(self, request: Request, id: str) -> ExperimentInfo:
+        return experiment_info(own_experiment(request, int(id)))
+
+    @route("create_experiment", ExperimentInfo, code=201, body=NewExperiment)
+    def create(self, request: Request, body: dict[str, Any]) -> ExperimentInfo:
+        """Compare two bots, or a variant and a change of it. Only you see the experiment."""
+        kind = body.pop("kind")
+        _check_fields(kind, body)
+        body["variant"] = body.get("variant") or Variant.objects.get(slug=DEFAULT_VARIANT)
+        start = starting.compare_bots if kind == Experiment.Kind.BOTS else starting.compare_rules
+        return experiment_info(start(caller(request), **body))
+
+    @route("cancel_experiment", ExperimentInfo)
+    @detail("post")
+    def cancel(self, request: Request, id: str) -> ExperimentInfo:
+        """Stop an experiment. What is known so far stays as its result."""
+        return experiment_info(running.cancel(own_experiment(request, int(id)).pk))
+
+
+def own_experiment(request: HttpRequest, experiment_id: int) -> Experiment:
+    return get_object_or_404(permissions.only_own(request.user, Experiment.objects.all()), pk=experiment_id)
+
+
+def experiment_info(experiment: Experiment) -> ExperimentInfo:
+    return ExperimentInfo(
+        id=str(experiment.pk),
+        kind=experiment.kind,
+        name=experiment.name,
+        status=str(experiment.status),
+        variant=experiment.design["variant"],
+        seed=experiment.design["seed"],
+        games=experiment.games,
+        games_played=experiment.games_played,
+        created_at=experiment.created_at,
+        started_at=experiment.started_at,
+        ended_at=experiment.ended_at,
+        failure=experiment.failure or None,
+        result=msgspec.convert(experiment.result, BotsResult | RulesResult | None),
+    )
+
+
+def _check_fields(kind: str, body: dict[str, Any]) -> None:
+    needed, optional = _FIELDS[kind]
+    for name in body:
+        if name not in (*needed, *optional, *_COMMON):
+            raise InvalidError(f"An experiment of the kind {kind!r} has no {name!r}.", code="unknown_field", field=name)
+    for name in needed:
+        if name not in body:
+            raise InvalidError(f"An experiment of the kind {kind!r} needs {name!r}.", code="required", field=name)

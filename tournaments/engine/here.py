@@ -1,0 +1,55 @@
+"""Playing one tournament in this process and its children, with no server. Only this process writes."""
+
+import time
+from collections import deque
+from collections.abc import Generator, Iterator
+from contextlib import closing
+
+from games.common.parallel import in_order
+from games.db.outages import OUTAGES
+from tournaments.engine import batches, lifecycle
+from tournaments.engine.playing import Lineup, Outcome, group_of
+from tournaments.models import Group, Tournament
+
+
+def play_here(tournament: Tournament, *, jobs: int) -> Generator[int, None, None]:
+    """Play until it has ended, giving the number of games played after each batch."""
+    lifecycle.start(tournament.pk)
+    tournament.refresh_from_db()
+    try:
+        lineup = Lineup(tournament)
+        while not tournament.has_ended:
+            yield from _play_free_batches(tournament, lineup, jobs)
+            tournament.refresh_from_db()
+            if not tournament.has_ended:
+                time.sleep(0.05)  # A server's workers may have the last batches.
+    except OUTAGES:
+        raise
+    except Exception as error:
+        lifecycle.fail(tournament.pk, batches.reason_for(error))
+        raise
+
+
+def _play_free_batches(tournament: Tournament, lineup: Lineup, jobs: int) -> Iterator[int]:
+    in_hand: deque[batches.Claim] = deque()
+    leased: set[int] = set()
+
+    def claims() -> Iterator[tuple[Group, range]]:
+        while claimed := batches.claim(only=tournament):
+            in_hand.append(claimed)
+            leased.add(claimed.batch.pk)
+            yield group_of(claimed.batch), claimed.batch.span
+
+    def play(job: tuple[Group, range]) -> Outcome:
+        return lineup.play(*job)
+
+    with (
+        batches.rarely_collecting(),
+        batches.renewing(leased),
+        closing(in_order(play, claims(), jobs=jobs)) as outcomes,
+    ):
+        for outcome in outcomes:
+            claimed = in_hand.popleft()
+            batches.commit(claimed, outcome)
+            leased.remove(claimed.batch.pk)
+            yield Tournament.objects.values_list("games_played", flat=True).get(pk=tournament.pk)

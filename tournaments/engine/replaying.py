@@ -1,0 +1,71 @@
+"""Game N of a tournament: as it is stored, or played again from the seed if only totals were kept."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from games.common.errors import ConflictError
+from games.history import codec
+from games.models import Table
+from games.queries.seating import distinct_names
+from games.records.record import LONGEST, Heading
+from games.records.writing import as_json, record_of
+from games.rules.events import Event
+from games.transfer.exports import records_of
+from tournaments.engine.playing import Lineup
+from tournaments.models import Setup, Tournament
+from tournaments.scoring.blocks import CHECKSUM_DIGITS, Fixture, checksum
+
+
+def stored_table(tournament: Tournament, number: int) -> Table:
+    table = Table.objects.filter(tournament_id=tournament.pk, tournament_game=number).first()
+    if table is None:
+        raise _not_played(number)
+    return table
+
+
+def record_of_game(tournament: Tournament, number: int) -> dict[str, Any]:
+    """Raises a refusal if the game cannot be given exactly as it was played."""
+    if tournament.keep == Setup.Keep.GAMES:
+        return next(records_of([stored_table(tournament, number)]))
+    fixture, events = _played_again(tournament, number)
+    entrants = list(tournament.entrants.select_related("player"))
+    names = distinct_names((entrants[each].entry.name, entrants[each].copy) for each in fixture.seating)
+    title = f"Game {number:,} of {tournament.name}"[: LONGEST["title"]]
+    heading = Heading(variant=tournament.variant.slug, id=f"{tournament.seed_hash[:24]}-{number}", title=title)
+    return as_json(record_of(events, names, heading))
+
+
+def _played_again(tournament: Tournament, number: int) -> tuple[Fixture, Sequence[Event]]:
+    """The whole block is played, since the checksum is of that."""
+    group = tournament.groups.filter(first_game__lte=number).order_by("first_game").last()
+    batch = tournament.checksums.filter(first_game__lte=number).order_by("first_game").last()
+    if group is None or batch is None or batch.first_game < group.first_game:
+        raise _not_played(number)
+    league = group.league(tournament)
+    block = league.block_of(number)
+    start = (block - league.block_of(batch.first_game)) * CHECKSUM_DIGITS
+    if not (expected := batch.digits[start : start + CHECKSUM_DIGITS]):
+        raise _not_played(number)
+
+    fixtures = {fixture.number: fixture for fixture in league.fixtures(block)}
+    kept = {
+        game.number: codec.decode(game.events, game.format)
+        for game in tournament.faulty_games.filter(number__in=fixtures)
+    }
+    lineup = Lineup(tournament, () if number in kept else fixtures[number].seating)
+    if number in kept:
+        return fixtures[number], kept[number]
+    games = {
+        each: kept.get(each) or fixture.play(lineup.rules, lineup.bots).events for each, fixture in fixtures.items()
+    }
+    if checksum(games.values()) != expected:
+        raise ConflictError(
+            f"Game {number:,} cannot be played again: one of its bots does not play as it did, though its version is "
+            "the same.",
+            code="not_repeatable",
+        )
+    return fixtures[number], games[number]
+
+
+def _not_played(number: int) -> ConflictError:
+    return ConflictError(f"Game {number:,} has not been played.", code="not_played")

@@ -1,0 +1,1 @@
+"""Comparisons that the workers play for a user."""

@@ -1,0 +1,83 @@
+"""An experiment's batches. They are counted in order, so it stops at the same game as the command would."""
+
+from typing import Any, NamedTuple
+
+import msgspec
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games.common.errors import ConflictError
+from tournaments.comparing.comparison import Comparison, Point, Sums
+from tournaments.engine import batches
+from tournaments.experiments.designs import design_of
+from tournaments.models import Batch, Experiment
+
+# The trace takes a point whenever the games have grown by this much, so it stays short.
+_TRACE_GROWTH = 1.1
+
+
+class _Played(NamedTuple):
+    comparison: Comparison[Any, Any]
+    sums: Sums
+
+
+class ExperimentWork(batches.Work[Experiment, _Played]):
+    field = "experiment"
+
+    def running(self) -> QuerySet[Experiment]:
+        return Experiment.objects.filter(status=Experiment.Status.RUNNING).only("design", "worked_at")
+
+    def play(self, run: Experiment, batch: Batch) -> _Played:
+        comparison = design_of(run).comparison()
+        return _Played(comparison, comparison.play(batch.span))
+
+    def record(self, batch: Batch, result: _Played) -> bool:
+        experiment, comparison = _lock(batch.experiment_id or 0), result.comparison
+        if experiment.has_ended:
+            return False
+        experiment.waiting[str(batch.first_block)] = msgspec.to_builtins(result.sums)
+        sums, over = msgspec.convert(experiment.sums, comparison.sums_type), False
+        while not over and (more := experiment.waiting.pop(str(sums.games // comparison.games_a_block), None)):
+            sums.add(msgspec.convert(more, comparison.sums_type))
+            over = comparison.is_over(sums)
+            if over or not experiment.trace or sums.games >= _TRACE_GROWTH * Point(*experiment.trace[-1]).games:
+                experiment.trace.append(comparison.point(sums))
+        experiment.sums, experiment.games_played, experiment.worked_at = (
+            msgspec.to_builtins(sums),
+            sums.games,
+            timezone.now(),
+        )
+        if sums.games:
+            experiment.result = msgspec.to_builtins(comparison.result(sums, ended=over))
+        if over:
+            _end(experiment, Experiment.Status.FINISHED)
+        experiment.save()
+        return True
+
+    @transaction.atomic
+    def fail(self, run_id: int, reason: str) -> None:
+        if not (experiment := _lock(run_id)).has_ended:
+            experiment.failure = reason
+            _end(experiment, Experiment.Status.FAILED)
+            experiment.save()
+
+
+@transaction.atomic
+def cancel(experiment_id: int) -> Experiment:
+    """Stop an experiment. What it knows so far stays as its result."""
+    experiment = _lock(experiment_id)
+    if not experiment.has_ended:
+        _end(experiment, Experiment.Status.CANCELLED)
+        experiment.save()
+    elif experiment.status != Experiment.Status.CANCELLED:
+        raise ConflictError(f"This experiment has {experiment.status}.", code="experiment_over")
+    return experiment
+
+
+def _lock(experiment_id: int) -> Experiment:
+    return Experiment.objects.select_for_update(no_key=True).get(pk=experiment_id)
+
+
+def _end(experiment: Experiment, status: Experiment.Status) -> None:
+    experiment.status, experiment.ended_at, experiment.waiting = status, timezone.now(), {}

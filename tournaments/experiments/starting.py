@@ -1,0 +1,119 @@
+"""Starting an experiment, within its owner's daily allowance of games."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Case, F, Sum, When
+from django.utils import timezone
+
+from games.accounts import permissions
+from games.catalog.variants import with_options
+from games.common.errors import BusyError
+from games.models import Entry, Variant
+from tournaments.comparing.of_bots import DEFAULT_MARGIN, DEFAULT_MAX_GAMES, DEFAULT_TABLE_SIZE
+from tournaments.engine import batches
+from tournaments.experiments.designs import BotsDesign, Design, Pinned, RulesDesign
+from tournaments.models import Experiment
+
+# Running experiments and tournaments take turns at the workers, so this bounds one user's share.
+MOST_RUNNING = 10
+
+
+def compare_bots(
+    owner: User,
+    *,
+    a: Entry,
+    b: Entry,
+    variant: Variant,
+    field: Sequence[Entry] = (),
+    rules: Mapping[str, object] | None = None,
+    table_size: int = DEFAULT_TABLE_SIZE,
+    margin: float = DEFAULT_MARGIN,
+    max_games: int | None = None,
+    games: int | None = None,
+    seed: str = "",
+) -> Experiment:
+    """With neither `games` nor `max_games`, the limit is the usual one or else what is left of the allowance."""
+    if games is None and max_games is None and (left := games_left(owner)) is not None and table_size > 0:
+        max_games = min(DEFAULT_MAX_GAMES, max(1, left // table_size * table_size))
+    design = BotsDesign(
+        **_common(variant, rules, seed),
+        a=Pinned.of(a),
+        b=Pinned.of(b),
+        field=list(map(Pinned.of, field)),
+        table_size=table_size,
+        margin=margin,
+        max_games=max_games,
+        games=games,
+    )
+    return _start(owner, design)
+
+
+def compare_rules(
+    owner: User,
+    *,
+    change: Mapping[str, object],
+    bots: Sequence[Entry],
+    games: int,
+    variant: Variant,
+    rules: Mapping[str, object] | None = None,
+    seed: str = "",
+) -> Experiment:
+    pinned = list(map(Pinned.of, bots))
+    return _start(owner, RulesDesign(**_common(variant, rules, seed), change=dict(change), bots=pinned, games=games))
+
+
+def games_left(user: User) -> int | None:
+    """Of today's allowance, or None if the user has no limit. One that is running counts in full."""
+    if not permissions.has_an_allowance(user):
+        return None
+    midnight = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
+    cost = Case(When(status=Experiment.Status.RUNNING, then=F("games")), default=F("games_played"))
+    used = user.experiments.filter(created_at__gte=midnight).aggregate(used=Sum(cost, default=0))["used"]
+    return max(0, settings.KILLE_EXPERIMENT_GAMES_A_DAY - int(used))
+
+
+def _common(variant: Variant, rules: Mapping[str, object] | None, seed: str) -> dict[str, Any]:
+    options = with_options(variant.rules, rules or {}).options
+    return {"variant": variant.slug, "game": variant.game, "rules": options, "seed": seed or secrets.token_hex(4)}
+
+
+def _start(owner: User, design: Design) -> Experiment:
+    comparison, stored = design.comparison(), msgspec.to_builtins(design)
+    with transaction.atomic():
+        # One at a time for each user, or two could both find room.
+        User.objects.select_for_update(no_key=True).get(pk=owner.pk)
+        _check_room(owner, comparison.most_games)
+        experiment = owner.experiments.create(
+            kind=stored["kind"],
+            name=design.name,
+            design=stored,
+            games=comparison.most_games,
+            status=Experiment.Status.RUNNING,
+            started_at=timezone.now(),
+        )
+        batches.plan(comparison.blocks, comparison.blocks_a_batch, of=experiment)
+    return experiment
+
+
+def _check_room(owner: User, games: int) -> None:
+    if (left := games_left(owner)) is None:
+        return
+    if games > left:
+        now = timezone.now()
+        midnight = now.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=1)
+        raise BusyError(
+            f"This experiment may play {games:,} games, and you have {left:,} left of your "
+            f"{settings.KILLE_EXPERIMENT_GAMES_A_DAY:,} a day. Ask for fewer games, or wait until midnight UTC. "
+            "Games that an experiment did not need come back when it ends.",
+            code="daily_allowance",
+            seconds=int((midnight - now).total_seconds()) + 1,
+        )
+    if owner.experiments.filter(status=Experiment.Status.RUNNING).count() >= MOST_RUNNING:
+        raise BusyError(f"You may have {MOST_RUNNING} experiments running. Wait for one, or cancel it.", seconds=10)

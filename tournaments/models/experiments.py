@@ -1,0 +1,36 @@
+from django.conf import settings
+from django.db import models
+
+from tournaments.models.runs import Run
+
+
+class Experiment(Run):
+    """A comparison that the workers play for a user."""
+
+    class Kind(models.TextChoices):
+        BOTS = "bots"
+        RULES = "rules"
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="experiments", db_index=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    kind = models.CharField(max_length=10, choices=Kind)
+    name = models.TextField()
+    design = models.JSONField(help_text="All that decides its games, with every option and each bot's version.")
+    games = models.PositiveIntegerField(help_text="The most that it will play.")
+
+    sums = models.JSONField(default=dict, help_text="Over the unbroken run of batches from the first.")
+    waiting = models.JSONField(
+        default=dict, help_text="By first block, the sums of batches that came before their turn."
+    )
+    result = models.JSONField(null=True, blank=True)
+    trace = models.JSONField(default=list, help_text="The difference and its interval, at some points on the way.")
+
+    class Meta:
+        indexes = (
+            models.Index(fields=["owner", "id"], name="experiment_by_owner"),
+            models.Index(fields=["owner", "created_at"], name="experiment_by_day"),
+            models.Index(fields=["status"], name="experiment_by_status"),
+        )
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,26 @@
+from django.db import models
+
+
+class Run(models.Model):
+    """Games that workers play in batches: a tournament or an experiment."""
+
+    class Status(models.TextChoices):
+        SCHEDULED = "scheduled"
+        RUNNING = "running"
+        FINISHED = "finished"
+        CANCELLED = "cancelled"
+        FAILED = "failed"
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.SCHEDULED)
+    started_at = models.DateTimeField(null=True, blank=True)
+    ended_at = models.DateTimeField(null=True, blank=True)
+    worked_at = models.DateTimeField(null=True, blank=True, help_text="When a batch was last claimed or committed.")
+    games_played = models.PositiveIntegerField(default=0)
+    failure = models.TextField(blank=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status not in (self.Status.SCHEDULED, self.Status.RUNNING)

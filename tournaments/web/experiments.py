@@ -1,0 +1,86 @@
+"""A user's experiments: starting one, watching its interval narrow, and its example games."""
+
+from contextlib import suppress
+from functools import partial
+
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from games.accounts.users import caller
+from games.api.inputs import Paged
+from games.api.routes import paging
+from games.common.errors import ConflictError
+from games.db.paging import page_of
+from games.web import charts
+from games.web.filters import Filters
+from games.web.tags import signed
+from games.web.unsaved import replay_page
+from tournaments.api.experiments import experiment_info, own_experiment
+from tournaments.comparing.of_bots import BotsResult
+from tournaments.experiments import running, starting
+from tournaments.web.forms import BotsForm, RulesForm
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def experiments(request: HttpRequest) -> HttpResponse:
+    user = caller(request)
+    forms = [
+        kind(request.POST if request.POST.get("kind") == kind.prefix else None, user=user)
+        for kind in (BotsForm, RulesForm)
+    ]
+    for form in forms:
+        if form.is_valid():
+            with form.showing_refusals():
+                return redirect("experiment", form.start().pk)
+    filters = Filters(Paged, request.GET)
+    window = paging(Paged.parse({}) if filters.errors else filters.values)
+    context = {
+        "bots_form": forms[0],
+        "rules_form": forms[1],
+        "games_left": starting.games_left(user),
+        "page": page_of(user.experiments.defer("design", "sums", "waiting", "trace"), **window),
+    }
+    return render(request, "tournaments/experiments.html", context)
+
+
+@never_cache
+@login_required
+@require_safe
+def experiment(request: HttpRequest, experiment_id: int) -> HttpResponse:
+    found = own_experiment(request, experiment_id)
+    summary = "The difference and its 95% interval, as the games add up. The figures are listed below."
+    context = {
+        "experiment": found,
+        "info": experiment_info(found),
+        "chart": charts.narrowing(found.trace, summary=summary, shown_as=partial(signed, digits=3)),
+    }
+    return render(request, "tournaments/experiment.html", context)
+
+
+@login_required
+@require_POST
+def cancel(request: HttpRequest, experiment_id: int) -> HttpResponse:
+    found = own_experiment(request, experiment_id)
+    # It may have ended while the button was on its way, and then its page says so.
+    with suppress(ConflictError):
+        running.cancel(found.pk)
+    return redirect("experiment", found.pk)
+
+
+@login_required
+@require_safe
+def example(request: HttpRequest, experiment_id: int, number: int, rival: str) -> HttpResponse:
+    found = own_experiment(request, experiment_id)
+    result = experiment_info(found).result
+    examples = result.examples if isinstance(result, BotsResult) else []
+    if not 1 <= number <= len(examples) or rival not in ("a", "b"):
+        raise Http404
+    record = getattr(examples[number - 1], rival).record
+    if "download" in request.GET:
+        return JsonResponse(record)
+    return replay_page(request, record, back=(reverse("experiment", args=[found.pk]), found.name), download="?download")
