@@ -13,7 +13,7 @@ GAMES = 1500
 
 
 def peak(home: Path, *arguments: object, output: Path = Path(os.devnull)) -> int:
-    """The largest resident size of one command's process."""
+    """The largest resident size of one command's process, or of any that it started."""
     command = [sys.executable, "-m", "kille_project", *map(str, arguments)]
     with output.open("w") as file:
         process = subprocess.Popen(command, env=environment(home), stdout=file, stderr=subprocess.DEVNULL)
@@ -30,6 +30,10 @@ def peaks(games: int) -> dict[str, int]:
             peak(home, "migrate")
         return {
             "a tournament": peak(first, "run_tournament", "--bots", ",".join(BOTS), "--games", games),
+            "a tournament that keeps totals, of ten times those": peak(
+                second, "run_tournament", "--bots", ",".join(BOTS), "--games", 10 * games, "--keep", "totals"
+            ),
+            "a comparison, of ten times those": peak(first, "compare", "counter", "expert", "--games", 10 * games),
             "an export": peak(first, "export_games", output=export),
             "an import": peak(second, "import_games", export),
             "a rebuild": peak(first, "rebuild_history"),

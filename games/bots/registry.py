@@ -8,7 +8,7 @@ from typing import Any
 
 from games.bots.bot import Bot
 from games.bots.counter import Counter
-from games.bots.expert.bot import Expert
+from games.bots.expert.bot import Expert, FirstExpert
 from games.bots.simple import AlwaysStand, AlwaysSwap, RandomBot, Threshold
 from games.bots.tricks import Creeper, Knocker
 from games.rules.cards import Card
@@ -31,7 +31,7 @@ BUILT_IN: dict[str, Bot[Any]] = {
 }
 
 # Kept so that their games can be played again, and those in play at an upgrade can go on.
-EARLIER: dict[tuple[str, int | None], Bot[Any]] = {}
+EARLIER: dict[tuple[str, int | None], Bot[Any]] = {("expert", 1): FirstExpert()}
 
 # For each game, the bot that plays it best.
 STRONGEST = {"one_card": "expert", "five_card": "knocker", "krypkille": "creeper"}

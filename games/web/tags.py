@@ -86,6 +86,11 @@ def percent(share: float | None, digits: int = 1) -> str:
 
 
 @register.filter
+def figure(number: float, digits: int = 2) -> str:
+    return signed(number, digits).removeprefix("+")
+
+
+@register.filter
 def signed_span(interval: Interval | None, digits: int = 2) -> str:
     return " to ".join(signed(end, digits) for end in interval) if interval else _NOTHING
 

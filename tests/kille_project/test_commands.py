@@ -1,5 +1,6 @@
 import json
 import re
+import shlex
 import tomllib
 
 import pytest
@@ -94,8 +95,13 @@ def test_replay_loads_nothing_that_is_slow_to_start(embedded):
     assert not loaded & {"numpy", "celery", "rest_framework", "rich", "django.db.models", "kille_project.home"}
 
 
-def test_the_readme_shows_real_output(embedded):
-    (example,) = re.findall(r"```console\n\$ kille (.*?)```", (CHECKOUT / "README.md").read_text(), re.DOTALL)
-    command, shown = example.split("\n", 1)
+@pytest.mark.parametrize("page", ["README.md", "docs/comparing.md"])
+def test_the_docs_show_real_output(embedded, page):
+    examples = re.findall(
+        r"^\$ kille (.*?)( \| head -1)?\n((?:[^$`\n].*\n|\n)+)", (CHECKOUT / page).read_text(), re.MULTILINE
+    )
 
-    assert embedded.run(*command.split()).stdout == shown
+    assert len(examples) == 2
+    for command, only_first, shown in examples:
+        printed = embedded.run(*shlex.split(command)).stdout
+        assert (printed.splitlines(keepends=True)[0] if only_first else printed) == shown

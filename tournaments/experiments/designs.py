@@ -1,7 +1,7 @@
 """What an experiment plays. A design is stored, so a field is only ever added, with a default."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
@@ -32,7 +32,9 @@ class Pinned(Struct, frozen=True):
 class Design(Struct, kw_only=True, tag_field="kind"):
     variant: str
     game: str
+    # Every option, and those of them that were asked for in place of the variant's.
     rules: Options
+    overrides: Options
     seed: str
 
     @property
@@ -83,14 +85,17 @@ class RulesDesign(Design, kw_only=True, tag="rules"):
 
     @property
     def name(self) -> str:
-        changes = ", ".join(f"{option}: {msgspec.json.encode(value).decode()}" for option, value in self.change.items())
-        return f"{self.variant} with {changes or 'no change'}"
+        return f"{self.variant} with {listed(self.change) or 'no change'}"
 
     def comparison(self) -> RuleComparison:
         bots = _load(bots=self.bots)
         return RuleComparison(
             self.change, [bots[each] for each in self.bots], rules=self.played_by, games=self.games, seed=self.seed
         )
+
+
+def listed(options: Mapping[str, object]) -> str:
+    return ", ".join(f"{option}: {str(value).lower()}" for option, value in options.items())
 
 
 def design_of(experiment: Experiment) -> BotsDesign | RulesDesign:

@@ -81,7 +81,13 @@ def games_left(user: User) -> int | None:
 
 def _common(variant: Variant, rules: Mapping[str, object] | None, seed: str) -> dict[str, Any]:
     options = with_options(variant.rules, rules or {}).options
-    return {"variant": variant.slug, "game": variant.game, "rules": options, "seed": seed or secrets.token_hex(4)}
+    return {
+        "variant": variant.slug,
+        "game": variant.game,
+        "rules": options,
+        "overrides": {name: options[name] for name in rules or ()},
+        "seed": seed or secrets.token_hex(4),
+    }
 
 
 def _start(owner: User, design: Design) -> Experiment:

@@ -22,6 +22,7 @@ from games.web.unsaved import replay_page
 from tournaments.api.experiments import experiment_info, own_experiment
 from tournaments.comparing.of_bots import BotsResult
 from tournaments.experiments import running, starting
+from tournaments.experiments.designs import design_of, listed
 from tournaments.web.forms import BotsForm, RulesForm
 
 
@@ -57,6 +58,7 @@ def experiment(request: HttpRequest, experiment_id: int) -> HttpResponse:
     context = {
         "experiment": found,
         "info": experiment_info(found),
+        "overrides": listed(design_of(found).overrides),
         "chart": charts.narrowing(found.trace, summary=summary, shown_as=partial(signed, digits=3)),
     }
     return render(request, "tournaments/experiment.html", context)

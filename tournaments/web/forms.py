@@ -17,6 +17,7 @@ from games.web.forms import Form, NameChoiceField
 from tournaments.comparing import of_bots
 from tournaments.comparing.comparison import MOST_GAMES
 from tournaments.experiments import starting
+from tournaments.experiments.designs import listed
 from tournaments.models import Experiment
 
 _MOST_OWN_VERSIONS = 100
@@ -70,7 +71,7 @@ def _changes() -> Choices:
     def of(values: dict[str, tuple[object, ...]]) -> Iterator[tuple[str, str]]:
         for option, choices in values.items():
             for value in choices:
-                yield json.dumps({option: value}), f"{option}: {str(value).lower()}"
+                yield json.dumps({option: value}), listed({option: value})
 
     return [(game.name, list(of(game.default_rules.listed_values()))) for game in GAMES.values()]
 

@@ -6,7 +6,7 @@ from random import Random
 from games.bots.bot import Bot
 from games.bots.expert import situations
 from games.bots.expert.network import Network
-from games.bots.expert.policy import ACTIVE_MOVES, ExpertPolicy, load
+from games.bots.expert.policy import ACTIVE_MOVES, SHIPPED, ExpertPolicy, load
 from games.rules.moves import Choice
 from games.rules.one_card.moves import REENTER
 from games.rules.one_card.views import OneCardView
@@ -18,6 +18,7 @@ _OUTPUTS: dict[Choice, int] = {move: output for output, move in enumerate(ACTIVE
 
 class Expert(Bot[OneCardView]):
     description = "Plays a solved strategy between two, and one learnt in self-play among more."
+    version = 2
 
     def __init__(self, policy: ExpertPolicy | None = None) -> None:
         self._given = policy
@@ -66,6 +67,16 @@ class Expert(Bot[OneCardView]):
     @cached_property
     def _duels(self) -> dict[tuple[int, ...], dict[str, tuple[int, ...]]]:
         return {duel.options: duel.shares for duel in self.policy.duels}
+
+
+class FirstExpert(Expert):
+    """Version 1, which release 1.0.0 had."""
+
+    version = 1
+
+    @cached_property
+    def policy(self) -> ExpertPolicy:
+        return load(SHIPPED.with_name("policy-1.json"))
 
 
 def even_share(view: OneCardView) -> float:

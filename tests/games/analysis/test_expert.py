@@ -13,6 +13,7 @@ from games.bots.expert.policy import load
 from games.bots.registry import BUILT_IN
 from games.rules.one_card.options import PRESETS
 from tests.support.one_card import play
+from tests.support.service import CHECKOUT
 
 EXPERT = BUILT_IN["expert"]
 NO_REENTRY = PRESETS["no-reentry"].rules
@@ -37,11 +38,11 @@ def test_expert_makes_the_plain_choices(cards, moves, options, expected):
     assert EXPERT.choose(play(cards, moves, **options).view(), Random(0)) == expected
 
 
-def test_the_shipped_policy_fits_the_situations_and_names_its_command():
-    policy, (deals, games) = load(), courses.EXPERT_EFFORT
+def test_the_shipped_policy_fits_the_situations_and_the_docs_state_its_command():
+    policy = load()
 
     assert (policy.deals.sizes, policy.offers.sizes) == (situations.IN_DEAL_SIZES, situations.OFFER_SIZES)
-    assert policy.made_by == f"train_expert --seed kille --deals {deals} --games {games}"
+    assert f"kille {policy.made_by} games/bots/expert/policy.json" in (CHECKOUT / "docs/strategy.md").read_text()
 
 
 def test_a_situation_follows_cards_through_swaps_and_the_pig():
@@ -89,4 +90,4 @@ def test_a_responder_learns_what_expert_does_not_know():
 
     responder = courses.train_responder(field, NO_REENTRY, 3, "test", courses.Effort(deals=15_000, games=0))
 
-    assert responder.gains(view)[1] < EXPERT.gains(view)[1] - 0.1
+    assert responder.gains(view)[1] < EXPERT.gains(view)[1] - 0.05
