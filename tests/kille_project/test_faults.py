@@ -1,4 +1,4 @@
-"""Whatever happens to the workers, the broker or the database, a tournament ends as an undisturbed one does."""
+"""Whatever happens to the workers, the broker or the database, tournaments and experiments end as if undisturbed."""
 
 import json
 import os
@@ -19,6 +19,7 @@ pytestmark = pytest.mark.processes
 
 BOTS = ["random", "threshold-5", "threshold-8", "always-swap", "always-stand", "random", "threshold-2"]
 GAMES = 1998
+EXPERIMENT = {"kind": "bots", "a": "threshold-5", "b": "threshold-6", "games": 4980, "seed": "fixed"}
 UNRELIABLE = {
     "DJANGO_SETTINGS_MODULE": "tests.support.unreliable_broker",
     "PYTHONPATH": str(CHECKOUT),
@@ -36,7 +37,8 @@ def undisturbed(tmp_path_factory):
     standings = service.run(
         "run_tournament", "--bots", ",".join(BOTS), "--games", GAMES, "--table-size", 6, "--seed", "fixed", "--json"
     ).stdout
-    return json.loads(standings), games_in(service.run("export_games").stdout)
+    compared = service.run("compare", "threshold-5", "threshold-6", "--games", 4980, "--seed", "fixed", "--json").stdout
+    return json.loads(standings), games_in(service.run("export_games").stdout), json.loads(compared)
 
 
 class Trial:
@@ -61,13 +63,16 @@ class Trial:
         )
         claimed = f"SELECT count(*) FROM tournaments_tournament WHERE id = {made['id']} AND worked_at IS NOT NULL"
         wait_until(lambda: self.query(claimed), "a batch to be claimed")
+        experiment = f"experiments/{ok(self.api.post('experiments/', json=EXPERIMENT))['id']}/"
         fault()
 
         assert wait_for_tournament(self.api, made["id"])["status"] == "finished"
+        wait_until(lambda: ok(self.api.get(experiment))["ended_at"], "the experiment to end")
         standings = ok(self.api.get(f"tournaments/{made['id']}/standings/"))
         assert (
             standings,
             games_in(self.api.get("exports/records.ndjson", params={"tournament": made["id"]}).raise_for_status().text),
+            ok(self.api.get(experiment))["result"],
         ) == self.undisturbed
         assert ok(self.api.get("stats/variants/", params={"tournament": made["id"]}))["results"][0]["games"] == GAMES
 
