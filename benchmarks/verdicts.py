@@ -6,7 +6,7 @@ then made by drawing from their blocks, which are independent of each other.
 
 from argparse import ArgumentParser
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import hypot
 from random import Random
 from statistics import fmean
@@ -27,6 +27,7 @@ from games.rules.registry import PRESETS
 from tournaments.comparing.comparison import NamedBot
 from tournaments.comparing.estimates import Sample
 from tournaments.comparing.of_bots import DEFAULT_MAX_GAMES, BotComparison, BotSums, Verdict
+from tournaments.comparing.of_rules import Effect, RuleComparison
 
 
 class Coin(Bot[OneCardView]):
@@ -68,7 +69,10 @@ FIELDS = (
     Field("counter", "threshold-5", "threshold-5", "classic", 6, 300),
     Field("heads", "tails", "threshold-5", "classic", 13, 110),
     Field("threshold-3", "threshold-5", "threshold-5", "classic", 13, 110),
+    Field("heads", "tails", "random", "classic", 13, 110),
 )
+# For `compare_rules`, with four `threshold-5` under `no-reentry`. The first matters in about one game in fifty.
+CHANGES = ({"pig_undoes": "chain"}, {"harlequin": "dealt_low"})
 
 
 class Run(NamedTuple):
@@ -86,7 +90,7 @@ class Noted(BotComparison):
         super().__init__(a, b, field=[others], rules=rules, table_size=field.size, seed=seed, max_games=max_games)
         self.leads: list[float] = []
 
-    def play(self, blocks: range) -> BotSums:
+    def play(self, blocks: range, with_examples: bool = False) -> BotSums:
         sums = BotSums(games=len(blocks) * self.games_a_block)
         for block in blocks:
             self.leads.append(super().play(range(block, block + 1)).leads.total)
@@ -105,7 +109,7 @@ class Drawn(Noted):
         super().__init__(field, "", DEFAULT_MAX_GAMES)
         self.pool, self.rng = pool, np.random.default_rng(seed)
 
-    def play(self, blocks: range) -> BotSums:
+    def play(self, blocks: range, with_examples: bool = False) -> BotSums:
         leads = self.pool[self.rng.integers(len(self.pool), size=len(blocks))]
         sample = Sample(len(blocks), *(float((leads**power).sum()) for power in (1, 2, 4)))
         return BotSums(games=len(blocks) * self.games_a_block, leads=sample)
@@ -162,6 +166,22 @@ def measure(field: Field, count: int, plain_games: int) -> None:
     )
 
 
+def measure_change(change: Mapping[str, object], count: int) -> None:
+    """The truth is the mean of all the runs."""
+
+    def played(seed: int) -> list[Effect]:
+        bots, rules = [NamedBot("", BUILT_IN["threshold-5"])] * 4, PRESETS["no-reentry"].rules
+        comparison = RuleComparison(change, bots, rules=rules, games=300, seed=str(seed))
+        return comparison.result(comparison.play(range(300))).results
+
+    held = []
+    for effects in zip(*in_order(played, range(count), jobs=every_core()), strict=True):
+        truth = fmean(effect.difference for effect in effects)
+        held.append(fmean(low <= truth <= high for low, high in (effect.ci95 or (0, 0) for effect in effects)))
+    measured = f"{fmean(held):.1%}; the worst measure's {min(held):.1%}"
+    report(f"{change}, 300 games: intervals that hold the truth", measured, "at least 94%", met=fmean(held) >= 0.94)
+
+
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=400)
@@ -170,6 +190,8 @@ def main() -> None:
     print("| what | measured | target | |\n|---|---|---|---|", flush=True)
     for field in FIELDS:
         measure(field, options.runs, options.plain_games)
+    for change in CHANGES:
+        measure_change(change, options.runs)
 
 
 if __name__ == "__main__":

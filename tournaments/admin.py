@@ -1,4 +1,4 @@
-"""Tournaments and schedules in Django's admin. Every change goes through the same functions as the API's."""
+"""Tournaments, schedules and experiments in Django's admin. Changes go through the API's own functions."""
 
 from collections.abc import Callable
 from datetime import timedelta
@@ -18,7 +18,8 @@ from games.catalog.players import entry_called
 from games.common.errors import RefusalError
 from games.models import Entry
 from tournaments.engine import lifecycle
-from tournaments.models import Schedule, Setup, Tournament
+from tournaments.experiments import running
+from tournaments.models import Experiment, Schedule, Setup, Tournament
 from tournaments.planning import creating, scheduling
 from tournaments.planning.creating import Settings
 from tournaments.queries.results import names_of, schedule_standings, standings_of
@@ -75,12 +76,7 @@ class ScheduleForm(SetupForm):
         )
 
 
-class SetupAdmin(ForStaff):
-    search_fields = ("name",)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return permissions.may_administer(request.user)
-
+class WithActions(ForStaff):
     def for_each(self, request: HttpRequest, chosen: QuerySet[Any], do: Callable[[Any], object], done: str) -> None:
         for each in chosen:
             try:
@@ -89,6 +85,13 @@ class SetupAdmin(ForStaff):
                 self.message_user(request, f"{each}: {refusal}", messages.ERROR)
             else:
                 self.message_user(request, f"{each}: {done}.")
+
+
+class SetupAdmin(WithActions):
+    search_fields = ("name",)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return permissions.may_administer(request.user)
 
 
 @admin.register(Tournament)
@@ -200,6 +203,26 @@ class ScheduleAdmin(SetupAdmin):
     @admin.action(description="Run now")
     def run_now(self, request: HttpRequest, chosen: QuerySet[Schedule]) -> None:
         self.for_each(request, chosen, lambda each: scheduling.run_now(each, by=caller(request)), "a run is starting")
+
+
+@admin.register(Experiment)
+class ExperimentAdmin(WithActions):
+    """Staff see who is using the workers, and can stop them. The question and the answer are the owner's alone."""
+
+    list_display = fields = readonly_fields = ("id", "owner", "status", "games_played", "games", "weight", "created_at")
+    list_display_links = None
+    list_filter = ("status",)
+    actions = ("cancel",)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return permissions.may_administer(request.user)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Experiment]:
+        return Experiment.objects.only(*self.list_display).select_related("owner")
+
+    @admin.action(description="Cancel")
+    def cancel(self, request: HttpRequest, chosen: QuerySet[Experiment]) -> None:
+        self.for_each(request, chosen, lambda each: running.cancel(each.pk), "cancelled")
 
 
 def _as_html(standings: Standings) -> str:

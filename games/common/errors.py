@@ -32,6 +32,12 @@ class ForbiddenError(RefusalError):
     status = HTTPStatus.FORBIDDEN
 
 
+class NotFoundError(RefusalError):
+    """There is no such thing, and the reason helps to find one that there is."""
+
+    status = HTTPStatus.NOT_FOUND
+
+
 class ConflictError(RefusalError):
     """It cannot be done as things stand."""
 

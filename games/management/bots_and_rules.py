@@ -55,7 +55,7 @@ class BotsAndRulesCommand(base.Command):
                 return bot
             raise CommandError(f"version {version} of the bot {slug!r} is not installed")
         if name.endswith(".json") or Path(name).is_file():
-            return _read_bot(name)
+            return read_bot(name)
         if "." not in slug:
             raise CommandError(f"there is no bot or policy file {quoted(name)}{near_match(name, installed_bots())}")
         self.prepare_database()
@@ -98,7 +98,7 @@ def check_counts(**counts: int) -> None:
             raise CommandError(f"--{name.replace('_', '-')} must be from 1 to {MOST_PLAYS:,}")
 
 
-def _read_bot(name: str) -> Bot[Any]:
+def read_bot(name: str) -> Bot[Any]:
     with base.open_input(name) as file:
         try:
             data = json.load(file)

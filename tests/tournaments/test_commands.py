@@ -91,6 +91,26 @@ def test_ctrl_c_prints_what_is_known_so_far(embedded):
     assert result["ci95"][0] < result["difference"] < result["ci95"][1]
 
 
+def test_ctrl_c_cancels_a_tournament_and_prints_its_standings(embedded):
+    embedded.run("migrate")
+    league = ["run_tournament", "--bots", "random,random,counter", "--games", "100000000", "--keep", "totals", "--json"]
+
+    def stored():
+        with closing(sqlite3.connect(embedded.home / "kille.sqlite3", timeout=60)) as database:
+            return database.execute("SELECT status, games_played FROM tournaments_tournament").fetchone() or ("", 0)
+
+    with subprocess.Popen(
+        [*embedded.program, *league], env=embedded.environment, stdout=subprocess.PIPE, start_new_session=True
+    ) as process:
+        try:
+            wait_until(lambda: stored()[1], "a batch to be played")
+            os.killpg(process.pid, signal.SIGINT)
+            standings = json.loads(process.stdout.read())
+        finally:
+            process.kill()
+    assert stored() == ("cancelled", standings["games"])
+
+
 def test_run_tournament_stores_the_same_games_from_every_core_under_the_rules_given(embedded):
     for jobs in (1, 2):
         embedded.run(
@@ -121,6 +141,7 @@ def test_bad_input_gets_one_plain_line(embedded):
         ("compare_rules --change ante --bots random,random,random --games 5", "JSON object"),
         ('compare_rules --change {"ante":1} --bots random,random,random --games 5', "--change"),
         ('run_tournament --rules {"anti":1} --bots random,random,random --games 3', "no option 'anti'"),
+        (f"run_tournament --bots random,random,{CHECKOUT}/games/bots/expert/policy.json --games 3", "`compare` takes"),
         ("run_tournament --keep none --bots random,random,random --games 3", "--keep"),
     ]:
         done = embedded.run(*arguments.split(), check=False)

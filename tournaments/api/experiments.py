@@ -23,6 +23,7 @@ from tournaments.comparing.comparison import MOST_GAMES
 from tournaments.comparing.of_bots import BotsResult
 from tournaments.comparing.of_rules import RulesResult
 from tournaments.experiments import running, starting
+from tournaments.experiments.designs import design_of
 from tournaments.models import Experiment
 
 # For each kind: the fields that it needs, and those that it alone may have beside them.
@@ -70,7 +71,10 @@ class NewExperiment(Input):
 
 
 class ExperimentInfo(Struct):
-    """`games` is the most that it will play. `result` is what the command prints, for the games so far."""
+    """`games` is the most that it will play. `result` is what the command prints, for the games so far.
+
+    `versions` has the version that each bot plays in, by the name that it was given.
+    """
 
     id: str
     kind: str
@@ -78,6 +82,7 @@ class ExperimentInfo(Struct):
     status: str
     variant: str
     seed: str
+    versions: dict[str, int | None]
     games: int
     games_played: int
     created_at: Instant
@@ -92,11 +97,11 @@ class Experiments(IdViewSet):
 
     @route("list_experiments", page_of_type(ExperimentInfo), query=Paged)
     def list(self, request: Request, query: dict[str, Any]) -> object:
-        """Your experiments, the last made first."""
+        """Your experiments, the last made first. Their example games are left out."""
         page = page_of(
             permissions.only_own(request.user, Experiment.objects.defer("sums", "waiting", "trace")), **paging(query)
         )
-        return paged(request, page, [experiment_info(experiment) for experiment in page.rows])
+        return paged(request, page, [experiment_info(each, with_examples=False) for each in page.rows])
 
     @route("get_experiment", ExperimentInfo)
     def retrieve(self, request: Request, id: str) -> ExperimentInfo:
@@ -122,21 +127,25 @@ def own_experiment(request: HttpRequest, experiment_id: int) -> Experiment:
     return get_object_or_404(permissions.only_own(request.user, Experiment.objects.all()), pk=experiment_id)
 
 
-def experiment_info(experiment: Experiment) -> ExperimentInfo:
+def experiment_info(experiment: Experiment, *, with_examples: bool = True) -> ExperimentInfo:
+    design, result = design_of(experiment), experiment.result
+    if result and with_examples:
+        result = {**result, "examples": experiment.sums.get("examples", [])}
     return ExperimentInfo(
         id=str(experiment.pk),
         kind=experiment.kind,
         name=experiment.name,
         status=str(experiment.status),
-        variant=experiment.design["variant"],
-        seed=experiment.design["seed"],
+        variant=design.variant,
+        seed=design.seed,
+        versions={bot.name: bot.version for bot in design.pinned},
         games=experiment.games,
         games_played=experiment.games_played,
         created_at=experiment.created_at,
         started_at=experiment.started_at,
         ended_at=experiment.ended_at,
         failure=experiment.failure or None,
-        result=msgspec.convert(experiment.result, BotsResult | RulesResult | None),
+        result=msgspec.convert(result, BotsResult | RulesResult | None),
     )
 
 

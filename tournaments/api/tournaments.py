@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import Http404
 from django.shortcuts import get_object_or_404
 from msgspec import Struct
 from rest_framework import serializers
@@ -14,6 +13,7 @@ from games.api.formats import CSVRenderer, JSONRenderer
 from games.api.inputs import BySlug, Id, Paged
 from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
 from games.api.shapes import Record
+from games.common.errors import NotFoundError
 from games.common.times import Instant
 from games.db.paging import page_of
 from games.models import Variant
@@ -112,7 +112,7 @@ class TournamentGame(APIView):
 def tournament_with_game(tournament_id: int, number: int) -> Tournament:
     tournament = get_object_or_404(Tournament.objects.select_related("variant"), pk=tournament_id)
     if not 1 <= number <= tournament.games:
-        raise Http404(f"This tournament has the games 1 to {tournament.games:,}.")
+        raise NotFoundError(f"This tournament has the games 1 to {tournament.games:,}.", code="not_found")
     return tournament
 
 

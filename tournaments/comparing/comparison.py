@@ -31,6 +31,10 @@ class Sums(Struct):
     def add(self, other: Self) -> None:
         self.games += other.games
 
+    @property
+    def lacks_examples(self) -> bool:
+        return False
+
 
 class Point(NamedTuple):
     """The difference that is watched, after so many games."""
@@ -52,20 +56,22 @@ class Comparison(ABC, Generic[SumsT, ResultT]):
     blocks: int
     blocks_a_batch: int
     games_a_block: int
+    # Roughly how many there are in a game.
+    choices_a_game: int
 
     @property
     def most_games(self) -> int:
         return self.blocks * self.games_a_block
 
     @abstractmethod
-    def play(self, blocks: range) -> SumsT: ...
+    def play(self, blocks: range, with_examples: bool = False) -> SumsT:
+        """Example games cost time, so ask for them only while the batches before these lack some."""
 
     @abstractmethod
     def point(self, sums: SumsT) -> Point: ...
 
     @abstractmethod
-    def result(self, sums: SumsT, *, ended: bool = True) -> ResultT:
-        """What is known. Until it has `ended`, what is slow to work out is left out."""
+    def result(self, sums: SumsT) -> ResultT: ...
 
     def is_over(self, sums: SumsT) -> bool:
         return sums.games >= self.most_games
@@ -73,8 +79,9 @@ class Comparison(ABC, Generic[SumsT, ResultT]):
     def run(self, *, jobs: int) -> Generator[SumsT, None, None]:
         """The sums so far, after each batch until it is over."""
         step, sums = self.blocks_a_batch, self.sums_type()
-        batches = (range(first, min(first + step, self.blocks)) for first in range(0, self.blocks, step))
-        with closing(in_order(self.play, batches, jobs=jobs)) as played:
+        spans = (range(first, min(first + step, self.blocks)) for first in range(0, self.blocks, step))
+        batches = ((span, sums.lacks_examples) for span in spans)
+        with closing(in_order(lambda batch: self.play(*batch), batches, jobs=jobs)) as played:
             for more in played:
                 # A new object each time, so that Ctrl-C never finds the caller's half added.
                 sums, before = self.sums_type(), sums

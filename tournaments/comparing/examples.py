@@ -13,7 +13,9 @@ from games.rules.match import Match
 from games.rules.visibility import steps
 from tournaments.comparing.lines import A, B, Contest, play_line
 
-_MOST = 3
+MOST_EXAMPLES = 3
+# An experiment stores its examples, and a record takes about a kilobyte a deal.
+_MOST_DEALS = 60
 
 
 class ExampleGame(Struct):
@@ -37,18 +39,21 @@ class Example(Struct):
 
 def examples_among(candidates: Iterable[tuple[int, int]], contest: Contest, names: tuple[str, str]) -> list[Example]:
     """From the first of these blocks and seats whose two games end with different nets."""
-    return list(islice(filter(None, (_example(contest, *each, names) for each in candidates)), _MOST))
+    return list(islice(filter(None, (_example(contest, *each, names) for each in candidates)), MOST_EXAMPLES))
 
 
 def _example(contest: Contest, block: int, seat: int, names: tuple[str, str]) -> Example | None:
     games = [play_line(contest, block, seat, rival) for rival in (A, B)]
     if games[A].state.result.net[seat] == games[B].state.result.net[seat]:
         return None
-    seq, deal, _ = next(
+    if any(game.state.deal > _MOST_DEALS for game in games):
+        return None
+    steps_apart = (
         step
         for step, other in zip(steps(games[A].events), games[B].events, strict=False)
         if isinstance(step.event, Chose) and isinstance(other, Chose) and step.event.choice != other.choice
     )
+    seq, deal, _ = next(steps_apart)
 
     def game(rival: int) -> ExampleGame:
         events, end = games[rival].events, games[rival].state.result

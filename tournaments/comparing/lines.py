@@ -179,7 +179,8 @@ class _Block:
             return
         a, b = (next(move for move, lines in chosen.items() if lines >> 2 * view.seat + rival & 1) for rival in (A, B))
         if a is not b:
-            self.notes.partings[Parting(view.situation, view.describe(a), view.describe(b))] += 1
+            first, second = view.describe(a), view.describe(b)
+            self.notes.partings[Parting(view.situation, first, "a different one" if first == second else second)] += 1
 
     def _fault(self, bot: Bot[Any], view: View) -> Choice:
         self.notes.faults[bot] += 1

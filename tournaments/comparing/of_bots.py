@@ -13,7 +13,7 @@ from games.rules.options import Options, Rules
 from games.rules.registry import GAMES
 from tournaments.comparing.comparison import Comparison, NamedBot, Point, Sums, check_games, check_plays, check_size
 from tournaments.comparing.estimates import Sample
-from tournaments.comparing.examples import Example, examples_among
+from tournaments.comparing.examples import MOST_EXAMPLES, Example, examples_among
 from tournaments.comparing.lines import Contest, Notes, Parting, play_block
 
 Verdict = Literal["better", "worse", "level", "undecided"]
@@ -30,7 +30,6 @@ _FEWEST_BLOCKS = 100
 _UNSEEN_LEAD = 1.0
 _CHOICES_A_BATCH = 36_000
 _PARTINGS_SHOWN = 12
-_CANDIDATES_KEPT = 20
 
 
 class BotSums(Sums):
@@ -39,8 +38,7 @@ class BotSums(Sums):
     choices: int = 0
     partings: list[tuple[Parting, int]] = []
     faults: dict[str, int] = {}
-    # The block and seat of the first games that the two did not end level.
-    candidates: list[tuple[int, int]] = []
+    examples: list[Example] = []
 
     def add(self, other: Self) -> None:
         super().add(other)
@@ -48,7 +46,11 @@ class BotSums(Sums):
         self.choices += other.choices
         self.partings = list((Counter(dict(self.partings)) + Counter(dict(other.partings))).items())
         self.faults = dict(Counter(self.faults) + Counter(other.faults))
-        self.candidates = (self.candidates + other.candidates)[:_CANDIDATES_KEPT]
+        self.examples = (self.examples + other.examples)[:MOST_EXAMPLES]
+
+    @property
+    def lacks_examples(self) -> bool:
+        return len(self.examples) < MOST_EXAMPLES
 
 
 class PartingInfo(Struct):
@@ -119,20 +121,22 @@ class BotComparison(Comparison[BotSums, BotsResult]):
 
         self.a, self.b, self.field, self.margin, self.is_fixed = a, b, field or [b], margin, games is not None
         self.contest = Contest(rules, (a.bot, b.bot), tuple(named.bot for named in self.field), table_size, seed)
-        self.blocks, self.games_a_block = ceil(most / table_size), table_size
-        choices_a_block = table_size * GAMES[rules.game].usual_choices(rules, table_size)
-        self.blocks_a_batch = max(1, _CHOICES_A_BATCH // choices_a_block)
+        # A fixed number is rounded up to whole blocks, as in a tournament, and a limit down.
+        self.blocks = ceil(most / table_size) if self.is_fixed else max(1, most // table_size)
+        self.games_a_block, self.choices_a_game = table_size, GAMES[rules.game].usual_choices(rules, table_size)
+        self.blocks_a_batch = max(1, _CHOICES_A_BATCH // (table_size * self.choices_a_game))
 
-    def play(self, blocks: range) -> BotSums:
+    def play(self, blocks: range, with_examples: bool = False) -> BotSums:
         contest, notes = self.contest, Notes()
-        sums = BotSums(games=len(blocks) * contest.size)
+        sums, not_level = BotSums(games=len(blocks) * contest.size), list[tuple[int, int]]()
         for block in blocks:
             leads, luck = play_block(contest, block, notes)
             sums.leads.observe((sum(leads) - sum(luck)) / (contest.size * contest.rules.stake))
-            if len(sums.candidates) < _CANDIDATES_KEPT:
-                sums.candidates += [(block, seat) for seat, lead in enumerate(leads) if lead][:1]
+            if with_examples:
+                not_level += [(block, seat) for seat, lead in enumerate(leads) if lead][:1]
         sums.choices, sums.partings = notes.choices, list(notes.partings.items())
         sums.faults = {name: notes.faults[bot] for name, bot in (self.a, self.b, *self.field) if notes.faults[bot]}
+        sums.examples = examples_among(not_level, contest, (self.a.name, self.b.name))
         return sums
 
     def point(self, sums: BotSums) -> Point:
@@ -155,7 +159,7 @@ class BotComparison(Comparison[BotSums, BotsResult]):
     def is_over(self, sums: BotSums) -> bool:
         return super().is_over(sums) or (not self.is_fixed and self.verdict(sums) != "undecided")
 
-    def result(self, sums: BotSums, *, ended: bool = True) -> BotsResult:
+    def result(self, sums: BotSums) -> BotsResult:
         point, verdict = self.point(sums), self.verdict(sums)
         different = sum(count for _, count in sums.partings)
         commonest = sorted(sums.partings, key=lambda each: (-each[1], each[0]))[:_PARTINGS_SHOWN]
@@ -175,7 +179,7 @@ class BotComparison(Comparison[BotSums, BotsResult]):
             choices=sums.choices,
             different_choices=different,
             partings=[PartingInfo(*parting, count, ratio(count, different)) for parting, count in commonest],
-            examples=examples_among(sums.candidates, self.contest, (self.a.name, self.b.name)) if ended else [],
+            examples=sums.examples,
             faults=sums.faults,
         )
 
@@ -205,7 +209,7 @@ _SENTENCES: dict[Verdict, str] = {
     "(95% interval {low:+.3f} to {high:+.3f}, from {games:,} games).",
     "worse": "{a} is worse than {b}: it nets {gap:.3f} stakes less a game "
     "(95% interval {low:+.3f} to {high:+.3f}, from {games:,} games).",
-    "level": "{a} and {b} are level: they differ by less than {margin:g} stakes a game "
+    "level": "{a} and {b} are level: they differ by no more than {margin:g} stakes a game "
     "(95% interval {low:+.3f} to {high:+.3f}, from {games:,} games).",
     "undecided": "It is not yet clear whether {a} is better than {b}: its lead is {difference:+.3f} stakes a game "
     "(95% interval {low:+.3f} to {high:+.3f}, from {games:,} games).",

@@ -85,7 +85,8 @@ class RuleComparison(Comparison[RuleSums, RulesResult]):
         game = GAMES[rules.game]
         self.rules, self.bots, self.seed, self.blocks = rules, bots, seed, games
         self.change = {name: self.changed.options[name] for name in change}
-        self.blocks_a_batch = max(1, _CHOICES_A_BATCH // game.usual_choices(rules, len(bots)))
+        self.choices_a_game = max(game.usual_choices(each, len(bots)) for each in (rules, self.changed))
+        self.blocks_a_batch = max(1, _CHOICES_A_BATCH // self.choices_a_game)
         self.measures = [
             "deals",
             "pot",
@@ -93,7 +94,7 @@ class RuleComparison(Comparison[RuleSums, RulesResult]):
             *(f"exits_{cause}" for cause in game.causes),
         ]
 
-    def play(self, blocks: range) -> RuleSums:
+    def play(self, blocks: range, with_examples: bool = False) -> RuleSums:
         sums = RuleSums(len(blocks), dict.fromkeys(self.measures, 0), {name: Sample() for name in self.measures})
         for game in blocks:
             seed = derive_seed(self.seed, "game", game)
@@ -106,16 +107,16 @@ class RuleComparison(Comparison[RuleSums, RulesResult]):
     def point(self, sums: RuleSums) -> Point:
         """The game's length is the measure that is watched."""
         deals = sums.differences.get("deals", Sample())
-        return Point(sums.games, rounded(deals.mean), self._interval(deals))
+        return Point(sums.games, rounded(deals.mean), self._interval("deals", deals))
 
-    def result(self, sums: RuleSums, *, ended: bool = True) -> RulesResult:
+    def result(self, sums: RuleSums) -> RulesResult:
         effects = [
             Effect(
                 measure,
                 rounded(base := sums.base[measure] / sums.games),
                 rounded(base + sample.mean),
                 rounded(sample.mean),
-                self._interval(sample),
+                self._interval(measure, sample),
             )
             for measure, sample in ((measure, sums.differences[measure]) for measure in self.measures if sums.games)
         ]
@@ -129,8 +130,11 @@ class RuleComparison(Comparison[RuleSums, RulesResult]):
             faults=sums.faults,
         )
 
-    def _interval(self, sample: Sample) -> Interval | None:
-        return sample.interval() if sample.count == self.blocks else sample.interval_at_every_look()
+    def _interval(self, measure: str, sample: Sample) -> Interval | None:
+        # A change that has not mattered yet still may: by a deal, an exit, or a pot that goes to another.
+        unseen = 0 if self.changed == self.rules else len(self.bots) if measure.startswith("net_") else 1
+        interval = sample.interval if sample.count == self.blocks else sample.interval_at_every_look
+        return interval(unseen=unseen)
 
     def _measure(self, rules: Rules, seed: str, faults: dict[str, int]) -> list[float]:
         """Play a game, and give its `measures` in order."""

@@ -52,9 +52,9 @@ def _played_again(tournament: Tournament, number: int) -> tuple[Fixture, Sequenc
         game.number: codec.decode(game.events, game.format)
         for game in tournament.faulty_games.filter(number__in=fixtures)
     }
-    lineup = Lineup(tournament, () if number in kept else fixtures[number].seating)
     if number in kept:
         return fixtures[number], kept[number]
+    lineup = Lineup(tournament, fixtures[number].seating)
     games = {
         each: kept.get(each) or fixture.play(lineup.rules, lineup.bots).events for each, fixture in fixtures.items()
     }

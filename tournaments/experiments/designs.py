@@ -45,6 +45,10 @@ class Design(Struct, kw_only=True, tag_field="kind"):
     @abstractmethod
     def name(self) -> str: ...
 
+    @property
+    @abstractmethod
+    def pinned(self) -> list[Pinned]: ...
+
     @abstractmethod
     def comparison(self) -> Comparison[Any, Any]:
         """Raises a refusal that names the field, if it cannot be played."""
@@ -62,6 +66,10 @@ class BotsDesign(Design, kw_only=True, tag="bots"):
     @property
     def name(self) -> str:
         return f"{self.a.name} against {self.b.name}"
+
+    @property
+    def pinned(self) -> list[Pinned]:
+        return [self.a, self.b, *self.field]
 
     def comparison(self) -> BotComparison:
         bots = _load(a=[self.a], b=[self.b], field=self.field)
@@ -86,6 +94,10 @@ class RulesDesign(Design, kw_only=True, tag="rules"):
     @property
     def name(self) -> str:
         return f"{self.variant} with {listed(self.change) or 'no change'}"
+
+    @property
+    def pinned(self) -> list[Pinned]:
+        return self.bots
 
     def comparison(self) -> RuleComparison:
         bots = _load(bots=self.bots)

@@ -26,11 +26,12 @@ class ExperimentWork(batches.Work[Experiment, _Played]):
     field = "experiment"
 
     def running(self) -> QuerySet[Experiment]:
-        return Experiment.objects.filter(status=Experiment.Status.RUNNING).only("design", "worked_at")
+        return Experiment.objects.filter(status=Experiment.Status.RUNNING).only("design", "sums", "worked_at")
 
     def play(self, run: Experiment, batch: Batch) -> _Played:
         comparison = design_of(run).comparison()
-        return _Played(comparison, comparison.play(batch.span))
+        so_far = msgspec.convert(run.sums, comparison.sums_type)
+        return _Played(comparison, comparison.play(batch.span, so_far.lacks_examples))
 
     def record(self, batch: Batch, result: _Played) -> bool:
         experiment, comparison = _lock(batch.experiment_id or 0), result.comparison
@@ -43,13 +44,11 @@ class ExperimentWork(batches.Work[Experiment, _Played]):
             over = comparison.is_over(sums)
             if over or not experiment.trace or sums.games >= _TRACE_GROWTH * Point(*experiment.trace[-1]).games:
                 experiment.trace.append(comparison.point(sums))
-        experiment.sums, experiment.games_played, experiment.worked_at = (
-            msgspec.to_builtins(sums),
-            sums.games,
-            timezone.now(),
-        )
+        experiment.sums, experiment.games_played = msgspec.to_builtins(sums), sums.games
+        experiment.worked_at = timezone.now()
         if sums.games:
-            experiment.result = msgspec.to_builtins(comparison.result(sums, ended=over))
+            # The example games stay in the sums alone, so that a list of experiments need not read them.
+            experiment.result = {**msgspec.to_builtins(comparison.result(sums)), "examples": []}
         if over:
             _end(experiment, Experiment.Status.FINISHED)
         experiment.save()

@@ -2,20 +2,23 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
+from math import ceil
 from typing import Any
 
 import msgspec
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Case, F, Sum, When
+from django.db.models import BigIntegerField, Case, F, Sum, When
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from games.accounts import permissions
 from games.catalog.variants import with_options
 from games.common.errors import BusyError
 from games.models import Entry, Variant
+from tournaments.comparing.comparison import Comparison
 from tournaments.comparing.of_bots import DEFAULT_MARGIN, DEFAULT_MAX_GAMES, DEFAULT_TABLE_SIZE
 from tournaments.engine import batches
 from tournaments.experiments.designs import BotsDesign, Design, Pinned, RulesDesign
@@ -23,6 +26,8 @@ from tournaments.models import Experiment
 
 # Running experiments and tournaments take turns at the workers, so this bounds one user's share.
 MOST_RUNNING = 10
+# No preset has longer games than this. One that an option makes longer counts as several.
+_CHOICES_A_GAME = 256
 
 
 def compare_bots(
@@ -40,8 +45,6 @@ def compare_bots(
     seed: str = "",
 ) -> Experiment:
     """With neither `games` nor `max_games`, the limit is the usual one or else what is left of the allowance."""
-    if games is None and max_games is None and (left := games_left(owner)) is not None and table_size > 0:
-        max_games = min(DEFAULT_MAX_GAMES, max(1, left // table_size * table_size))
     design = BotsDesign(
         **_common(variant, rules, seed),
         a=Pinned.of(a),
@@ -52,6 +55,8 @@ def compare_bots(
         max_games=max_games,
         games=games,
     )
+    if games is None and max_games is None and (left := games_left(owner)) is not None:
+        design.max_games = min(DEFAULT_MAX_GAMES, max(1, left // _weight(design.comparison())))
     return _start(owner, design)
 
 
@@ -73,9 +78,11 @@ def games_left(user: User) -> int | None:
     """Of today's allowance, or None if the user has no limit. One that is running counts in full."""
     if not permissions.has_an_allowance(user):
         return None
-    midnight = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
+    midnight = _midnight_before(timezone.now())
     cost = Case(When(status=Experiment.Status.RUNNING, then=F("games")), default=F("games_played"))
-    used = user.experiments.filter(created_at__gte=midnight).aggregate(used=Sum(cost, default=0))["used"]
+    used = user.experiments.filter(created_at__gte=midnight).aggregate(
+        used=Sum(Cast(cost, BigIntegerField()) * F("weight"), default=0)
+    )["used"]
     return max(0, settings.KILLE_EXPERIMENT_GAMES_A_DAY - int(used))
 
 
@@ -95,12 +102,13 @@ def _start(owner: User, design: Design) -> Experiment:
     with transaction.atomic():
         # One at a time for each user, or two could both find room.
         User.objects.select_for_update(no_key=True).get(pk=owner.pk)
-        _check_room(owner, comparison.most_games)
+        _check_room(owner, comparison.most_games, _weight(comparison))
         experiment = owner.experiments.create(
             kind=stored["kind"],
             name=design.name,
             design=stored,
             games=comparison.most_games,
+            weight=_weight(comparison),
             status=Experiment.Status.RUNNING,
             started_at=timezone.now(),
         )
@@ -108,18 +116,26 @@ def _start(owner: User, design: Design) -> Experiment:
     return experiment
 
 
-def _check_room(owner: User, games: int) -> None:
+def _weight(comparison: Comparison[Any, Any]) -> int:
+    return ceil(comparison.choices_a_game / _CHOICES_A_GAME)
+
+
+def _check_room(owner: User, games: int, weight: int) -> None:
     if (left := games_left(owner)) is None:
         return
-    if games > left:
-        now = timezone.now()
-        midnight = now.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=1)
+    if games * weight > left:
+        now, allowance = timezone.now(), settings.KILLE_EXPERIMENT_GAMES_A_DAY
+        counted = f", so long that each counts as {weight}" if weight > 1 else ""
+        waiting = "" if games * weight > allowance else ", or wait for midnight UTC or for a running one to end"
         raise BusyError(
-            f"This experiment may play {games:,} games, and you have {left:,} left of your "
-            f"{settings.KILLE_EXPERIMENT_GAMES_A_DAY:,} a day. Ask for fewer games, or wait until midnight UTC. "
-            "Games that an experiment did not need come back when it ends.",
+            f"This experiment may play {games:,} games{counted}, and you have {left:,} left of your {allowance:,} "
+            f"a day. Ask for fewer{waiting}.",
             code="daily_allowance",
-            seconds=int((midnight - now).total_seconds()) + 1,
+            seconds=int((_midnight_before(now) + timedelta(days=1) - now).total_seconds()) + 1,
         )
     if owner.experiments.filter(status=Experiment.Status.RUNNING).count() >= MOST_RUNNING:
         raise BusyError(f"You may have {MOST_RUNNING} experiments running. Wait for one, or cancel it.", seconds=10)
+
+
+def _midnight_before(moment: datetime) -> datetime:
+    return moment.replace(hour=0, minute=0, second=0, microsecond=0)

@@ -169,6 +169,12 @@ class Migration(migrations.Migration):
                     models.JSONField(help_text="All that decides its games, with every option and each bot's version."),
                 ),
                 ("games", models.PositiveIntegerField(help_text="The most that it will play.")),
+                (
+                    "weight",
+                    models.PositiveSmallIntegerField(
+                        default=1, help_text="How many games of the allowance each one takes."
+                    ),
+                ),
                 ("sums", models.JSONField(default=dict, help_text="Over the unbroken run of batches from the first.")),
                 (
                     "waiting",
@@ -187,7 +193,7 @@ class Migration(migrations.Migration):
                     "owner",
                     models.ForeignKey(
                         db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
+                        on_delete=django.db.models.deletion.CASCADE,
                         related_name="experiments",
                         to=settings.AUTH_USER_MODEL,
                     ),

@@ -11,12 +11,13 @@ class Experiment(Run):
         BOTS = "bots"
         RULES = "rules"
 
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="experiments", db_index=False)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="experiments", db_index=False)
     created_at = models.DateTimeField(auto_now_add=True)
     kind = models.CharField(max_length=10, choices=Kind)
     name = models.TextField()
     design = models.JSONField(help_text="All that decides its games, with every option and each bot's version.")
     games = models.PositiveIntegerField(help_text="The most that it will play.")
+    weight = models.PositiveSmallIntegerField(default=1, help_text="How many games of the allowance each one takes.")
 
     sums = models.JSONField(default=dict, help_text="Over the unbroken run of batches from the first.")
     waiting = models.JSONField(
@@ -33,4 +34,4 @@ class Experiment(Run):
         )
 
     def __str__(self) -> str:
-        return self.name
+        return f"Experiment {self.pk}"

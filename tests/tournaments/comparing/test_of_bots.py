@@ -11,7 +11,8 @@ from games.records.replaying import replay
 from games.records.results import result_of
 from games.rules.registry import PRESETS
 from tests.support.bots import Raises
-from tests.support.comparing import bots, finish
+from tests.support.comparing import bots, finish, named
+from tournaments.comparing.of_bots import BotComparison
 
 
 @pytest.mark.parametrize(
@@ -32,7 +33,7 @@ def test_it_stops_once_it_is_sure(a, b, variant, verdict, words):
 
 
 def test_it_gives_up_at_its_limit_and_a_fixed_number_is_played_out():
-    limited = finish(bots("threshold-5", "threshold-6", max_games=600))
+    limited = finish(bots("threshold-5", "threshold-6", max_games=605))
     fixed = finish(bots("threshold-5", "always-swap", games=3001, table_size=3))
 
     assert (limited.verdict, limited.games) == ("undecided", 600)
@@ -75,6 +76,15 @@ def test_it_shows_where_the_two_part_and_games_in_which_they_did():
         assert (with_a["net"]["A"], with_b["net"]["B"]) == (example.a.net, example.b.net)
         kinds = [[event["type"] for event in game["events"][: example.seq]] for game in (with_a, with_b)]
         assert (kinds[0][:-1] == kinds[1][:-1], kinds[0][-1], kinds[1][-1]) == (True, "stood", "offered")
+
+
+def test_in_a_game_of_tricks_each_parting_names_two_moves_and_a_very_long_game_is_no_example():
+    usual = finish(bots("knocker", "random", variant="femkortskille", table_size=4, games=300))
+    rules = PRESETS["femkortskille"].rules.changed({"deals": 61})
+    long = finish(BotComparison(named("knocker"), named("random"), rules=rules, seed="seed", table_size=3, games=3))
+
+    assert [each for each in usual.partings if each.a == each.b] == []
+    assert (len(usual.examples), long.examples, long.difference > 0) == (3, [], True)
 
 
 def test_a_bot_s_faults_are_reported():

@@ -40,6 +40,13 @@ def test_money_is_in_stakes_so_the_stake_changes_nothing():
     assert {each.difference for each in effects({"stake": 4}, rules=CLASSIC.changed({"stake": 2})).values()} == {0}
 
 
+def test_a_change_that_has_not_mattered_yet_is_not_said_never_to():
+    deals = effects({"pig_undoes": "chain"}, games=10)["deals"]
+
+    assert deals.ci95[0] < deals.difference == 0 < deals.ci95[1]
+    assert effects({"pig_undoes": "all"}, games=10)["deals"].ci95 == (0, 0)
+
+
 def test_a_game_of_tricks_has_its_own_causes():
     found = effects({}, rules=PRESETS["krypkille"].rules, bots=[named("creeper")] * 3, games=5)
 

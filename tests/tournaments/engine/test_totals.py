@@ -61,7 +61,7 @@ def test_it_may_have_a_hundred_million_games_and_shows_only_those_played(staff):
     assert game(staff, tournament, done)["deals"]
     assert [refusal(staff, tournament, number)["code"] for number in (done + 1, 100_000_000)] == ["not_played"] * 2
     for number in (0, 100_000_003):
-        game(staff, tournament, number, expect=404)
+        assert "1 to 100,000,002" in game(staff, tournament, number, expect=404)["errors"][0]["detail"]
 
 
 @pytest.mark.parametrize(

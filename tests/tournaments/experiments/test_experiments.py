@@ -65,6 +65,7 @@ def test_a_running_experiment_shows_what_is_known_and_keeps_it_when_cancelled(ad
     assert not batches.commit(in_hand, played(in_hand))
     assert (cancelled["status"], ada.get(path)["result"]) == ("cancelled", so_far)
     assert so_far["games"] == cancelled["games_played"] > 0
+    assert (len(so_far["examples"]), ada.all("experiments/")[0]["result"]) == (3, {**so_far, "examples": []})
 
 
 def test_a_huge_experiment_does_not_hold_up_a_tournament(ada):
@@ -92,6 +93,7 @@ def test_a_bot_is_pinned_and_an_earlier_version_can_be_named(ada):
     play_all()
 
     result = ada.get(f"experiments/{made['id']}/")["result"]
+    assert made["versions"] == {"ada.mine": 2, "ada.mine@1": 1}
     assert result["text"].startswith("ada.mine is better than ada.mine@1")
     by_command = printed("compare", "ada.mine@2", "ada.mine@3", "--variant=no-reentry", "--table-size=4")
     assert by_command["difference"] == result["difference"]
@@ -127,6 +129,28 @@ def test_the_daily_allowance(ada, bo, staff, settings):
     ada.create("experiments/", {**RULES, "games": 72})
     Experiment.objects.update(created_at=timezone.now() - timedelta(days=1))
     ada.create("experiments/", {**RULES, "games": 100})
+
+
+def test_a_limit_of_the_whole_allowance_fits_and_long_games_count_as_several(ada, bo, settings):
+    settings.KILLE_EXPERIMENT_GAMES_A_DAY = 1000
+    long = {"kind": "bots", "a": "knocker", "b": "random", "variant": "femkortskille", "rules": {"deals": 500}}
+
+    assert ada.create("experiments/", {**BOTS, "table_size": 6, "max_games": 1000})["games"] == 996
+    detail = bo.error("POST", "experiments/", {**long, "games": 24}, expect=429)["detail"]
+    assert ("each counts as 47" in detail, "midnight" in detail) == (True, False)
+    assert bo.create("experiments/", long)["games"] == 18
+    assert "154 left" in bo.error("POST", "experiments/", {**RULES, "games": 155}, expect=429)["detail"]
+
+
+def test_staff_can_stop_one_in_the_admin_without_seeing_its_question(ada, staff, client):
+    made = ada.create("experiments/", BOTS)
+    client.force_login(staff.user)
+    listing = "/admin/tournaments/experiment/"
+
+    pages = [client.get(listing), client.get(f"{listing}{made['id']}/change/")]
+    pages.append(client.post(listing, {"action": "cancel", "_selected_action": made["id"]}, follow=True))
+    assert [(page.status_code, "threshold" in page.text) for page in pages] == [(200, False)] * 3
+    assert ada.get(f"experiments/{made['id']}/")["status"] == "cancelled"
 
 
 def test_one_user_cannot_have_many_running(ada):

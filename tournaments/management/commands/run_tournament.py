@@ -1,6 +1,5 @@
-import json
 from argparse import ArgumentParser
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,11 +9,12 @@ from django.core.management import CommandError
 from django.db import transaction
 
 from games.accounts.users import local_user
-from games.bots.policy import parse_policy
+from games.bots.policy import PolicyBot
 from games.catalog import players
 from games.catalog.variants import variant_with
+from games.common.errors import ConflictError
 from games.management import base
-from games.management.bots_and_rules import add_jobs_argument, changed_rules, check_jobs
+from games.management.bots_and_rules import add_jobs_argument, changed_rules, check_jobs, read_bot
 from games.management.flags import parse_flags
 from games.management.terminal import table_text
 from games.models import Player
@@ -56,12 +56,18 @@ class Command(base.Command):
         try:
             self.play(tournament, jobs)
         except KeyboardInterrupt:
-            lifecycle.cancel(tournament.pk)
-            self.say(f"Tournament {tournament.pk} is cancelled. The games that were played count in its standings.")
+            with suppress(ConflictError):  # It has just finished.
+                lifecycle.cancel(tournament.pk)
+            tournament.refresh_from_db()
+            self.say(f"Tournament {tournament.pk} is stopped after {tournament.games_played:,} games.")
+            self.show(tournament, as_json=as_json)
             raise
         if tournament.status != Tournament.Status.FINISHED:
             raise CommandError(f"tournament {tournament.pk} {tournament.status}. {tournament.failure}")
         self.say(f"Tournament {tournament.pk}: {tournament.games:,} games from the seed {tournament.seed}")
+        self.show(tournament, as_json=as_json)
+
+    def show(self, tournament: Tournament, *, as_json: bool) -> None:
         standings = standings_of(tournament)
         self.stdout.write(msgspec.json.encode(standings).decode() if as_json else _as_table(standings))
 
@@ -92,17 +98,15 @@ def _slug(bot: str) -> str:
     path = Path(bot)
     if Player.objects.filter(slug=bot).exists() or not (path.suffix == ".json" or path.is_file()):
         return bot
-    with base.open_input(bot) as file:
-        try:
-            policy = parse_policy(json.load(file))
-        except (ValueError, RecursionError) as error:
-            raise CommandError(f"{bot} is no policy: {error}") from error
+    read = read_bot(bot)
+    if not isinstance(read, PolicyBot):
+        raise CommandError(f"{bot} is from train_expert, and cannot be stored as a bot. `compare` takes it.")
     owner, name = local_user(), path.stem[:LONGEST_NAME]
     if known := owner.players.filter(name_key=players.name_key(name), kind=Player.Kind.POLICY).first():
-        return players.change_player(known, by=owner, policy=policy).slug
+        return players.change_player(known, by=owner, policy=read.policy).slug
     if owner.players.filter(name_key=players.name_key(name)).exists():
         raise CommandError(f"{name!r} is the name of an imported player, so give {bot} another name")
-    return players.create_player(owner=owner, name=name, kind=Player.Kind.POLICY, policy=policy).slug
+    return players.create_player(owner=owner, name=name, kind=Player.Kind.POLICY, policy=read.policy).slug
 
 
 def _as_table(standings: Standings) -> str:
