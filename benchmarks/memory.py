@@ -9,6 +9,7 @@ from pathlib import Path
 from benchmarks.figures import report
 from benchmarks.installation import BOTS, environment
 
+# The smaller size. Games that are not stored are quick, so there it is ten times this.
 GAMES = 1500
 
 
@@ -30,10 +31,10 @@ def peaks(games: int) -> dict[str, int]:
             peak(home, "migrate")
         return {
             "a tournament": peak(first, "run_tournament", "--bots", ",".join(BOTS), "--games", games),
-            "a tournament that keeps totals, of ten times those": peak(
+            "a tournament that keeps totals": peak(
                 second, "run_tournament", "--bots", ",".join(BOTS), "--games", 10 * games, "--keep", "totals"
             ),
-            "a comparison, of ten times those": peak(first, "compare", "counter", "expert", "--games", 10 * games),
+            "a comparison": peak(first, "compare", "counter", "expert", "--games", 10 * games),
             "an export": peak(first, "export_games", output=export),
             "an import": peak(second, "import_games", export),
             "a rebuild": peak(first, "rebuild_history"),
@@ -45,7 +46,7 @@ def main() -> None:
     for job in small:
         ratio = large[job] / small[job]
         report(
-            f"Peak memory of {job}, {10 * GAMES:,} games against {GAMES:,}",
+            f"Peak memory of {job}, at ten times the games",
             f"{ratio:.2f}",
             "at most 1.2",
             met=ratio <= 1.2,

@@ -71,7 +71,7 @@ FIELDS = (
     Field("threshold-3", "threshold-5", "threshold-5", "classic", 13, 110),
     Field("heads", "tails", "random", "classic", 13, 110),
 )
-# For `compare_rules`, with four `threshold-5` under `no-reentry`. The first matters in about one game in fifty.
+# For `compare_rules`, with four `threshold-5` under `no-reentry`. The first seldom matters.
 CHANGES = ({"pig_undoes": "chain"}, {"harlequin": "dealt_low"})
 
 

@@ -9,6 +9,7 @@ from games.rules.cards import PACK, Card, Hand
 
 SHUFFLE_VERSION = 1
 _SORT_KEY = np.dtype(">u8")
+_HANDS_OF_ONE: list[Hand] = [(card,) for card in PACK]
 
 
 def derive_seed(seed: str, *position: str | int) -> str:
@@ -37,7 +38,7 @@ class Shuffle:
     def hands(self, deal: int, seats: Sequence[int], size: int) -> list[Hand]:
         order = self._shuffled(deal)
         if size == 1:
-            return [(PACK[order[seat]],) for seat in seats]
+            return [_HANDS_OF_ONE[order[seat]] for seat in seats]
         # While the pack allows it a seat's cards do not depend on who else is in, which keeps
         # the tables of a duplicate block alike for longer.
         places = seats if (max(seats) + 1) * size <= len(PACK) else range(len(seats))

@@ -11,6 +11,7 @@ FoldT = TypeVar("FoldT", bound=Callable[[Any, Any], None])
 
 MOST_DEALS = 1000
 MOST_SEATS = 13
+_TWICE_ROUND = [list(range(size)) * 2 for size in range(MOST_SEATS + 1)]
 _CONTAINERS = frozenset([list, dict, set])
 
 
@@ -41,7 +42,6 @@ class State(Generic[RulesT]):
     def __init__(self, rules: RulesT, size: int, dealer: int) -> None:
         self.rules = rules
         self.size = size
-        self._twice_round = list(range(size)) * 2
         self.dealer = dealer
         self.deal = 0
         self.order: tuple[int, ...] = ()
@@ -79,7 +79,7 @@ class State(Generic[RulesT]):
 
     def clockwise_from(self, seat: int) -> list[int]:
         """Every seat, from the left of this one round to itself."""
-        return self._twice_round[seat + 1 : seat + 1 + self.size]
+        return _TWICE_ROUND[self.size][seat + 1 : seat + 1 + self.size]
 
     def turn_order(self, dealer: int) -> tuple[int, ...]:
         """Those who are in, from the dealer's left."""

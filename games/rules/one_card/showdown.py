@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import cast
+from typing import Any
 
 from games.rules.cards import COPIES, CUCKOO, HARLEQUIN, RANKS, Card, Seen
 from games.rules.events import Event, WentOut
@@ -18,16 +18,14 @@ _LOWEST, _LOW_HARLEQUIN = frozenset(["lowest"]), frozenset(["low_harlequin"])
 def end_deal(state: OneCardState) -> list[Event]:
     """End a deal that was played out."""
     cards = state.cards
-    held = {seat: cards[piece] for seat, piece in state.held.items()}
+    held: dict[int, Any] = {}
+    for seat, piece in state.held.items():
+        held[seat] = cards[piece]
     if state.struck and state.is_duel:
         ending, exits = "struck", state.struck
     else:
         ending = "cuckoo" if state.cuckoo_shown else "showdown"
-        exits = (
-            _losers_whatever_is_unseen(state, held)
-            if None in held.values()
-            else losers(state, cast("dict[int, Card]", held))
-        )
+        exits = _losers_whatever_is_unseen(state, held) if None in held.values() else losers(state, held)
     events: list[Event] = [DealEnded(ending, state.order, tuple(held.values()))]
     for seat in state.order:
         if seat in exits:

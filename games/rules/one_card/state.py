@@ -17,6 +17,7 @@ from games.rules.one_card.options import OneCardRules
 from games.rules.state import State, folds
 
 Piece = int
+_NO_PIECES: frozenset[Piece] = frozenset()
 
 
 class Exchange(Struct, frozen=True, gc=False):
@@ -31,6 +32,7 @@ class Exchange(Struct, frozen=True, gc=False):
 
 
 class OneCardState(State[OneCardRules]):
+    # With those of State it has 29 attributes. At 30 CPython stores them another way, and play is 5% slower.
     def __init__(self, rules: OneCardRules, size: int, dealer: int) -> None:
         super().__init__(rules, size, dealer)
         self.chances_used = 0
@@ -38,12 +40,14 @@ class OneCardState(State[OneCardRules]):
         self._lay_out((), ())
 
     def _lay_out(self, seats: tuple[int, ...], cards: tuple[Seen, ...]) -> None:
-        self.cards: dict[Piece, Seen] = dict(zip(seats, cards, strict=True))
+        self.cards: dict[Piece, Seen] = {}
         # By seat, in turn order.
-        self.held: dict[int, Piece] = {seat: seat for seat in seats}
+        self.held: dict[int, Piece] = {}
+        for index, seat in enumerate(seats):
+            self.cards[seat], self.held[seat] = cards[index], seat
         self.face_up: set[Piece] = set()
         # The pieces that are low if they are Harlequins.
-        self.low: frozenset[Piece] = frozenset(seats if self.rules.harlequin == "dealt_low" else ())
+        self.low: frozenset[Piece] = frozenset(seats) if self.rules.harlequin == "dealt_low" else _NO_PIECES
         self.set_aside: list[Piece] = []
         self.drawn = 0
         self.waiting = list(seats)
@@ -170,7 +174,8 @@ class OneCardState(State[OneCardRules]):
         self.close_deal(event)
         if event.ending != "redeal":
             self.proposals_accepted = 0
-            self.cards.update(zip(self.held.values(), event.cards, strict=True))
+            if None in self.cards.values():
+                self.cards.update(zip(self.held.values(), event.cards, strict=True))
             self.face_up.update(self.held.values())
 
     @folds(ev.ReentryOffered)

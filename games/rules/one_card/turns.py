@@ -3,6 +3,7 @@
 from games.rules.moves import Turn
 from games.rules.one_card.moves import ACCEPT, DECLINE, LEAVE, PROPOSE_REDEAL, REENTER, REFER, STAND, SWAP
 from games.rules.one_card.state import OneCardState
+from games.rules.state import MOST_SEATS
 
 MOST_ACCEPTED_PROPOSALS = 3
 MOST_PLAYERS_TO_PROPOSE = 3
@@ -13,6 +14,7 @@ OPENING_TURN = (STAND, SWAP, PROPOSE_REDEAL)
 ANSWER = (DECLINE, ACCEPT)
 DEALERS_ANSWER = (DECLINE, ACCEPT, REFER)
 REENTRY = (LEAVE, REENTER)
+_PLAIN_TURNS = [Turn(seat, TURN) for seat in range(MOST_SEATS)]
 
 
 def next_turn(state: OneCardState) -> Turn | None:
@@ -25,7 +27,7 @@ def next_turn(state: OneCardState) -> Turn | None:
         return None
     if state.rules.redeal_proposal and _why_no_proposal(state) is None:
         return Turn(state.waiting[0], OPENING_TURN)
-    return Turn(state.waiting[0], TURN)
+    return _PLAIN_TURNS[state.waiting[0]]
 
 
 def why_not(state: OneCardState, turn: Turn, choice: str) -> str:

@@ -72,7 +72,9 @@ class OneCardSnapshot(Snapshot, kw_only=True, tag="one_card"):
 
 def conceal(event: Event, eyes: Eyes) -> Event:
     """Views and snapshots are both made from what this lets through."""
-    if type(event) is Swapped and event.seat not in eyes and event.holder not in eyes:
+    if type(event) is Swapped:
+        if event.seat in eyes or event.holder in eyes:
+            return event
         if not event.gave_face_up and not event.got_face_up:
             return Swapped(event.seat, event.holder, None, None)
         return replace(
