@@ -42,11 +42,7 @@ class HashedRandom(Random):
         return type(self), (self._secret,), self.getstate()
 
     def random(self) -> float:
-        position = self.position
-        self.position = position + 1
-        if position // _WORDS_A_HASH != self._page:
-            self._turn_to(position // _WORDS_A_HASH)
-        return (self._words[position % _WORDS_A_HASH] >> _SPARE_BITS) * _SCALE
+        return (self._word() >> _SPARE_BITS) * _SCALE
 
     def getrandbits(self, k: int, /) -> int:
         bits = 0
@@ -55,11 +51,12 @@ class HashedRandom(Random):
         return bits >> -k % 64
 
     def _word(self) -> int:
-        """All 64 bits of the next number."""
-        self.random()
-        return self._words[(self.position - 1) % _WORDS_A_HASH]
-
-    def _turn_to(self, page: int) -> None:
-        seed = self._secret if self._own_seed is None else self._own_seed
-        self._page = page
-        self._words = _WORDS.unpack(hashlib.shake_128(f"{seed}/{page}".encode()).digest(_WORDS.size))
+        position = self.position
+        self.position = position + 1
+        if (page := position // _WORDS_A_HASH) != self._page:
+            seed = self._secret if self._own_seed is None else self._own_seed
+            self._page, self._words = (
+                page,
+                _WORDS.unpack(hashlib.shake_128(f"{seed}/{page}".encode()).digest(_WORDS.size)),
+            )
+        return self._words[position % _WORDS_A_HASH]

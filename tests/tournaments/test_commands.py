@@ -4,11 +4,11 @@ import json
 import os
 import pty
 import re
-import select
 import signal
 import sqlite3
 import subprocess
-from contextlib import closing, contextmanager
+import threading
+from contextlib import closing, contextmanager, suppress
 
 import pytest
 
@@ -20,29 +20,49 @@ pytestmark = pytest.mark.processes
 PAIR = ["compare", "threshold-3", "threshold-6", "--variant", "no-reentry", "--seed", "fixed"]
 
 
+def start(service, *arguments, **options):
+    """In a process group of its own. A shell's background job ignores Ctrl-C, and the command must not inherit that."""
+    return subprocess.Popen(
+        [*service.program, *arguments],
+        env={**service.environment, "TERM": "xterm", "COLUMNS": "120"},
+        stdout=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
+        **options,
+    )
+
+
+def output_of(process):
+    """The limit only ends a test that hangs."""
+    return process.communicate(timeout=120)[0]
+
+
 @contextmanager
 def at_a_terminal(service, *arguments):
     """Gives the running command, once it has shown its progress."""
     screen, terminal = pty.openpty()
-    command = [*service.program, *arguments]
-    environment = {**service.environment, "TERM": "xterm", "COLUMNS": "120"}
-    with subprocess.Popen(
-        command, env=environment, stdout=subprocess.PIPE, stderr=terminal, text=True, start_new_session=True
-    ) as process:
+    with start(service, *arguments, stderr=terminal) as process:
         shown = bytearray()
 
-        def progress():
-            if select.select([screen], [], [], 0)[0]:
-                shown.extend(os.read(screen, 65536))
-            return re.search(rb"games: A's lead is [-+][\d.]+ \([-+][\d.]+ to [-+][\d.]+\)", shown)
+        def watch():
+            with suppress(OSError):
+                while more := os.read(screen, 65536):
+                    shown.extend(more)
 
+        def progress():
+            return re.search(rb"games: A's lead is [-+][\d.]+ \([-+][\d.]+ to [-+][\d.]+\)", bytes(shown))
+
+        watcher = threading.Thread(target=watch)
+        watcher.start()
         try:
             wait_until(progress, "the interval to be shown")
             yield process
         finally:
             process.kill()
-            os.close(screen)
             os.close(terminal)
+            watcher.join()
+            os.close(screen)
 
 
 def children(process):
@@ -72,19 +92,19 @@ def test_no_result_depends_on_the_number_of_jobs(embedded):
 
 
 def test_a_killed_worker_changes_nothing(embedded):
-    command = [*PAIR, "--games", "30000", "--json", "--jobs", "2"]
+    command = [*PAIR, "--games", "120000", "--json", "--jobs", "2"]
 
     with at_a_terminal(embedded, *command) as process:
         for pid in children(process):
             os.kill(pid, signal.SIGKILL)
         assert process.poll() is None
-        assert process.stdout.read() == embedded.run(*command).stdout
+        assert output_of(process) == embedded.run(*command).stdout
 
 
 def test_ctrl_c_prints_what_is_known_so_far(embedded):
     with at_a_terminal(embedded, *PAIR, "--games", "100000000", "--json", "--jobs", "2") as process:
         os.killpg(process.pid, signal.SIGINT)
-        result = json.loads(process.stdout.read())
+        result = json.loads(output_of(process))
 
         assert (process.wait(), children(process)) == (130, set())
     assert 0 < result["games"] < 100_000_000
@@ -99,13 +119,11 @@ def test_ctrl_c_cancels_a_tournament_and_prints_its_standings(embedded):
         with closing(sqlite3.connect(embedded.home / "kille.sqlite3", timeout=60)) as database:
             return database.execute("SELECT status, games_played FROM tournaments_tournament").fetchone() or ("", 0)
 
-    with subprocess.Popen(
-        [*embedded.program, *league], env=embedded.environment, stdout=subprocess.PIPE, start_new_session=True
-    ) as process:
+    with start(embedded, *league) as process:
         try:
             wait_until(lambda: stored()[1], "a batch to be played")
             os.killpg(process.pid, signal.SIGINT)
-            standings = json.loads(process.stdout.read())
+            standings = json.loads(output_of(process))
         finally:
             process.kill()
     assert stored() == ("cancelled", standings["games"])

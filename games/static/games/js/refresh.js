@@ -22,6 +22,8 @@ async function refresh() {
   const response = await fetch(location.href);
   if (response.status >= 500) throw new Error(response.statusText);
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("live");
+  // A button that is replaced between press and release loses its click.
+  if (region.matches(":active")) return;
   region.dataset.refresh = fresh?.dataset.refresh ?? "";
   // The address has become another kind of page, as when an open table fills.
   if (!fresh) return location.reload();
