@@ -88,7 +88,10 @@ def twin_of(table, events, viewer, rng):
     spare = list(PACK)
     for card in cards.values():
         spare.remove(card)
-    other = rng.choice([each for each in unseen if each != place] + [None] * len(spare))
+    # With the whole pack dealt, the last unseen card can be no other.
+    if not (others := [each for each in unseen if each != place] + [None] * len(spare)):
+        return None
+    other = rng.choice(others)
     change = {place: rng.choice(spare)} if other is None else {place: cards[other], other: cards[place]}
 
     twin = Match.start(rules, size, Tampered(seed, number, change))
