@@ -26,7 +26,8 @@ class ExperimentWork(batches.Work[Experiment, _Played]):
     field = "experiment"
 
     def running(self) -> QuerySet[Experiment]:
-        return Experiment.objects.filter(status=Experiment.Status.RUNNING).only("design", "sums", "worked_at")
+        # Each claim lists them all. The sums hold example games, so they are read only for the one that is played.
+        return Experiment.objects.filter(status=Experiment.Status.RUNNING).only("design", "worked_at")
 
     def play(self, run: Experiment, batch: Batch) -> _Played:
         comparison = design_of(run).comparison()
