@@ -32,7 +32,7 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --requirement $<
 	touch $@
 
-.venv/installed-dev: requirements-dev.txt .venv/installed
+.venv/installed-dev: requirements-dev.txt requirements-learning.txt .venv/installed
 	$(BIN)/python -m pip install --quiet --requirement $<
 	touch $@
 

@@ -9,6 +9,7 @@ from statistics import median
 
 from benchmarks.figures import report
 from games.analysis import duel
+from games.analysis.chances import Model
 from games.analysis.odds import odds_of
 from games.analysis.par import par
 from games.analysis.positions import position_at
@@ -60,7 +61,7 @@ def speed() -> None:
                 for seq, event in enumerate(deal.events, deal.first_seq):
                     if isinstance(event, Chose):
                         start = time.process_time()
-                        odds_of(position_at(Transcript(events), seq), model)
+                        odds_of(position_at(Transcript(events), seq), Model.built_in(model))
                         seconds.append(time.process_time() - start)
         measured = f"median {median(seconds) * 1000:.0f} ms, slowest {max(seconds) * 1000:.0f} ms of {len(seconds)}"
         target = ("under 300 ms", max(seconds) < 0.3) if size == 13 else ("", None)
@@ -70,7 +71,7 @@ def speed() -> None:
         par.cache_clear()
         events = play_game(PRESETS["classic"], [BUILT_IN["threshold-7"], *[EXPERT] * (size - 1)], SEED).events
         start = time.process_time()
-        review = review_of(Transcript(events), [""] * size)
+        review = review_of(Transcript(events), [""] * size, Model.built_in("expert"))
         choices = sum(player.choices for player in review.players)
         report(f"a first review at {size} seats, {choices} choices", f"{time.process_time() - start:.1f} s")
 

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.auth.models import User
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
@@ -35,6 +36,7 @@ class SetupForm(forms.ModelForm[Any]):
         help_text="Slugs, with spaces or commas between. One may come more than once, or as slug@VERSION.",
     )
     settings: Settings
+    user: User
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -60,6 +62,7 @@ class SetupForm(forms.ModelForm[Any]):
             self.add_error("bots" if refusal.field == "entrants" else refusal.field, str(refusal))
 
     def check(self, settings: Settings) -> Settings:
+        settings.check_may_enter(self.user)
         return settings.checked(seed=self.cleaned_data["seed"])
 
 
@@ -70,10 +73,9 @@ class ScheduleForm(SetupForm):
             self.initial["bots"] = " ".join(map(str, self.instance.entries()))
 
     def check(self, settings: Settings) -> Settings:
-        return scheduling.check(
-            Schedule(pk=self.instance.pk, cron=self.cleaned_data["cron"], timezone=self.cleaned_data["timezone"]),
-            settings,
-        )
+        timing = {name: self.cleaned_data[name] for name in ("cron", "timezone")}
+        schedule = Schedule(pk=self.instance.pk, created_by=self.instance.created_by, **timing)
+        return scheduling.check(schedule, settings, by=self.user)
 
 
 class WithActions(ForStaff):
@@ -92,6 +94,12 @@ class SetupAdmin(WithActions):
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return permissions.may_administer(request.user)
+
+    def get_form(self, request: HttpRequest, obj: Model | None = None, change: bool = False, **kwargs: Any) -> Any:
+        # Django makes a new class for each request.
+        form: Any = super().get_form(request, obj, change, **kwargs)
+        form.user = caller(request)
+        return form
 
 
 @admin.register(Tournament)

@@ -10,8 +10,8 @@ from tournaments.planning import scheduling
 
 logger = logging.getLogger(__name__)
 
-# A bot that hangs is stopped with its worker process, and its batch counts as having failed.
-_SECONDS_A_BATCH = 120
+# Bots have limits of their own. A plug-in that gets past those is stopped with its worker, and its batch has failed.
+_SECONDS_A_BATCH = 600
 
 
 @shared_task

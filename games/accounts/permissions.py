@@ -8,7 +8,7 @@ from typing import ParamSpec, TypeVar
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 
 from games.common.errors import ConflictError, ForbiddenError, RefusalError
 from games.models import Player, Seat, Table, Variant
@@ -50,8 +50,43 @@ def only_own(user: Caller, rows: QuerySet[ModelT]) -> QuerySet[ModelT]:
     return rows.filter(owner=user) if user.is_authenticated else rows.none()
 
 
-def may_read_policy(user: Caller, player: Player) -> bool:
+def listed_players(user: Caller) -> QuerySet[Player]:
+    """All but other people's private bots."""
+    players = Player.objects.all()
+    if may_administer(user):
+        return players
+    return players.filter(Q(private=False) | Q(owner=user) if user.is_authenticated else Q(private=False))
+
+
+def may_read_source(user: Caller, player: Player) -> bool:
+    """A bot's policy or script, whether or not the bot is private."""
     return _manages(user, player.owner_id)
+
+
+def check_may_read_source(user: Caller, player: Player) -> None:
+    if not may_read_source(user, player):
+        raise _denied("Only its owner may read a bot's versions.")
+
+
+def may_see_how_it_plays(user: Caller, player: Player) -> bool:
+    """The figures from which its strategy could be read off."""
+    return not player.private or may_read_source(user, player)
+
+
+def may_read_faults(user: Caller, player: Player) -> bool:
+    """Only its owner, since a fault holds the bot's cards. Staff stand for the owner of a plug-in."""
+    return may_administer(user) if player.owner_id is None else _owns(user, player.owner_id)
+
+
+def check_may_read_faults(user: Caller, player: Player) -> None:
+    if not may_read_faults(user, player):
+        raise _denied("Only its owner may read a bot's faults.")
+
+
+def check_may_use(user: Caller, player: Player, *, field: str) -> None:
+    """Seat, enter or analyse it. Staff have no more than anybody else."""
+    if player.private and not _owns(user, player.owner_id):
+        raise ForbiddenError(f"{player.slug!r} is private. Only its owner may use it.", code="private_bot", field=field)
 
 
 def own_seats(user: Caller, table: Table) -> list[int]:
@@ -73,7 +108,8 @@ def check_may_answer_for(user: Caller, player: Player) -> None:
 
 
 def check_may_seat(user: Caller, player: Player, *, field: str) -> None:
-    """Anybody may seat a bot that the service plays. People and remote bots are seated by their owner."""
+    """Anybody may seat a public bot that the service plays. People and remote bots are seated by their owner."""
+    check_may_use(user, player, field=field)
     if not player.is_automatic and not _owns(user, player.owner_id):
         raise ForbiddenError(
             f"Only its owner may seat {player.slug!r}. Leave a seat open for them.", code="not_your_player", field=field

@@ -1,20 +1,28 @@
 """How often a bot makes each move, which is what counting needs of it."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from random import Random
-from typing import Any
+from typing import Any, Self
 
 from games.bots.bot import Bot
 from games.bots.expert.bot import Expert
-from games.bots.runner import ask
+from games.bots.registry import BUILT_IN
+from games.bots.runner import choice_of
+from games.bots.scripts.bot import ScriptBot
+from games.bots.scripts.source import may_draw_lots
+from games.bots.side_by_side import side_by_side
 from games.bots.simple import RandomBot
+from games.bots.supervised import Supervised
 from games.rules.moves import Choice
 from games.rules.one_card.views import OneCardView
 
 Chances = Mapping[Choice, float]
 
 TRIES = 2000
+_FIRST_STEPS = 20
+_MOST_STEPS = 200
 
 
 class _Watched(Random):
@@ -31,26 +39,57 @@ class _Watched(Random):
         return super().getrandbits(k)
 
 
+class _Loaded(Random):
+    """A generator that gives one number, which is all that a script takes for a move."""
+
+    def __init__(self, number: float) -> None:
+        self.number = number
+
+    def random(self) -> float:
+        return self.number
+
+
 class Model:
     """A bot as a table of chances. `exact` turns false if it draws lots in a way that had to be found by trying."""
 
-    def __init__(self, bot: Bot[Any]) -> None:
-        self.bot = bot
-        self.exact = True
+    def __init__(self, bot: Bot[Any], name: str = "", *, tries: int = TRIES) -> None:
+        self.bot, self.name, self._tries = bot, name, tries
+        self.exact = not (isinstance(bot, ScriptBot) and may_draw_lots(bot.script))
         self._rng = _Watched(0)
+        self._known: dict[OneCardView, Chances] = {}
+
+    @classmethod
+    def built_in(cls, slug: str) -> Self:
+        return cls(BUILT_IN[slug], slug)
 
     def chances(self, view: OneCardView) -> Chances:
-        bot, rng = self.bot, self._rng
+        bot = self.bot
         if type(bot) is Expert:
             return bot.chances(view)
         if type(bot) is RandomBot:
             return dict.fromkeys(view.legal, 1 / len(view.legal))
-        rng.used = False
-        choice = self._choice(view)
-        if not rng.used:
+        if not isinstance(bot, Supervised):
+            return self._by_trying(view)
+        if view not in self._known:
+            self._known[view] = self._of_a_script(view) if isinstance(bot, ScriptBot) else self._by_trying(view)
+        return self._known[view]
+
+    def _by_trying(self, view: OneCardView) -> Chances:
+        self._rng.used = False
+        choice = choice_of(self.bot, view, self._rng)
+        if not self._rng.used:
             return {choice: 1.0}
         self.exact = False
-        return {choice: count / TRIES for choice, count in Counter(self._choice(view) for _ in range(TRIES)).items()}
+        return _shares([choice_of(self.bot, view, self._rng) for _ in range(self._tries)])
 
-    def _choice(self, view: OneCardView) -> Choice:
-        return ask(self.bot, view, self._rng) or view.passive
+    def _of_a_script(self, view: OneCardView) -> Chances:
+        def at_even_steps(steps: int) -> Chances:
+            rngs = (_Loaded((step + 0.5) / steps) for step in range(steps))
+            return _shares(side_by_side(partial(choice_of, self.bot, view), rngs))
+
+        first_look = at_even_steps(1 if self.exact else _FIRST_STEPS)
+        return first_look if len(first_look) == 1 else at_even_steps(min(self._tries, _MOST_STEPS))
+
+
+def _shares(choices: Sequence[Choice]) -> Chances:
+    return {choice: count / len(choices) for choice, count in Counter(choices).items()}

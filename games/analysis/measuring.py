@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from games.bots.bot import Bot
 from games.bots.runner import play_game
+from games.bots.side_by_side import side_by_side
 from games.common.intervals import Interval, mean_interval, rounded
 from games.rules.options import Rules
 from games.rules.shuffle import derive_seed
@@ -35,9 +36,12 @@ def block_nets(field: Sequence[Bot[Any]], rules: Rules, seed: str) -> list[int]:
 def net_of(own: Collection[int], field: Sequence[Bot[Any]], rules: Rules, *, blocks: int, seed: str) -> Net:
     """The net of those members of the field whose indexes are in `own`. Errors are counted over blocks."""
     size, total, squares = len(field), 0, 0
-    for block in range(blocks):
+
+    def net_in(block: int) -> int:
         nets = block_nets(field, rules, derive_seed(seed, "block", block))
-        net = sum(nets[member] for member in own)
+        return sum(nets[member] for member in own)
+
+    for net in side_by_side(net_in, range(blocks)):
         total, squares = total + net, squares + net * net
     unit = size * len(own) * rules.stake
     interval = mean_interval(blocks, Fraction(total, unit), Fraction(squares, unit * unit))

@@ -14,8 +14,9 @@ from games.analysis.chances import Chances, Model
 from games.analysis.knowledge import SLIP, Knowledge
 from games.analysis.par import Estimate, par, sampled_share
 from games.analysis.positions import Position
-from games.analysis.trial_deal import Layout, TrialDeal
-from games.bots.registry import BUILT_IN
+from games.analysis.trial_deal import TrialDeal
+from games.bots.side_by_side import side_by_side
+from games.bots.supervised import Supervised
 from games.common.intervals import Z, rounded
 from games.rules.cards import Seen
 from games.rules.moves import Choice, Forced
@@ -45,6 +46,7 @@ class Effort(NamedTuple):
 FULL = Effort(cases=21 * 21, lines=16_000, hands=6500)
 # These take so many times as long over a deal, and get fewer samples.
 _SLOW_MODELS = {"counter": 10}
+_USERS_CODE = 3
 
 
 class MoveOdds(Struct):
@@ -68,7 +70,8 @@ class Odds(Struct, kw_only=True):
 
     The others play as `model`, but an earlier choice of theirs is taken to be at random with the chance
     `slip`. `cost` is the risk of `chosen` less that of `best`. An offer of re-entry has a `price` and no
-    `best`, and its `out` is that of the next deal.
+    `best`, and its `out` is that of the next deal. `model_faults` counts the times that the model failed to choose,
+    and was taken to make the passive move.
     """
 
     seq: int
@@ -86,6 +89,7 @@ class Odds(Struct, kw_only=True):
     best: str | None
     cost: float | None
     cost_error: float | None
+    model_faults: int = 0
 
 
 class _Tally(NamedTuple):
@@ -101,21 +105,21 @@ def is_reentry(position: Position) -> bool:
     return isinstance(position.made, Reentered | Left)
 
 
-def odds_of(position: Position, model: str = DEFAULT_MODEL, *, effort: Effort = FULL, seed: int = 0) -> Odds:
+def odds_of(position: Position, model: Model, *, effort: Effort = FULL, seed: int = 0) -> Odds:
     """Raises UnseenCardError if the record lacks a card that the seat saw. The same knowledge gives the same odds."""
-    others, hands = Model(BUILT_IN[model]), effort.hands // _SLOW_MODELS.get(model, 1)
+    hands = effort.hands // (_USERS_CODE if isinstance(model.bot, Supervised) else _SLOW_MODELS.get(model.name, 1))
     if is_reentry(position):
-        view, tally = _after_reentry(position, others, hands // position.before.size, Random(seed))
+        view, tally = _after_reentry(position, model, hands // position.before.size, Random(seed))
     else:
         knowledge = Knowledge(position)
         view = knowledge.view
-        tally = _counted(knowledge, others, effort) or _sampled(knowledge, others, hands // len(view.order), seed)
+        tally = _counted(knowledge, model, effort) or _sampled(knowledge, model, hands // len(view.order), seed)
 
     anew = Estimate(0.0)
     if tally.redeal.any():
         accepted = position.before.proposals_accepted + 1
-        anew = par(view.rules, len(view.order), others.bot, accepted)[view.order.index(view.seat)]
-    plays = others.chances(view)
+        anew = par(view.rules, len(view.order), model.bot, accepted)[view.order.index(view.seat)]
+    plays = model.chances(view)
     moves = [_move_odds(move, column, tally, anew, plays.get(move, 0.0)) for column, move in enumerate(view.legal)]
 
     chosen = view.legal.index(position.made.choice)
@@ -129,7 +133,7 @@ def odds_of(position: Position, model: str = DEFAULT_MODEL, *, effort: Effort = 
         price=view.price,
         chosen=moves[chosen].move,
         forced=position.made.forced,
-        model=model,
+        model=model.name,
         slip=SLIP,
         method="exact" if tally.worth is None else "sampled",
         cases=len(tally.chances),
@@ -141,8 +145,8 @@ def odds_of(position: Position, model: str = DEFAULT_MODEL, *, effort: Effort = 
 
 
 def _counted(knowledge: Knowledge, model: Model, effort: Effort) -> _Tally | None:
-    """None if there is too much to count."""
-    if beliefs.count_of_cases(knowledge) > effort.cases:
+    """None if there is too much to count, or the model's own chances are not known exactly."""
+    if not model.exact or beliefs.count_of_cases(knowledge) > effort.cases:
         return None
     trial, legal = knowledge.trial, knowledge.view.legal
     cases = beliefs.every_case(knowledge, model)
@@ -158,7 +162,7 @@ def _counted(knowledge: Knowledge, model: Model, effort: Effort) -> _Tally | Non
             lines += 1
             if outcome.thrown_in or knowledge.seat in outcome.out:
                 (redeal if outcome.thrown_in else out)[row, legal.index(trail[0][1])] += chance
-    return _Tally(out, redeal, np.array([chance for *_, chance in cases]), None)
+    return _Tally(out, redeal, np.array([chance for *_, chance in cases]), None) if model.exact else None
 
 
 def _sampled(knowledge: Knowledge, model: Model, samples: int, seed: int) -> _Tally:
@@ -166,14 +170,16 @@ def _sampled(knowledge: Knowledge, model: Model, samples: int, seed: int) -> _Ta
     bots = [model.bot] * trial.state.size
     packs, worth = beliefs.sample(knowledge, model, samples, np.random.default_rng(seed))
     out, redeal = np.zeros((2, samples, len(legal)))
-    for row, pack in enumerate(packs):
+
+    def play(row: int) -> None:
         # Every move is tried on the same cards, so their difference is known better than either.
-        knowledge.suppose(pack)
-        for column, move in enumerate(legal):
-            branch = trial if move is legal[-1] else trial.fork()
-            branch.choose(move)
+        knowledge.suppose(packs[row])
+        for column, branch in enumerate([trial.fork() for _ in legal]):
+            branch.choose(legal[column])
             outcome = branch.play_out(bots, rng)
             out[row, column], redeal[row, column] = knowledge.seat in outcome.out, outcome.thrown_in
+
+    side_by_side(play, range(samples))
     return _Tally(out, redeal, np.full(samples, 1 / samples), worth)
 
 
@@ -185,9 +191,12 @@ def _after_reentry(position: Position, model: Model, samples: int, rng: Random) 
     places = _places_after_reentry(offered, view.seat, model)
     trials = {players: TrialDeal.of(view.rules, players) for players, _ in places}
     out = np.ones((samples, len(REENTRY)))
-    for row, (players, place) in enumerate(rng.choices(list(places), list(places.values()), k=samples)):
-        trials[players].deal(Layout.at_random(players, rng))
-        out[row, REENTRY.index(REENTER)] = place in trials[players].play_through([model.bot] * players, rng)
+
+    def goes_out(drawn: tuple[int, int]) -> bool:
+        players, place = drawn
+        return place in trials[players].play_anew([model.bot] * players, rng)
+
+    out[:, REENTRY.index(REENTER)] = side_by_side(goes_out, rng.choices(list(places), list(places.values()), k=samples))
     return view, _Tally(out, np.zeros_like(out), np.full(samples, 1 / samples), samples)
 
 

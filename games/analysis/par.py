@@ -4,8 +4,9 @@ from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
-from games.analysis.trial_deal import Layout, TrialDeal
+from games.analysis.trial_deal import TrialDeal
 from games.bots.bot import Bot
+from games.bots.side_by_side import side_by_side
 from games.common.intervals import share_interval
 from games.rules.one_card.options import OneCardRules
 
@@ -31,8 +32,7 @@ def par(rules: OneCardRules, players: int, bot: Bot[Any], proposals_accepted: in
     """By place in the turn order. Redeals are followed until a deal is played out."""
     trial, rng = TrialDeal.of(rules, players, proposals_accepted=proposals_accepted), Random(0)
     deals, exits = _HANDS // players, [0] * players
-    for _ in range(deals):
-        trial.deal(Layout.at_random(players, rng))
-        for seat in trial.play_through([bot] * players, rng):
+    for went_out in side_by_side(lambda _: trial.play_anew([bot] * players, rng), range(deals)):
+        for seat in went_out:
             exits[seat] += 1
     return tuple(sampled_share(count / deals, deals) for count in exits)

@@ -10,11 +10,11 @@ from math import hypot
 
 from msgspec import Struct
 
+from games.analysis.chances import Model
 from games.analysis.knowledge import SLIP
-from games.analysis.odds import DEFAULT_MODEL, Effort, Method, Odds, is_reentry, odds_of
+from games.analysis.odds import Effort, Method, Odds, is_reentry, odds_of
 from games.analysis.par import Estimate, par
 from games.analysis.positions import Position, ended_deals, positions
-from games.bots.registry import BUILT_IN
 from games.common.intervals import rounded
 from games.rules.cards import Seen
 from games.rules.events import WentOut
@@ -64,6 +64,7 @@ class Review(Struct, kw_only=True):
     """`deals` are those reviewed, and `next_deal` is where to go on from if the limit on choices was reached.
 
     `unjudged` counts the choices that were forced, or made on a card that the record does not give.
+    `model_faults` counts the times that the model failed to choose, and was taken to make the passive move.
     """
 
     model: str
@@ -72,6 +73,7 @@ class Review(Struct, kw_only=True):
     next_deal: int | None
     unjudged: int
     players: list[PlayerReview]
+    model_faults: int = 0
 
 
 @dataclass
@@ -82,7 +84,7 @@ class _Account:
     judged: list[tuple[Position, Odds]] = field(default_factory=list)
 
 
-def review_of(transcript: Transcript, names: Sequence[str], model: str = DEFAULT_MODEL, *, first: int = 1) -> Review:
+def review_of(transcript: Transcript, names: Sequence[str], model: Model, *, first: int = 1) -> Review:
     accounts = [_Account() for _ in names]
     deals: list[int] = []
     next_deal, choices = None, 0
@@ -98,22 +100,22 @@ def review_of(transcript: Transcript, names: Sequence[str], model: str = DEFAULT
                 accounts[odds.seat].judged.append((position, odds))
         if deal.closed and deal.closed.played_out:
             seats = deal.begun.seats
-            for place, due in enumerate(par(before.rules, len(seats), BUILT_IN[model])):
+            for place, due in enumerate(par(before.rules, len(seats), model.bot)):
                 accounts[seats[place]].pars[len(seats), place, due] += 1
         for event in deal.events:
             if type(event) is WentOut:
                 accounts[event.seat].went_out += 1
     return Review(
-        model=model,
+        model=model.name,
         slip=SLIP,
         deals=deals,
         next_deal=next_deal,
         unjudged=choices - sum(len(account.judged) for account in accounts),
-        players=[_player(seat, names[seat], account) for seat, account in enumerate(accounts)],
+        players=[_player(seat, names[seat], account, model) for seat, account in enumerate(accounts)],
     )
 
 
-def _glance(position: Position, model: str) -> Odds | None:
+def _glance(position: Position, model: Model) -> Odds | None:
     try:
         # Each has a seed of its own, so that the errors are independent.
         return None if position.made.forced else odds_of(position, model, effort=_GLANCE, seed=position.seq)
@@ -121,7 +123,7 @@ def _glance(position: Position, model: str) -> Odds | None:
         return None
 
 
-def _player(seat: int, name: str, account: _Account) -> PlayerReview:
+def _player(seat: int, name: str, account: _Account, model: Model) -> PlayerReview:
     saved = [_saved(odds) for _, odds in account.judged]
     skill, skill_error = sum(each.value for each in saved), hypot(*(each.error for each in saved))
     due = sum(each.value * times for (*_, each), times in account.pars.items())
@@ -137,7 +139,7 @@ def _player(seat: int, name: str, account: _Account) -> PlayerReview:
         skill_error=rounded(skill_error),
         luck=rounded(due - account.went_out - skill),
         luck_error=rounded(hypot(due_error, skill_error)),
-        costliest=_costliest(account.judged),
+        costliest=_costliest(account.judged, model),
     )
 
 
@@ -151,12 +153,12 @@ def _saved(odds: Odds) -> Estimate:
     )
 
 
-def _costliest(judged: Sequence[tuple[Position, Odds]]) -> list[CostlyChoice]:
+def _costliest(judged: Sequence[tuple[Position, Odds]], model: Model) -> list[CostlyChoice]:
     """Those that seemed worst are worked out again, or bad luck in the sampling would pass for a mistake."""
     suspects = sorted((each for each in judged if each[1].cost), key=lambda each: -(each[1].cost or 0))
     found = []
     for position, glance in suspects[:COSTLIEST]:
-        odds = glance if glance.method == "exact" else odds_of(position, glance.model, effort=_SECOND_LOOK)
+        odds = glance if glance.method == "exact" else odds_of(position, model, effort=_SECOND_LOOK)
         cost, error = odds.cost or 0.0, odds.cost_error or 0.0
         if odds.best and cost > error:
             found.append(CostlyChoice(odds.seq, odds.deal, odds.card, odds.chosen, odds.best, cost, error, odds.method))

@@ -108,6 +108,12 @@ class TrialDeal(Match):
             self.apply(dealing.deal(self.state, self.cards))
         return outcome.out
 
+    def play_anew(self, bots: Sequence[Bot[Any]], rng: Random) -> frozenset[int]:
+        """As `play_through`, from a random deal. This trial is left as it is, so several can be under way."""
+        twin = self.fork()
+        twin.deal(Layout.at_random(len(bots), rng))
+        return twin.play_through(bots, rng)
+
     def explore(
         self, pack: Mapping[Card, int], chances: Callable[[OneCardView], Chances], *, first: Chances | None = None
     ) -> Iterator[tuple[float, Trail, Outcome]]:

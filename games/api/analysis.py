@@ -1,7 +1,7 @@
 """The odds of a choice, the review of a table, and what-ifs. Nothing here stores anything."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from django.shortcuts import get_object_or_404
 from msgspec import Struct
@@ -9,20 +9,29 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from games.accounts import permissions
 from games.analysis import positions
+from games.analysis.chances import Model
 from games.analysis.odds import DEFAULT_MODEL, Odds, odds_of
 from games.analysis.review import MOST_CHOICES, Review, review_of
 from games.analysis.what_if import Author, Change, what_if
 from games.api.access import MayRead
+from games.api.faults import FaultInfo, unstored_fault_info
 from games.api.inputs import BySlug, CardKey, Input, Text, choice_in
 from games.api.review_queue import one_at_a_time
 from games.api.routes import route
 from games.api.shapes import DealResult, ToldEvent
 from games.api.throttling import HeavyRequestsAMinute
-from games.bots.registry import BUILT_IN, STRONGEST
+from games.bots.bot import Bot
+from games.bots.registry import STRONGEST
+from games.bots.scripts.bot import ScriptBot
+from games.bots.scripts.limits import ANALYSIS_SECONDS
+from games.bots.supervised import take_faults
+from games.catalog.bots import bot_for
+from games.catalog.players import entry_called
 from games.catalog.variants import with_options
 from games.common.errors import InvalidError
-from games.models import Table, Variant
+from games.models import Entry, Table, Variant
 from games.queries.seating import names_at
 from games.queries.transcripts import transcript_of
 from games.records.results import told
@@ -34,16 +43,20 @@ from games.rules.match import opening, rules_of
 from games.rules.one_card.game import OneCard
 from games.rules.options import Options, Rules
 from games.rules.refusals import UnseenCardError
+from games.rules.registry import GAMES
 from games.rules.visibility import Step, Transcript
 
 _CHOICE = "The `seq` of the choice's own event."
+# Of a bot that draws lots, for each view.
+_TRIES = 100
+
+ResultT = TypeVar("ResultT", Odds, Review)
 
 
 class ModelQuery(Input):
-    model = serializers.ChoiceField(
-        [slug for slug, bot in BUILT_IN.items() if OneCard.key in bot.games],
+    model = Text(
         default=DEFAULT_MODEL,
-        help_text="The built-in bot that the players are taken to play like.",
+        help_text="The bot that the players are taken to play like: the slug of a built-in bot, a policy or a script.",
     )
 
 
@@ -64,7 +77,7 @@ class Supposition(Input):
     deal = serializers.IntegerField(min_value=1, required=False, help_text="In place of `at`, to change no move.")
     variant = BySlug(Variant, required=False, help_text="By default the table's own rules.")
     rules = serializers.DictField(required=False, help_text="The options that differ from those.")
-    bot = serializers.ChoiceField(list(BUILT_IN), required=False, help_text="The bot that takes over.")
+    bot = Text(required=False, allow_blank=True, help_text="The bot that takes over: built in, a policy or a script.")
     seed = Text(max_length=100, default="kille", help_text="For the bot, and for cards that the record lacks.")
 
 
@@ -77,6 +90,7 @@ class WhatIf(Struct, kw_only=True):
     """`events` is the deal as it would have gone, numbered on from the stored ones before it, and `result` its end.
 
     `actual` is how it did end, if it did. `made_up` are the cards that the record lacks, taken at random.
+    `faults` are the bot's, and only its owner gets them.
     """
 
     deal: int
@@ -88,6 +102,7 @@ class WhatIf(Struct, kw_only=True):
     choices: list[WhoChose]
     made_up: list[Card]
     events: list[ToldEvent]
+    faults: list[FaultInfo]
 
 
 class ChoiceOdds(APIView):
@@ -97,8 +112,9 @@ class ChoiceOdds(APIView):
     def get(self, request: Request, id: str, query: dict[str, Any]) -> Odds:
         """The chance of going out after each legal move, given only what the seat knew. One-card Kille only."""
         position = positions.position_at(_transcript(request, id), query["at"])
+        model = _model(request, query["model"])
         try:
-            return odds_of(position, query["model"])
+            return _unless_too_slow(model, odds_of(position, model))
         except UnseenCardError as error:
             reason = "The player had seen a card that the record does not give."
             raise InvalidError(reason, code=error.code, field="at") from None
@@ -112,9 +128,10 @@ class TableReview(APIView):
         """Each player's costliest choices, luck and skill, over the deals that are public. One-card Kille only."""
         table = get_object_or_404(Table, pk=id)
         transcript, names = transcript_of(table, request.user), names_at(table.pk)
+        model = _model(request, query["model"])
         return one_at_a_time(
-            ("review", table.pk, table.seq, table.status, names, query),
-            lambda: review_of(transcript, names, query["model"], first=query["from_deal"]),
+            ("review", table.pk, table.seq, table.status, names, query, model.bot.version),
+            lambda: _unless_too_slow(model, review_of(transcript, names, model, first=query["from_deal"])),
         )
 
 
@@ -131,20 +148,26 @@ class DealWhatIf(APIView):
             deal = positions.deal_of_choice(transcript, events, change.seq)
         else:
             deal = positions.public_deal(transcript, events, body["deal"], field="deal")
-        rules, bot = _rules(rules_of(opening(events)), body), _bot(game, body.get("bot"))
+        rules = _rules(rules_of(opening(events)), body)
+        entry, bot = _bot(request, body.get("bot") or STRONGEST[game.key], game.key, field="bot")
 
-        other = what_if(events, deal, rules=rules, change=change, bot=BUILT_IN[bot], seed=body["seed"])
+        other = what_if(events, deal, rules=rules, change=change, bot=bot, seed=body["seed"])
         steps = [Step(seq, deal.number, event) for seq, event in enumerate(other.deal.events, deal.first_seq)]
         return WhatIf(
             deal=deal.number,
             rules=rules.options,
-            bot=bot,
+            bot=str(entry),
             seed=body["seed"],
             actual=_result(game, deal, names),
             result=_result(game, other.deal, names),
             choices=[WhoChose(seq, by) for seq, by in other.authors.items()],
             made_up=other.made_up,
             events=told(game, steps, names),
+            faults=[
+                unstored_fault_info(fault, entry.version)
+                for fault in take_faults(bot)
+                if permissions.may_read_faults(request.user, entry.player)
+            ],
         )
 
 
@@ -171,10 +194,33 @@ def _rules(own: Rules, body: dict[str, Any]) -> Rules:
     return with_options(rules, {"stake": own.stake, **body.get("rules", {})})
 
 
-def _bot(game: Game[Any], slug: str | None) -> str:
-    if slug and game.key not in BUILT_IN[slug].games:
-        raise InvalidError(f"{slug} does not play {game.name}.", code="wrong_game", field="bot")
-    return slug or STRONGEST[game.key]
+def _bot(request: Request, name: str, game: str, *, field: str) -> tuple[Entry, Bot[Any]]:
+    try:
+        entry = entry_called(name)
+        bot = bot_for(entry)
+    except InvalidError as error:
+        raise InvalidError(str(error), code="invalid_choice", field=field) from None
+    permissions.check_may_use(request.user, entry.player, field=field)
+    if game not in bot.games:
+        code = "invalid_choice" if field == "model" else "wrong_game"
+        raise InvalidError(f"{name} does not play {GAMES[game].name}.", code=code, field=field)
+    if isinstance(bot, ScriptBot):
+        # It may be asked thousands of times, so it gets one sum for the whole request.
+        bot.seconds_left, bot.seconds_gained = ANALYSIS_SECONDS, 0
+    return entry, bot
+
+
+def _model(request: Request, name: str) -> Model:
+    return Model(_bot(request, name, OneCard.key, field="model")[1], name, tries=_TRIES)
+
+
+def _unless_too_slow(model: Model, result: ResultT) -> ResultT:
+    """An error is part of how a bot plays, and is counted. After a time-out the figures would not be the bot's."""
+    faults = take_faults(model.bot)
+    if any(fault.kind == "timeout" for fault in faults):
+        raise InvalidError(f"{model.name} is too slow to be the model here.", code="too_slow", field="model")
+    result.model_faults = sum(fault.count for fault in faults)
+    return result
 
 
 def _result(game: Game[Any], deal: DealEvents, names: Sequence[str]) -> DealResult | None:

@@ -47,7 +47,7 @@ class PlayerStats(Figures):
     def get(self, request: Request, query: dict[str, Any]) -> object:
         """How each player has done. Money is in stakes."""
         player = query.pop("player", None)
-        return results_of(stats.PlayerStats)(stats.players(stats.Selection(**query), player))
+        return results_of(stats.PlayerStats)(stats.players(stats.Selection(**query), player, reader=request.user))
 
 
 class CardStats(Figures):

@@ -2,25 +2,34 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema_field
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, Struct, UnsetType, structs
 from rest_framework import serializers
+from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 
 from games.accounts import permissions
+from games.accounts.rate_limits import spend_heavy_request
 from games.accounts.users import caller
+from games.api.faults import FaultInfo, TrialInfo, api_root, fault_info, trials_of
 from games.api.inputs import Input, Paged, Text
-from games.api.routes import SlugViewSet, page_of_type, paged, paging, route
+from games.api.routes import SlugViewSet, detail, page_of_type, paged, paging, results_of, route
 from games.bots.policy import Policy, PolicyError, parse_policy
 from games.bots.registry import installed_bots
-from games.catalog import players
+from games.bots.scripts.limits import SCRIPT_BYTES
+from games.catalog import bots, players
+from games.common.times import Instant
 from games.db.paging import page_of
-from games.models import Player
+from games.models import BotVersion, Player
+from games.queries.faults import recent_faults
 from games.records.record import LONGEST_NAME
 from games.rules.registry import GAMES
 
 
 class PlayerInfo(Struct):
-    """`kind` is `person`, `bot`, `policy` or `remote`. A single policy bot shows `policy` to its owner and staff."""
+    """`kind` is `person`, `bot`, `policy`, `script`, `remote`, or `local` for a class that a command read from a file.
+
+    A single bot shows its `policy` or `script` to its owner and staff, and a script's `trial` to its owner.
+    """
 
     slug: str
     name: str
@@ -30,7 +39,19 @@ class PlayerInfo(Struct):
     version: int | None
     description: str
     anonymous: bool
+    private: bool
     policy: Policy | UnsetType = UNSET
+    script: str | UnsetType = UNSET
+    trial: list[TrialInfo] | UnsetType = UNSET
+
+
+class VersionInfo(Struct):
+    """A remote bot's version is only a number."""
+
+    version: int
+    created_at: Instant
+    policy: Policy | UnsetType = UNSET
+    script: str | UnsetType = UNSET
 
 
 @extend_schema_field(Policy)  # type: ignore[arg-type]
@@ -50,30 +71,41 @@ class PlayerFilter(Paged):
 
 class PlayerVersion(Input):
     version = serializers.IntegerField(
-        min_value=1, max_value=2**31 - 1, required=False, help_text="An earlier version of a policy."
+        min_value=1, max_value=2**31 - 1, required=False, help_text="An earlier version of a policy or script."
     )
 
 
-class RemoteGames(Input):
+class BotInput(Input):
+    script = serializers.CharField(
+        required=False,
+        trim_whitespace=False,
+        help_text=f"Python text that defines `choose(view)`, of at most {SCRIPT_BYTES // 1024} KiB.",
+    )
+    private = serializers.BooleanField(
+        required=False, help_text="Only you may seat, enter or analyse a private bot. A new script is private."
+    )
+    version = serializers.IntegerField(
+        min_value=1, max_value=2**31 - 1, required=False, help_text="Of a remote bot. Ratings keep versions apart."
+    )
     games = serializers.ListField(
         child=serializers.ChoiceField(list(GAMES)),
         allow_empty=False,
         required=False,
-        help_text="The games that a remote bot plays; by default all.",
+        help_text="The games that a script or remote bot plays; by default all.",
     )
 
 
-class NewPlayer(RemoteGames):
+class NewPlayer(BotInput):
     name = Text(max_length=LONGEST_NAME)
     kind = serializers.ChoiceField(
-        ["person", "policy", "remote"],
+        ["person", "policy", "remote", "script"],
         required=False,
-        help_text="By default `policy` if one is given, or else `person`.",
+        help_text="By default `policy` or `script` if one is given, or else `person`.",
     )
     policy = PolicyField(required=False)
 
 
-class PlayerChange(RemoteGames):
+class PlayerChange(BotInput):
     name = Text(max_length=LONGEST_NAME, required=False)
     kind = serializers.ChoiceField(
         ["person", "remote"], required=False, help_text="Offer a player as a remote bot, or stop doing so."
@@ -85,16 +117,15 @@ class PlayerChange(RemoteGames):
 class Players(SlugViewSet):
     @route("list_players", page_of_type(PlayerInfo), query=PlayerFilter)
     def list(self, request: Request, query: dict[str, Any]) -> object:
-        """People and bots, the oldest first."""
+        """People and bots, the oldest first. Other people's private bots are left out."""
         window = paging(query)
         filters = {
             "kind": query.get("kind"),
             "owner__username": query.get("owner"),
             "name_key": players.name_key(query.get("name", "")),
         }
-        found = Player.objects.filter(**{name: value for name, value in filters.items() if value}).select_related(
-            "owner"
-        )
+        found = permissions.listed_players(request.user).select_related("owner")
+        found = found.filter(**{name: value for name, value in filters.items() if value})
         page = page_of(found, newest_first=False, **window)
         return paged(request, page, [player_info(player) for player in page.rows])
 
@@ -102,21 +133,45 @@ class Players(SlugViewSet):
     def retrieve(self, request: Request, slug: str, query: dict[str, Any]) -> PlayerInfo:
         player = get_object_or_404(Player, slug=slug)
         if query:
-            player.version = get_object_or_404(player.policies, **query).version
-        return _with_policy(player, request)
+            player.version = get_object_or_404(player.versions, **query).version
+        return _with_source(player, request)
 
     @route("create_player", PlayerInfo, code=201, body=NewPlayer)
     def create(self, request: Request, body: dict[str, Any]) -> PlayerInfo:
-        """Make a player of your own: a person, a policy bot or a remote bot."""
-        body.setdefault("kind", Player.Kind.POLICY if "policy" in body else Player.Kind.PERSON)
-        return _with_policy(players.create_player(owner=caller(request), **body), request)
+        """Make a player of your own: a person, a policy bot, a script or a remote bot.
+
+        A script is tried in a few games first. One that does not load is refused, with its `line`.
+        """
+        body.setdefault("kind", next((kind for kind in ("policy", "script") if kind in body), Player.Kind.PERSON))
+        if "script" in body:
+            spend_heavy_request(request)
+        return _with_source(players.create_player(owner=caller(request), **body), request)
 
     @route("change_player", PlayerInfo, body=PlayerChange)
     def partial_update(self, request: Request, slug: str, body: dict[str, Any]) -> PlayerInfo:
-        """Rename a player of yours, make it anonymous, or give it a new policy."""
-        return _with_policy(
+        """Rename a player of yours, make it anonymous, or give it a new policy or script."""
+        if "script" in body:
+            spend_heavy_request(request)
+        return _with_source(
             players.change_player(get_object_or_404(Player, slug=slug), by=caller(request), **body), request
         )
+
+    @route("list_player_versions", page_of_type(VersionInfo), query=Paged)
+    @detail("get", permission_classes=[IsAuthenticated])
+    def versions(self, request: Request, slug: str, query: dict[str, Any]) -> object:
+        """The versions of a bot of yours, the last first."""
+        player = get_object_or_404(Player, slug=slug)
+        permissions.check_may_read_source(request.user, player)
+        page = page_of(player.versions.all(), **paging(query))
+        return paged(request, page, [VersionInfo(row.version, row.created_at, **_source(row)) for row in page.rows])
+
+    @route("list_player_faults", results_of(FaultInfo))
+    @detail("get", permission_classes=[IsAuthenticated])
+    def faults(self, request: Request, slug: str) -> object:
+        """The recent faults of a bot of yours, the last first. One from a live table waits until its deal is public."""
+        player = get_object_or_404(Player, slug=slug)
+        permissions.check_may_read_faults(request.user, player)
+        return {"results": [fault_info(fault, root=api_root(request)) for fault in recent_faults(player)]}
 
 
 def player_info(player: Player) -> PlayerInfo:
@@ -126,15 +181,25 @@ def player_info(player: Player) -> PlayerInfo:
         name=player.name,
         kind=str(player.kind),
         owner=player.owner.username if player.owner else None,
-        games=list(players.games_of(player)),
+        games=list(bots.games_of(player)),
         version=player.version,
         description=bot.description if bot else "",
         anonymous=player.anonymous,
+        private=player.private,
     )
 
 
-def _with_policy(player: Player, request: Request) -> PlayerInfo:
+def _with_source(player: Player, request: Request) -> PlayerInfo:
     info = player_info(player)
-    if player.kind == Player.Kind.POLICY and permissions.may_read_policy(request.user, player):
-        info.policy = players.policy_of(player)
-    return info
+    if not (player.owner_id and player.is_automatic and permissions.may_read_source(request.user, player)):
+        return info
+    version = bots.version_of(player)
+    if player.kind == Player.Kind.SCRIPT and permissions.may_read_faults(request.user, player):
+        info.trial = trials_of(version)
+    return structs.replace(info, **_source(version))
+
+
+def _source(version: BotVersion) -> dict[str, Any]:
+    if version.policy is not None:
+        return {"policy": parse_policy(version.policy)}
+    return {"script": version.script} if version.script else {}

@@ -19,6 +19,8 @@ class Bot(ABC, Generic[ViewT]):
     version = 1
     # The keys of the games that it plays.
     games: Collection[str] = ("one_card",)
+    # How long it may take over a move. None is no limit, as a debugger needs.
+    move_seconds: float | None = 1.0
 
     @abstractmethod
     def choose(self, view: ViewT, rng: Random) -> Choice:

@@ -1,7 +1,6 @@
-"""Making and changing players, and finding the bot behind one."""
+"""Making, changing and finding players."""
 
 import secrets
-from collections.abc import Collection
 from typing import Any, cast
 
 import msgspec
@@ -9,42 +8,45 @@ from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 
 from games.accounts import permissions
-from games.bots.bot import Bot
-from games.bots.policy import Policy, PolicyBot, parse_policy
-from games.bots.registry import installed_bot, installed_bots, split_version
+from games.bots.policy import Policy
+from games.bots.registry import installed_bot, split_version
+from games.bots.scripts.bot import ScriptBot
+from games.bots.scripts.source import tidy_script
+from games.bots.scripts.trial import try_out
+from games.catalog.bots import games_of, policy_of, version_of
 from games.catalog.slugs import free_slug, own_slug
-from games.common.errors import ConflictError, InvalidError
+from games.common.errors import InvalidError
 from games.common.text import is_printable, near_match, quoted, tidy_name
-from games.models import Entry, Player, PolicyVersion
+from games.models import Entry, Player
 from games.rules.registry import GAMES
-
-
-class BotMissingError(ConflictError):
-    def __init__(self, player: Player, version: int | None) -> None:
-        super().__init__(f"Version {version} of the bot {player.slug!r} is not installed.", code="bot_missing")
 
 
 def name_key(name: str) -> str:
     return tidy_name(name).casefold()
 
 
-@transaction.atomic
 def create_player(
     *,
     owner: User,
     name: str,
     kind: str = Player.Kind.PERSON,
     policy: Policy | None = None,
+    script: str | None = None,
     games: list[str] | None = None,
+    version: int | None = None,
+    private: bool | None = None,
 ) -> Player:
+    """A script is private unless it is said not to be. Only a remote bot states its `version`."""
     if (kind == Player.Kind.POLICY) != (policy is not None):
         raise InvalidError("A policy bot, and no other player, has a policy.", code="invalid", field="policy")
+    if (kind == Player.Kind.SCRIPT) != (script is not None):
+        raise InvalidError("A script bot, and no other player, has a script.", code="invalid", field="script")
     _check_name_is_free(owner, name)
-    player = _new_player(owner, name, kind)
-    if policy is not None:
-        _add_policy(player, policy)
-    if games is not None:
-        _set_games(player, games)
+    tried = None if script is None else _tried(script, games)
+    with transaction.atomic():
+        player = _new_player(owner, name, kind)
+        private = kind == Player.Kind.SCRIPT if private is None else private
+        _set_up_bot(player, policy=policy, tried=tried, games=games, version=version, private=private)
     return player
 
 
@@ -54,49 +56,45 @@ def person_called(owner: User, name: str) -> tuple[Player, bool]:
     return found or _new_player(owner, name, Player.Kind.PERSON), not found
 
 
-@transaction.atomic
 def change_player(
     player: Player,
     *,
     by: User,
     name: str | None = None,
     kind: str | None = None,
-    policy: Policy | None = None,
-    games: list[str] | None = None,
     anonymous: bool = False,
+    policy: Policy | None = None,
+    script: str | None = None,
+    games: list[str] | None = None,
+    version: int | None = None,
+    private: bool | None = None,
 ) -> Player:
-    """Rename a player, offer it as a remote bot, give it a new version of its policy, or make it anonymous.
+    """Change what is given. A policy or script that differs from the latest makes a new version.
 
     Its slug stays, except that an anonymous player's must lose the name.
     """
     permissions.check_may_change_player(by, player)
-    owner = cast("User", player.owner)
-    player = Player.objects.select_for_update(no_key=True).get(pk=player.pk)
-    if anonymous and name is not None:
-        raise InvalidError("An anonymous player cannot be given a name.", code="invalid", field="name")
-    if anonymous and not player.anonymous:
-        name = f"Anonymous {secrets.token_hex(4)}"
-        player.slug = free_slug(Player, own_slug(owner, name, fallback="player"))
-    if name is not None:
-        if name_key(name) != player.name_key:
-            _check_name_is_free(owner, name)
-        player.anonymous, player.name, player.name_key = anonymous, tidy_name(name), name_key(name)
-        _save(player)
-    if kind is not None:
-        if player.is_automatic:
-            raise InvalidError("A policy bot stays one.", code="invalid", field="kind")
-        if owner.players.filter(name_key=player.name_key, kind=kind).exclude(pk=player.pk).exists():
-            reason = f"Another player of that kind is called {player.name!r}. Rename one of them first."
-            raise InvalidError(reason, code="unique", field="kind")
-        player.kind, player.games = kind, player.games if kind == player.kind else None
-        _save(player)
-    if policy is not None:
-        if player.kind != Player.Kind.POLICY:
-            raise InvalidError("Only a policy bot has a policy.", code="invalid", field="policy")
-        if policy != policy_of(player):
-            _add_policy(player, policy)
-    if games is not None:
-        _set_games(player, games)
+    if script is not None and player.kind != Player.Kind.SCRIPT:
+        raise InvalidError("Only a script bot has a script.", code="invalid", field="script")
+    tried = None if script is None else _tried(script, games or list(games_of(player)))
+    with transaction.atomic():
+        player = Player.objects.select_for_update(no_key=True).get(pk=player.pk)
+        _rename(player, name, anonymous=anonymous)
+        if kind is not None:
+            _change_kind(player, kind)
+        _set_up_bot(player, policy=policy, tried=tried, games=games, version=version, private=private)
+    return player
+
+
+@transaction.atomic
+def note_local_class(owner: User, name: str, *, source: str, games: list[str]) -> Player:
+    """The private player under which a class from a local file is counted. A changed file is a new version."""
+    player = owner.players.filter(name_key=name_key(name), kind=Player.Kind.LOCAL).first()
+    player = player or _new_player(owner, name, Player.Kind.LOCAL)
+    if not player.version or version_of(player).script != source:
+        _add_version(player, script=source)
+    player.private, player.games = True, games
+    player.save()
     return player
 
 
@@ -110,53 +108,15 @@ def entry_called(name: str, *, field: str | None = None) -> Entry:
             f"There is no player {quoted(slug)}{near_match(slug, built_in)}.", code="does_not_exist", field=field
         )
     if version is not None and not _has_version(player, version):
-        latest = (
-            f"Its latest is {player.version}." if player.version else "Only built-in and policy bots have versions."
-        )
-        raise InvalidError(f"{slug!r} has no version {version}. {latest}", code="no_such_version", field=field)
+        latest = f"Its latest is {player.version}." if player.is_automatic else "It is named by its slug alone."
+        raise InvalidError(f"{slug!r} has no version {version} to play. {latest}", code="no_such_version", field=field)
     return Entry(player, version)
 
 
 def _has_version(player: Player, version: int) -> bool:
     if player.kind == Player.Kind.BOT:
         return installed_bot(player.slug, version) is not None
-    return player.policies.filter(version=version).exists()
-
-
-def policy_of(player: Player, version: int | None = None) -> Policy:
-    return parse_policy(player.policies.get(version=version or player.version or 1).policy)
-
-
-def games_of(player: Player) -> Collection[str]:
-    """The keys of the games that the player can sit down to."""
-    if player.kind == Player.Kind.BOT:
-        bot = installed_bots().get(player.slug)
-        return bot.games if bot else ()
-    return PolicyBot.games if player.kind == Player.Kind.POLICY else player.games or GAMES
-
-
-def check_plays(player: Player, game: str, *, field: str) -> None:
-    if not games_of(player):
-        raise InvalidError(f"The bot {player.slug!r} is not installed any more.", code="bot_missing", field=field)
-    if game not in games_of(player):
-        raise InvalidError(f"The bot {player.slug!r} does not play {GAMES[game].name}.", code="wrong_game", field=field)
-
-
-def bot_of(player: Player, version: int | None) -> Bot[Any]:
-    """The bot that makes an automatic player's moves, in the version that a tournament or table pinned."""
-    if player.kind == Player.Kind.POLICY:
-        return PolicyBot(policy_of(player, version), version or 1)
-    bot = installed_bot(player.slug, version)
-    if bot is None:
-        raise BotMissingError(player, version)
-    return bot
-
-
-def bot_for(entry: Entry, *, field: str | None = None) -> Bot[Any]:
-    """For a use that has no table at which a person or a remote bot could be asked."""
-    if not entry.player.is_automatic:
-        raise InvalidError(f"{entry.player.slug!r} is not a built-in or policy bot.", code="not_a_bot", field=field)
-    return bot_of(entry.player, entry.version)
+    return player.is_automatic and player.versions.filter(version=version).exists()
 
 
 def _new_player(owner: User, name: str, kind: str) -> Player:
@@ -183,14 +143,73 @@ def _name_taken(name: str) -> InvalidError:
     return InvalidError(f"There is a player called {tidy_name(name)!r} already.", code="unique", field="name")
 
 
-def _add_policy(player: Player, policy: Policy) -> None:
+def _rename(player: Player, name: str | None, *, anonymous: bool) -> None:
+    owner = cast("User", player.owner)
+    if anonymous and name is not None:
+        raise InvalidError("An anonymous player cannot be given a name.", code="invalid", field="name")
+    if anonymous and not player.anonymous:
+        name = f"Anonymous {secrets.token_hex(4)}"
+        player.slug = free_slug(Player, own_slug(owner, name, fallback="player"))
+    if name is not None:
+        if name_key(name) != player.name_key:
+            _check_name_is_free(owner, name)
+        player.anonymous, player.name, player.name_key = anonymous, tidy_name(name), name_key(name)
+        _save(player)
+
+
+def _change_kind(player: Player, kind: str) -> None:
+    if player.is_automatic:
+        raise InvalidError("A bot that the service plays stays one.", code="invalid", field="kind")
+    if kind == player.kind:
+        return
+    if Player.objects.filter(owner=player.owner_id, name_key=player.name_key, kind=kind).exists():
+        reason = f"Another player of that kind is called {player.name!r}. Rename one of them first."
+        raise InvalidError(reason, code="unique", field="kind")
+    player.kind, player.games, player.version, player.private = kind, None, None, False
+    _save(player)
+
+
+def _tried(script: str, games: list[str] | None) -> dict[str, Any]:
+    """The fields of a script's version. The trial may take a second or two, so no lock is held for it."""
+    bot = ScriptBot(tidy_script(script), games=[game for game in GAMES if game in (games or GAMES)])
+    return {"script": bot.script, "trial": msgspec.to_builtins(try_out(bot))}
+
+
+def _set_up_bot(
+    player: Player,
+    *,
+    policy: Policy | None,
+    tried: dict[str, Any] | None,
+    games: list[str] | None,
+    version: int | None,
+    private: bool | None,
+) -> None:
+    if policy is not None:
+        if player.kind != Player.Kind.POLICY:
+            raise InvalidError("Only a policy bot has a policy.", code="invalid", field="policy")
+        if not player.version or policy != policy_of(player):
+            _add_version(player, policy=msgspec.to_builtins(policy))
+    if tried is not None:
+        if not player.version or tried["script"] != version_of(player).script:
+            _add_version(player, **tried)
+        else:
+            player.versions.filter(version=player.version).update(trial=tried["trial"])
+    if version is not None:
+        if player.kind != Player.Kind.REMOTE:
+            raise InvalidError("Only a remote bot states its version.", code="invalid", field="version")
+        player.version = player.versions.get_or_create(version=version)[0].version
+    if games is not None:
+        if player.kind not in (Player.Kind.REMOTE, Player.Kind.SCRIPT):
+            reason = "Only a script or a remote bot says which games it plays."
+            raise InvalidError(reason, code="invalid", field="games")
+        player.games = [game for game in GAMES if game in games]
+    if private is not None:
+        if private and player.kind == Player.Kind.PERSON:
+            raise InvalidError("Only a bot can be private.", code="invalid", field="private")
+        player.private = private
+    player.save()
+
+
+def _add_version(player: Player, **fields: Any) -> None:
     player.version = (player.version or 0) + 1
-    player.save(update_fields=["version"])
-    PolicyVersion.objects.create(player=player, version=player.version, policy=msgspec.to_builtins(policy))
-
-
-def _set_games(player: Player, games: list[str]) -> None:
-    if player.kind != Player.Kind.REMOTE:
-        raise InvalidError("Only a remote bot says which games it plays.", code="invalid", field="games")
-    player.games = [game for game in GAMES if game in games]
-    player.save(update_fields=["games"])
+    player.versions.create(version=player.version, **fields)

@@ -65,9 +65,11 @@ class BusyError(RefusalError):
 
 
 class UnavailableError(BusyError):
-    """The database is down."""
+    """A part of the service is down: by default the database."""
 
     status = HTTPStatus.SERVICE_UNAVAILABLE
 
-    def __init__(self) -> None:
-        super().__init__("The database does not answer. Try again shortly.", seconds=5, code="database_unavailable")
+    def __init__(
+        self, reason: str = "The database does not answer. Try again shortly.", *, code: str = "database_unavailable"
+    ) -> None:
+        super().__init__(reason, seconds=5, code=code)

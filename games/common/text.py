@@ -21,6 +21,11 @@ def is_printable(text: str) -> bool:
     )
 
 
+def as_printable(text: str) -> str:
+    """The text with what is not printable written as an escape, so that it is safe in a terminal and a database."""
+    return text if is_printable(text) else "".join(char if is_printable(char) else ascii(char)[1:-1] for char in text)
+
+
 def quoted(value: object) -> str:
     """Somebody's input, short and printable enough to stand in a message."""
     text = repr(value)

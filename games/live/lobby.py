@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from games.accounts import permissions
-from games.catalog.players import check_plays
+from games.catalog.bots import check_plays
 from games.catalog.variants import hold
 from games.common import limits
 from games.common.errors import ConflictError, InvalidError

@@ -1,37 +1,23 @@
 """Moves at a live table. Each locks the table, goes through the rules, and is one commit to the log."""
 
-from collections.abc import Sequence
 from datetime import timedelta
-from random import Random
-from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
 from games.accounts import permissions
-from games.bots.bot import Bot
-from games.bots.runner import generators, play_on
-from games.catalog.players import BotMissingError, bot_of
 from games.common.errors import ConflictError, InvalidError
 from games.history import log, store
 from games.history.deriving import Played, Sitter
 from games.history.new_tables import stamp
-from games.live import directors
+from games.live import directors, remote_faults
+from games.live.seated_bots import SeatedBots
 from games.models import Player, Table
 from games.rules.events import Chose
 from games.rules.match import Match
-from games.rules.moves import Choice
 from games.rules.refusals import IllegalMoveError, RulesError
 from games.rules.shuffle import Shuffle
-from games.rules.views import View
-
-
-class _MissingBot(Bot[View]):
-    """Sits in for a bot that an upgrade took away in mid-game."""
-
-    def choose(self, view: View, rng: Random) -> Choice:
-        raise LookupError
 
 
 def lock(table_id: int) -> Table:
@@ -61,7 +47,15 @@ def make_move(table_id: int, *, by: User, seat: int, choice: str, after: int) ->
     """
     # Even a move that comes too late shows that its bot is there.
     directors.note_call(by.players.filter(seats__table=table_id, seats__number=seat))
-    return _make_move(table_id, by, seat, choice, after)
+    try:
+        return _make_move(table_id, by, seat, choice, after)
+    except IllegalMoveError as error:
+        with transaction.atomic():
+            if (table := lock(table_id)).seq == after:
+                remote_faults.note_illegal(table, choice)
+        raise InvalidError(
+            str(error), code=error.code, field="move", legal_moves=error.turn.moves, legal_cards=error.turn.cards
+        ) from None
 
 
 @transaction.atomic
@@ -85,10 +79,8 @@ def _make_move(table_id: int, by: User, seat: int, choice: str, after: int) -> T
     match = Match(events, Shuffle(table.seed))
     try:
         match.play(seat, choice)
-    except IllegalMoveError as error:
-        raise InvalidError(
-            str(error), code=error.code, field="move", legal_moves=error.turn.moves, legal_cards=error.turn.cards
-        ) from None
+    except IllegalMoveError:
+        raise
     except RulesError as error:
         raise InvalidError(str(error), code=error.code, field="seat", legal_moves=[]) from None
     _play_on(table, match)
@@ -98,15 +90,21 @@ def _make_move(table_id: int, by: User, seat: int, choice: str, after: int) -> T
 def time_out(table: Table) -> None:
     """Make the passive move for the player on turn, at a table that the caller has locked."""
     match = Match(log.read(table.pk), Shuffle(table.seed))
-    match.choose(match.view().passive, "timeout")
-    if table.on_turn_id is not None:
-        directors.director_of(table).note_timeout(table, table.on_turn_id)
+    # A script that is on turn has not been asked yet. The last commit only paused there.
+    if table.on_turn and not table.on_turn.is_automatic:
+        view = match.view()
+        if table.illegal_at == table.seq:
+            match.choose(view.passive, "fault")
+        else:
+            match.choose(view.passive, "timeout")
+            remote_faults.note_timeout(table, view)
+        directors.director_of(table).note_timeout(table, table.on_turn.pk)
     _play_on(table, match)
 
 
 def _close(table: Table, status: Table.Status) -> None:
     table.status, table.seed = status, ""
-    table.deadline = table.waiting_for = table.on_turn = table.bot_states = None
+    table.deadline = table.waiting_for = table.on_turn = table.bot_states = table.bot_clocks = None
 
 
 def _play_on(table: Table, match: Match) -> None:
@@ -114,39 +112,23 @@ def _play_on(table: Table, match: Match) -> None:
     director = directors.director_of(table)
     seats = list(table.seats.select_related("player").order_by("number"))
     players = [seat.player for seat in seats if seat.player]
-    bots = [_bot_for(player, seat.bot_version) for player, seat in zip(players, seats, strict=True)]
-    if not director.plays_on_without_a_bot and any(isinstance(bot, _MissingBot) for bot in bots):
+    bots = SeatedBots(table, seats)
+    if bots.one_is_missing and not director.plays_on_without_a_bot:
         _close(table, Table.Status.CANCELLED)
     else:
         absent = director.absent(table)
-        _make_automatic_moves(table, match, bots, [player.pk in absent for player in players])
+        bots.play_on(match, absent=[player.pk in absent for player in players])
         _wait_or_close(table, players[match.turn.seat] if match.turn else None)
     sitters = [Sitter(player.pk) for player in players]
     store.extend(Played(table, sitters, match.events, match.state))
 
 
-def _bot_for(player: Player, version: int | None) -> Bot[Any] | None:
-    try:
-        return bot_of(player, version) if player.is_automatic else None
-    except BotMissingError:
-        return _MissingBot()
-
-
-def _make_automatic_moves(table: Table, match: Match, bots: Sequence[Bot[Any] | None], absent: Sequence[bool]) -> None:
-    # Each generator goes on from where the last move left it, so the game is the one that `play_game` gives.
-    rngs = generators(table.seed, table.size)
-    for rng, state in zip(rngs, table.bot_states or (), strict=False):
-        rng.setstate(state)
-    play_on(match, bots, rngs)
-    while match.turn and absent[match.turn.seat]:
-        match.choose(match.view().passive, "timeout")
-        play_on(match, bots, rngs)
-    table.bot_states = [rng.getstate() for rng in rngs]
-
-
 def _wait_or_close(table: Table, on_turn: Player | None) -> None:
     if on_turn is None:
         _close(table, Table.Status.FINISHED)
+    elif on_turn.is_automatic:
+        table.status, table.on_turn, table.waiting_for = Table.Status.PLAYING, on_turn, None
+        table.deadline = timezone.now()
     else:
         table.status, table.on_turn, table.waiting_for_id = Table.Status.PLAYING, on_turn, on_turn.owner_id
         table.deadline = timezone.now() + timedelta(seconds=table.move_seconds or 0)

@@ -1,5 +1,7 @@
 """The choices that wait for a user's players."""
 
+from typing import Any
+
 from django.contrib.auth.models import User
 from msgspec import Struct
 
@@ -8,6 +10,7 @@ from games.history import log
 from games.models import Player, Table
 from games.queries.seating import seated_at
 from games.rules.cards import Card
+from games.rules.match import view_after
 from games.rules.views import Snapshot
 from games.rules.visibility import Transcript
 
@@ -15,7 +18,10 @@ MOST_AT_ONCE = 100
 
 
 class WaitingTurn(Struct):
-    """A choice that waits for you. Answer with `POST tables/{table}/moves/`, giving `seat` and `after`."""
+    """A choice that waits for you. Answer with `POST tables/{table}/moves/`, giving `seat` and `after`.
+
+    `view` is all that the seat knows, as a script gets it, less `random`.
+    """
 
     table: str
     seat: int
@@ -26,6 +32,7 @@ class WaitingTurn(Struct):
     price: int | None
     deadline: Instant
     state: Snapshot
+    view: dict[str, Any]
 
 
 def waiting_turns(user: User, player: Player | None = None) -> list[WaitingTurn]:
@@ -52,6 +59,7 @@ def waiting_turns(user: User, player: Player | None = None) -> list[WaitingTurn]
                     state.price,
                     table.deadline,
                     state,
+                    view_after(events).as_dict(),
                 )
             )
     return turns

@@ -1,22 +1,22 @@
 """Naming bots and rules on the command line. The database is opened only for what is stored there."""
 
-import json
+import sys
 from argparse import ArgumentParser
+from contextlib import redirect_stdout
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import msgspec
 from django.core.management import CommandError
 
 from games.bots.bot import Bot
-from games.bots.expert.bot import Expert
-from games.bots.expert.policy import ExpertPolicy
-from games.bots.policy import PolicyBot, parse_policy
+from games.bots.class_bot import supervised
 from games.bots.registry import installed_bot, installed_bots, split_version
 from games.common.parallel import every_core
 from games.common.text import near_match, quoted
 from games.management import base
+from games.management.bot_files import BotFile
+from games.management.fault_reports import FaultReports
 from games.rules.one_card.options import OneCardRules
 from games.rules.options import Rules
 from games.rules.refusals import InvalidOptionError
@@ -24,9 +24,16 @@ from games.rules.registry import DEFAULT_VARIANT, GAMES, PRESETS
 
 MOST_PLAYS = 100_000_000
 MOST_JOBS = 256
+BOT_HELP = "A slug, slug@VERSION, a policy file, a script (mine.py) or a class (mine.py:Wary)."
 
 
 class BotsAndRulesCommand(base.Command):
+    def execute(self, *args: Any, **options: Any) -> Any:
+        self.faults = FaultReports(self.say)
+        # What a bot's class prints must not get into the results.
+        with redirect_stdout(sys.stderr):
+            return super().execute(*args, **options)
+
     def add_rules_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--variant", default=DEFAULT_VARIANT, help=f"By default {DEFAULT_VARIANT}.")
         parser.add_argument("--rules", default="{}", metavar="JSON", help="The options that differ from the variant's.")
@@ -48,19 +55,19 @@ class BotsAndRulesCommand(base.Command):
         return rules
 
     def bot_of(self, name: str) -> Bot[Any]:
-        """By its slug or `slug@VERSION`, or from a policy file: a user's, or one that `train_expert` wrote."""
+        """By its slug or `slug@VERSION`, or from a file."""
         slug, version = split_version(name)
         if slug in installed_bots():
             if bot := installed_bot(slug, version):
-                return bot
+                return supervised(bot)
             raise CommandError(f"version {version} of the bot {slug!r} is not installed")
-        if name.endswith(".json") or Path(name).is_file():
-            return read_bot(name)
+        if file := BotFile.named(name):
+            return file.read()
         if "." not in slug:
-            raise CommandError(f"there is no bot or policy file {quoted(name)}{near_match(name, installed_bots())}")
+            raise CommandError(f"there is no bot or file {quoted(name)}{near_match(name, installed_bots())}")
         self.prepare_database()
-        players = import_module("games.catalog.players")
-        stored: Bot[Any] = players.bot_for(players.entry_called(name))
+        entry = import_module("games.catalog.players").entry_called(name)
+        stored: Bot[Any] = import_module("games.catalog.bots").bot_for(entry)
         return stored
 
 
@@ -96,14 +103,3 @@ def check_counts(**counts: int) -> None:
     for name, count in counts.items():
         if not 1 <= count <= MOST_PLAYS:
             raise CommandError(f"--{name.replace('_', '-')} must be from 1 to {MOST_PLAYS:,}")
-
-
-def read_bot(name: str) -> Bot[Any]:
-    with base.open_input(name) as file:
-        try:
-            data = json.load(file)
-            if isinstance(data, dict) and "duels" in data:
-                return Expert(msgspec.convert(data, ExpertPolicy))
-            return PolicyBot(parse_policy(data))
-        except (ValueError, RecursionError, msgspec.ValidationError) as error:
-            raise CommandError(f"{name} is no policy: {error}") from error

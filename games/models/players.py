@@ -13,10 +13,12 @@ class Player(models.Model):
         PERSON = "person"
         BOT = "bot", "Built-in or plug-in bot"
         POLICY = "policy", "Policy bot"
+        SCRIPT = "script", "Script"
         REMOTE = "remote", "Remote bot"
+        LOCAL = "local", "Class from a local file"
 
     # The kinds whose moves the service makes.
-    AUTOMATIC = (Kind.BOT, Kind.POLICY)
+    AUTOMATIC = (Kind.BOT, Kind.POLICY, Kind.SCRIPT, Kind.LOCAL)
 
     slug = models.CharField(max_length=220, unique=True)
     name = models.CharField(max_length=LONGEST_NAME)
@@ -28,7 +30,8 @@ class Player(models.Model):
     )
     version = models.PositiveIntegerField(null=True, blank=True, help_text="Of the bot's code or policy.")
     anonymous = models.BooleanField(default=False)
-    games = models.JSONField(null=True, blank=True, help_text="The games that a remote bot plays; empty for all.")
+    private = models.BooleanField(default=False, help_text="Only its owner may seat, enter or analyse it.")
+    games = models.JSONField(null=True, blank=True, help_text="Those that a script or remote bot plays; empty for all.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -74,12 +77,14 @@ def with_version(name: str, version: int | None) -> str:
     return name if version is None else f"{name[: LONGEST_NAME - len(str(version)) - 1]}@{version}"
 
 
-class PolicyVersion(models.Model):
-    """One version of a policy bot. It never changes, so a tournament can pin it."""
+class BotVersion(models.Model):
+    """One version of a user's bot. It never changes, so a tournament can pin it. A remote bot's is only a number."""
 
-    player = models.ForeignKey(Player, models.CASCADE, related_name="policies", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="versions", db_index=False)
     version = models.PositiveIntegerField()
-    policy = models.JSONField()
+    policy = models.JSONField(null=True, blank=True)
+    script = models.TextField(blank=True, help_text="For a local class, the text of its file, which is never run.")
+    trial = models.JSONField(null=True, blank=True, help_text="How a script did when it was uploaded.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -97,6 +97,8 @@ class Table(models.Model):
     # Only for tables that are played move by move.
     seed = models.CharField(max_length=32, blank=True, editable=False)
     bot_states = models.JSONField(null=True, editable=False, help_text="Of each seat's generator, between moves.")
+    bot_clocks = models.JSONField(null=True, editable=False, help_text="The seconds left for each seat's script.")
+    illegal_at = models.IntegerField(null=True, editable=False, help_text="The `seq` at a remote bot's illegal move.")
     move_seconds = models.IntegerField(null=True, blank=True)
     deadline = models.DateTimeField(null=True, blank=True, help_text="For the next move, or for an open table to fill.")
     waiting_for = models.ForeignKey(

@@ -4,9 +4,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 from msgspec import Struct
 
+from games.accounts.permissions import Caller, may_see_how_it_plays
 from games.common.intervals import Interval, ratio, rounded
 from games.history import counters, ratios
 from games.history.tallies import WHOLE_TABLE
@@ -57,7 +59,10 @@ class ReentryReturn(Struct):
 
 
 class PlayerStats(Struct):
-    """`games`, `wins` and nets are of finished games only. `swaps` is how often each card was offered at a turn."""
+    """`games`, `wins` and nets are of finished games only. `swaps` is how often each card was offered at a turn.
+
+    For somebody else's private bot, `swaps` is empty.
+    """
 
     player: str
     name: str
@@ -119,7 +124,7 @@ class VariantStats(Struct):
     endings: dict[str, int]
 
 
-def players(selection: Selection, player: Player | None = None) -> list[PlayerStats]:
+def players(selection: Selection, player: Player | None = None, *, reader: Caller | None = None) -> list[PlayerStats]:
     """The players, those with the most games first."""
     tallies = (
         selection.tallies().filter(player_id=player.pk)
@@ -127,8 +132,8 @@ def players(selection: Selection, player: Player | None = None) -> list[PlayerSt
         else selection.tallies().exclude(player_id=WHOLE_TABLE)
     )
     sums = _sums(tallies, "player_id")
-    found = Player.objects.filter(pk__in=tallies.values("player_id")).only("slug", "name")
-    rows = [_player(each, sums[each.pk]) for each in found if each.pk in sums]
+    found = Player.objects.filter(pk__in=tallies.values("player_id")).only("slug", "name", "private", "owner_id")
+    rows = [_player(each, sums[each.pk], reader or AnonymousUser()) for each in found if each.pk in sums]
     return sorted(rows, key=lambda row: (-row.games, row.player))
 
 
@@ -180,9 +185,10 @@ def _sums(tallies: QuerySet[Tally], by: str) -> dict[int, Sums]:
     return sums
 
 
-def _player(player: Player, sums: Sums) -> PlayerStats:
+def _player(player: Player, sums: Sums, reader: Caller) -> PlayerStats:
     games, wins = sums[counters.GAMES], sums[counters.WINS]
     paid, taken = sums.stakes(counters.REENTRY_PAID), sums.stakes(counters.REENTRY_TAKEN)
+    swaps = ratios.SWAPPED if may_see_how_it_plays(reader, player) else {}
     return PlayerStats(
         player=player.slug,
         name=player.name,
@@ -204,7 +210,7 @@ def _player(player: Player, sums: Sums) -> PlayerStats:
             rounded(taken),
             rounded(taken - paid),
         ),
-        swaps={card.value: sums.share(swapped) for card, swapped in ratios.SWAPPED.items()},
+        swaps={card.value: sums.share(swapped) for card, swapped in swaps.items()},
     )
 
 

@@ -33,6 +33,15 @@ def fold(events: Sequence[Event]) -> Any:
     return state
 
 
+def view_after(events: Sequence[Event]) -> View:
+    """What the seat knows whose choice is due after these events."""
+    state = fold(events)
+    game = GAMES[state.rules.game]
+    if (turn := game.turn(state)) is None:
+        raise NoChoiceError("nobody has a choice to make")
+    return game.view(state, turn)
+
+
 class Match:
     """A game's events so far, their fold in `state`, and the choice that is due in `turn`."""
 

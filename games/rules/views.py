@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from games.rules.cards import Card
 from games.rules.moves import Choice, Turn
@@ -13,6 +13,8 @@ from games.rules.state import MOST_SEATS, State
 Eyes = frozenset[int]
 BYSTANDER: Eyes = frozenset()
 EYES_OF: tuple[Eyes, ...] = tuple(frozenset([seat]) for seat in range(MOST_SEATS))
+
+_RANKS = {card.value: card.rank for card in Card}
 
 
 class View(Struct, frozen=True, gc=False):
@@ -36,6 +38,11 @@ class View(Struct, frozen=True, gc=False):
     def describe(self, choice: Choice) -> str:
         """A legal choice, in words that mean the same wherever the `situation` is the same."""
         return str(choice)
+
+    def as_dict(self) -> dict[str, Any]:
+        """For scripts and remote bots, once it is made into JSON. They cannot ask a card for its rank."""
+        fields = structs.asdict(self)
+        return {"game": fields["rules"].game, **fields, "ranks": _RANKS}
 
 
 class SeatSnapshot(Struct, kw_only=True):

@@ -5,6 +5,7 @@ from django.contrib import auth, messages
 from django.contrib.auth import views
 from django.contrib.auth.decorators import login_not_required, login_required
 from django.contrib.messages.views import SuccessMessageMixin
+from django.db.models import Case, When
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
@@ -16,6 +17,7 @@ from knox.models import AuthToken
 
 from games.accounts import users
 from games.accounts.users import caller
+from games.models import Player
 from games.web.forms import LoginForm, SignupForm
 
 _MOST_PLAYERS = 100
@@ -59,7 +61,8 @@ def account(request: HttpRequest) -> HttpResponse:
     context = {
         "secret": users.create_token(user)[1] if request.method == "POST" else None,
         "tokens": AuthToken.objects.filter(user=user).order_by("-created"),
-        "players": user.players.order_by("pk")[:_MOST_PLAYERS],
+        # Bots first, since an import can make hundreds of people.
+        "players": user.players.order_by(Case(When(kind=Player.Kind.PERSON, then=1), default=0), "pk")[:_MOST_PLAYERS],
     }
     return render(request, "games/account.html", context)
 

@@ -12,6 +12,7 @@ from django.db.models import Q
 
 from games.accounts.logins import login_limits
 from games.catalog import players
+from games.catalog.bots import games_of
 from games.common import limits
 from games.common.errors import BusyError, RefusalError
 from games.common.text import is_printable
@@ -41,19 +42,20 @@ class Form(forms.Form):
             self.add_error(field if field in self.fields else None, str(refusal))
 
 
+class NameField(forms.CharField):
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        if not is_printable(value):
+            raise forms.ValidationError("Control characters are not allowed.")
+
+
 class JoinForm(Form):
-    name = forms.CharField(label="Your name at the table", max_length=LONGEST_NAME)
+    name = NameField(label="Your name at the table", max_length=LONGEST_NAME)
 
     def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.user = user
         self.fields["name"].initial = user.username[:LONGEST_NAME]
-
-    def clean_name(self) -> str:
-        name: str = self.cleaned_data["name"]
-        if not is_printable(name):
-            raise forms.ValidationError("Control characters are not allowed.")
-        return name
 
     def player(self) -> Player:
         """The user's person of that name, who is made if the name is new."""
@@ -81,7 +83,9 @@ class NewTableForm(JoinForm):
     def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
         super().__init__(*args, user=user, **kwargs)
         at_hand = Q(owner=None) | Q(owner=user)
-        self._bots = Player.objects.filter(at_hand, kind__in=Player.AUTOMATIC).order_by("pk")
+        self._bots = (
+            Player.objects.filter(at_hand, kind__in=Player.AUTOMATIC).exclude(kind=Player.Kind.LOCAL).order_by("pk")
+        )
         fields: dict[str, Any] = self.fields
         fields["variant"].queryset = Variant.objects.filter(at_hand).order_by("pk")
         fields["bot"].queryset = self._bots
@@ -98,7 +102,7 @@ class NewTableForm(JoinForm):
         return [Entry(self.player()), *[None] * data["friends"], *company]
 
     def _company(self, game: str) -> list[Player]:
-        able = {bot.slug: bot for bot in self._bots.filter(owner=None) if game in players.games_of(bot)}
+        able = {bot.slug: bot for bot in self._bots.filter(owner=None) if game in games_of(bot)}
         return [able[slug] for slug in _COMPANY if slug in able] or list(able.values())
 
 

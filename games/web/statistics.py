@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
+from games.accounts import permissions
 from games.api.filters import StatsFilter
 from games.api.players import player_info
 from games.models import Player
@@ -52,9 +53,11 @@ def statistics(request: HttpRequest) -> HttpResponse:
 def player(request: HttpRequest, slug: str) -> HttpResponse:
     found = get_object_or_404(Player.objects.select_related("owner"), slug=slug)
     filters = Filters(StatsFilter, request.GET, first=_MAIN_FILTERS)
-    figures = None if filters.errors else next(iter(stats.players(stats.Selection(**filters.values), found)), None)
+    rows = [] if filters.errors else stats.players(stats.Selection(**filters.values), found, reader=request.user)
+    figures = rows[0] if rows else None
     context = {
         "player": player_info(found),
+        "is_own_bot": found.kind != Player.Kind.PERSON and permissions.may_read_faults(request.user, found),
         "filters": filters,
         "figures": figures,
         "swaps_chart": figures and _swaps_chart(figures.swaps),

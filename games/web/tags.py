@@ -12,12 +12,14 @@ from django.urls import reverse
 from django.utils.html import format_html, json_script
 
 from games.accounts import permissions
+from games.bots.faults import view_text
 from games.common.intervals import Interval
 from games.queries.listings import TableInfo
 from games.rules.card_names import NAMES
 from games.rules.cards import Card
 
 register = template.Library()
+register.filter(view_text)
 
 _FACES = "games/cards.svg"
 _NOTHING = "–"

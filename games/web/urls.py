@@ -4,7 +4,7 @@ from django.templatetags.static import static
 from django.urls import path, re_path
 from django.views.generic import RedirectView
 
-from games.web import accounts, history, importing, lobby, preview, statistics, tables, variants
+from games.web import accounts, bots, history, importing, lobby, preview, statistics, tables, variants
 
 urlpatterns = [
     path("play/", lobby.new_table, name="play"),
@@ -26,6 +26,8 @@ urlpatterns = [
     path("logout/", LogoutView.as_view(), name="logout"),
     path("signup/", accounts.sign_up, name="signup"),
     path("account/", accounts.account, name="account"),
+    path("account/bots/new/", bots.new_script, name="new-script"),
+    re_path(r"^account/bots/(?P<slug>[\w.@+-]+)/$", bots.bot, name="bot"),
     path("account/password/", accounts.PasswordChange.as_view(), name="password"),
     path("account/tokens/<slug:key>/revoke/", accounts.revoke_token, name="token-revoke"),
     # For the admin's pages, which name no icon.

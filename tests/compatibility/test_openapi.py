@@ -7,7 +7,7 @@ import pytest
 from tests.support.release import released
 
 THEN = released("openapi")
-PROSE = {"description", "summary", "title", "examples", "tags"}
+PROSE = {"description", "summary", "title", "examples", "tags", "x-spec-enum-id"}
 UPPER_LIMITS = {"maximum", "maxLength", "maxItems"}
 LOWER_LIMITS = {"minimum", "minLength", "minItems"}
 
@@ -29,6 +29,8 @@ def withdrawn(now, then, path="", *, sent=False):
         if sent and is_schema and name in UPPER_LIMITS | LOWER_LIMITS:
             limit = now.get(name, value)
             found += [f"{here} is tighter"] if (limit < value if name in UPPER_LIMITS else limit > value) else []
+        elif sent and is_schema and name == "enum" and name not in now:
+            continue  # Any value may be sent now.
         elif name not in now:
             found.append(f"{here} is gone")
         else:

@@ -54,7 +54,7 @@ class Schedules(IdViewSet):
     def partial_update(self, request: Request, id: str, body: dict[str, Any]) -> ScheduleInfo:
         """Change the runs to come."""
         timing = take(body, *_TIMING)
-        return _info(scheduling.change(_schedule(id).pk, timing=timing, settings=body))
+        return _info(scheduling.change(_schedule(id).pk, timing=timing, settings=body, by=caller(request)))
 
     @route("delete_schedule", code=204)
     def destroy(self, request: Request, id: str) -> None:

@@ -1,13 +1,16 @@
 """What the two kinds of comparison have in common: blocks that are played in batches, and added up in order."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from msgspec import Struct
 
 from games.bots.bot import Bot
+from games.bots.faults import BotFault, FaultLog
+from games.bots.scripts.bot import ScriptBot
+from games.bots.supervised import take_faults
 from games.common.errors import InvalidError
 from games.common.intervals import Interval
 from games.common.parallel import in_order
@@ -16,6 +19,8 @@ from games.rules.refusals import TableSizeError
 from games.rules.registry import GAMES
 
 MOST_GAMES = 100_000_000
+# Scripts are slower, and a batch must stay short. With fewer, too few views would be sent at a time.
+_CHOICES_WITH_SCRIPTS = 12_000
 
 
 class NamedBot(NamedTuple):
@@ -27,9 +32,13 @@ class Sums(Struct):
     """What some batches came to. An experiment stores this, so a field is only ever added, with a default."""
 
     games: int = 0
+    # By bot, one for each cause. They are for the bot's author, so an experiment takes them out before it stores this.
+    causes: dict[str, list[BotFault]] = {}
 
     def add(self, other: Self) -> None:
         self.games += other.games
+        for name, faults in other.causes.items():
+            self.causes[name] = list(FaultLog([*self.causes.get(name, ()), *faults]))
 
     @property
     def lacks_examples(self) -> bool:
@@ -52,6 +61,7 @@ class Comparison(ABC, Generic[SumsT, ResultT]):
     """The batches follow from the settings alone, so the result is the same however they are shared out."""
 
     sums_type: type[SumsT]
+    bots: Sequence[NamedBot]
     # At most, for one that may stop sooner.
     blocks: int
     blocks_a_batch: int
@@ -90,6 +100,18 @@ class Comparison(ABC, Generic[SumsT, ResultT]):
                 yield sums
                 if self.is_over(sums):
                     return
+
+
+def has_scripts(bots: Iterable[NamedBot]) -> bool:
+    return any(isinstance(named.bot, ScriptBot) for named in bots)
+
+
+def choices_a_batch(usual: int, bots: Iterable[NamedBot]) -> int:
+    return _CHOICES_WITH_SCRIPTS if has_scripts(bots) else usual
+
+
+def take_causes(bots: Iterable[NamedBot]) -> dict[str, list[BotFault]]:
+    return {name: faults for name, bot in bots if (faults := take_faults(bot))}
 
 
 def check_games(games: int, *, field: str) -> None:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from games.records.record import LONGEST, Heading
 from games.records.writing import as_json, record_of
 from games.rules.events import Chose
-from games.rules.match import Match
+from games.rules.match import view_after
 from games.rules.visibility import steps
 from tournaments.comparing.lines import A, B, Contest, play_line
 
@@ -65,5 +65,5 @@ def _example(contest: Contest, block: int, seat: int, names: tuple[str, str]) ->
             str(made.choice) if isinstance(made, Chose) else "", end.net[seat] / contest.rules.stake, record
         )
 
-    situation = Match(games[A].events[: seq - 1], games[A].cards).view().situation
+    situation = view_after(games[A].events[: seq - 1]).situation
     return Example(seat, deal, seq, situation, game(A), game(B))

@@ -16,6 +16,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from games.bots.bot import Bot
+from games.bots.faults import BotFault
 from games.bots.runner import ask, take_turn
 from games.rules.match import Match
 from games.rules.moves import Choice
@@ -141,7 +142,9 @@ class _Block:
                 chosen: dict[Choice, Lines] = {}
                 for bot, sits_in in seating[seat]:
                     if own := lines & sits_in:
-                        choice = ask(bot, view, dealer.rng(seat, made[seat])) or self._fault(bot, view)
+                        choice = ask(bot, view, dealer.rng(seat, made[seat]))
+                        if isinstance(choice, BotFault):
+                            choice = self._fault(bot, view)
                         chosen[choice] = chosen.get(choice, 0) | own
                 made[seat] += 1
                 if self.noting and lines >> 2 * seat & _BOTH == _BOTH:

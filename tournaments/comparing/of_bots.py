@@ -7,11 +7,22 @@ from typing import Literal, Self
 
 from msgspec import Struct, field
 
+from games.bots.side_by_side import side_by_side
 from games.common.errors import InvalidError
 from games.common.intervals import Interval, ratio, rounded
 from games.rules.options import Options, Rules
 from games.rules.registry import GAMES
-from tournaments.comparing.comparison import Comparison, NamedBot, Point, Sums, check_games, check_plays, check_size
+from tournaments.comparing.comparison import (
+    Comparison,
+    NamedBot,
+    Point,
+    Sums,
+    check_games,
+    check_plays,
+    check_size,
+    choices_a_batch,
+    take_causes,
+)
 from tournaments.comparing.estimates import Sample
 from tournaments.comparing.examples import MOST_EXAMPLES, Example, examples_among
 from tournaments.comparing.lines import Contest, Notes, Parting, play_block
@@ -67,7 +78,7 @@ class BotsResult(Struct, kw_only=True, tag_field="kind", tag="bots"):
     """`difference` is A's mean net less B's, in stakes a game, and `text` is the verdict as a sentence.
 
     Of the `choices` that both faced, they made `different_choices`. `partings` are the commonest of those.
-    `faults` counts, by bot, the moves that were made for it because it raised or answered illegally.
+    `faults` counts, by bot, the moves that were made for it after an error, an illegal answer or a time-out.
     """
 
     verdict: Verdict
@@ -120,23 +131,28 @@ class BotComparison(Comparison[BotSums, BotsResult]):
                 check_plays(named, rules, field=name)
 
         self.a, self.b, self.field, self.margin, self.is_fixed = a, b, field or [b], margin, games is not None
+        self.bots = [a, b, *self.field]
         self.contest = Contest(rules, (a.bot, b.bot), tuple(named.bot for named in self.field), table_size, seed)
         # A fixed number is rounded up to whole blocks, as in a tournament, and a limit down.
         self.blocks = ceil(most / table_size) if self.is_fixed else max(1, most // table_size)
         self.games_a_block, self.choices_a_game = table_size, GAMES[rules.game].usual_choices(rules, table_size)
-        self.blocks_a_batch = max(1, _CHOICES_A_BATCH // (table_size * self.choices_a_game))
+        self.blocks_a_batch = max(1, choices_a_batch(_CHOICES_A_BATCH, self.bots) // (table_size * self.choices_a_game))
 
     def play(self, blocks: range, with_examples: bool = False) -> BotSums:
         contest, notes = self.contest, Notes()
         sums, not_level = BotSums(games=len(blocks) * contest.size), list[tuple[int, int]]()
-        for block in blocks:
-            leads, luck = play_block(contest, block, notes)
+        results = side_by_side(lambda block: play_block(contest, block, notes), blocks)
+        for block, (leads, luck) in zip(blocks, results, strict=True):
             sums.leads.observe((sum(leads) - sum(luck)) / (contest.size * contest.rules.stake))
             if with_examples:
                 not_level += [(block, seat) for seat, lead in enumerate(leads) if lead][:1]
         sums.choices, sums.partings = notes.choices, list(notes.partings.items())
-        sums.faults = {name: notes.faults[bot] for name, bot in (self.a, self.b, *self.field) if notes.faults[bot]}
+        sums.faults = {name: notes.faults[bot] for name, bot in self.bots if notes.faults[bot]}
+        sums.causes = take_causes(self.bots)
         sums.examples = examples_among(not_level, contest, (self.a.name, self.b.name))
+        # The examples repeat moves that are counted already. Only a time-out there is news.
+        for name, again in take_causes(self.bots).items():
+            sums.causes[name] = sums.causes.get(name, []) + [fault for fault in again if fault.kind == "timeout"]
         return sums
 
     def point(self, sums: BotSums) -> Point:

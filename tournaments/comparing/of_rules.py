@@ -7,6 +7,7 @@ from typing import Self
 from msgspec import Struct
 
 from games.bots.runner import play_game
+from games.bots.side_by_side import side_by_side
 from games.common.errors import InvalidError
 from games.common.intervals import Interval, rounded
 from games.rules.events import Chose, WentOut
@@ -14,7 +15,17 @@ from games.rules.options import Options, Rules
 from games.rules.refusals import InvalidOptionError
 from games.rules.registry import GAMES
 from games.rules.shuffle import derive_seed
-from tournaments.comparing.comparison import Comparison, NamedBot, Point, Sums, check_games, check_plays, check_size
+from tournaments.comparing.comparison import (
+    Comparison,
+    NamedBot,
+    Point,
+    Sums,
+    check_games,
+    check_plays,
+    check_size,
+    choices_a_batch,
+    take_causes,
+)
 from tournaments.comparing.estimates import Sample
 
 _CHOICES_A_BATCH = 18_000
@@ -54,7 +65,7 @@ class Effect(Struct):
 
 
 class RulesResult(Struct, kw_only=True, tag_field="kind", tag="rules"):
-    """`faults` counts, by bot, the moves that were made for it because it raised or answered illegally."""
+    """`faults` counts, by bot, the moves that were made for it after an error, an illegal answer or a time-out."""
 
     results: list[Effect]
     games: int
@@ -86,7 +97,7 @@ class RuleComparison(Comparison[RuleSums, RulesResult]):
         self.rules, self.bots, self.seed, self.blocks = rules, bots, seed, games
         self.change = {name: self.changed.options[name] for name in change}
         self.choices_a_game = max(game.usual_choices(each, len(bots)) for each in (rules, self.changed))
-        self.blocks_a_batch = max(1, _CHOICES_A_BATCH // self.choices_a_game)
+        self.blocks_a_batch = max(1, choices_a_batch(_CHOICES_A_BATCH, bots) // self.choices_a_game)
         self.measures = [
             "deals",
             "pot",
@@ -95,13 +106,18 @@ class RuleComparison(Comparison[RuleSums, RulesResult]):
         ]
 
     def play(self, blocks: range, with_examples: bool = False) -> RuleSums:
-        sums = RuleSums(len(blocks), dict.fromkeys(self.measures, 0), {name: Sample() for name in self.measures})
-        for game in blocks:
+        samples = {name: Sample() for name in self.measures}
+        sums = RuleSums(games=len(blocks), base=dict.fromkeys(self.measures, 0), differences=samples)
+
+        def play_both(game: int) -> list[list[float]]:
             seed = derive_seed(self.seed, "game", game)
-            base, changed = (self._measure(rules, seed, sums.faults) for rules in (self.rules, self.changed))
+            return [self._measure(rules, seed, sums.faults) for rules in (self.rules, self.changed)]
+
+        for base, changed in side_by_side(play_both, blocks):
             for measure, before, after in zip(self.measures, base, changed, strict=True):
                 sums.base[measure] += before
                 sums.differences[measure].observe(after - before)
+        sums.causes = take_causes(self.bots)
         return sums
 
     def point(self, sums: RuleSums) -> Point:

@@ -41,7 +41,11 @@ class Work(ABC, Generic[RunT, ResultT]):
 
     @abstractmethod
     def running(self) -> QuerySet[RunT]:
-        """The runs whose batches the workers should play."""
+        """The runs that have batches to play."""
+
+    def for_workers(self) -> QuerySet[RunT]:
+        """Those of them that any worker can play."""
+        return self.running()
 
     @abstractmethod
     def play(self, run: RunT, batch: Batch) -> ResultT: ...
@@ -116,7 +120,12 @@ def work(*, nudge: Callable[[], object] = lambda: None) -> bool:
 
 def claim(*, only: Run | None = None) -> Claim | None:
     """Lease a batch of the run that has waited longest, so that a huge one cannot hold up a small one."""
-    waiting = [(kind, run) for kind in _KINDS.values() for run in _with_free_batches(kind) if only in (None, run)]
+    waiting = [
+        (kind, run)
+        for kind in _KINDS.values()
+        for run in _with_free_batches(kind, kind.running() if only else kind.for_workers())
+        if only in (None, run)
+    ]
     for kind, run in sorted(
         waiting, key=lambda each: (each[1].worked_at.timestamp() if each[1].worked_at else 0, each[1].pk)
     ):
@@ -180,8 +189,8 @@ def sweep() -> None:
 def is_stalled() -> bool:
     """Whether batches are free while no worker is at them: the run is new, or a nudge was lost."""
     lately = timezone.now() - _STALLED_AFTER
-    return any(_with_free_batches(kind).exists() for kind in _KINDS.values()) and not any(
-        kind.running().filter(worked_at__gt=lately).exists() for kind in _KINDS.values()
+    return any(_with_free_batches(kind, kind.for_workers()).exists() for kind in _KINDS.values()) and not any(
+        kind.for_workers().filter(worked_at__gt=lately).exists() for kind in _KINDS.values()
     )
 
 
@@ -235,8 +244,8 @@ def _free_batches() -> QuerySet[Batch]:
     return Batch.objects.filter(Q(leased_until=None) | Q(leased_until__lte=timezone.now()))
 
 
-def _with_free_batches(kind: Work[Any, Any]) -> QuerySet[Any]:
-    return kind.running().filter(Exists(_free_batches().filter(**{kind.field: OuterRef("pk")})))
+def _with_free_batches(kind: Work[Any, Any], runs: QuerySet[Any]) -> QuerySet[Any]:
+    return runs.filter(Exists(_free_batches().filter(**{kind.field: OuterRef("pk")})))
 
 
 def _lease_end() -> datetime:

@@ -2,9 +2,13 @@
 
 import time
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing
+from typing import Any, NamedTuple
 
+from games.bots.bot import Bot
+from games.bots.faults import BotFault
+from games.catalog.faults import Author
 from games.common.parallel import in_order
 from games.db.outages import OUTAGES
 from tournaments.engine import batches, lifecycle
@@ -12,12 +16,19 @@ from tournaments.engine.playing import Lineup, Outcome, group_of
 from tournaments.models import Group, Tournament
 
 
-def play_here(tournament: Tournament, *, jobs: int) -> Generator[int, None, None]:
-    """Play until it has ended, giving the number of games played after each batch."""
+class Progress(NamedTuple):
+    games_played: int
+    new_faults: Mapping[Author, list[BotFault]]
+
+
+def play_here(
+    tournament: Tournament, *, jobs: int, at_hand: Mapping[int, Bot[Any]] = {}
+) -> Generator[Progress, None, None]:
+    """Play until it has ended, giving the progress after each batch. `at_hand` is as for a Lineup."""
     lifecycle.start(tournament.pk)
     tournament.refresh_from_db()
     try:
-        lineup = Lineup(tournament)
+        lineup = Lineup(tournament, at_hand=at_hand)
         while not tournament.has_ended:
             yield from _play_free_batches(tournament, lineup, jobs)
             tournament.refresh_from_db()
@@ -30,7 +41,7 @@ def play_here(tournament: Tournament, *, jobs: int) -> Generator[int, None, None
         raise
 
 
-def _play_free_batches(tournament: Tournament, lineup: Lineup, jobs: int) -> Iterator[int]:
+def _play_free_batches(tournament: Tournament, lineup: Lineup, jobs: int) -> Iterator[Progress]:
     in_hand: deque[batches.Claim] = deque()
     leased: set[int] = set()
 
@@ -52,4 +63,5 @@ def _play_free_batches(tournament: Tournament, lineup: Lineup, jobs: int) -> Ite
             claimed = in_hand.popleft()
             batches.commit(claimed, outcome)
             leased.remove(claimed.batch.pk)
-            yield Tournament.objects.values_list("games_played", flat=True).get(pk=tournament.pk)
+            played = Tournament.objects.values_list("games_played", flat=True).get(pk=tournament.pk)
+            yield Progress(played, outcome.faults)

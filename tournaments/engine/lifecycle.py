@@ -11,7 +11,7 @@ from games.common.errors import ConflictError
 from games.db.jobs import for_each
 from games.history import rereading, store
 from games.live import play
-from games.models import Player, Table
+from games.models import Fault, Player, Table
 from games.rules.registry import GAMES
 from games.rules.shuffle import SHUFFLE_VERSION, derive_seed, shuffled_order
 from tournaments.engine import batches
@@ -104,6 +104,7 @@ def remove(tournament: Tournament) -> int:
     removed = 0
     for tables in rereading.whole_blocks(Table.objects.filter(tournament_id=tournament.pk)):
         removed += store.remove(Table.objects.filter(pk__in=[table.pk for table in tables]))
+    Fault.objects.filter(tournament_id=tournament.pk).delete()
     tournament.delete()
     return removed
 
@@ -120,7 +121,8 @@ def _open_stage(tournament: Tournament, entrants: Sequence[int]) -> None:
     plan, rules = tournament.plan(), tournament.variant.rules
     stage, first_game = plan.stages[tournament.stage], plan.games_through(tournament.stage) + 1
     tournament.stage += 1
-    choices = CHOICES_A_BATCH * (1 if tournament.keep == Setup.Keep.GAMES else _QUICKER_UNSTORED)
+    has_scripts = tournament.entrants.filter(player__kind=Player.Kind.SCRIPT).exists()
+    choices = CHOICES_A_BATCH * (1 if tournament.keep == Setup.Keep.GAMES or has_scripts else _QUICKER_UNSTORED)
     drawn = draw_groups(entrants, stage, derive_seed(tournament.seed, "stage", tournament.stage, "draw"))
     for number, (members, size) in enumerate(zip(drawn, stage.table_sizes, strict=True), 1):
         group = tournament.groups.create(

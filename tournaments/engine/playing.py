@@ -1,18 +1,24 @@
 """A tournament's batches: playing one, and counting it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple, cast
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from games.bots.bot import Bot
-from games.catalog.players import bot_of
+from games.bots.faults import BotFault
+from games.bots.side_by_side import side_by_side
+from games.bots.supervised import take_faults
+from games.catalog import faults
+from games.catalog.bots import bot_of
+from games.catalog.faults import Author, Occasion
 from games.common.errors import ConflictError
 from games.db import bulk
 from games.history import codec, store
 from games.history.deriving import Played, Sitter
 from games.history.new_tables import new_table
-from games.models import Table
+from games.models import Player, Table
+from games.rules.match import Match
 from tournaments.engine import batches, lifecycle
 from tournaments.models import Batch, Checksums, Entrant, FaultyGame, Group, Setup, Tournament
 from tournaments.scoring.blocks import Fixture, checksum, has_fault
@@ -27,7 +33,7 @@ class _FaultyRow(bulk.Row, kw_only=True):
 
 
 class Outcome(NamedTuple):
-    """A batch that has been played. It has `games` if they are kept, and otherwise the last two."""
+    """A batch that has been played. It has `games` if they are kept, and otherwise `checksums` and `faulty`."""
 
     first_game: int
     played: int
@@ -35,12 +41,16 @@ class Outcome(NamedTuple):
     games: store.Prepared | None
     checksums: str
     faulty: list[_FaultyRow]
+    faults: dict[Author, list[BotFault]]
 
 
 class Lineup:
     """A tournament's bots in their pinned versions, for some of its entrants or all. Once made it needs no database."""
 
-    def __init__(self, tournament: Tournament, numbers: Collection[int] | None = None) -> None:
+    def __init__(
+        self, tournament: Tournament, numbers: Collection[int] | None = None, at_hand: Mapping[int, Bot[Any]] = {}
+    ) -> None:
+        """`at_hand` has, by player id, the bots that the caller has read from local files."""
         if tournament.versions != lifecycle.versions_now(tournament):
             raise ConflictError(
                 "This version of Kille has other rules, shuffles or pairings than the tournament was played with.",
@@ -49,18 +59,29 @@ class Lineup:
         entrants = tournament.entrants.select_related("player")
         chosen = list(entrants if numbers is None else entrants.filter(number__in=numbers))
         self.tournament, self.rules = tournament, tournament.variant.rules
-        self.bots: dict[int, Bot[Any]] = {each.number: bot_of(each.player, each.version) for each in chosen}
+        # A bot that has entered twice is loaded once, so that its time-outs add up and its batches are larger.
+        authors = {each.number: Author(each.player_id, each.version) for each in chosen}
+        players = {each.player_id: each.player for each in chosen}
+        self._by_author = {
+            author: at_hand.get(author.player_id)
+            or bot_of(players[author.player_id], author.version, Occasion(tournament_id=tournament.pk))
+            for author in set(authors.values())
+        }
+        self.bots = {number: self._by_author[author] for number, author in authors.items()}
         self.sitters = {each.number: sitter_of(each) for each in chosen}
 
     def play(self, group: Group, blocks: range) -> Outcome:
         tournament, league = self.tournament, group.league(self.tournament)
         keeps_games = tournament.keep == Setup.Keep.GAMES
         totals, kept, checksums, faulty = Totals(), list[Played](), list[str](), list[_FaultyRow]()
-        for block in blocks:
+
+        def play_block(block: int) -> list[tuple[Fixture, Match]]:
+            return [(fixture, fixture.play(self.rules, self.bots)) for fixture in league.fixtures(block)]
+
+        for block, games in zip(blocks, side_by_side(play_block, blocks), strict=True):
             first = league.first_game_of(block)
-            games = [(fixture, fixture.play(self.rules, self.bots)) for fixture in league.fixtures(block)]
             seated = [(fixture.seating, match.events) for fixture, match in games]
-            faults = totals.add_block(seated, progress=tournament.progress_at(first))
+            forced = totals.add_block(seated, progress=tournament.progress_at(first))
             if keeps_games:
                 tables = [
                     table_for(tournament, fixture, status=Table.Status.FINISHED, block=first) for fixture, _ in games
@@ -76,11 +97,12 @@ class Lineup:
                 faulty += [
                     _FaultyRow(tournament_id=tournament.pk, number=fixture.number, events=codec.encode(match.events))
                     for fixture, match in games
-                    if faults and has_fault(match.events)
+                    if forced and has_fault(match.events)
                 ]
         prepared = store.prepare(kept) if keeps_games else None
         played = len(blocks) * group.table_size
-        return Outcome(league.first_game_of(blocks.start), played, totals, prepared, "".join(checksums), faulty)
+        found = {author: each for author, bot in self._by_author.items() if (each := take_faults(bot))}
+        return Outcome(league.first_game_of(blocks.start), played, totals, prepared, "".join(checksums), faulty, found)
 
 
 class TournamentWork(batches.Work[Tournament, Outcome]):
@@ -89,6 +111,11 @@ class TournamentWork(batches.Work[Tournament, Outcome]):
     def running(self) -> QuerySet[Tournament]:
         """Those with remote bots are played at live tables instead."""
         return Tournament.objects.filter(status=Tournament.Status.RUNNING, duplicate=True).select_related("variant")
+
+    def for_workers(self) -> QuerySet[Tournament]:
+        """A class from a local file is played only by the command that has read it."""
+        local = Entrant.objects.filter(tournament=OuterRef("pk"), player__kind=Player.Kind.LOCAL)
+        return self.running().exclude(Exists(local))
 
     def play(self, run: Tournament, batch: Batch) -> Outcome:
         group = group_of(batch)
@@ -103,6 +130,7 @@ class TournamentWork(batches.Work[Tournament, Outcome]):
         if tournament is None:
             return False
         lifecycle.add_results(tournament, group_of(batch).pk, result.totals, result.played)
+        faults.record(result.faults, Occasion(tournament_id=tournament.pk))
         if result.games:
             result.games.tallies.save()
         else:

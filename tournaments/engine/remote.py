@@ -4,7 +4,7 @@ import time
 
 from django.db import transaction
 
-from games.catalog.players import bot_of
+from games.catalog.bots import bot_of
 from games.common.errors import ConflictError, RefusalError
 from games.db.jobs import for_each
 from games.history import log

@@ -7,7 +7,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from games.catalog.players import bot_for
+from games.catalog.bots import bot_for
+from games.catalog.faults import Occasion
 from games.models import Entry, Player
 from games.rules.options import Options, Rules
 from games.rules.registry import GAMES
@@ -50,7 +51,7 @@ class Design(Struct, kw_only=True, tag_field="kind"):
     def pinned(self) -> list[Pinned]: ...
 
     @abstractmethod
-    def comparison(self) -> Comparison[Any, Any]:
+    def comparison(self, occasion: Occasion | None = None) -> Comparison[Any, Any]:
         """Raises a refusal that names the field, if it cannot be played."""
 
 
@@ -71,8 +72,8 @@ class BotsDesign(Design, kw_only=True, tag="bots"):
     def pinned(self) -> list[Pinned]:
         return [self.a, self.b, *self.field]
 
-    def comparison(self) -> BotComparison:
-        bots = _load(a=[self.a], b=[self.b], field=self.field)
+    def comparison(self, occasion: Occasion | None = None) -> BotComparison:
+        bots = _load(occasion, a=[self.a], b=[self.b], field=self.field)
         return BotComparison(
             bots[self.a],
             bots[self.b],
@@ -99,8 +100,8 @@ class RulesDesign(Design, kw_only=True, tag="rules"):
     def pinned(self) -> list[Pinned]:
         return self.bots
 
-    def comparison(self) -> RuleComparison:
-        bots = _load(bots=self.bots)
+    def comparison(self, occasion: Occasion | None = None) -> RuleComparison:
+        bots = _load(occasion, bots=self.bots)
         return RuleComparison(
             self.change, [bots[each] for each in self.bots], rules=self.played_by, games=self.games, seed=self.seed
         )
@@ -115,11 +116,11 @@ def design_of(experiment: Experiment) -> BotsDesign | RulesDesign:
     return design
 
 
-def _load(**by_field: Iterable[Pinned]) -> dict[Pinned, NamedBot]:
+def _load(occasion: Occasion | None, **by_field: Iterable[Pinned]) -> dict[Pinned, NamedBot]:
     """One instance of each, so that a bot which sits in several lines is asked once."""
     fields = {pinned: field for field, bots in by_field.items() for pinned in bots}
     players = Player.objects.in_bulk({pinned.player_id for pinned in fields})
     return {
-        pinned: NamedBot(pinned.name, bot_for(Entry(players[pinned.player_id], pinned.version), field=field))
+        pinned: NamedBot(pinned.name, bot_for(Entry(players[pinned.player_id], pinned.version), occasion, field=field))
         for pinned, field in fields.items()
     }

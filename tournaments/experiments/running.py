@@ -7,6 +7,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from games.bots.faults import BotFault
+from games.catalog import faults
+from games.catalog.faults import Author, Occasion
 from games.common.errors import ConflictError
 from tournaments.comparing.comparison import Comparison, Point, Sums
 from tournaments.engine import batches
@@ -20,6 +23,7 @@ _TRACE_GROWTH = 1.1
 class _Played(NamedTuple):
     comparison: Comparison[Any, Any]
     sums: Sums
+    faults: dict[Author, list[BotFault]]
 
 
 class ExperimentWork(batches.Work[Experiment, _Played]):
@@ -30,14 +34,19 @@ class ExperimentWork(batches.Work[Experiment, _Played]):
         return Experiment.objects.filter(status=Experiment.Status.RUNNING).only("design", "worked_at")
 
     def play(self, run: Experiment, batch: Batch) -> _Played:
-        comparison = design_of(run).comparison()
+        design = design_of(run)
+        comparison = design.comparison(Occasion(experiment_id=run.pk))
         so_far = msgspec.convert(run.sums, comparison.sums_type)
-        return _Played(comparison, comparison.play(batch.span, so_far.lacks_examples))
+        sums, found = comparison.play(batch.span, so_far.lacks_examples), dict[Author, list[BotFault]]()
+        for pinned in design.pinned:
+            found.setdefault(Author(pinned.player_id, pinned.version), []).extend(sums.causes.pop(pinned.name, ()))
+        return _Played(comparison, sums, found)
 
     def record(self, batch: Batch, result: _Played) -> bool:
         experiment, comparison = _lock(batch.experiment_id or 0), result.comparison
         if experiment.has_ended:
             return False
+        faults.record(result.faults, Occasion(experiment_id=experiment.pk, experimenter_id=experiment.owner_id))
         experiment.waiting[str(batch.first_block)] = msgspec.to_builtins(result.sums)
         sums, over = msgspec.convert(experiment.sums, comparison.sums_type), False
         while not over and (more := experiment.waiting.pop(str(sums.games // comparison.games_a_block), None)):

@@ -18,7 +18,7 @@ from games.accounts import permissions
 from games.catalog.variants import with_options
 from games.common.errors import BusyError
 from games.models import Entry, Variant
-from tournaments.comparing.comparison import Comparison
+from tournaments.comparing.comparison import Comparison, has_scripts
 from tournaments.comparing.of_bots import DEFAULT_MARGIN, DEFAULT_MAX_GAMES, DEFAULT_TABLE_SIZE
 from tournaments.engine import batches
 from tournaments.experiments.designs import BotsDesign, Design, Pinned, RulesDesign
@@ -28,6 +28,7 @@ from tournaments.models import Experiment
 MOST_RUNNING = 10
 # No preset has longer games than this. One that an option makes longer counts as several.
 _CHOICES_A_GAME = 256
+_SCRIPT_WEIGHT = 5
 
 
 def compare_bots(
@@ -45,6 +46,7 @@ def compare_bots(
     seed: str = "",
 ) -> Experiment:
     """With neither `games` nor `max_games`, the limit is the usual one or else what is left of the allowance."""
+    _check_may_use(owner, a=[a], b=[b], field=field)
     design = BotsDesign(
         **_common(variant, rules, seed),
         a=Pinned.of(a),
@@ -70,6 +72,7 @@ def compare_rules(
     rules: Mapping[str, object] | None = None,
     seed: str = "",
 ) -> Experiment:
+    _check_may_use(owner, bots=bots)
     pinned = list(map(Pinned.of, bots))
     return _start(owner, RulesDesign(**_common(variant, rules, seed), change=dict(change), bots=pinned, games=games))
 
@@ -84,6 +87,12 @@ def games_left(user: User) -> int | None:
         used=Sum(Cast(cost, BigIntegerField()) * F("weight"), default=0)
     )["used"]
     return max(0, settings.KILLE_EXPERIMENT_GAMES_A_DAY - int(used))
+
+
+def _check_may_use(owner: User, **by_field: Sequence[Entry]) -> None:
+    for field, entries in by_field.items():
+        for entry in entries:
+            permissions.check_may_use(owner, entry.player, field=field)
 
 
 def _common(variant: Variant, rules: Mapping[str, object] | None, seed: str) -> dict[str, Any]:
@@ -117,7 +126,8 @@ def _start(owner: User, design: Design) -> Experiment:
 
 
 def _weight(comparison: Comparison[Any, Any]) -> int:
-    return ceil(comparison.choices_a_game / _CHOICES_A_GAME)
+    length = ceil(comparison.choices_a_game / _CHOICES_A_GAME)
+    return length * _SCRIPT_WEIGHT if has_scripts(comparison.bots) else length
 
 
 def _check_room(owner: User, games: int, weight: int) -> None:
@@ -125,7 +135,7 @@ def _check_room(owner: User, games: int, weight: int) -> None:
         return
     if games * weight > left:
         now, allowance = timezone.now(), settings.KILLE_EXPERIMENT_GAMES_A_DAY
-        counted = f", so long that each counts as {weight}" if weight > 1 else ""
+        counted = f", so slow that each counts as {weight}" if weight > 1 else ""
         waiting = "" if games * weight > allowance else ", or wait for midnight UTC or for a running one to end"
         raise BusyError(
             f"This experiment may play {games:,} games{counted}, and you have {left:,} left of your {allowance:,} "

@@ -69,6 +69,8 @@ class ComparingCommand(BotsAndRulesCommand, ABC, Generic[ResultT]):
         try:
             with status_line() as show, closing(comparison.run(jobs=jobs)) as batches:
                 for known in batches:
+                    for name, faults in known.causes.items():
+                        self.faults.report(name, faults)
                     show(self._progress(comparison.point(known), comparison.most_games))
         except KeyboardInterrupt:
             self.say("Stopped. This is what is known so far.")
@@ -86,6 +88,5 @@ def span(interval: tuple[float, float] | None) -> str:
 
 def fault_lines(faults: Mapping[str, int]) -> list[str]:
     return [
-        f"{name} raised or answered illegally {count:,} times, and the passive move was made for it."
-        for name, count in faults.items()
+        f"Faults of {name}, after which the passive move was made for it: {count:,}." for name, count in faults.items()
     ]

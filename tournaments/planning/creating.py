@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from django.contrib.auth.models import User
+from django.contrib.auth.models import AnonymousUser, User
 from django.db import transaction
 from django.utils import timezone
 
-from games.catalog.players import check_plays
+from games.accounts import permissions
+from games.catalog.bots import check_plays
 from games.catalog.variants import hold
 from games.common import limits
 from games.common.errors import InvalidError
@@ -63,6 +64,10 @@ class Settings:
     def fields(self) -> dict[str, Any]:
         """The settings as fields of a Setup."""
         return {name: getattr(self, name) for name in _SETUP_FIELDS}
+
+    def check_may_enter(self, user: permissions.Caller) -> None:
+        for player, _ in self.entrants:
+            permissions.check_may_use(user, player, field="entrants")
 
     def checked(self, *, seed: str = "") -> "Settings":
         """The settings with the table size filled in. If they cannot be played, InvalidError names the field."""
@@ -127,7 +132,12 @@ def create_tournament(
     schedule: Schedule | None = None,
     occurrence: datetime | None = None,
 ) -> Tournament:
-    """Schedule a tournament. Nothing is sent to the broker: beat finds it in the database when it is due."""
+    """Schedule a tournament. Nothing is sent to the broker: beat finds it in the database when it is due.
+
+    With no `by` and no `schedule` it is the operator's, who has the database and so may enter any bot.
+    """
+    if by or schedule:
+        settings.check_may_enter(by or AnonymousUser())
     settings = replace(settings.checked(seed=seed), variant=hold(settings.variant))
     tournament = Tournament(
         **settings.fields,

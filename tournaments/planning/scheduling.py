@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import islice, takewhile
 from typing import Any
 
-from django.contrib.auth.models import User
+from django.contrib.auth.models import AnonymousUser, User
 from django.db import transaction
 from django.utils import timezone
 
@@ -24,7 +24,13 @@ def settings_of(schedule: Schedule) -> Settings:
     return Settings.of(schedule, schedule.entries())
 
 
-def check(schedule: Schedule, settings: Settings) -> Settings:
+def check(schedule: Schedule, settings: Settings, *, by: User | None = None) -> Settings:
+    """Its runs are entered in its creator's name, so a private bot must be theirs. Only they may add it."""
+    settings.check_may_enter(schedule.created_by or by or AnonymousUser())
+    if by:
+        there = Schedule.objects.filter(pk=schedule.pk).first()
+        added = [entry for entry in settings.entrants if not there or entry not in there.entries()]
+        replace(settings, entrants=added).check_may_enter(by)
     cron.check(schedule.cron, schedule.timezone, now=timezone.now())
     if schedule.pk and Schedule.objects.filter(pk=schedule.pk).exclude(variant=settings.variant).exists():
         raise InvalidError(
@@ -36,9 +42,9 @@ def check(schedule: Schedule, settings: Settings) -> Settings:
 
 
 @transaction.atomic
-def save(schedule: Schedule, settings: Settings) -> Schedule:
+def save(schedule: Schedule, settings: Settings, *, by: User | None = None) -> Schedule:
     """Save a new or changed schedule, whose `cron`, `timezone` and `paused` the caller has set."""
-    settings = replace(check(schedule, settings), variant=hold(settings.variant))
+    settings = replace(check(schedule, settings, by=by), variant=hold(settings.variant))
     for name, value in settings.fields.items():
         setattr(schedule, name, value)
     schedule.set_entries(settings.entrants)
@@ -53,7 +59,9 @@ def save(schedule: Schedule, settings: Settings) -> Schedule:
 
 
 @transaction.atomic
-def change(schedule_id: int, *, timing: Mapping[str, Any], settings: Mapping[str, Any]) -> Schedule:
+def change(
+    schedule_id: int, *, timing: Mapping[str, Any], settings: Mapping[str, Any], by: User | None = None
+) -> Schedule:
     """Change only what is given. A table size that was the default follows the number of entrants."""
     schedule = Schedule.objects.select_for_update(no_key=True).get(pk=schedule_id)
     for name, value in timing.items():
@@ -61,7 +69,7 @@ def change(schedule_id: int, *, timing: Mapping[str, Any], settings: Mapping[str
     before = settings_of(schedule)
     if before.table_size == before.default_table_size:
         before = replace(before, table_size=None)
-    return save(schedule, replace(before, **settings))
+    return save(schedule, replace(before, **settings), by=by)
 
 
 @transaction.atomic

@@ -26,7 +26,8 @@ class Fixture(NamedTuple):
 
     def play(self, rules: Rules, bots: Mapping[int, Bot[Any]]) -> Match:
         """`bots` are by entrant."""
-        return play_game(rules, [bots[each] for each in self.seating], self.seed, shuffle_seed=self.shuffle_seed)
+        seated = [bots[each] for each in self.seating]
+        return play_game(rules, seated, self.seed, shuffle_seed=self.shuffle_seed, number=self.number)
 
 
 class League(NamedTuple):

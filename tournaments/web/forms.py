@@ -10,7 +10,7 @@ from django.db.models import Q
 
 from games.bots.registry import EARLIER, installed_bots
 from games.catalog.players import entry_called
-from games.models import PolicyVersion, Variant
+from games.models import BotVersion, Player, Variant
 from games.rules.registry import DEFAULT_VARIANT, GAMES
 from games.rules.state import MOST_SEATS
 from games.web.forms import Form, NameChoiceField
@@ -28,7 +28,7 @@ Choices = list[tuple[str, Any]]
 class ExperimentForm(Form):
     variant = NameChoiceField(None, to_field_name="slug", empty_label=None, initial=DEFAULT_VARIANT)
     table_size = forms.IntegerField(
-        label="Seats", min_value=3, max_value=MOST_SEATS, initial=of_bots.DEFAULT_TABLE_SIZE
+        label="Seats", min_value=3, max_value=MOST_SEATS, initial=of_bots.DEFAULT_TABLE_SIZE, required=False
     )
 
     def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
@@ -39,6 +39,9 @@ class ExperimentForm(Form):
                 field.queryset = Variant.objects.filter(Q(owner=None) | Q(owner=user)).order_by("pk")
             elif isinstance(field, BotField):
                 field.choices = bots if name != "field" else [("", "The same as B"), *bots]
+
+    def clean_table_size(self) -> int:
+        return self.cleaned_data["table_size"] or of_bots.DEFAULT_TABLE_SIZE
 
     def start(self) -> Experiment:
         raise NotImplementedError
@@ -56,12 +59,12 @@ class BotsForm(ExperimentForm):
     b = BotField(label="Bot B", initial="counter")
     field = BotField(label="In the other seats", required=False)
     margin = forms.FloatField(
-        min_value=0, max_value=of_bots.LARGEST_MARGIN, initial=of_bots.DEFAULT_MARGIN,
+        min_value=0, max_value=of_bots.LARGEST_MARGIN, initial=of_bots.DEFAULT_MARGIN, required=False,
         help_text="A difference of fewer stakes a game than this counts as level.",
     )  # fmt: skip
 
     def start(self) -> Experiment:
-        data = dict(self.cleaned_data)
+        data = {name: value for name, value in self.cleaned_data.items() if value is not None}
         a, b = (entry_called(data.pop(name), field=name) for name in "ab")
         field = [entry_called(name, field="field")] if (name := data.pop("field")) else []
         return starting.compare_bots(self.user, a=a, b=b, field=field, **data)
@@ -93,7 +96,8 @@ class RulesForm(ExperimentForm):
 
 
 def _bots(user: User) -> Choices:
-    versions = PolicyVersion.objects.filter(player__owner=user).order_by("-pk")[:_MOST_OWN_VERSIONS]
+    played_here = BotVersion.objects.filter(player__kind__in=(Player.Kind.POLICY, Player.Kind.SCRIPT))
+    versions = played_here.filter(player__owner=user).order_by("-pk")[:_MOST_OWN_VERSIONS]
     own = [
         (slug, f"{name} (latest, version {version})")
         if version == latest

@@ -11,7 +11,7 @@ from games.bots.bot import Bot
 from games.bots.expert import situations
 from games.bots.expert.bot import Expert, even_share
 from games.bots.expert.policy import ACTIVE_MOVES
-from games.bots.runner import ask, play_on
+from games.bots.runner import choice_of, play_on
 from games.rules.deals import deals_of
 from games.rules.events import Event, Staked, WentOut
 from games.rules.match import Match, fold
@@ -52,7 +52,7 @@ def from_deal(trial: TrialDeal, bots: Sequence[Bot[Any]], learner: Expert, rng: 
             # The outcome no longer says what the earlier choices were worth.
             tried.clear()
         else:
-            choice = ask(bots[view.seat], view, rng) or view.passive
+            choice = choice_of(bots[view.seat], view, rng)
         strays_at -= 1
         if bots[view.seat] is learner and (rng.random() < _PLAIN_TRIED or _is_close(learner.gains(view))):
             tried.append((trial.fork(), view, choice))

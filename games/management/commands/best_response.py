@@ -10,8 +10,9 @@ from games.analysis.measuring import net_of
 from games.analysis.training import courses
 from games.analysis.trial_deal import GAME
 from games.bots.bot import Bot
+from games.bots.supervised import take_faults
 from games.common.intervals import rounded
-from games.management.bots_and_rules import BotsAndRulesCommand, check_counts
+from games.management.bots_and_rules import BOT_HELP, BotsAndRulesCommand, check_counts
 from games.rules.one_card.options import OneCardRules
 
 Report = tuple[str, dict[str, object]]
@@ -21,7 +22,7 @@ class Command(BotsAndRulesCommand):
     help = "Measure what a best responder gains against a bot: exactly with two players, as a lower bound with more."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("bot", help="A slug or a policy file.")
+        parser.add_argument("bot", help=BOT_HELP)
         parser.add_argument("--table-size", type=int, default=2)
         self.add_rules_arguments(parser)
         parser.add_argument("--deals", type=int, default=300_000, help="Deals for the responder to learn from.")
@@ -42,6 +43,7 @@ class Command(BotsAndRulesCommand):
             text, figures = _between_two(bot, rules)
         else:
             text, figures = self.among_more(bot, rules, table_size, deals, games, seed)
+        self.faults.report(options["bot"], take_faults(bot))
         self.stdout.write(msgspec.json.encode({"bot": options["bot"], **figures}).decode() if as_json else text)
 
     def among_more(self, bot: Bot[Any], rules: OneCardRules, size: int, deals: int, games: int, seed: str) -> Report:

@@ -50,6 +50,9 @@ class OneCardView(View, frozen=True):
             return f"holding {card} as the dealer, with {len(self.order)} in the deal"
         return f"holding {card} before the dealer, with {len(self.order)} in the deal"
 
+    def as_dict(self) -> dict[str, Any]:
+        return {**super().as_dict(), "rank": self.card and self.card.rank}
+
 
 class OneCardSeat(SeatSnapshot, kw_only=True):
     """A seat. `card` is null when it is hidden or the seat has none; `harlequin` is a known Harlequin's rank."""

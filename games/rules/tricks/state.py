@@ -78,4 +78,4 @@ class TrickState(State[RulesT]):
 
     def held_by(self, seat: int) -> tuple[Card, ...]:
         """The seat's cards, the lowest first."""
-        return tuple(sorted(filter(None, self.hands[seat]), key=attrgetter("rank")))
+        return tuple(sorted(filter(None, self.hands.get(seat, ())), key=attrgetter("rank")))

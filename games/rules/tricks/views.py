@@ -76,5 +76,5 @@ def conceal_hands(event: HandsDealt, eyes: Eyes) -> HandsDealt:
 
 
 def _hand(state: TrickState[Any], seat: int) -> list[Seen]:
-    known = state.held_by(seat) if seat in state.hands else ()
+    known = state.held_by(seat)
     return [*known, *[None] * (len(state.hands.get(seat, ())) - len(known))]

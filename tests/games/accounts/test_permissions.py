@@ -7,6 +7,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
+from tests.support.bots import STANDS
 from tests.support.cases import RECORDS
 from tests.support.playing import random_record
 from tests.support.tournaments import run
@@ -14,6 +15,7 @@ from tests.support.tournaments import run
 API = "/api/v1/"
 LEAGUE = {"name": "League", "entrants": ["random"] * 3, "games": 3}
 EXPERIMENT = {"kind": "bots", "a": "random", "b": "counter", "games": 12}
+SECRET = ["ada.secret", "random", "random"]
 LOGIN = "login"
 
 ALL = (200, 200, 200, 200)
@@ -22,7 +24,7 @@ USERS_MAKE = (401, 201, 201, 201)
 OWNER_OR_STAFF = (401, 403, 200, 200)
 STAFF = (401, 403, 403, 200)
 STAFF_MAKE = (401, 403, 403, 201)
-SEATS_OWNER = (403, 403, 200, 403)
+SEATS_OWNER = OWNER_ALONE = (403, 403, 200, 403)
 LOGGED_IN = (LOGIN, 200, 200, 200)
 
 ROUTES = [
@@ -55,6 +57,27 @@ ROUTES = [
     ("POST", "players/", {"name": "New"}, USERS_MAKE),
     ("PATCH", "players/ada.me/", {"name": "Other"}, OWNER_OR_STAFF),
     ("PATCH", "players/random/", {"name": "Mine"}, (401, 403, 403, 403)),
+    ("GET", "players/ada.secret/", None, ALL),
+    ("PATCH", "players/ada.secret/", {"script": STANDS}, OWNER_OR_STAFF),
+    ("GET", "players/ada.secret/versions/", None, OWNER_OR_STAFF),
+    ("GET", "players/ada.data/versions/", None, OWNER_OR_STAFF),
+    ("GET", "players/ada.secret/faults/", None, (401, 403, 200, 403)),
+    ("GET", "players/random/faults/", None, STAFF),
+    ("POST", "tables/", {"seats": ["ada.secret", None, None]}, (401, 403, 201, 403)),
+    ("POST", "tables/", {"seats": ["ada.secret@1", None, None]}, (401, 403, 201, 403)),
+    ("POST", "tables/{open}/join/", {"player": "ada.secret"}, (401, 403, 200, 403)),
+    ("GET", "tables/{imported}/odds/?at=4&model=ada.secret", None, OWNER_ALONE),
+    ("GET", "tables/{playing}/review/?model=ada.secret", None, OWNER_ALONE),
+    ("POST", "tables/{imported}/what-if/", {"deal": 1, "bot": "ada.secret"}, OWNER_ALONE),
+    ("POST", "tables/{imported}/what-if/", {"deal": 1, "bot": "ada.data"}, ALL),
+    *(
+        ("POST", "experiments/", {**EXPERIMENT, **named}, (401, 403, 201, 403))
+        for named in ({"a": "ada.secret"}, {"b": "ada.secret"}, {"field": ["ada.secret"]})
+    ),
+    ("POST", "experiments/", {"kind": "rules", "change": {}, "bots": SECRET, "games": 1}, (401, 403, 201, 403)),
+    ("POST", "tournaments/", {**LEAGUE, "entrants": SECRET}, (401, 403, 403, 403)),
+    ("POST", "schedules/", {**LEAGUE, "entrants": SECRET, "cron": "0 0 * * *"}, (401, 403, 403, 403)),
+    ("PATCH", "schedules/{schedule}/", {"entrants": SECRET}, (401, 403, 403, 403)),
     ("POST", "tables/", {"seats": ["ada.data", None, None]}, USERS_MAKE),
     ("POST", "tables/", {"seats": ["ada.me", None, None]}, (401, 403, 201, 403)),
     ("POST", "tables/{open}/join/", {"player": "ada.me"}, (401, 403, 200, 403)),
@@ -107,6 +130,12 @@ PAGES = [
     ("POST", "/experiments/{experiment}/cancel/", {}, (LOGIN, 404, 302, 404)),
     ("GET", "/play/", None, LOGGED_IN),
     ("GET", "/account/", None, LOGGED_IN),
+    ("GET", "/account/bots/new/", None, LOGGED_IN),
+    ("GET", "/account/bots/ada.secret/", None, (LOGIN, 403, 200, 403)),
+    ("POST", "/account/bots/ada.data/", {"private": "on"}, (LOGIN, 403, 302, 403)),
+    ("GET", "/account/bots/random/", None, (LOGIN, 403, 403, 200)),
+    ("POST", "/account/bots/random/", {"private": "on"}, (LOGIN, 403, 403, 200)),
+    ("GET", "/players/ada.secret/", None, ALL),
     ("GET", "/account/password/", None, LOGGED_IN),
     ("POST", "/import/", {"text": "[]", "save": "new"}, LOGGED_IN),
     ("POST", "/account/tokens/{token}/revoke/", {}, (LOGIN, 404, 302, 404)),
@@ -126,6 +155,7 @@ def things(ada, staff):
     """The id of one of everything. Ada owns all that can be owned."""
     ada.create("players/", {"name": "Me"})
     ada.create("players/", {"name": "Data", "policy": {"swap": []}})
+    ada.create("players/", {"name": "Secret", "script": STANDS})
     ada.create("variants/", {"name": "House"})
     return {
         "token": ada.create("auth/tokens/")["id"],

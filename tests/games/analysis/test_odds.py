@@ -1,9 +1,10 @@
 import pytest
 from hypothesis import given, settings
 
+from games.analysis import odds as analysis
 from games.analysis.chances import Model
 from games.analysis.knowledge import SLIP
-from games.analysis.odds import Effort, odds_of
+from games.analysis.odds import DEFAULT_MODEL, Effort
 from games.analysis.positions import position_at
 from games.bots.registry import BUILT_IN
 from games.rules.events import Chose
@@ -19,6 +20,10 @@ COUNTED = Effort(cases=10**4, lines=10**7, hands=0)
 
 def sampled(hands):
     return Effort(cases=0, lines=0, hands=hands)
+
+
+def odds_of(position, model=DEFAULT_MODEL, **options):
+    return analysis.odds_of(position, Model.built_in(model), **options)
 
 
 def due(match):

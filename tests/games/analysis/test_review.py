@@ -1,6 +1,7 @@
 import pytest
 
 from games.analysis import review
+from games.analysis.chances import Model
 from games.analysis.review import review_of
 from games.bots.registry import BUILT_IN
 from games.bots.runner import play_game
@@ -11,7 +12,7 @@ from tests.support.playing import NAMES
 
 
 def reviewed(match, model="threshold-5", **options):
-    return review_of(Transcript(match.events), NAMES[: match.state.size], model, **options)
+    return review_of(Transcript(match.events), NAMES[: match.state.size], Model.built_in(model), **options)
 
 
 def test_going_out_after_a_blunder_is_poor_play_and_after_the_right_move_bad_luck():

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from games.management.base import check_writable
+from games.management.bots_and_rules import BOT_HELP
 from games.management.terminal import table_text
 from games.rules.options import Rules
 from tournaments.comparing import of_bots
@@ -19,7 +20,7 @@ class Command(ComparingCommand[BotsResult]):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         for name in "ab":
-            parser.add_argument(name, metavar=name.upper(), help="A slug, slug@VERSION or a policy file.")
+            parser.add_argument(name, metavar=name.upper(), help=BOT_HELP)
         parser.add_argument("--field", metavar="BOT,…", help="The bots in the other seats; by default B.")
         parser.add_argument(
             "--table-size", type=int, default=of_bots.DEFAULT_TABLE_SIZE, help="By default %(default)s."

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
+from collections.abc import Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -9,16 +9,14 @@ from django.core.management import CommandError
 from django.db import transaction
 
 from games.accounts.users import local_user
-from games.bots.policy import PolicyBot
-from games.catalog import players
+from games.bots.bot import Bot
 from games.catalog.variants import variant_with
 from games.common.errors import ConflictError
-from games.management import base
-from games.management.bots_and_rules import add_jobs_argument, changed_rules, check_jobs, read_bot
+from games.management.bots_and_rules import BOT_HELP, BotsAndRulesCommand, add_jobs_argument, changed_rules, check_jobs
 from games.management.flags import parse_flags
+from games.management.local_bots import LocalBot, local_bots
 from games.management.terminal import table_text
 from games.models import Player
-from games.records.record import LONGEST_NAME
 from tournaments.api.inputs import NewTournament, settings_from, take
 from tournaments.engine import lifecycle
 from tournaments.engine.here import play_here
@@ -30,11 +28,11 @@ from tournaments.scoring.standings import Standings
 _PASSED_ON = ("name", "games", "table_size", "variant", "pairing", "rank_by", "keep", "seed")
 
 
-class Command(base.Command):
+class Command(BotsAndRulesCommand):
     help = "Play a tournament, with no server running, and print its standings."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--bots", required=True, help="Slugs, slug@VERSION or policy files, with commas between.")
+        parser.add_argument("--bots", required=True, help=f"With commas between. {BOT_HELP}")
         parser.add_argument("--games", required=True, help="Tables in all; rounded up to whole blocks.")
         parser.add_argument("--table-size")
         parser.add_argument("--variant", help="By default classic.")
@@ -52,9 +50,11 @@ class Command(base.Command):
     def handle(self, *, bots: str, rules: str, jobs: int, as_json: bool, **options: Any) -> None:
         check_jobs(jobs)
         self.prepare_database()
-        tournament = _create(bots, rules, {name: options[name] for name in _PASSED_ON})
+        names = [name.strip() for name in bots.split(",")]
+        given = {name: options[name] for name in _PASSED_ON}
+        tournament, at_hand = _create(names, local_bots(names), rules, given)
         try:
-            self.play(tournament, jobs)
+            self.play(tournament, at_hand, jobs)
         except KeyboardInterrupt:
             with suppress(ConflictError):  # It has just finished.
                 lifecycle.cancel(tournament.pk)
@@ -71,42 +71,33 @@ class Command(base.Command):
         standings = standings_of(tournament)
         self.stdout.write(msgspec.json.encode(standings).decode() if as_json else _as_table(standings))
 
-    def play(self, tournament: Tournament, jobs: int) -> None:
-        with self.progress() as progress, closing(play_here(tournament, jobs=jobs)) as counts:
+    def play(self, tournament: Tournament, at_hand: Mapping[int, Bot[Any]], jobs: int) -> None:
+        names = {entrant.player_id: entrant.player.name for entrant in tournament.entrants.select_related("player")}
+        with self.progress() as progress, closing(play_here(tournament, jobs=jobs, at_hand=at_hand)) as batches:
             task = progress.add_task("Playing", total=tournament.games)
-            for played in counts:
+            for played, faults in batches:
+                for author, found in faults.items():
+                    self.faults.report(names[author.player_id], found)
                 progress.update(task, completed=played)
 
 
 @transaction.atomic
-def _create(bots: str, rules: str, given: dict[str, str]) -> Tournament:
-    names = [name.strip() for name in bots.split(",")]
-    slugs = {name: _slug(name) for name in dict.fromkeys(names)}
-    if len(set(slugs.values())) < len(slugs):
-        raise CommandError("--bots: a policy file's name is its bot's name, so two files need two names")
-    body = parse_flags(NewTournament, {**given, "entrants": [slugs[name] for name in names]}, entrants="bots")
+def _create(
+    names: list[str], files: Mapping[str, LocalBot], rules: str, given: dict[str, str]
+) -> tuple[Tournament, dict[int, Bot[Any]]]:
+    """The tournament, and by player id the bots that were read from files."""
+    stored = {name: file.store() for name, file in files.items()}
+    if len(set(stored.values())) < len(stored):
+        raise CommandError("--bots: a file's name is its bot's name, so two files need two names")
+    slugs = [stored[name].slug if name in stored else name for name in names]
+    body = parse_flags(NewTournament, {**given, "entrants": slugs}, entrants="bots")
     seed = take(body, "seed")
     settings = settings_from(body)
     if any(entry.player.kind == Player.Kind.REMOTE for entry in settings.entrants):
         raise CommandError("a remote bot needs a server to call; schedule this tournament over the API")
     variant = variant_with(changed_rules(settings.variant.rules, rules), based_on=settings.variant, owner=local_user())
-    return create_tournament(replace(settings, variant=variant), **seed)
-
-
-def _slug(bot: str) -> str:
-    """The bot's slug. A policy file becomes a bot of the local user's, with a new version whenever it has changed."""
-    path = Path(bot)
-    if Player.objects.filter(slug=bot).exists() or not (path.suffix == ".json" or path.is_file()):
-        return bot
-    read = read_bot(bot)
-    if not isinstance(read, PolicyBot):
-        raise CommandError(f"{bot} is from train_expert, and cannot be stored as a bot. `compare` takes it.")
-    owner, name = local_user(), path.stem[:LONGEST_NAME]
-    if known := owner.players.filter(name_key=players.name_key(name), kind=Player.Kind.POLICY).first():
-        return players.change_player(known, by=owner, policy=read.policy).slug
-    if owner.players.filter(name_key=players.name_key(name)).exists():
-        raise CommandError(f"{name!r} is the name of an imported player, so give {bot} another name")
-    return players.create_player(owner=owner, name=name, kind=Player.Kind.POLICY, policy=read.policy).slug
+    tournament = create_tournament(replace(settings, variant=variant), **seed)
+    return tournament, {stored[name].pk: file.bot for name, file in files.items()}
 
 
 def _as_table(standings: Standings) -> str:

@@ -1,0 +1,1 @@
+../games/bots/scripts/starters/krypkille.py

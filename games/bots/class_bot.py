@@ -1,0 +1,54 @@
+"""A `Bot` subclass that is not our own: a plug-in, or one from a local file. It runs in this process."""
+
+import traceback
+from itertools import dropwhile
+from random import Random
+from typing import Any
+
+from games.bots.bot import Bot
+from games.bots.faults import FaultError, error_fault, illegal_fault
+from games.bots.supervised import Supervised, timeout_fault
+from games.bots.time_limit import OvertimeError, call_within
+from games.rules.moves import Choice
+from games.rules.views import View
+
+_MOST_FRAMES = 30
+
+
+class ClassBot(Supervised):
+    def __init__(self, bot: Bot[Any]) -> None:
+        super().__init__()
+        self.bot, self.description, self.version, self.games = bot, bot.description, bot.version, bot.games
+
+    def attempt(self, view: View, rng: Random) -> Choice:
+        bot, seconds = self.bot, self.bot.move_seconds
+
+        def ask_the_bot() -> object:
+            return bot.choose(view, rng)
+
+        try:
+            answer = call_within(seconds, ask_the_bot) if seconds else ask_the_bot()
+        except OvertimeError as error:
+            line, frames = _place(error.stack)
+            where = frames and f"It had got this far:\n{frames}".rstrip()
+            raise FaultError(
+                timeout_fault(f"It took more than {seconds:g} s over one move.", line=line, traceback=where)
+            ) from None
+        except (Exception, SystemExit) as error:
+            line, frames = _place(traceback.extract_tb(error.__traceback__))
+            raise FaultError(error_fault(type(error).__name__, str(error), line=line, frames=frames)) from None
+        if not isinstance(answer, str) or answer not in view.legal:
+            raise FaultError(illegal_fault(answer, view.legal))
+        return view.legal[view.legal.index(answer)]
+
+
+def supervised(bot: Bot[Any]) -> Bot[Any]:
+    """The bot, ready for a run. Our own need no watching, and play at full speed."""
+    return bot if type(bot).__module__.startswith("games.bots.") else ClassBot(bot)
+
+
+def _place(stack: traceback.StackSummary) -> tuple[int | None, str]:
+    """The last line that was reached in the bot's own file, and the frames from its `choose` on."""
+    frames = list(dropwhile(lambda frame: frame.name != "ask_the_bot", stack))[1:]
+    own = [frame.lineno for frame in frames if frame.filename == frames[0].filename]
+    return own[-1] if own else None, "".join(traceback.format_list(frames[-_MOST_FRAMES:]))

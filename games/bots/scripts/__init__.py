@@ -1,0 +1,1 @@
+"""Bots that are Python text. They run only in a sandbox, whether they are uploaded or read from a local file."""

@@ -1,0 +1,103 @@
+"""A script as a bot."""
+
+from collections.abc import Collection, Sequence
+from itertools import groupby
+from random import Random
+
+import msgspec
+
+from games.bots.faults import BotFault, FaultError, error_fault, illegal_fault
+from games.bots.scripts import limits, sandbox
+from games.bots.scripts.messages import Answer, Failure, Reply
+from games.bots.scripts.source import ScriptError, can_share_a_sandbox
+from games.bots.side_by_side import in_a_batch
+from games.bots.supervised import Supervised, timeout_fault
+from games.common.text import as_printable
+from games.rules.moves import Choice
+from games.rules.registry import GAMES
+from games.rules.views import View
+
+_MOST_FRAMES = 30
+_encode = msgspec.json.Encoder().encode
+
+
+class ScriptBot(Supervised):
+    description = "Plays by its owner's script."
+
+    def __init__(
+        self, script: str, *, version: int = 1, games: Collection[str] = tuple(GAMES), file: str = "script"
+    ) -> None:
+        """`file` is what tracebacks call it."""
+        super().__init__()
+        self.script, self.version, self.games, self.file = script, version, games, file
+        self.seconds_left, self.seconds_gained = limits.RESERVE_SECONDS, limits.GAINED_SECONDS
+        self.seconds_used = 0.0
+        self._shares = can_share_a_sandbox(script)
+
+    def check_loads(self) -> None:
+        """Raises ScriptError with the line and the message."""
+        if failure := sandbox.run(self.script, []).failure:
+            fault = self._fault(failure)
+            place = f"Line {fault.line}: " if fault.line else ""
+            slow = f"Its lines outside `choose` take more than {limits.MOVE_SECONDS:g} s."
+            reason = slow if failure.kind == "timeout" else fault.message
+            raise ScriptError(f"The script does not load. {place}{reason}", line=fault.line)
+
+    def attempt(self, view: View, rng: Random) -> Choice:
+        question = _encode({**view.as_dict(), "random": rng.random()})
+        answer = in_a_batch(self._answer_all, question) if self._shares else None
+        if answer and answer.is_text and answer.text in view.legal:
+            text = answer.text
+        else:
+            # What went wrong in a batch is tried alone, so that a fault and its printed text are one view's own.
+            self.check_not_benched()
+            text, _ = self.answer_alone(question, view.legal)
+        return view.legal[view.legal.index(text)]
+
+    def answer_alone(self, question: bytes, legal: Sequence[str]) -> tuple[str, str]:
+        """For one view as JSON: a legal answer and what was printed, or else FaultError."""
+        if self.seconds_left < 0:
+            self.seconds_left = 0
+            reason = f"It took more than {1000 * limits.GAINED_SECONDS:g} ms a move on average."
+            fault = timeout_fault(reason, cause="many moves")
+        else:
+            reply = sandbox.run(self.script, [question])
+            self._charge(reply, moves=1)
+            if reply.failure:
+                fault = self._fault(reply.failure)
+            elif not (answer := reply.answers[0]).is_text:
+                fault = illegal_fault(None, legal, shown=answer.text)
+            elif answer.text not in legal:
+                fault = illegal_fault(answer.text, legal)
+            else:
+                return answer.text, reply.printed
+            fault.printed = as_printable(reply.printed)
+        fault.view = msgspec.json.decode(question)
+        raise FaultError(fault)
+
+    def _answer_all(self, questions: list[bytes]) -> Sequence[Answer] | None:
+        if self.is_benched or self.seconds_left < 0:
+            return None
+        reply = sandbox.run(self.script, questions)
+        if reply.failure:
+            return None
+        self._charge(reply, moves=len(questions))
+        return reply.answers
+
+    def _charge(self, reply: Reply, *, moves: int) -> None:
+        self.seconds_used += reply.seconds
+        self.seconds_left += moves * self.seconds_gained - reply.seconds
+
+    def _fault(self, failure: Failure) -> BotFault:
+        if failure.kind == "timeout":
+            return timeout_fault(f"It took more than {limits.MOVE_SECONDS:g} s over one move.")
+        if failure.kind == "died":
+            return BotFault(kind="error", cause="died", message="The sandbox died each time that it ran this move.")
+        lines = dict(enumerate(self.script.split("\n"), 1))
+        frames = "".join(
+            f'  File "{self.file}", line {frame.line}, in {frame.function:.200}\n'
+            f"    {lines.get(frame.line, '').strip():.200}\n"
+            for frame, _ in groupby(failure.frames[-_MOST_FRAMES:])
+        )
+        line = failure.frames[-1].line if failure.frames else None
+        return error_fault(failure.name, failure.text, line=line, frames=frames)

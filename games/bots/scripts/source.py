@@ -1,0 +1,52 @@
+"""A script's text, and what can be told from it without running it."""
+
+import re
+import unicodedata
+
+from games.bots.scripts import limits
+from games.common.errors import InvalidError
+from games.common.text import is_printable
+
+# A script cannot leave anything in these for the next view. `random` is seeded anew for each.
+_STATELESS = (
+    "(?:__future__|bisect|collections|copy|dataclasses|functools|itertools|json|math|random|re|statistics|typing)"
+)
+_MODULE = rf"{_STATELESS}(?: as \w+)?"
+_PLAIN_IMPORT = re.compile(
+    rf"^[ \t]*(?:import {_MODULE}(?:, ?{_MODULE})*|from {_STATELESS} import [\w, (]+)(?=[ \t]*(?:#|$))", re.MULTILINE
+)
+# With a quote or a brace, such a line could be the end of a string, or code within one.
+_COMMENT_LINE = re.compile(r"""^[ \t]*#[^'"{}\n]*$""", re.MULTILINE)
+_REACHES_FURTHER = re.compile(r"\b(?:import|exec|eval|id|hash)\b")
+
+
+class ScriptError(InvalidError):
+    """The script is refused."""
+
+    def __init__(self, reason: str, *, code: str = "invalid_script", line: int | None = None) -> None:
+        super().__init__(reason, code=code, field="script", line=line)
+
+
+def tidy_script(text: str) -> str:
+    """The text with plain line breaks, as editors and browsers differ in those."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if len(text.encode(errors="replace")) > limits.SCRIPT_BYTES:
+        raise ScriptError(f"A script may have {limits.SCRIPT_BYTES // 1024} KiB.", code="max_length")
+    for number, line in enumerate(text.split("\n"), 1):
+        if not is_printable(line.replace("\f", "")):
+            raise ScriptError(f"Line {number} has a control character.", line=number)
+    return text
+
+
+def can_share_a_sandbox(script: str) -> bool:
+    """Whether all that the script can change lies among its own names, which are thrown away after each view."""
+    return not _REACHES_FURTHER.search(_PLAIN_IMPORT.sub("", _code(script)))
+
+
+def may_draw_lots(script: str) -> bool:
+    return "random" in _code(script)
+
+
+def _code(script: str) -> str:
+    # Python reads names in this normal form, so `exec` can also be spelt in wide letters.
+    return unicodedata.normalize("NFKC", _COMMENT_LINE.sub("", script))

@@ -1,0 +1,64 @@
+"""The base of every bot whose code is somebody else's."""
+
+from abc import abstractmethod
+from random import Random
+from typing import Any
+
+import msgspec
+
+from games.bots.bot import Bot
+from games.bots.faults import BotFault, FaultError, FaultLog
+from games.rules.moves import Choice
+from games.rules.views import View
+
+MOST_TIMEOUTS = 3
+
+
+class Supervised(Bot[View]):
+    """One is made for each run. It keeps the run's faults, and stops calling a bot that keeps running out of time."""
+
+    def __init__(self) -> None:
+        self.timeouts = 0
+        self.faults = FaultLog()
+
+    @abstractmethod
+    def attempt(self, view: View, rng: Random) -> Choice:
+        """A legal choice, or else FaultError."""
+
+    def choose(self, view: View, rng: Random) -> Choice:
+        try:
+            self.check_not_benched()
+            return self.attempt(view, rng)
+        except _BenchedError:
+            raise
+        except FaultError as error:
+            fault = error.fault
+            fault.view = fault.view or msgspec.to_builtins(view.as_dict())
+            self.timeouts += fault.kind == "timeout"
+            self.faults.add(fault)
+            raise
+
+    @property
+    def is_benched(self) -> bool:
+        return self.timeouts >= MOST_TIMEOUTS
+
+    def check_not_benched(self) -> None:
+        if self.is_benched:
+            raise _BenchedError(BotFault(kind="timeout", cause="benched", message="It is not called any more."))
+
+
+class _BenchedError(FaultError):
+    """It tells the bot's author nothing new, so it is not kept."""
+
+
+def timeout_fault(reason: str, *, cause: str = "one move", **details: Any) -> BotFault:
+    message = f"{reason} After {MOST_TIMEOUTS} time-outs a bot is not called again in that run."
+    return BotFault(kind="timeout", cause=cause, message=message, **details)
+
+
+def take_faults(bot: Bot[Any]) -> list[BotFault]:
+    """The bot's faults since the last call, one for each cause. A built-in bot has none."""
+    if not isinstance(bot, Supervised):
+        return []
+    taken, bot.faults = bot.faults, FaultLog()
+    return list(taken)

@@ -1,0 +1,101 @@
+"""One seat among bots, as a Gymnasium environment."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from games.bots.bot import Bot
+from games.bots.registry import STRONGEST, installed_bot, installed_bots, split_version
+from games.bots.runner import generators, take_turn
+from games.common.text import near_match, quoted
+from games.learning.episodes import Episodes, Observation
+from games.rules.registry import DEFAULT_VARIANT, GAMES
+
+_USUAL_FIELD = 5
+
+
+class SoloEnv(gymnasium.Env[Observation, np.int64]):
+    """An episode is one game, from a seat that is drawn for it. The reward is the seat's net in stakes, at the end.
+
+    A game in which the seat never gets a choice is passed over.
+    """
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 1}
+
+    def __init__(
+        self,
+        variant: str = DEFAULT_VARIANT,
+        field: Sequence[str | Bot[Any]] | None = None,
+        *,
+        rules: Mapping[str, object] | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        """`field` has a bot for each other seat, from the learner's left. By default five of the strongest."""
+        self._episodes = episodes = Episodes(variant, 1 + (_USUAL_FIELD if field is None else len(field)), rules)
+        game = episodes.rules.game
+        self._field = [_bot(each, game) for each in field or [STRONGEST[game]] * _USUAL_FIELD]
+        self.render_mode = render_mode
+        self.actions = tuple(map(str, episodes.actions))
+        self.observation_space, self.action_space = episodes.observation_space(), episodes.action_space()
+        self.seat = 0
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        size = len(self._field) + 1
+        while True:
+            drawn = int(self.np_random.integers(2**62))
+            self.seat, self._rngs = drawn % size, generators(str(drawn), size)
+            self._episodes.begin(str(drawn))
+            self._play_the_field()
+            if self._episodes.match.turn:
+                return self._observed()
+
+    def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        was_legal = self._episodes.act(action)
+        self._play_the_field()
+        observation, info = self._observed()
+        if not was_legal:
+            info["illegal"] = True
+        return observation, self._episodes.net(self.seat), self._episodes.match.finished, False, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Under the name that Stable-Baselines3 looks for."""
+        mask: NDArray[np.bool_] = self._episodes.observe(self.seat)["action_mask"].astype(bool)
+        return mask
+
+    def view(self) -> dict[str, Any]:
+        """What the seat knows, as a script would get it, less `random`."""
+        return self._episodes.view(self.seat)
+
+    def record(self) -> dict[str, Any]:
+        """The episode so far, with every card, for `kille replay` or an import."""
+        return self._episodes.record()
+
+    def render(self) -> Any:
+        return self._episodes.story() if self.render_mode == "ansi" else None
+
+    def _play_the_field(self) -> None:
+        match, size = self._episodes.match, len(self._field) + 1
+        while (turn := match.turn) and turn.seat != self.seat:
+            take_turn(match, self._field[(turn.seat - self.seat) % size - 1], self._rngs[turn.seat])
+
+    def _observed(self) -> tuple[Observation, dict[str, Any]]:
+        observation = self._episodes.observe(self.seat)
+        return observation, {"action_mask": observation["action_mask"].copy()}
+
+
+solo_env = SoloEnv
+
+
+def _bot(name: str | Bot[Any], game: str) -> Bot[Any]:
+    bot = name if isinstance(name, Bot) else installed_bot(*split_version(name))
+    if bot is None:
+        raise ValueError(f"there is no bot {quoted(name)}{near_match(name, installed_bots())}")
+    if game not in bot.games:
+        raise ValueError(f"the bot {quoted(name)} does not play {GAMES[game].name}")
+    return bot

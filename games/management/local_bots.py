@@ -1,0 +1,49 @@
+"""Bots from local files in a stored tournament, whose results must belong to players."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from django.core.management import CommandError
+
+from games.accounts.users import local_user
+from games.bots.bot import Bot
+from games.bots.policy import PolicyBot
+from games.bots.scripts.bot import ScriptBot
+from games.catalog import players
+from games.common.text import as_printable
+from games.management.bot_files import BotFile
+from games.models import Player
+from games.records.record import LONGEST_NAME
+
+
+class LocalBot(NamedTuple):
+    file: BotFile
+    bot: Bot[Any]
+
+    def store(self) -> Player:
+        """As a private bot of the local user's, with a new version whenever the file has changed."""
+        owner, (path, class_name), bot = local_user(), self.file, self.bot
+        name = Path(path).stem[:LONGEST_NAME]
+        if class_name:
+            name = f"{name}:{class_name}"[-LONGEST_NAME:]
+            return players.note_local_class(owner, name, source=as_printable(self.file.text()), games=list(bot.games))
+        source: dict[str, Any]
+        if isinstance(bot, ScriptBot):
+            kind, source = Player.Kind.SCRIPT, {"script": bot.script}
+        elif isinstance(bot, PolicyBot):
+            kind, source = Player.Kind.POLICY, {"policy": bot.policy}
+        else:
+            raise CommandError(f"{path} is from train_expert, and cannot be stored as a bot. `compare` takes it.")
+        namesakes = owner.players.filter(name_key=players.name_key(name))
+        if known := namesakes.filter(kind=kind).first():
+            return players.change_player(known, by=owner, **source)
+        if namesakes.exists():
+            raise CommandError(f"{name!r} is the name of another player of yours, so give {path} another name")
+        return players.create_player(owner=owner, name=name, kind=kind, private=True, **source)
+
+
+def local_bots(names: Iterable[str]) -> dict[str, LocalBot]:
+    """Those of these names that are files."""
+    files = {name: BotFile.named(name) for name in names if not Player.objects.filter(slug=name).exists()}
+    return {name: LocalBot(file, file.read()) for name, file in files.items() if file}

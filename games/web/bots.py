@@ -1,0 +1,107 @@
+"""A user's own bots: writing a script, and its versions and faults."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from games.accounts import permissions
+from games.accounts.rate_limits import spend_heavy_request
+from games.accounts.users import caller
+from games.api.faults import api_root, fault_info, trials_of
+from games.bots.registry import STRONGEST, installed_bots
+from games.bots.scripts import limits
+from games.bots.scripts.starters import starter
+from games.catalog import players
+from games.catalog.bots import games_of
+from games.models import Player
+from games.queries.faults import recent_faults
+from games.records.record import LONGEST_NAME
+from games.rules.registry import DEFAULT_VARIANT, GAMES, PRESETS
+from games.web.forms import Form, NameField
+
+_VERSIONS_LISTED = 20
+_FAULTS_LISTED = 20
+
+
+class PrivacyForm(Form):
+    private = forms.BooleanField(required=False, help_text="Only you may seat, enter or analyse a private bot.")
+
+
+class ScriptForm(PrivacyForm):
+    field_order = ("name", "script", "games", "private")
+
+    name = NameField(max_length=LONGEST_NAME)
+    script = forms.CharField(
+        strip=False,
+        widget=forms.Textarea({"rows": 26, "wrap": "off", "spellcheck": "false", "autocapitalize": "none"}),
+        help_text="Python that defines choose(view), and returns one of the view’s legal moves.",
+    )
+    games = forms.MultipleChoiceField(
+        label="It plays", choices=[(key, game.name) for key, game in GAMES.items()], widget=forms.CheckboxSelectMultiple
+    )
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def new_script(request: HttpRequest) -> HttpResponse:
+    game = request.GET["game"] if request.GET.get("game") in GAMES else PRESETS[DEFAULT_VARIANT].rules.game
+    form = ScriptForm(request.POST or None, initial={"script": starter(game), "games": [game], "private": True})
+    if form.is_valid():
+        with form.showing_refusals():
+            spend_heavy_request(request)
+            player = players.create_player(owner=caller(request), kind=Player.Kind.SCRIPT, **form.cleaned_data)
+            messages.success(request, "Your bot is saved.")
+            return redirect("bot", player.slug)
+    return render(request, "games/new_script.html", {"form": form, "games": GAMES, "game": game})
+
+
+@never_cache
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def bot(request: HttpRequest, slug: str) -> HttpResponse:
+    player = get_object_or_404(Player.objects.exclude(kind=Player.Kind.PERSON), slug=slug)
+    permissions.check_may_read_faults(request.user, player)
+    initial: dict[str, Any] = {"private": player.private}
+    context: dict[str, object] = {}
+    if player.kind == Player.Kind.SCRIPT:
+        asked = request.GET.get("version", "")
+        number = int(asked) if asked.isdecimal() and len(asked) < 10 else player.version
+        shown = get_object_or_404(player.versions, version=number)
+        initial |= {"name": player.name, "script": shown.script, "games": list(games_of(player))}
+        trials = [(GAMES[trial.game].name, trial) for trial in trials_of(shown)]
+        context = {"shown": shown, "trials": trials, "seconds_a_move": limits.GAINED_SECONDS}
+    form = (ScriptForm if context else PrivacyForm)(request.POST if request.method == "POST" else None, initial=initial)
+    if form.is_valid():
+        with form.showing_refusals():
+            spend_heavy_request(request)
+            changed = players.change_player(player, by=caller(request), **form.cleaned_data)
+            is_new = changed.version != player.version
+            messages.success(request, f"Version {changed.version} is saved." if is_new else "Your bot is saved.")
+            return redirect("bot", player.slug)
+    faults = recent_faults(player)
+    context |= {
+        "player": player,
+        "form": form if player.owner_id else None,
+        "versions": player.versions.order_by("-version").only("player", "version", "created_at")[:_VERSIONS_LISTED],
+        "faults": [(fault, fault_info(fault, root=api_root(request))) for fault in faults[:_FAULTS_LISTED]],
+        "more_faults": len(faults[_FAULTS_LISTED:]),
+        "rivals": _rivals(player) if player.kind in (Player.Kind.SCRIPT, Player.Kind.POLICY) else None,
+    }
+    return render(request, "games/bot.html", context)
+
+
+def _rivals(player: Player) -> dict[str, Any]:
+    """What the form "Compare with…" offers: the version before, and the bots of the first game that it plays."""
+    game = next(iter(games_of(player)))
+    earlier = [f"{player.slug}@{player.version - 1}"] if player.version and player.version > 1 else []
+    return {
+        "names": [*earlier, *(slug for slug, each in installed_bots().items() if game in each.games)],
+        "first": earlier[0] if earlier else STRONGEST[game],
+        "variant": next(iter(GAMES[game].presets)),
+    }

@@ -1,0 +1,87 @@
+"""What a remote bot is given at its turn, and its faults."""
+
+import json
+
+import msgspec
+import pytest
+
+from games.bots.runner import ask, generator
+from games.bots.scripts.bot import ScriptBot
+from games.history import log
+from games.rules.match import view_after
+from games.rules.registry import PRESETS
+from tests.support.bots import script
+from tests.support.live import let_time_run_out
+
+
+@pytest.fixture
+def far(ada):
+    return ada.create("players/", {"name": "Far", "kind": "remote", "version": 7})
+
+
+@pytest.fixture
+def turn(ada, far):
+    # In Krypkille nobody is passed by, whatever the cards.
+    ada.create("tables/", {"seats": ["ada.far", "creeper", "creeper"], "variant": "krypkille"})
+    return ada.all("turns/")[0]
+
+
+def forced_at(api, turn):
+    return api.get(f"tables/{turn['table']}/events/")["results"][turn["after"]].get("forced")
+
+
+def send(api, turn, expect=200, **move):
+    return api.post(f"tables/{turn['table']}/moves/", {"seat": 0, "after": turn["after"], **move}, expect=expect)
+
+
+@pytest.mark.parametrize("variant", PRESETS)
+def test_a_turn_has_the_view_that_a_script_gets_less_its_random_number(ada, far, variant):
+    while not (turns := ada.all("turns/")):
+        ada.create("tables/", {"seats": ["random", "ada.far", "random", "random"], "variant": variant})
+    view = view_after(log.read(int(turns[0]["table"])))
+
+    given = ask(ScriptBot(script("raise ValueError")), view, generator("seed")).view
+    assert {**turns[0]["view"], "random": given["random"]} == given
+    assert {field.name for field in msgspec.structs.fields(view)} < given.keys()
+    assert given["rules"] == json.loads(json.dumps(PRESETS[variant].rules.options))
+
+
+def test_an_illegal_move_that_is_never_put_right_is_recorded_as_that(ada, turn):
+    for _ in range(2):
+        send(ada, turn, expect=400, move="stand")
+    let_time_run_out()
+
+    (fault,) = ada.all("players/ada.far/faults/")
+    assert (fault["kind"], fault["count"], fault["version"], fault["view"]) == ("illegal", 2, 7, turn["view"])
+    assert fault["message"].startswith("It answered 'stand'")
+    assert forced_at(ada, turn) == "fault"
+
+    (later,) = ada.all("turns/")
+    let_time_run_out()
+    assert [fault["kind"] for fault in ada.all("players/ada.far/faults/")] == ["timeout", "illegal"]
+    assert forced_at(ada, later) == "timeout"
+
+
+def test_it_may_still_put_an_illegal_move_right(ada, turn):
+    send(ada, turn, expect=400, move="stand")
+    send(ada, turn, move="play", card=turn["legal_cards"][0])
+
+    assert (forced_at(ada, turn), len(ada.all("players/ada.far/faults/"))) == (None, 1)
+
+
+def test_a_persons_slips_are_no_faults(ada):
+    ada.create("players/", {"name": "Me"})
+    ada.create("tables/", {"seats": ["ada.me", "creeper", "creeper"], "variant": "krypkille"})
+    (turn,) = ada.all("turns/")
+    send(ada, turn, expect=400, move="stand")
+    let_time_run_out()
+
+    assert (forced_at(ada, turn), ada.all("players/ada.me/faults/")) == ("timeout", [])
+
+
+def test_its_stated_version_is_noted_at_its_seats(ada, turn):
+    assert ada.patch("players/ada.far/", {"version": 9})["version"] == 9
+
+    assert [row["version"] for row in ada.all("players/ada.far/versions/")] == [9, 7]
+    assert ada.get(f"tables/{turn['table']}/")["seats"][0]["bot_version"] == 7
+    assert ada.error("POST", "tables/", {"seats": ["ada.far@7", None, None]})["code"] == "no_such_version"
