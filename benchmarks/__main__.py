@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.installation import environment, run
 from tests.support.servers import PostgreSQL, Redis
 
-PARTS = ("engine", "comparing", "storing", "workers", "memory", "reading")
+PARTS = ("engine", "comparing", "scripts", "learning", "storing", "workers", "memory", "reading")
 
 
 def main() -> None:
@@ -19,7 +19,7 @@ def main() -> None:
     print("| what | measured | target | |\n|---|---|---|---|", flush=True)
     with tempfile.TemporaryDirectory() as folder, PostgreSQL("fsync=on") as postgresql, Redis() as redis:
         for part in options.only:
-            if part in ("engine", "comparing", "memory"):
+            if part in ("engine", "comparing", "scripts", "learning", "memory"):
                 run(f"benchmarks.{part}", env=environment(Path(folder)))
                 continue
             on_servers = {"DATABASE_URL": postgresql.new_database(), "CELERY_BROKER_URL": redis.url}

@@ -4,10 +4,8 @@ import io
 import json
 import sqlite3
 import subprocess
-import sys
 import tarfile
 import tempfile
-import time
 from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
@@ -15,7 +13,7 @@ from statistics import median, stdev
 from typing import NamedTuple
 
 from benchmarks.figures import report
-from benchmarks.installation import CHECKOUT, environment
+from benchmarks.installation import CHECKOUT, timed
 from games.common.intervals import Z
 
 RELEASE = "df10633"
@@ -43,19 +41,6 @@ QUESTIONS = (
     Question("counter", "expert", "threshold-5", "no-reentry", 0.015, 45_000, 4_800, 15),
     Question("counter", "expert", "counter", "classic", 0.04, 18_000, 4_200, 8),
 )
-
-
-def timed(source: Path, home: Path, *arguments: object) -> tuple[float, str]:
-    """The wall time and the output of a command of the Kille in `source`."""
-    start = time.perf_counter()
-    output = subprocess.check_output(
-        [sys.executable, "manage.py", *map(str, arguments)],
-        cwd=source,
-        env={**environment(home), "PYTHONPATH": str(source)},
-        stderr=subprocess.DEVNULL,
-        text=True,
-    )
-    return time.perf_counter() - start, output
 
 
 def by_tournament(question: Question, release: Path, seed: str) -> tuple[float, float]:

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -28,3 +29,16 @@ def environment(home: Path, **settings: str) -> dict[str, str]:
 
 def run(module: str, *arguments: str, env: Mapping[str, str]) -> None:
     subprocess.run([sys.executable, "-m", module, *arguments], env=env, check=True)
+
+
+def timed(source: Path, home: Path, *arguments: object) -> tuple[float, str]:
+    """The wall time and the output of a command of the Kille in `source`."""
+    start = time.perf_counter()
+    output = subprocess.check_output(
+        [sys.executable, "manage.py", *map(str, arguments)],
+        cwd=source,
+        env={**environment(home), "PYTHONPATH": str(source)},
+        stderr=subprocess.DEVNULL,
+        text=True,
+    )
+    return time.perf_counter() - start, output

@@ -70,7 +70,7 @@ def choose(view):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Learn a bot, and write it as a script.")
     parser.add_argument("script", type=Path, nargs="?", default=Path("learnt.py"))
-    parser.add_argument("--games", type=int, default=100_000)
+    parser.add_argument("--games", type=int, default=60_000)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     arguments.script.write_text(as_script(learn(arguments.games, arguments.seed)), encoding="utf-8")

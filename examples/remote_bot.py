@@ -11,7 +11,6 @@ from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 SERVER, TOKEN, PLAYER = sys.argv[1:]
-LOW_CARDS = {"mask", "flowerpot", "wreath", "1", "2", "3", "4", "5"}
 
 
 def call(path: str, body: object = None) -> Any:
@@ -21,17 +20,16 @@ def call(path: str, body: object = None) -> Any:
         return json.load(reply)
 
 
-def choose(turn: dict[str, Any]) -> str:
-    seat = turn["state"]["seats"][turn["seat"]]
-    if "swap" in turn["legal_moves"] and (seat["card"] in LOW_CARDS or seat["harlequin"] == "low"):
+def choose(view: dict[str, Any]) -> str:
+    if "swap" in view["legal"] and (view["low_harlequin"] or view["rank"] <= view["ranks"]["5"]):
         return "swap"
-    return str(turn["legal_moves"][0])  # The first is the passive one: stand, decline or leave.
+    return str(view["passive"])
 
 
 while True:
     try:
         for turn in call(f"turns/?wait=30&player={PLAYER}")["results"]:
-            move = {"seat": turn["seat"], "move": choose(turn), "after": turn["after"]}
+            move = {"seat": turn["seat"], "move": choose(turn["view"]), "after": turn["after"]}
             call(f"tables/{turn['table']}/moves/", move)
     except HTTPError as error:
         if error.code in (400, 401, 403):

@@ -48,6 +48,6 @@ def caller_of(request: HttpRequest) -> str:
 
 
 def spend_heavy_request(request: HttpRequest) -> None:
-    """Count an import, an export or an analysis, of which a twentieth as many are allowed."""
+    """Count an import, an export, an analysis or the trial of a script, of which a twentieth as many are allowed."""
     if most := settings.KILLE_REQUESTS_A_MINUTE:
         RateLimit("imports, exports and analyses", caller_of(request), max(1, most // 20)).spend()

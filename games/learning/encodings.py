@@ -73,8 +73,6 @@ class OneCardEncoding(Encoding[OneCardView]):
                 ev.RedealAccepted,
                 ev.RedealDeclined,
                 ev.RedealReferred,
-                ev.Reentered,
-                ev.Left,
             ),
             start=2,
         )

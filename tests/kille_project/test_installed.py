@@ -9,8 +9,9 @@ import venv
 
 import pytest
 
+from tests.support.bots import STANDS
 from tests.support.first_run import does_the_main_job
-from tests.support.service import CHECKOUT, Service
+from tests.support.service import CHECKOUT, Service, ok
 
 pytestmark = pytest.mark.processes
 
@@ -58,6 +59,9 @@ def test_from_a_wheel(tmp_path, source):
 
     with Service(tmp_path / "run", program=install(tmp_path / "env", *source.glob("dist/*.whl"))) as service:
         does_the_main_job(service)
+        made = ok(service.client(service.token("ada")).post("players/", json={"name": "Mine", "script": STANDS}))
+
+    assert [(trial["moves"] > 0, trial["faults"]) for trial in made["trial"]] == [(True, [])] * 3
 
 
 def test_from_a_git_url_with_a_plug_in_bot(tmp_path, source):

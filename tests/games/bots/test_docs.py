@@ -1,0 +1,106 @@
+"""docs/bots.md and docs/learning.md against the product."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import msgspec
+import pytest
+
+from games.bots.bot import Bot
+from games.bots.runner import ask, generator, play_game
+from games.bots.scripts import limits
+from games.bots.scripts.bot import ScriptBot
+from games.bots.scripts.source import can_share_a_sandbox
+from games.bots.supervised import MOST_TIMEOUTS
+from games.catalog.faults import MOST_OF_A_KIND
+from games.rules.registry import PRESETS
+from tests.support.bots import script
+from tests.support.one_card import play
+from tests.support.service import CHECKOUT
+
+PAGE = (CHECKOUT / "docs/bots.md").read_text(encoding="utf-8")
+
+
+def blocks(language, page=PAGE):
+    return re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
+
+
+def quoted_in(text):
+    return set(re.findall(r"`(\w+)`", text))
+
+
+def test_the_tutorials_commands_work_and_print_what_it_shows(embedded):
+    shutil.which("curl") or pytest.skip("curl is not installed")
+    (embedded.folder / "examples").symlink_to(CHECKOUT / "examples")
+    functions = [
+        f'kille() {{ {shlex.join(embedded.program)} "$@"; }}',
+        f'python() {{ PYTHONPATH={shlex.quote(str(CHECKOUT))} {shlex.quote(sys.executable)} "$@"; }}',
+    ]
+    environment = {**embedded.start().environment, "API": f"{embedded.url}/api/v1", "no_proxy": "*"}
+
+    done = subprocess.run(
+        ["bash", "-c", "\n".join(["set -euo pipefail", "exec 2>&1", *functions, *blocks("sh")])],
+        env=environment, cwd=embedded.folder, capture_output=True, text=True, check=False, timeout=600,
+    )  # fmt: skip
+
+    assert done.returncode == 0, done.stdout
+    assert [line for block in blocks("text") for line in block.splitlines() if line not in done.stdout] == []
+
+
+def test_the_reference_has_every_field_of_every_view_and_of_its_events():
+    names = set()
+
+    def note(value):
+        if isinstance(value, dict):
+            names.update([*value, value.get("type", "type")])
+        if isinstance(value, list | tuple):
+            for each in value:
+                note(each)
+
+    class Notes(Bot):
+        def choose(self, view, rng):
+            data = msgspec.to_builtins(view.as_dict())
+            for value in (data, data.get("history"), data.get("tricks")):
+                note(value)
+            return rng.choice(view.legal)
+
+    for preset in PRESETS.values():
+        for seed in range(100 if preset.rules.game == "one_card" else 1):
+            play_game(preset.rules, [Notes()] * 3, str(seed))
+
+    assert {"swap_undone", "redeal_referred", "to_beat"} < names
+    assert names - quoted_in(PAGE[PAGE.index("## The view") :]) == set()
+
+
+def test_it_states_the_limits_that_hold():
+    rows = [
+        f"| size | {limits.SCRIPT_BYTES // 2**10} KiB |",
+        f"| time for one move | {limits.MOVE_SECONDS} s |",
+        f"| {1000 * limits.GAINED_SECONDS:g} ms a move, with {limits.RESERVE_SECONDS} s in reserve |",
+        f"| memory | {limits.MEMORY_BYTES // 2**20} MiB |",
+        f"| depth of calls | {limits.CALL_DEPTH} |",
+        f"| {limits.PRINTED_BYTES:,} bytes a move |",
+        f"| time-outs in a run | {MOST_TIMEOUTS} |",
+        f"latest {MOST_OF_A_KIND} of each kind",
+    ]
+
+    assert [row for row in rows if row not in PAGE] == []
+
+
+def test_the_modules_that_it_names_can_be_imported_at_full_speed():
+    modules = quoted_in(re.search(r"\| It can import \|.*", PAGE)[0])
+    text = script("return 'swap'", before="".join(f"import {name}\n" for name in modules))
+
+    assert (len(modules), can_share_a_sandbox(text)) == (12, True)
+    assert ask(ScriptBot(text), play("3 7 9").view(), generator("seed")) == "swap"
+
+
+def test_the_examples_of_learning_run(capsys):
+    for code in blocks("python", (CHECKOUT / "docs/learning.md").read_text(encoding="utf-8")):
+        exec(code, {})
+
+    assert re.fullmatch(r"\['player_0', .*\]\n-?\d+\.0\n", capsys.readouterr().out)
+    assert len((CHECKOUT / "examples/learn.py").read_text().splitlines()) < 100

@@ -1,0 +1,52 @@
+"""Writing a bot on the site, in a real browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.bots import script
+from tests.support.browser import sign_up
+
+pytestmark = pytest.mark.processes
+
+
+def save(page):
+    page.get_by_role("button", name="Save and try it").click()
+
+
+def test_from_the_starter_through_two_mistakes_to_a_verdict(visitor):
+    page = visitor(viewport={"width": 360, "height": 700})
+    sign_up(page, "/account/")
+    page.get_by_role("link", name="Write a bot").click()
+    page.get_by_label("Name").fill("Mine")
+    save(page)
+    expect(page.locator("#trial")).to_contain_text("it made all of its")
+
+    box, broken = page.get_by_label("Script"), "x = 1\ndef choose(view)\n    pass"
+    box.fill(broken)
+    save(page)
+    expect(page.get_by_text("Line 2: SyntaxError")).to_be_visible()
+    expect(box).to_have_value(broken)
+    expect(box).to_be_focused()
+    assert box.evaluate("box => box.value.slice(box.selectionStart, box.selectionEnd)") == "def choose(view)"
+    box.press("End")
+    box.press_sequentially(":\nx")
+    expect(box).to_have_value("x = 1\ndef choose(view):\n    x\n    pass")
+
+    box.fill(script("print('<b>hello</b>')\nraise ValueError('<script>alert(1)</script>')"))
+    save(page)
+    expect(page.get_by_text("Version 2 is saved.")).to_be_visible()
+    page.locator("#trial summary").click()
+    expect(page.locator("#trial")).to_contain_text("<b>hello</b>")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+    here = page.url
+    expect(page.get_by_label("Compare with…")).to_have_value(here.split("/")[-2] + "@1")
+    page.get_by_role("button", name="Compare", exact=True).click()
+    expect(page.locator("#verdict")).to_contain_text("is worse than")
+
+    page.goto(here)
+    expect(page.locator("#faults")).to_contain_text("Line 3: ValueError: <script>alert(1)</script>")
+    page.get_by_role("link", name="Version 1").click()
+    save(page)
+    expect(page.get_by_text("Version 3 is saved.")).to_be_visible()
+    expect(page.locator("#trial")).to_contain_text("it made all of its")
