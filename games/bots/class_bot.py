@@ -13,15 +13,22 @@ from games.rules.moves import Choice
 from games.rules.views import View
 
 _MOST_FRAMES = 30
+# A bot may load a model when it is first asked in a process, so that move has so many times as long.
+_FIRST_MOVE = 5
+_called: dict[int, Bot[Any]] = {}
 
 
 class ClassBot(Supervised):
     def __init__(self, bot: Bot[Any]) -> None:
         super().__init__()
         self.bot, self.description, self.version, self.games = bot, bot.description, bot.version, bot.games
+        if isinstance(bot.games, str):  # A tuple of one whose comma was forgotten.
+            self.games = (bot.games,)
 
     def attempt(self, view: View, rng: Random) -> Choice:
         bot, seconds = self.bot, self.bot.move_seconds
+        if seconds and id(bot) not in _called:
+            _called[id(bot)], seconds = bot, _FIRST_MOVE * seconds
 
         def ask_the_bot() -> object:
             return bot.choose(view, rng)
@@ -29,14 +36,15 @@ class ClassBot(Supervised):
         try:
             answer = call_within(seconds, ask_the_bot) if seconds else ask_the_bot()
         except OvertimeError as error:
-            line, frames = _place(error.stack)
+            lines, frames = _place(error.stack)
+            line = lines[-1] if lines else None
             where = frames and f"It had got this far:\n{frames}".rstrip()
             raise FaultError(
                 timeout_fault(f"It took more than {seconds:g} s over one move.", line=line, traceback=where)
             ) from None
         except (Exception, SystemExit) as error:
-            line, frames = _place(traceback.extract_tb(error.__traceback__))
-            raise FaultError(error_fault(type(error).__name__, str(error), line=line, frames=frames)) from None
+            lines, frames = _place(traceback.extract_tb(error.__traceback__))
+            raise FaultError(error_fault(type(error).__name__, str(error), lines=lines, frames=frames)) from None
         if not isinstance(answer, str) or answer not in view.legal:
             raise FaultError(illegal_fault(answer, view.legal))
         return view.legal[view.legal.index(answer)]
@@ -47,8 +55,8 @@ def supervised(bot: Bot[Any]) -> Bot[Any]:
     return bot if type(bot).__module__.startswith("games.bots.") else ClassBot(bot)
 
 
-def _place(stack: traceback.StackSummary) -> tuple[int | None, str]:
-    """The last line that was reached in the bot's own file, and the frames from its `choose` on."""
+def _place(stack: traceback.StackSummary) -> tuple[list[int], str]:
+    """The lines that were reached in the bot's own file, and the frames from its `choose` on."""
     frames = list(dropwhile(lambda frame: frame.name != "ask_the_bot", stack))[1:]
-    own = [frame.lineno for frame in frames if frame.filename == frames[0].filename]
-    return own[-1] if own else None, "".join(traceback.format_list(frames[-_MOST_FRAMES:]))
+    own = [frame.lineno or 0 for frame in frames if frame.filename == frames[0].filename]
+    return own, "".join(traceback.format_list(frames[-_MOST_FRAMES:]))

@@ -1,7 +1,7 @@
 """What went wrong when a bot was asked for a move."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct, structs
@@ -49,14 +49,14 @@ class FaultError(Exception):
         self.fault = fault
 
 
-def error_fault(name: str, text: str, *, line: int | None = None, frames: str = "") -> BotFault:
-    """From an exception's type and text, and the lines of its traceback."""
+def error_fault(name: str, text: str, *, lines: Sequence[int] = (), frames: str = "") -> BotFault:
+    """From an exception's type and text, its traceback, and the `lines` of that in the bot's own file."""
     message = f"{name}: {text}"[:_LONGEST_MESSAGE] if text else name
     return BotFault(
         kind="error",
-        cause=f"{name} at {line}",
+        cause=f"{name} at {sorted(set(lines))}",
         message=message,
-        line=line,
+        line=lines[-1] if lines else None,
         traceback=frames and f"Traceback (most recent call last):\n{frames}{message}",
     )
 

@@ -1,5 +1,6 @@
 """The base of every bot whose code is somebody else's."""
 
+import time
 from abc import abstractmethod
 from random import Random
 from typing import Any
@@ -20,6 +21,8 @@ class Supervised(Bot[View]):
     def __init__(self) -> None:
         self.timeouts = 0
         self.faults = FaultLog()
+        # For a request that cannot wait: when, by `time.monotonic`, it is no longer called.
+        self.called_until: float | None = None
 
     @abstractmethod
     def attempt(self, view: View, rng: Random) -> Choice:
@@ -40,7 +43,9 @@ class Supervised(Bot[View]):
 
     @property
     def is_benched(self) -> bool:
-        return self.timeouts >= MOST_TIMEOUTS
+        return self.timeouts >= MOST_TIMEOUTS or (
+            self.called_until is not None and time.monotonic() > self.called_until
+        )
 
     def check_not_benched(self) -> None:
         if self.is_benched:
@@ -62,3 +67,7 @@ def take_faults(bot: Bot[Any]) -> list[BotFault]:
         return []
     taken, bot.faults = bot.faults, FaultLog()
     return list(taken)
+
+
+def is_benched(bot: Bot[Any]) -> bool:
+    return isinstance(bot, Supervised) and bot.is_benched

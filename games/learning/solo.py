@@ -1,6 +1,8 @@
 """One seat among bots, as a Gymnasium environment."""
 
+import warnings
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import gymnasium
@@ -8,8 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.bots.bot import Bot
+from games.bots.class_bot import supervised
 from games.bots.registry import STRONGEST, installed_bot, installed_bots, split_version
 from games.bots.runner import generators, take_turn
+from games.bots.scripts.bot import ScriptBot
+from games.bots.scripts.source import tidy_script
 from games.common.text import near_match, quoted
 from games.learning.episodes import Episodes, Observation
 from games.rules.registry import DEFAULT_VARIANT, GAMES
@@ -34,6 +39,8 @@ class SoloEnv(gymnasium.Env[Observation, np.int64]):
         render_mode: str | None = None,
     ) -> None:
         """`field` has a bot for each other seat, from the learner's left. By default five of the strongest."""
+        if isinstance(field, str):
+            raise ValueError(f"field is a list with a bot for each other seat, such as [{field!r}] * 5")
         self._episodes = episodes = Episodes(variant, 1 + (_USUAL_FIELD if field is None else len(field)), rules)
         game = episodes.rules.game
         self._field = [_bot(each, game) for each in field or [STRONGEST[game]] * _USUAL_FIELD]
@@ -41,6 +48,7 @@ class SoloEnv(gymnasium.Env[Observation, np.int64]):
         self.actions = tuple(map(str, episodes.actions))
         self.observation_space, self.action_space = episodes.observation_space(), episodes.action_space()
         self.seat = 0
+        self._warned_of: set[tuple[int, str]] = set()
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -82,7 +90,13 @@ class SoloEnv(gymnasium.Env[Observation, np.int64]):
     def _play_the_field(self) -> None:
         match, size = self._episodes.match, len(self._field) + 1
         while (turn := match.turn) and turn.seat != self.seat:
-            take_turn(match, self._field[(turn.seat - self.seat) % size - 1], self._rngs[turn.seat])
+            place = (turn.seat - self.seat) % size - 1
+            if (fault := take_turn(match, self._field[place], self._rngs[turn.seat])) and (
+                (place, fault.cause) not in self._warned_of
+            ):
+                self._warned_of.add((place, fault.cause))
+                details = fault.traceback or fault.message
+                warnings.warn(f"The passive move is made for bot {place} of the field. {details}", stacklevel=3)
 
     def _observed(self) -> tuple[Observation, dict[str, Any]]:
         observation = self._episodes.observe(self.seat)
@@ -93,9 +107,16 @@ solo_env = SoloEnv
 
 
 def _bot(name: str | Bot[Any], game: str) -> Bot[Any]:
-    bot = name if isinstance(name, Bot) else installed_bot(*split_version(name))
-    if bot is None:
+    bot: Bot[Any] | None
+    if isinstance(name, Bot):
+        bot = name
+    elif not isinstance(name, str):
+        raise ValueError(f"a bot is a slug, a script's file name or an instance of Bot, not {quoted(name)}")
+    elif name.endswith(".py"):
+        bot = ScriptBot(tidy_script(Path(name).read_text(encoding="utf-8")), file=name)
+        bot.check_loads()
+    elif (bot := installed_bot(*split_version(name))) is None:
         raise ValueError(f"there is no bot {quoted(name)}{near_match(name, installed_bots())}")
     if game not in bot.games:
         raise ValueError(f"the bot {quoted(name)} does not play {GAMES[game].name}")
-    return bot
+    return supervised(bot)

@@ -10,7 +10,7 @@ from games.bots.bot import Bot
 from games.bots.faults import BotFault
 from games.bots.runner import generators, take_turn
 from games.bots.scripts.bot import ScriptBot
-from games.bots.supervised import take_faults
+from games.bots.supervised import Supervised, take_faults
 from games.catalog import faults
 from games.catalog.bots import BotMissingError, bot_of
 from games.catalog.faults import Author, Occasion
@@ -19,7 +19,7 @@ from games.rules.match import Match
 from games.rules.moves import Choice
 from games.rules.views import View
 
-# The table is locked while its bots think. Slow scripts are paused after this long, and the clocks take them on.
+# The table is locked while its bots think. Slow ones are paused after this long, and the clocks take them on.
 SECONDS_A_COMMIT = 1.0
 
 
@@ -56,7 +56,7 @@ class SeatedBots:
             bot = self._bots[turn.seat]
             if bot is None and absent[turn.seat]:
                 match.choose(match.view().passive, "timeout")
-            elif bot is None or (isinstance(bot, ScriptBot) and time.monotonic() > pause_at):
+            elif bot is None or (isinstance(bot, Supervised) and time.monotonic() > pause_at):
                 break
             elif take_turn(match, bot, self._rngs[turn.seat]):
                 found[self._authors[turn.seat]] += take_faults(bot)

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser
 from contextlib import redirect_stdout
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -64,7 +65,8 @@ class BotsAndRulesCommand(base.Command):
         if file := BotFile.named(name):
             return file.read()
         if "." not in slug:
-            raise CommandError(f"there is no bot or file {quoted(name)}{near_match(name, installed_bots())}")
+            known = [*installed_bots(), *map(str, Path().glob("*.py"))]
+            raise CommandError(f"there is no bot or file {quoted(name)}{near_match(name, known)}")
         self.prepare_database()
         entry = import_module("games.catalog.players").entry_called(name)
         stored: Bot[Any] = import_module("games.catalog.bots").bot_for(entry)

@@ -18,7 +18,7 @@ from games.bots.registry import STRONGEST, installed_bots
 from games.bots.scripts import limits
 from games.bots.scripts.starters import starter
 from games.catalog import players
-from games.catalog.bots import games_of
+from games.catalog.bots import games_of, version_of
 from games.models import Player
 from games.queries.faults import recent_faults
 from games.records.record import LONGEST_NAME
@@ -56,7 +56,7 @@ def new_script(request: HttpRequest) -> HttpResponse:
         with form.showing_refusals():
             spend_heavy_request(request)
             player = players.create_player(owner=caller(request), kind=Player.Kind.SCRIPT, **form.cleaned_data)
-            messages.success(request, "Your bot is saved.")
+            _say_saved(request, player, "Your bot is saved.")
             return redirect("bot", player.slug)
     return render(request, "games/new_script.html", {"form": form, "games": GAMES, "game": game})
 
@@ -82,7 +82,7 @@ def bot(request: HttpRequest, slug: str) -> HttpResponse:
             spend_heavy_request(request)
             changed = players.change_player(player, by=caller(request), **form.cleaned_data)
             is_new = changed.version != player.version
-            messages.success(request, f"Version {changed.version} is saved." if is_new else "Your bot is saved.")
+            _say_saved(request, changed, f"Version {changed.version} is saved." if is_new else "Your bot is saved.")
             return redirect("bot", player.slug)
     faults = recent_faults(player)
     context |= {
@@ -94,6 +94,13 @@ def bot(request: HttpRequest, slug: str) -> HttpResponse:
         "rivals": _rivals(player) if player.kind in (Player.Kind.SCRIPT, Player.Kind.POLICY) else None,
     }
     return render(request, "games/bot.html", context)
+
+
+def _say_saved(request: HttpRequest, player: Player, sentence: str) -> None:
+    if player.kind == Player.Kind.SCRIPT and any(trial.faults for trial in trials_of(version_of(player))):
+        messages.error(request, f"{sentence} It had faults in its trial.")
+    else:
+        messages.success(request, sentence)
 
 
 def _rivals(player: Player) -> dict[str, Any]:

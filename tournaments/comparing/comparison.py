@@ -10,7 +10,7 @@ from msgspec import Struct
 from games.bots.bot import Bot
 from games.bots.faults import BotFault, FaultLog
 from games.bots.scripts.bot import ScriptBot
-from games.bots.supervised import take_faults
+from games.bots.supervised import is_benched, take_faults
 from games.common.errors import InvalidError
 from games.common.intervals import Interval
 from games.common.parallel import in_order
@@ -34,9 +34,15 @@ class Sums(Struct):
     games: int = 0
     # By bot, one for each cause. They are for the bot's author, so an experiment takes them out before it stores this.
     causes: dict[str, list[BotFault]] = {}
+    benched: list[str] = []
+
+    def note_faults(self, bots: Sequence[NamedBot]) -> None:
+        self.causes = take_causes(bots)
+        self.benched = sorted({name for name, bot in bots if is_benched(bot)})
 
     def add(self, other: Self) -> None:
         self.games += other.games
+        self.benched = sorted({*self.benched, *other.benched})
         for name, faults in other.causes.items():
             self.causes[name] = list(FaultLog([*self.causes.get(name, ()), *faults]))
 
@@ -112,6 +118,10 @@ def choices_a_batch(usual: int, bots: Iterable[NamedBot]) -> int:
 
 def take_causes(bots: Iterable[NamedBot]) -> dict[str, list[BotFault]]:
     return {name: faults for name, bot in bots if (faults := take_faults(bot))}
+
+
+def benched_sentence(name: str) -> str:
+    return f"{name} ran out of time so often that it was no longer called, so this is mostly about the passive move."
 
 
 def check_games(games: int, *, field: str) -> None:

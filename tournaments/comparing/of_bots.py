@@ -17,6 +17,7 @@ from tournaments.comparing.comparison import (
     NamedBot,
     Point,
     Sums,
+    benched_sentence,
     check_games,
     check_plays,
     check_size,
@@ -79,6 +80,7 @@ class BotsResult(Struct, kw_only=True, tag_field="kind", tag="bots"):
 
     Of the `choices` that both faced, they made `different_choices`. `partings` are the commonest of those.
     `faults` counts, by bot, the moves that were made for it after an error, an illegal answer or a time-out.
+    `benched` are the bots that were no longer called after too many time-outs.
     """
 
     verdict: Verdict
@@ -98,6 +100,7 @@ class BotsResult(Struct, kw_only=True, tag_field="kind", tag="bots"):
     partings: list[PartingInfo]
     examples: list[Example]
     faults: dict[str, int]
+    benched: list[str] = []
 
 
 class BotComparison(Comparison[BotSums, BotsResult]):
@@ -148,7 +151,7 @@ class BotComparison(Comparison[BotSums, BotsResult]):
                 not_level += [(block, seat) for seat, lead in enumerate(leads) if lead][:1]
         sums.choices, sums.partings = notes.choices, list(notes.partings.items())
         sums.faults = {name: notes.faults[bot] for name, bot in self.bots if notes.faults[bot]}
-        sums.causes = take_causes(self.bots)
+        sums.note_faults(self.bots)
         sums.examples = examples_among(not_level, contest, (self.a.name, self.b.name))
         # The examples repeat moves that are counted already. Only a time-out there is news.
         for name, again in take_causes(self.bots).items():
@@ -185,7 +188,7 @@ class BotComparison(Comparison[BotSums, BotsResult]):
             ci95=point.interval,
             games=sums.games,
             seed=self.contest.seed,
-            text=self._sentence(verdict, point),
+            text=" ".join([self._sentence(verdict, point), *map(benched_sentence, sums.benched)]),
             a=self.a.name,
             b=self.b.name,
             field=[named.name for named in self.field],
@@ -197,6 +200,7 @@ class BotComparison(Comparison[BotSums, BotsResult]):
             partings=[PartingInfo(*parting, count, ratio(count, different)) for parting, count in commonest],
             examples=sums.examples,
             faults=sums.faults,
+            benched=sums.benched,
         )
 
     def _sentence(self, verdict: Verdict, point: Point) -> str:

@@ -24,7 +24,6 @@ from tournaments.comparing.comparison import (
     check_plays,
     check_size,
     choices_a_batch,
-    take_causes,
 )
 from tournaments.comparing.estimates import Sample
 
@@ -74,6 +73,7 @@ class RulesResult(Struct, kw_only=True, tag_field="kind", tag="rules"):
     rules: Options
     change: Options
     faults: dict[str, int]
+    benched: list[str] = []
 
 
 class RuleComparison(Comparison[RuleSums, RulesResult]):
@@ -117,7 +117,7 @@ class RuleComparison(Comparison[RuleSums, RulesResult]):
             for measure, before, after in zip(self.measures, base, changed, strict=True):
                 sums.base[measure] += before
                 sums.differences[measure].observe(after - before)
-        sums.causes = take_causes(self.bots)
+        sums.note_faults(self.bots)
         return sums
 
     def point(self, sums: RuleSums) -> Point:
@@ -144,6 +144,7 @@ class RuleComparison(Comparison[RuleSums, RulesResult]):
             rules=self.rules.options,
             change=self.change,
             faults=sums.faults,
+            benched=sums.benched,
         )
 
     def _interval(self, measure: str, sample: Sample) -> Interval | None:

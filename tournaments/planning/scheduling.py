@@ -1,6 +1,6 @@
 """Schedules: tournaments that come round."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from itertools import islice, takewhile
@@ -10,9 +10,11 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.db import transaction
 from django.utils import timezone
 
+from games.accounts import permissions
 from games.catalog.variants import hold
 from games.common.errors import InvalidError, RefusalError
 from games.db.jobs import for_each
+from games.models import Entry
 from tournaments.models import Schedule, Tournament
 from tournaments.planning import cron
 from tournaments.planning.creating import Settings, create_tournament
@@ -24,13 +26,29 @@ def settings_of(schedule: Schedule) -> Settings:
     return Settings.of(schedule, schedule.entries())
 
 
+def left_out(schedule: Schedule, entries: Sequence[Entry]) -> list[Entry]:
+    """The bots that their owners have made private since they were entered."""
+    creator = schedule.created_by or AnonymousUser()
+    return [
+        each for each in entries if not permissions.passes(permissions.check_may_use, creator, each.player, field="")
+    ]
+
+
+def _settings_of_a_run(schedule: Schedule) -> Settings:
+    """One owner's choice must not stop the others' runs, so the tables shrink if they have to."""
+    settings = settings_of(schedule)
+    absent = left_out(schedule, settings.entrants)
+    entrants = [each for each in settings.entrants if each not in absent]
+    return replace(settings, entrants=entrants, table_size=min(schedule.table_size, len(entrants)))
+
+
 def check(schedule: Schedule, settings: Settings, *, by: User | None = None) -> Settings:
-    """Its runs are entered in its creator's name, so a private bot must be theirs. Only they may add it."""
-    settings.check_may_enter(schedule.created_by or by or AnonymousUser())
-    if by:
-        there = Schedule.objects.filter(pk=schedule.pk).first()
-        added = [entry for entry in settings.entrants if not there or entry not in there.entries()]
-        replace(settings, entrants=added).check_may_enter(by)
+    """Its runs are entered in its creator's name, so a private bot must be theirs, and only they may add it."""
+    there = Schedule.objects.filter(pk=schedule.pk).first()
+    before = there.entries() if there else []
+    added = replace(settings, entrants=[entry for entry in settings.entrants if entry not in before])
+    for user in filter(None, (schedule.created_by or by or AnonymousUser(), by)):
+        added.check_may_enter(user)
     cron.check(schedule.cron, schedule.timezone, now=timezone.now())
     if schedule.pk and Schedule.objects.filter(pk=schedule.pk).exclude(variant=settings.variant).exists():
         raise InvalidError(
@@ -92,7 +110,7 @@ def next_runs(schedule: Schedule) -> list[datetime]:
 
 
 def run_now(schedule: Schedule, *, by: User | None) -> Tournament:
-    return create_tournament(settings_of(schedule), by=by, schedule=schedule)
+    return create_tournament(_settings_of_a_run(schedule), by=by, schedule=schedule)
 
 
 def start_due() -> None:
@@ -110,7 +128,7 @@ def _start_run(schedule_id: int) -> None:
         lambda moment: moment <= now, cron.occurrences(schedule.cron, schedule.timezone, after=schedule.next_run_at)
     )
     latest = max(missed, default=schedule.next_run_at)
-    settings = settings_of(schedule)
+    settings = _settings_of_a_run(schedule)
     try:
         create_tournament(settings, by=schedule.created_by, schedule=schedule, starts_at=latest, occurrence=latest)
     except RefusalError as refusal:

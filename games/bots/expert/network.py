@@ -25,10 +25,15 @@ class Network:
     """One hidden layer: the rows of a situation's values are summed, cut off at zero, and weighed."""
 
     def __init__(self, weights: Weights) -> None:
+        self._weights = weights
         self._offsets = tuple(accumulate(weights.sizes[:-1], initial=0))
         self._inputs = np.array(weights.inputs, np.int64)
         self._outputs = np.array(weights.outputs, np.int64)
         self.values = lru_cache(_REMEMBERED)(self._values)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Its cache cannot be pickled, and a learning environment is sent to other processes."""
+        return type(self), (self._weights,)
 
     def _values(self, situation: Sequence[int]) -> tuple[float, ...]:
         hidden = np.add.reduce(self._inputs.take(list(map(add, self._offsets, situation)), axis=0))

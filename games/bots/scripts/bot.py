@@ -99,5 +99,4 @@ class ScriptBot(Supervised):
             f"    {lines.get(frame.line, '').strip():.200}\n"
             for frame, _ in groupby(failure.frames[-_MOST_FRAMES:])
         )
-        line = failure.frames[-1].line if failure.frames else None
-        return error_fault(failure.name, failure.text, line=line, frames=frames)
+        return error_fault(failure.name, failure.text, lines=[frame.line for frame in failure.frames], frames=frames)

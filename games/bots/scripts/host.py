@@ -27,6 +27,7 @@ from games.bots.scripts.messages import Answer, Failure, Frame, Reply, Request
 from games.common.limits import MEBIBYTE
 
 # This runs in the sandbox. The script is run from its first line for each view, among names of its own.
+# A view that raises in a batch gets no answer, and is asked again alone for its traceback.
 _HARNESS = """
 import json, random
 
@@ -42,7 +43,14 @@ def answer(view):
     chosen = load(view["random"])(view)
     return (chosen[:60], True) if type(chosen) is str else (repr(chosen)[:60], False)
 
-[answer(view) for view in json.loads(views)] or (load(0) and [])
+def answer_in_a_batch(view):
+    try:
+        return answer(view)
+    except Exception:
+        return "", False
+
+asked = json.loads(views)
+[answer_in_a_batch(view) if len(asked) > 1 else answer(view) for view in asked] or (load(0) and [])
 """
 _SCRIPTS_FILE = "<string>"
 _LIMITS: ResourceLimits = {

@@ -11,5 +11,5 @@ MOVE_SECONDS = 0.25
 # As on a chess clock: a script starts with a reserve, and gains some time for each move.
 RESERVE_SECONDS = 1.5
 GAINED_SECONDS = 0.005
-# For all of one request for odds, a review or a what-if.
+# Wall time, for all of one request for odds or a what-if.
 ANALYSIS_SECONDS = 10.0

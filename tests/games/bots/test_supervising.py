@@ -74,6 +74,13 @@ def test_a_fault_says_where_the_bot_was(where, kind, fault_kind, words):
     assert (signal.getsignal(signal.SIGALRM), signal.getitimer(signal.ITIMER_REAL)) == (handler, (0, 0))
 
 
+def test_a_bot_has_longer_for_its_first_move_in_a_process():
+    bot = Sleeps()
+
+    messages = [ask(supervised(bot), VIEW, generator("seed")).message for _ in range(2)]
+    assert [message.split(" s over")[0] for message in messages] == ["It took more than 0.25", "It took more than 0.05"]
+
+
 def test_a_loop_that_is_given_up_on_does_not_keep_a_core_busy():
     before = set(threading.enumerate())
 
@@ -101,7 +108,7 @@ def test_only_other_peoples_bots_are_watched():
 
 
 def test_a_bot_with_ever_new_errors_fills_no_memory_and_all_are_counted():
-    faults = list(FaultLog(error_fault("KeyError", "", line=line) for line in range(500)))
+    faults = list(FaultLog(error_fault("KeyError", "", lines=[line]) for line in range(500)))
 
     assert (len(faults), sum(fault.count for fault in faults)) == (MOST_CAUSES, 500)
 

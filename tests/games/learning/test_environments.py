@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import pickle
 import subprocess
 import sys
 import warnings
@@ -20,6 +21,7 @@ from games.rules.cards import Card
 from games.rules.events import Chose
 from games.rules.one_card.options import OneCardRules
 from games.rules.registry import GAMES, PRESETS
+from tests.support.bots import CRASHES
 from tests.support.one_card import play
 from tests.support.playing import tables
 from tests.support.service import CHECKOUT
@@ -147,6 +149,24 @@ def test_the_solo_seat_moves_round_and_the_others_play_as_named():
     assert seats == {0, 1, 2}
 
 
+def test_a_script_may_be_in_the_field_and_its_fault_is_told_once(tmp_path):
+    (tmp_path / "crash.py").write_text(CRASHES)
+    table = solo_env("krypkille", [str(tmp_path / "crash.py"), "random"])
+
+    with pytest.warns(UserWarning, match="ZeroDivisionError") as told:
+        [table.reset(seed=seed) for seed in range(10)]
+    assert len(told) == 1
+
+
+def test_an_environment_can_be_sent_to_another_process():
+    table = solo_env()
+    table.reset(seed=0)
+
+    assert (
+        pickle.loads(pickle.dumps(table)).step(0)[0]["observation"].tolist() == table.step(0)[0]["observation"].tolist()
+    )
+
+
 def test_an_action_that_is_masked_out_is_a_fault_as_for_a_bot():
     table = solo_env(field=["random"] * 3)
     table.reset(seed=0)
@@ -164,6 +184,8 @@ def test_an_action_that_is_masked_out_is_a_fault_as_for_a_bot():
         (lambda: solo_env(field=["random", "treshold-5"]), "did you mean 'threshold-5'"),
         (lambda: solo_env("krypkille", ["random", "expert"]), "does not play Krypkille"),
         (lambda: solo_env(field=[]), "not 1"),
+        (lambda: solo_env(field="counter"), "is a list"),
+        (lambda: solo_env(field=[dict, dict]), "an instance of Bot"),
     ],
 )
 def test_what_cannot_be_played_is_refused(make, words):

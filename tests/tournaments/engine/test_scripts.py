@@ -13,7 +13,7 @@ from tests.support.bots import AT_RANDOM, CRASHES, LOOPS, STANDS, Sleeps, thresh
 from tests.support.comparing import bots, finish
 from tests.support.tournaments import play_all, run
 from tournaments.engine import lifecycle
-from tournaments.models import Schedule, Tournament
+from tournaments.models import Schedule
 from tournaments.planning import scheduling
 
 
@@ -106,25 +106,29 @@ def test_an_endless_loop_costs_an_experiment_only_its_few_time_outs(ada):
     made = ada.create("experiments/", {"kind": "bots", "a": upload(ada, "Loop", LOOPS), "b": "random", "games": 900})
     play_all()
 
-    assert ada.get(f"experiments/{made['id']}/")["status"] == "finished"
+    ended = ada.get(f"experiments/{made['id']}/")
+    assert (ended["status"], ended["result"]["benched"]) == ("finished", ["ada.loop"])
+    assert "ada.loop ran out of time so often that it was no longer called" in ended["result"]["text"]
     assert [fault.count for fault in Fault.objects.all()] == [MOST_TIMEOUTS]
 
 
 def test_a_bot_that_is_made_private_is_not_entered_again_by_others(ada, staff):
     league = {
         "name": "League",
-        "entrants": [upload(ada, "Mine", STANDS, private=False), "random", "random"],
+        "entrants": [upload(ada, "Mine", STANDS, private=False), *["random"] * 3],
         "games": 3,
     }
     tournament = staff.create("tournaments/", league)["id"]
     schedule = staff.create("schedules/", {**league, "cron": "0 0 * * *"})["id"]
     ada.patch("players/ada.mine/", {"private": True})
 
-    for path in (f"tournaments/{tournament}/rerun/", f"schedules/{schedule}/run/"):
-        assert staff.error("POST", path, expect=403)["code"] == "private_bot"
+    assert staff.error("POST", f"tournaments/{tournament}/rerun/", expect=403)["code"] == "private_bot"
+    assert staff.patch(f"schedules/{schedule}/", {"name": "Renamed"})["left_out"] == ["ada.mine"]
+    staff.create(f"schedules/{schedule}/run/")
     Schedule.objects.update(next_run_at=timezone.now() - timedelta(seconds=1))
     scheduling.start_due()
-    assert "is private" in Tournament.objects.get(schedule=schedule).failure
+    runs = staff.all("tournaments/", schedule=schedule)
+    assert [(run["status"], run["entrants"]) for run in runs] == [("scheduled", ["random"] * 3)] * 2
 
     browser = Client()
     browser.force_login(staff.user)

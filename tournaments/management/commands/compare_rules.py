@@ -5,6 +5,7 @@ from typing import Any
 from games.management.bots_and_rules import options_in
 from games.management.terminal import table_text
 from games.rules.options import Rules
+from tournaments.comparing.comparison import benched_sentence
 from tournaments.comparing.of_rules import RuleComparison, RulesResult
 from tournaments.management.comparing import ComparingCommand, fault_lines, span
 
@@ -47,4 +48,5 @@ class Command(ComparingCommand[RulesResult]):
             f"Each is a mean for a game, over {result.games:,} games from the seed {result.seed}. Money is in stakes.",
             f"Seat {len(result.bots) - 1} deals first. A difference is clear when its interval leaves out zero.",
             *fault_lines(result.faults),
+            *map(benched_sentence, result.benched),
         ]

@@ -1,4 +1,4 @@
-// The box for a script: it keeps the indent on a new line, and shows the line that a refusal names.
+// The box for a script: it keeps the indent on a new line, guards unsaved edits, and shows the line that a refusal names.
 const box = document.querySelector(".editor textarea");
 
 box?.addEventListener("keydown", (event) => {
@@ -7,6 +7,12 @@ box?.addEventListener("keydown", (event) => {
   const indent = line.match(/^[ \t]*/)[0] + (line.trimEnd().endsWith(":") ? "    " : "");
   // Unlike setting the value, this can be undone.
   if (document.execCommand("insertText", false, `\n${indent}`)) event.preventDefault();
+});
+
+let saving = false;
+box?.form.addEventListener("submit", () => (saving = true));
+addEventListener("beforeunload", (event) => {
+  if (box && !saving && box.value !== box.defaultValue) event.preventDefault();
 });
 
 const refused = box?.parentElement.querySelector(".errorlist")?.textContent.match(/Line (\d+)/);

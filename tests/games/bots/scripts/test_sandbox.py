@@ -125,6 +125,14 @@ def test_a_faults_text_is_short_and_safe_for_a_terminal_and_a_database():
     )
 
 
+def test_errors_that_are_raised_by_one_line_for_different_callers_are_distinct():
+    body = "if view['seat']:\n    get('a')\nget('b')"
+    bot = ScriptBot(script(body, before="def get(key):\n    return {}[key]\n"))
+    games(bot)
+
+    assert sorted(fault.message for fault in take_faults(bot)) == ["KeyError: a", "KeyError: b"]
+
+
 def test_after_a_few_time_outs_it_is_not_called_again():
     bot = ScriptBot(LOOPS)
 
