@@ -11,7 +11,7 @@ from django.utils.html import format_html, format_html_join
 from games.accounts import permissions
 from games.models import Player, Table, Variant
 from games.queries.seating import names_at
-from games.queries.transcripts import transcript_of
+from games.queries.transcripts import log_of
 from games.records.results import told
 
 
@@ -65,7 +65,7 @@ class TableAdmin(ForStaff):
     def log(self, table: Table) -> str:
         if not table.seq:
             return "The table has not begun."
-        transcript = transcript_of(table, AnonymousUser())
+        transcript = log_of(table, AnonymousUser())
         events = told(transcript.game, transcript.steps(), names_at(table.pk))
         return format_html(
             "<ol>{}</ol>", format_html_join("", "<li>{}. {}</li>", ((event["seq"], event["text"]) for event in events))

@@ -145,6 +145,11 @@ def check_may_remove(user: Caller, table: Table) -> None:
         raise ConflictError("Only an imported table can be removed.", code="not_imported")
 
 
+def check_may_correct(user: Caller, table: Table) -> None:
+    if not _manages(user, table.owner_id):
+        raise _denied("Only its importer or staff may correct a table.")
+
+
 def check_may_change_player(user: Caller, player: Player) -> None:
     if player.owner_id is None or not _manages(user, player.owner_id):
         raise _denied("Only its owner may change a player.")

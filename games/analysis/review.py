@@ -64,7 +64,6 @@ class Review(Struct, kw_only=True):
     """`deals` are those reviewed, and `next_deal` is where to go on from if the limit on choices was reached.
 
     `unjudged` counts the choices that were forced, or made on a card that the record does not give.
-    `model_faults` counts the times that the model failed to choose, and was taken to make the passive move.
     """
 
     model: str
@@ -73,7 +72,6 @@ class Review(Struct, kw_only=True):
     next_deal: int | None
     unjudged: int
     players: list[PlayerReview]
-    model_faults: int = 0
 
 
 @dataclass

@@ -1,7 +1,8 @@
 """The odds of a choice, the review of a table, and what-ifs. Nothing here stores anything."""
 
+import time
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from django.shortcuts import get_object_or_404
 from msgspec import Struct
@@ -24,9 +25,8 @@ from games.api.shapes import DealResult, ToldEvent
 from games.api.throttling import HeavyRequestsAMinute
 from games.bots.bot import Bot
 from games.bots.registry import STRONGEST
-from games.bots.scripts.bot import ScriptBot
 from games.bots.scripts.limits import ANALYSIS_SECONDS
-from games.bots.supervised import take_faults
+from games.bots.supervised import Supervised, is_benched, take_faults
 from games.catalog.bots import bot_for
 from games.catalog.players import entry_called
 from games.catalog.variants import with_options
@@ -50,13 +50,11 @@ _CHOICE = "The `seq` of the choice's own event."
 # Of a bot that draws lots, for each view.
 _TRIES = 100
 
-ResultT = TypeVar("ResultT", Odds, Review)
-
 
 class ModelQuery(Input):
     model = Text(
         default=DEFAULT_MODEL,
-        help_text="The bot that the players are taken to play like: the slug of a built-in bot, a policy or a script.",
+        help_text="The bot that the players are taken to play like: a built-in bot, a policy, or for odds a script.",
     )
 
 
@@ -114,10 +112,17 @@ class ChoiceOdds(APIView):
         position = positions.position_at(_transcript(request, id), query["at"])
         model = _model(request, query["model"])
         try:
-            return _unless_too_slow(model, odds_of(position, model))
+            odds = odds_of(position, model)
         except UnseenCardError as error:
             reason = "The player had seen a card that the record does not give."
             raise InvalidError(reason, code=error.code, field="at") from None
+        # An error is part of how a bot plays, and is counted. After a time-out the figures would not be the bot's.
+        faults = take_faults(model.bot)
+        if is_benched(model.bot) or any(fault.kind == "timeout" for fault in faults):
+            reason = f"{model.name} is too slow, or raises too often, to give these odds in {ANALYSIS_SECONDS:g} s."
+            raise InvalidError(reason, code="too_slow", field="model")
+        odds.model_faults = sum(fault.count for fault in faults)
+        return odds
 
 
 class TableReview(APIView):
@@ -129,9 +134,12 @@ class TableReview(APIView):
         table = get_object_or_404(Table, pk=id)
         transcript, names = transcript_of(table, request.user), names_at(table.pk)
         model = _model(request, query["model"])
+        if isinstance(model.bot, Supervised):
+            reason = "A review asks its model too often for a script or plug-in. Ask for the odds of one choice."
+            raise InvalidError(reason, code="invalid_choice", field="model")
         return one_at_a_time(
-            ("review", table.pk, table.seq, table.status, names, query, model.bot.version),
-            lambda: _unless_too_slow(model, review_of(transcript, names, model, first=query["from_deal"])),
+            ("review", table.pk, table.seq, table.revision, table.status, names, query, model.bot.version),
+            lambda: review_of(transcript, names, model, first=query["from_deal"]),
         )
 
 
@@ -204,23 +212,13 @@ def _bot(request: Request, name: str, game: str, *, field: str) -> tuple[Entry, 
     if game not in bot.games:
         code = "invalid_choice" if field == "model" else "wrong_game"
         raise InvalidError(f"{name} does not play {GAMES[game].name}.", code=code, field=field)
-    if isinstance(bot, ScriptBot):
-        # It may be asked thousands of times, so it gets one sum for the whole request.
-        bot.seconds_left, bot.seconds_gained = ANALYSIS_SECONDS, 0
+    if isinstance(bot, Supervised):
+        bot.called_until = time.monotonic() + ANALYSIS_SECONDS
     return entry, bot
 
 
 def _model(request: Request, name: str) -> Model:
     return Model(_bot(request, name, OneCard.key, field="model")[1], name, tries=_TRIES)
-
-
-def _unless_too_slow(model: Model, result: ResultT) -> ResultT:
-    """An error is part of how a bot plays, and is counted. After a time-out the figures would not be the bot's."""
-    faults = take_faults(model.bot)
-    if any(fault.kind == "timeout" for fault in faults):
-        raise InvalidError(f"{model.name} is too slow to be the model here.", code="too_slow", field="model")
-    result.model_faults = sum(fault.count for fault in faults)
-    return result
 
 
 def _result(game: Game[Any], deal: DealEvents, names: Sequence[str]) -> DealResult | None:

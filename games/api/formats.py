@@ -1,8 +1,8 @@
-"""JSON in and out, and CSV out."""
+"""JSON in and out, and tables out as CSV and xlsx."""
 
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import IO, Any
 
 import msgspec
@@ -15,7 +15,7 @@ from games.common.limits import MEBIBYTE
 from games.common.text import quoted
 from games.records.json_files import is_too_deep
 from games.records.limits import JSON_DEPTH
-from games.transfer import csv_output
+from games.transfer import csv_output, xlsx_output
 
 # DRF's messages are subclasses of str, which msgspec leaves to the hook.
 _encoder = msgspec.json.Encoder(enc_hook=lambda text: "".join(str(text)))
@@ -64,9 +64,35 @@ class CSVRenderer(renderers.BaseRenderer):
     def render(
         self, data: Any, accepted_media_type: str | None = None, renderer_context: Mapping[str, Any] | None = None
     ) -> bytes:
-        (results,) = (field for field in msgspec.structs.fields(data) if field.name == "results")
-        (row_type,) = results.type.__args__
-        return csv_output.table_of(msgspec.to_builtins(data.results), row_type.__struct_fields__)
+        return csv_output.csv_bytes(_rows_of(data))
+
+
+class XLSXRenderer(renderers.BaseRenderer):
+    """The same rows as a workbook."""
+
+    media_type = xlsx_output.MEDIA_TYPE
+    format = "xlsx"
+    charset = None
+    render_style = "binary"
+
+    def render(
+        self, data: Any, accepted_media_type: str | None = None, renderer_context: Mapping[str, Any] | None = None
+    ) -> bytes:
+        if renderer_context:
+            name = renderer_context["request"].path.rstrip("/").rpartition("/")[2]
+            renderer_context["response"]["Content-Disposition"] = f'attachment; filename="{name}.xlsx"'
+        with xlsx_output.workbook_of(_rows_of(data)) as file:
+            return file.read()
+
+
+# For a reply that is a table.
+TABULAR = (JSONRenderer, CSVRenderer, XLSXRenderer)
+
+
+def _rows_of(data: Any) -> list[Sequence[object]]:
+    (results,) = (field for field in msgspec.structs.fields(data) if field.name == "results")
+    (row_type,) = results.type.__args__
+    return csv_output.rows_of(msgspec.to_builtins(data.results), row_type.__struct_fields__)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

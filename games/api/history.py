@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from games.api.filters import PagedHistoryFilter, PlayerStatsFilter, StatsFilter
-from games.api.formats import CSVRenderer, JSONRenderer
+from games.api.formats import TABULAR
 from games.api.routes import page_of_type, paged, paging, results_of, route
 from games.common.errors import InvalidError
 from games.db.paging import Page
@@ -39,7 +39,7 @@ class Eliminations(APIView):
 
 
 class Figures(APIView):
-    renderer_classes = (JSONRenderer, CSVRenderer)
+    renderer_classes = TABULAR
 
 
 class PlayerStats(Figures):

@@ -11,12 +11,13 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import ErrorDetail, ValidationError
 
+from games.catalog.aliases import player_of
 from games.catalog.players import entry_called
 from games.common import limits, times
 from games.common.errors import InvalidError
 from games.common.text import is_printable, near_match, quoted
 from games.db.paging import Cursor, parse_cursor
-from games.models import Entry
+from games.models import Entry, Player
 from games.rules.cards import RANKS, Card
 from games.rules.moves import PLAY
 
@@ -75,7 +76,7 @@ class BySlug(serializers.Field[Any, str, str, Any]):
 
     def to_internal_value(self, data: Any) -> Any:
         rows = self.model._default_manager
-        found = isinstance(data, str) and is_printable(data) and rows.filter(slug=data).first()
+        found = isinstance(data, str) and is_printable(data) and self.find(data)
         if not found:
             built_in = rows.filter(owner=None).values_list("slug", flat=True)
             raise ValidationError(
@@ -83,6 +84,9 @@ class BySlug(serializers.Field[Any, str, str, Any]):
                 "does_not_exist",
             )
         return found
+
+    def find(self, slug: str) -> Model | None:
+        return player_of(slug) if self.model is Player else self.model._default_manager.filter(slug=slug).first()
 
 
 @extend_schema_field({"type": "string"})

@@ -1,6 +1,9 @@
 from typing import Any
 
+from django.db.models import Q
+from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.utils.text import slugify
 from drf_spectacular.utils import extend_schema_field
 from msgspec import UNSET, Struct, UnsetType, structs
 from rest_framework import serializers
@@ -11,24 +14,26 @@ from games.accounts import permissions
 from games.accounts.rate_limits import spend_heavy_request
 from games.accounts.users import caller
 from games.api.faults import FaultInfo, TrialInfo, api_root, fault_info, trials_of
-from games.api.inputs import Input, Paged, Text
+from games.api.inputs import BySlug, Input, Paged, Text
 from games.api.routes import SlugViewSet, detail, page_of_type, paged, paging, results_of, route
 from games.bots.policy import Policy, PolicyError, parse_policy
 from games.bots.registry import installed_bots
 from games.bots.scripts.limits import SCRIPT_BYTES
-from games.catalog import bots, players
+from games.catalog import aliases, bots, players
 from games.common.times import Instant
 from games.db.paging import page_of
-from games.models import BotVersion, Player
+from games.models import Alias, BotVersion, Player
 from games.queries.faults import recent_faults
 from games.records.record import LONGEST_NAME
 from games.rules.registry import GAMES
+from games.transfer import merging
 
 
 class PlayerInfo(Struct):
     """`kind` is `person`, `bot`, `policy`, `script`, `remote`, or `local` for a class that a command read from a file.
 
-    A single bot shows its `policy` or `script` to its owner and staff, and a script's `trial` to its owner.
+    A single player has its `aliases`. A single bot shows its `policy` or `script` to its owner and staff, and a
+    script's `trial` to its owner.
     """
 
     slug: str
@@ -40,6 +45,7 @@ class PlayerInfo(Struct):
     description: str
     anonymous: bool
     private: bool
+    aliases: list[str] | UnsetType = UNSET
     policy: Policy | UnsetType = UNSET
     script: str | UnsetType = UNSET
     trial: list[TrialInfo] | UnsetType = UNSET
@@ -67,6 +73,11 @@ class PlayerFilter(Paged):
     kind = serializers.ChoiceField(Player.Kind.values, required=False)
     owner = Text(required=False, help_text="A user's name.")
     name = Text(required=False, help_text="The whole name, in any letter case.")
+    search = Text(required=False, max_length=LONGEST_NAME, help_text="A part of a name or of an alias.")
+
+
+class Merge(Input):
+    into = BySlug(Player, help_text="The person who stays.")
 
 
 class PlayerVersion(Input):
@@ -126,12 +137,13 @@ class Players(SlugViewSet):
         }
         found = permissions.listed_players(request.user).select_related("owner")
         found = found.filter(**{name: value for name, value in filters.items() if value})
+        found = found.filter(_matching(query["search"])) if "search" in query else found
         page = page_of(found, newest_first=False, **window)
         return paged(request, page, [player_info(player) for player in page.rows])
 
     @route("get_player", PlayerInfo, query=PlayerVersion)
     def retrieve(self, request: Request, slug: str, query: dict[str, Any]) -> PlayerInfo:
-        player = get_object_or_404(Player, slug=slug)
+        player = player_or_404(slug)
         if query:
             player.version = get_object_or_404(player.versions, **query).version
         return _with_source(player, request)
@@ -152,15 +164,28 @@ class Players(SlugViewSet):
         """Rename a player of yours, make it anonymous, or give it a new policy or script."""
         if "script" in body:
             spend_heavy_request(request)
-        return _with_source(
-            players.change_player(get_object_or_404(Player, slug=slug), by=caller(request), **body), request
-        )
+        return _with_source(players.change_player(player_or_404(slug), by=caller(request), **body), request)
+
+    @route("delete_player", code=204)
+    def destroy(self, request: Request, slug: str) -> None:
+        """Remove a player of yours who has no games. An alias will not do here."""
+        merging.remove_player(get_object_or_404(Player, slug=slug), by=caller(request))
+
+    @route("merge_player", PlayerInfo, body=Merge)
+    @detail("post")
+    def merge(self, request: Request, slug: str, body: dict[str, Any]) -> PlayerInfo:
+        """Make two of your people one, for good. The name and slug of this one become aliases of the other."""
+        player, into = player_or_404(slug), body["into"]
+        if player == into and player.slug != slug:  # A retry.
+            permissions.check_may_change_player(request.user, player)
+            return _with_source(player, request)
+        return _with_source(merging.merge(player, into=into, by=caller(request)), request)
 
     @route("list_player_versions", page_of_type(VersionInfo), query=Paged)
     @detail("get", permission_classes=[IsAuthenticated])
     def versions(self, request: Request, slug: str, query: dict[str, Any]) -> object:
         """The versions of a bot of yours, the last first."""
-        player = get_object_or_404(Player, slug=slug)
+        player = player_or_404(slug)
         permissions.check_may_read_source(request.user, player)
         page = page_of(player.versions.all(), **paging(query))
         return paged(request, page, [VersionInfo(row.version, row.created_at, **_source(row)) for row in page.rows])
@@ -169,9 +194,23 @@ class Players(SlugViewSet):
     @detail("get", permission_classes=[IsAuthenticated])
     def faults(self, request: Request, slug: str) -> object:
         """The recent faults of a bot of yours, the last first. One from a live table waits until its deal is public."""
-        player = get_object_or_404(Player, slug=slug)
+        player = player_or_404(slug)
         permissions.check_may_read_faults(request.user, player)
         return {"results": [fault_info(fault, root=api_root(request)) for fault in recent_faults(player)]}
+
+
+def player_or_404(slug: str) -> Player:
+    if (player := aliases.player_of(slug)) is None:
+        raise Http404
+    return player
+
+
+def _matching(text: str) -> Q:
+    """A slug has no accents, so through it `marta` finds Märta."""
+    key = players.name_key(text)
+    by_alias = Alias.objects.filter(name_key__contains=key).values("player")
+    unaccented = Q(slug__regex=rf"(^|\.)[^.]*{stem}[^.]*$") if (stem := slugify(text)) else Q()
+    return Q(name_key__contains=key) | Q(pk__in=by_alias) | unaccented
 
 
 def player_info(player: Player) -> PlayerInfo:
@@ -191,6 +230,7 @@ def player_info(player: Player) -> PlayerInfo:
 
 def _with_source(player: Player, request: Request) -> PlayerInfo:
     info = player_info(player)
+    info.aliases = list(dict.fromkeys(player.aliases.order_by("pk").values_list("name", flat=True)))
     if not (player.owner_id and player.is_automatic and permissions.may_read_source(request.user, player)):
         return info
     version = bots.version_of(player)

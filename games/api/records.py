@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, BinaryIO, cast
 
 import msgspec
-from django.http import StreamingHttpResponse
+from django.http import FileResponse, StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers, status
 from rest_framework.negotiation import BaseContentNegotiation
@@ -22,23 +22,38 @@ from games.api.routes import route
 from games.api.shapes import Record, Result
 from games.api.throttling import HeavyRequestsAMinute
 from games.api.uploads import refuse_large_upload
-from games.catalog.variants import find_rules
 from games.common import limits
 from games.common.errors import InvalidError
 from games.models import Table
 from games.queries.search import Search
+from games.records.decoding import known_encoding
 from games.records.parsing import parse_record
 from games.records.replaying import replay
 from games.records.results import result_of
-from games.transfer import exports, imports
+from games.transfer import exports, imports, xlsx_output
 
 _FILE = {"type": "string", "format": "binary"}
 
 
-class ImportOptions(Input):
+class FileOptions(Input):
+    date_order = serializers.ChoiceField(
+        ["dmy", "mdy"], required=False, help_text="Whether the day or the month is first in a date such as 03/06/2026."
+    )
+    encoding = serializers.CharField(
+        max_length=40, required=False, help_text="For text that is not UTF-8, such as `windows-1250` or `mac-roman`."
+    )
+
+    def validate_encoding(self, name: str) -> str:
+        try:
+            return known_encoding(name)
+        except ValueError as error:
+            raise serializers.ValidationError(f"{error}.", "invalid_choice") from None
+
+
+class ImportOptions(FileOptions):
     dry_run = serializers.BooleanField(default=False, help_text="Say what would happen, and store nothing.")
     replace = serializers.BooleanField(
-        default=False, help_text="Replace a stored game whose `id` comes with other content."
+        default=False, help_text="Correct a stored game that comes again, changed: by its `id`, or by resemblance."
     )
 
 
@@ -54,7 +69,7 @@ class Replay(APIView):
     @route("replay_record", Result, request=Record)
     def post(self, request: Request) -> object:
         """Run one record through the rules. Nothing is stored."""
-        return result_of(replay(parse_record(request.data, find_rules)))
+        return result_of(replay(parse_record(request.data, imports.reading_for(request.user))))
 
 
 class Imports(APIView):
@@ -76,8 +91,8 @@ class Imports(APIView):
         summary = imports.import_file(
             _uploaded(request),
             owner=caller(request),
-            dry_run=query["dry_run"],
-            replace_changed=query["replace"],
+            reading=imports.reading_for(request.user, query.get("date_order"), query.get("encoding")),
+            wishes=imports.Wishes(dry_run=query["dry_run"], replace=query["replace"]),
             most_records=limits.RECORDS_IN_A_REQUEST,
             on_imported=results.append,
         )
@@ -110,6 +125,14 @@ class ResultsExport(Export):
     def get(self, request: Request, query: dict[str, Any]) -> StreamingHttpResponse:
         """A row for each seat of the tables that `tables/` lists for the same filters, the oldest first."""
         return _download(exports.results_csv, query, "results.csv", "text/csv; charset=utf-8")
+
+
+class ResultsWorkbook(Export):
+    @route("export_results_xlsx", query=HistoryFilter, responses={(200, xlsx_output.MEDIA_TYPE): OpenApiTypes.BINARY})
+    def get(self, request: Request, query: dict[str, Any]) -> FileResponse:
+        """The rows of `results.csv` as a workbook, in which Excel shows every letter as it should be."""
+        file = exports.results_xlsx(Search(**query))
+        return FileResponse(file, as_attachment=True, filename="results.xlsx", content_type=xlsx_output.MEDIA_TYPE)
 
 
 def _uploaded(request: Request) -> BinaryIO:

@@ -46,11 +46,22 @@ class RecordDeal(Struct):
     winner: str | UnsetType = UNSET
 
 
+class RecordResult(Struct):
+    """By name. Players may share a place, and a net is in counters."""
+
+    places: dict[str, int]
+    net: dict[str, int] | UnsetType = UNSET
+
+
 class Record(Struct):
-    """The portable form of a game: what was dealt and what was chosen."""
+    """The portable form of a game: what was dealt and what was chosen.
+
+    If only its outcome is known it has `result`. Its `deals` are then empty, and need not be sent.
+    """
 
     players: list[str]
     deals: list[RecordDeal]
+    result: RecordResult | UnsetType = UNSET
     format: Literal[1] | UnsetType = UNSET
     id: str | UnsetType = UNSET
     game: str | UnsetType = UNSET

@@ -12,13 +12,14 @@ from games.api.inputs import BySlug, CardKey, EntryName, Input, Text, choice_in
 from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
 from games.api.shapes import EventPage, Record
 from games.common import limits
+from games.common.errors import InvalidError
 from games.live import lobby, play, waiting
 from games.models import Table, Variant
 from games.queries import listings
 from games.queries.listings import TableInfo
 from games.queries.search import Search
 from games.queries.seating import names_at
-from games.queries.transcripts import transcript_of
+from games.queries.transcripts import log_of, transcript_of
 from games.records.results import told
 from games.rules.registry import DEFAULT_VARIANT
 from games.rules.views import Snapshot
@@ -87,13 +88,13 @@ class Tables(IdViewSet):
 
     @route("get_table", TableInfo)
     def retrieve(self, request: Request, id: str) -> TableInfo:
-        return _info(int(id))
+        return table_info(int(id))
 
     @route("open_table", TableInfo, code=201, body=NewTable)
     def create(self, request: Request, body: dict[str, Any]) -> TableInfo:
         """Open a live table. It begins when its seats are full."""
         body["variant"] = body.get("variant") or Variant.objects.get(slug=DEFAULT_VARIANT)
-        return _info(lobby.open_table(by=caller(request), **body).pk)
+        return table_info(lobby.open_table(by=caller(request), **body).pk)
 
     @route("delete_table", code=204)
     def destroy(self, request: Request, id: str) -> None:
@@ -111,7 +112,7 @@ class Tables(IdViewSet):
         check_seat(seat, table.size)
         events = []
         if table.seq > after:
-            transcript = transcript_of(table, request.user)
+            transcript = log_of(table, request.user)
             events = told(transcript.game, transcript.steps(after=after, limit=size, seat=seat), names_at(table.pk))
 
         here = remove_query_param(request.build_absolute_uri(), "wait")
@@ -136,30 +137,33 @@ class Tables(IdViewSet):
     @route("join_table", TableInfo, body=Joining)
     @detail("post")
     def join(self, request: Request, id: str, body: dict[str, Any]) -> TableInfo:
-        """Seat a player of yours at an open table. Its creator may also seat any built-in or policy bot."""
-        return _info(lobby.join(_table(id).pk, body["player"], by=caller(request), seat=body.get("seat")).pk)
+        """Seat a player of yours at an open table. Its creator may also seat any bot that the service plays."""
+        return table_info(lobby.join(_table(id).pk, body["player"], by=caller(request), seat=body.get("seat")).pk)
 
     @route("make_move", TableInfo, body=NewMove)
     @detail("post")
     def moves(self, request: Request, id: str, body: dict[str, Any]) -> TableInfo:
         """Move for your seat. Sending the same move again is safe; any other for the same `after` gets a 409."""
-        choice = choice_in(body)
-        return _info(
-            play.make_move(_table(id).pk, by=caller(request), seat=body["seat"], choice=choice, after=body["after"]).pk
-        )
+        table, whose = _table(id), {"by": caller(request), "seat": body["seat"], "after": body["after"]}
+        try:
+            choice = choice_in(body)
+        except InvalidError as error:
+            play.note_illegal_move(table.pk, answer=body["move"], reason=str(error), **whose)
+            raise
+        return table_info(play.make_move(table.pk, choice=choice, **whose).pk)
 
     @route("cancel_table", TableInfo)
     @detail("post")
     def cancel(self, request: Request, id: str) -> TableInfo:
         """Cancel a table of yours that has not begun. Staff may cancel one in play."""
-        return _info(lobby.cancel(_table(id).pk, by=caller(request)).pk)
+        return table_info(lobby.cancel(_table(id).pk, by=caller(request)).pk)
 
 
 def _table(table_id: str) -> Table:
     return get_object_or_404(Table, pk=table_id)
 
 
-def _info(table_id: int) -> TableInfo:
+def table_info(table_id: int) -> TableInfo:
     info = listings.table_info(table_id)
     if info is None:
         raise Http404

@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 from rest_framework.routers import SimpleRouter
 
-from games.api import accounts, analysis, cards, history, players, records, tables, turns, variants
+from games.api import accounts, analysis, cards, history, players, records, revisions, tables, turns, variants
 from games.api.inputs import ID_PATTERN
 
 _TABLE = rf"^tables/(?P<id>{ID_PATTERN})"
@@ -21,7 +21,7 @@ urlpatterns = [
     path("deals/", history.Deals.as_view()),
     path("swaps/", history.Swaps.as_view()),
     path("eliminations/", history.Eliminations.as_view()),
-    path("stats/players/", history.PlayerStats.as_view()),
+    path("stats/players/", history.PlayerStats.as_view(), name="player-stats"),
     path("stats/cards/", history.CardStats.as_view()),
     path("stats/seats/", history.SeatStats.as_view()),
     path("stats/variants/", history.VariantStats.as_view()),
@@ -29,6 +29,9 @@ urlpatterns = [
     path("imports/", records.Imports.as_view()),
     path("exports/records.ndjson", records.RecordsExport.as_view(), name="records-export"),
     path("exports/results.csv", records.ResultsExport.as_view(), name="results-export"),
+    path("exports/results.xlsx", records.ResultsWorkbook.as_view(), name="results-workbook"),
+    re_path(rf"{_TABLE}/revisions/$", revisions.Revisions.as_view(), name="table-revisions"),
+    re_path(rf"{_TABLE}/revisions/(?P<n>[0-9]{{1,9}})/restore/$", revisions.Restoring.as_view()),
     re_path(rf"{_TABLE}/odds/$", analysis.ChoiceOdds.as_view()),
     re_path(rf"{_TABLE}/review/$", analysis.TableReview.as_view()),
     re_path(rf"{_TABLE}/what-if/$", analysis.DealWhatIf.as_view()),

@@ -11,6 +11,7 @@ from games.models import Fault, Player
 
 # Of each kind, so that a flood of errors does not push out the time-outs that keep a bot from being called.
 MOST_OF_A_KIND = 50
+MOST_AT_A_TABLE = 10
 
 
 class Author(NamedTuple):
@@ -55,6 +56,9 @@ def _add(author: Author, fault: BotFault, occasion: Occasion) -> bool:
     if occasion.table_id:
         same = same.filter(table_id=occasion.table_id, seq=fault.seq)
     if same.update(count=F("count") + fault.count):
+        return False
+    at_this_table = Fault.objects.filter(player=author.player_id, kind=fault.kind, table_id=occasion.table_id)
+    if occasion.table_id and at_this_table.count() >= MOST_AT_A_TABLE:
         return False
     is_own = Player.objects.filter(pk=author.player_id, owner=occasion.experimenter_id).exists
     Fault.objects.create(

@@ -1,6 +1,8 @@
 """Making, changing and finding players."""
 
 import secrets
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, cast
 
 import msgspec
@@ -13,11 +15,12 @@ from games.bots.registry import installed_bot, split_version
 from games.bots.scripts.bot import ScriptBot
 from games.bots.scripts.source import tidy_script
 from games.bots.scripts.trial import try_out
+from games.catalog.aliases import player_of
 from games.catalog.bots import games_of, policy_of, version_of
 from games.catalog.slugs import free_slug, own_slug
 from games.common.errors import InvalidError
 from games.common.text import is_printable, near_match, quoted, tidy_name
-from games.models import Entry, Player
+from games.models import Alias, Entry, Player
 from games.rules.registry import GAMES
 
 
@@ -50,10 +53,33 @@ def create_player(
     return player
 
 
+def known_person(owner: User, name: str) -> Player | None:
+    """The owner's person who has this name, or else this alias. A bot of that name is somebody else."""
+    people, key = owner.players.filter(kind=Player.Kind.PERSON), name_key(name)
+    return people.filter(name_key=key).first() or people.filter(aliases__name_key=key).order_by("aliases").last()
+
+
 def person_called(owner: User, name: str) -> tuple[Player, bool]:
-    """The owner's person of this name, and whether they are new. A bot of that name is somebody else."""
-    found = owner.players.filter(name_key=name_key(name), kind=Player.Kind.PERSON).first()
+    """The person, and whether they are new."""
+    found = known_person(owner, name)
     return found or _new_player(owner, name, Player.Kind.PERSON), not found
+
+
+@contextmanager
+def changing_people_of(owner: User) -> Iterator[None]:
+    """A transaction in which nothing else imports, corrects, merges or removes for this user."""
+    with transaction.atomic():
+        User.objects.select_for_update(no_key=True).get(pk=owner.pk)
+        yield
+
+
+def hold(players: Iterable[Player]) -> dict[int, Player]:
+    """By id, those of them that a user owns, kept from being merged or removed until this transaction ends."""
+    wanted = {player.pk: player for player in players if player.owner_id}
+    held = Player.objects.select_for_update(no_key=True).filter(pk__in=wanted).order_by("pk").in_bulk()
+    for player_id in wanted.keys() - held.keys():
+        raise InvalidError(f"There is no player {wanted[player_id].slug!r} any more.", code="does_not_exist")
+    return held
 
 
 def change_player(
@@ -101,7 +127,7 @@ def note_local_class(owner: User, name: str, *, source: str, games: list[str]) -
 def entry_called(name: str, *, field: str | None = None) -> Entry:
     """The player that a slug names, or the version of a bot that `slug@VERSION` does."""
     slug, version = split_version(name)
-    player = Player.objects.filter(slug=slug).first() if is_printable(name) else None
+    player = player_of(slug) if is_printable(name) else None
     if player is None:
         built_in = Player.objects.filter(owner=None).values_list("slug", flat=True)
         raise InvalidError(
@@ -119,11 +145,19 @@ def _has_version(player: Player, version: int) -> bool:
     return player.is_automatic and player.versions.filter(version=version).exists()
 
 
+def unsaved_player(owner: User, name: str, kind: str = Player.Kind.PERSON, *, beside: Collection[str] = ()) -> Player:
+    """`beside` has the slugs of others that are not saved either."""
+    slug = _free_slug(owner, name, beside)
+    return Player(owner=owner, kind=kind, slug=slug, name=tidy_name(name), name_key=name_key(name))
+
+
 def _new_player(owner: User, name: str, kind: str) -> Player:
-    slug = free_slug(Player, own_slug(owner, name, fallback="player"))
-    player = Player(owner=owner, kind=kind, slug=slug, name=tidy_name(name), name_key=name_key(name))
-    _save(player)
+    _save(player := unsaved_player(owner, name, kind))
     return player
+
+
+def _free_slug(owner: User, name: str, beside: Collection[str] = ()) -> str:
+    return free_slug(own_slug(owner, name, fallback="player"), Player, Alias, beside=beside)
 
 
 def _check_name_is_free(owner: User, name: str) -> None:
@@ -149,7 +183,8 @@ def _rename(player: Player, name: str | None, *, anonymous: bool) -> None:
         raise InvalidError("An anonymous player cannot be given a name.", code="invalid", field="name")
     if anonymous and not player.anonymous:
         name = f"Anonymous {secrets.token_hex(4)}"
-        player.slug = free_slug(Player, own_slug(owner, name, fallback="player"))
+        player.slug = _free_slug(owner, name)
+        player.aliases.all().delete()
     if name is not None:
         if name_key(name) != player.name_key:
             _check_name_is_free(owner, name)

@@ -1,26 +1,50 @@
 """Making, changing and finding variants."""
 
 from collections.abc import Mapping
+from functools import lru_cache, partial
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.db.models import Q
+from django.db.models.functions import Length
 
 from games.accounts import permissions
 from games.catalog.slugs import free_slug, own_slug
 from games.common.errors import ConflictError, InvalidError
+from games.common.text import is_printable
 from games.models import Ruleset, Variant
-from games.records.parsing import find_preset
+from games.records.reading import FindVariant, NamedRules, find_preset
 from games.rules.options import Rules
 from games.rules.refusals import InvalidOptionError
 
 
 def find_rules(slug: str) -> Rules | None:
-    """The rules that a record means by this slug."""
-    if preset := find_preset(slug):
+    found = _find(slug, user_id=None)
+    return found.rules if found and not found.doubt else None
+
+
+def variant_finder(user: permissions.Caller) -> FindVariant:
+    """For one file. A variant is named by its slug in any letter case, or by its name."""
+    return lru_cache(maxsize=256)(partial(_find, user_id=user.pk))
+
+
+def _find(name: str, *, user_id: int | None) -> NamedRules | None:
+    if (preset := find_preset(name)) or not is_printable(name):
         return preset
-    variant = Variant.objects.filter(slug=slug).first()
-    return variant.rules if variant else None
+    if exact := Variant.objects.filter(slug=name).first():
+        return NamedRules(exact.slug, exact.rules)
+    # SQLite folds only ASCII, so the case is compared here, among the names of that length.
+    wanted = name.casefold()
+    alike = Variant.objects.alias(slug_length=Length("slug"), name_length=Length("name"))
+    variants = list(alike.filter(Q(slug_length=len(name)) | Q(name_length=len(name))).order_by("pk"))
+    by_slug = [each for each in variants if each.slug.casefold() == wanted]
+    by_name = [each for each in variants if each.name.casefold() == wanted]
+    own = [each for each in (by_slug or by_name) if each.owner_id == user_id]
+    found = own or by_slug or by_name
+    if len({each.rules for each in found}) != 1:
+        return None
+    doubt = "" if own or by_slug else f"The variant {name!r} is taken to be {found[0].slug}, which is another user's."
+    return NamedRules(found[0].slug, found[0].rules, doubt)
 
 
 def create_variant(
@@ -33,7 +57,7 @@ def create_variant(
         slug=own_slug(owner, slug.removeprefix(f"{owner.username}.") or name, fallback="variant"),
     )
     if not slug:
-        variant.slug = free_slug(Variant, variant.slug)
+        variant.slug = free_slug(variant.slug, Variant)
     _set_rules(variant, based_on.rules, options)
     try:
         with transaction.atomic():

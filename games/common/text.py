@@ -35,5 +35,5 @@ def quoted(value: object) -> str:
 def near_match(word: object, known: Iterable[str]) -> str:
     """A suggestion to end a message with, or nothing."""
     by_folded = {name.casefold(): name for name in known}
-    close = get_close_matches(str(word)[:_LONGEST_QUOTE].casefold(), by_folded, n=1, cutoff=0.5)
+    close = get_close_matches(str(word)[:_LONGEST_QUOTE].casefold(), by_folded, n=1, cutoff=0.66)
     return f" (did you mean {by_folded[close[0]]!r}?)" if close else ""

@@ -50,6 +50,8 @@ DEALS = Counter("deals")
 WINS = Counter("wins")
 PLACES = Counter("places")
 NET = Moments.named("net", signed=True)
+# Of their games, those of which only the places are known.
+GAMES_WITHOUT_NET = Counter("games:without_net")
 REENTRY_COUNT = Counter("reentry:count")
 REENTRY_GAMES = Counter("reentry:games")
 REENTRY_WINS = Counter("reentry:wins")

@@ -13,6 +13,7 @@ from games.rules.state import State
 
 
 class Sitter(NamedTuple):
+    # 0 for a seat that was never filled.
     player_id: int
     copy: int = 1
     bot_version: int | None = None
@@ -59,11 +60,11 @@ def _derive(game: Played, rows: Rows, tallies: Tallies) -> None:
         SeatRow(
             table_id=table.pk,
             number=seat,
-            player_id=sitter.player_id,
+            player_id=sitter.player_id or None,
             copy=sitter.copy,
             bot_version=sitter.bot_version,
             version_named=sitter.version_named,
-            net=end.net[seat] if end else None,
+            net=end.net[seat] if end and end.net else None,
             place=end.places[seat] if end else None,
         )
         for seat, sitter in enumerate(game.sitters)

@@ -26,8 +26,8 @@ class Trials:
 
     def ratio(self, hits: Counter | Moments) -> "Ratio":
         total, squares = hits if isinstance(hits, Moments) else (hits, hits)
-        extra = (Counter(f"blocks:{total}:{name}", since=2, signed=True) for name in ("xx", "xn"))
-        self.ratios.append(ratio := Ratio(self, total, squares, *extra))
+        xx, xn = (Counter(f"blocks:{total}:{name}", since=2, signed=True) for name in ("xx", "xn"))
+        self.ratios.append(ratio := Ratio(self, total, squares, xx, xn))
         return ratio
 
 
@@ -38,13 +38,15 @@ class Ratio(NamedTuple):
     squares: Counter
     block_squares: Counter
     block_products: Counter
+    # The trials whose outcome is not known. None of them is in a block.
+    unknown: Counter | None = None
 
 
 _players_games, _games = Trials(counters.GAMES), Trials(counters.GAMES)
 _full_deals, _swaps = Trials(counters.FULL_DEALS), Trials(counters.SWAPS)
 
 WIN_RATE = _players_games.ratio(counters.WINS)
-MEAN_NET = _players_games.ratio(counters.NET)
+MEAN_NET = _players_games.ratio(counters.NET)._replace(unknown=counters.GAMES_WITHOUT_NET)
 SWAPPED = {
     card: Trials(*(counters.turns(card, move) for move in (SWAP, STAND))).ratio(counters.turns(card, SWAP))
     for card in Card

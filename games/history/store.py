@@ -64,6 +64,21 @@ def extend(game: Played) -> None:
 
 
 @transaction.atomic(savepoint=False)
+def replace(game: Played, tallies: Tallies) -> None:
+    """Store the game in place of the imported table that has its id. The caller saves the tallies."""
+    table, rows, added = game.table, Rows(), Tallies()
+    derive(read_again([Table.objects.select_for_update(no_key=True).get(pk=table.pk)]), Rows(), added)
+    tallies.add(added, sign=-1)
+    for model in (Seat, Deal, Swap, Elimination):
+        model._default_manager.filter(table=table.pk).delete()
+    log.start_anew(table.pk, game.events)
+    derive([game], rows, tallies)
+    table.save(force_update=True)
+    bulk.insert(Seat, rows.seats)
+    insert_derived(rows)
+
+
+@transaction.atomic(savepoint=False)
 def remove(tables: QuerySet[Table], tallies: Tallies | None = None) -> int:
     """Remove whole tables, with their logs and all that they added to the statistics. A block goes as one.
 

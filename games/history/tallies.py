@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from games.history import ratios
-from games.history.counters import Counts
+from games.history.counters import Counter, Counts
 from games.models import Table, Tally
 
 logger = logging.getLogger(__name__)
@@ -76,6 +76,19 @@ class Tallies:
             for start in range(0, len(players), _LOOKUP_SIZE):
                 _add(scope, {player: by_player[player] for player in players[start : start + _LOOKUP_SIZE]})
         self._counts.clear()
+
+
+def move(player_id: int, *, into: int) -> None:
+    """Add one person's counts to another's. Call it last in a transaction, as `Tallies.save`."""
+    rows = Tally.objects.filter(player_id=player_id).values_list(*Scope._fields, "counts")
+    for *scope, counts in sorted(rows, key=lambda row: row[:-1]):
+        moved = {Counter(key, signed=True): count for key, count in counts.items()}
+        _add(Scope(*scope), {into: defaultdict(int, moved)})
+    forget(player_id)
+
+
+def forget(player_id: int) -> None:
+    Tally.objects.filter(player_id=player_id).delete()
 
 
 def _add(scope: Scope, by_player: dict[int, Counts]) -> None:

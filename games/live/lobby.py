@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from games.accounts import permissions
+from games.catalog import players as catalog
 from games.catalog.bots import check_plays
 from games.catalog.variants import hold
 from games.common import limits
@@ -31,6 +32,7 @@ def open_table(
     except TableSizeError as error:
         raise InvalidError(str(error), code=error.code, field="seats") from None
     players = [entry.player for entry in seats if entry]
+    catalog.hold(players)
     for index, player in enumerate(players):
         permissions.check_may_seat(by, player, field="seats")
         _check_can_sit(player, variant.game, beside=players[:index], field="seats")
@@ -63,6 +65,7 @@ def open_table(
 @transaction.atomic
 def join(table_id: int, entry: Entry, *, by: User, seat: int | None = None) -> Table:
     """Take an open seat: this one, or else the first."""
+    catalog.hold([entry.player])
     table, player = play.lock(table_id), entry.player
     seats = list(table.seats.select_related("player").order_by("number"))
     seated = [each.player for each in seats if each.player]

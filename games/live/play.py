@@ -50,12 +50,18 @@ def make_move(table_id: int, *, by: User, seat: int, choice: str, after: int) ->
     try:
         return _make_move(table_id, by, seat, choice, after)
     except IllegalMoveError as error:
-        with transaction.atomic():
-            if (table := lock(table_id)).seq == after:
-                remote_faults.note_illegal(table, choice)
+        note_illegal_move(table_id, by=by, seat=seat, after=after, answer=choice)
         raise InvalidError(
             str(error), code=error.code, field="move", legal_moves=error.turn.moves, legal_cards=error.turn.cards
         ) from None
+
+
+@transaction.atomic
+def note_illegal_move(table_id: int, *, by: User, seat: int, after: int, answer: str, reason: str = "") -> None:
+    """For a move that was refused. `reason` is for one that was wrong in its form."""
+    table = lock(table_id)
+    if table.seq == after and table.status == Table.Status.PLAYING and seat in permissions.own_seats(by, table):
+        remote_faults.note_illegal(table, seat, answer, reason)
 
 
 @transaction.atomic
@@ -90,7 +96,7 @@ def _make_move(table_id: int, by: User, seat: int, choice: str, after: int) -> T
 def time_out(table: Table) -> None:
     """Make the passive move for the player on turn, at a table that the caller has locked."""
     match = Match(log.read(table.pk), Shuffle(table.seed))
-    # A script that is on turn has not been asked yet. The last commit only paused there.
+    # A bot that is on turn has not been asked yet. The last commit only paused there.
     if table.on_turn and not table.on_turn.is_automatic:
         view = match.view()
         if table.illegal_at == table.seq:

@@ -11,13 +11,13 @@ from games.rules.match import view_after
 from games.rules.views import View
 
 
-def note_illegal(table: Table, choice: str) -> None:
+def note_illegal(table: Table, seat: int, answer: str, reason: str) -> None:
     """It may try again until its time runs out. If it does not, that move counts as illegal and not as a time-out."""
-    if _waits_for_a_remote_bot(table):
+    if _waits_for_a_remote_bot(table) and (view := view_after(log.read(table.pk))).seat == seat:
         table.illegal_at = table.seq
         table.save(update_fields=["illegal_at"])
-        view = view_after(log.read(table.pk))
-        _record(table, illegal_fault(choice, view.legal), view)
+        fault = illegal_fault(answer, view.legal)
+        _record(table, msgspec.structs.replace(fault, message=reason or fault.message), view)
 
 
 def note_timeout(table: Table, view: View) -> None:

@@ -1,11 +1,13 @@
 from games.models.derived import Deal, Elimination, Swap, Tally
 from games.models.faults import Fault
 from games.models.heartbeat import Heartbeat
-from games.models.players import BotVersion, Entry, Player
+from games.models.players import Alias, BotVersion, Entry, Player
+from games.models.revisions import Revision, RevisionSeat
 from games.models.tables import LogEntry, Seat, Table
 from games.models.variants import Ruleset, Variant
 
 __all__ = [
+    "Alias",
     "BotVersion",
     "Deal",
     "Elimination",
@@ -14,6 +16,8 @@ __all__ = [
     "Heartbeat",
     "LogEntry",
     "Player",
+    "Revision",
+    "RevisionSeat",
     "Ruleset",
     "Seat",
     "Swap",

@@ -53,6 +53,21 @@ class Player(models.Model):
         return self.kind in self.AUTOMATIC
 
 
+class Alias(models.Model):
+    """Another name for a person in imports. That of a player who was merged into them has its slug too."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="aliases")
+    name = models.CharField(max_length=LONGEST_NAME)
+    name_key = models.TextField(db_index=True)
+    slug = models.CharField(max_length=220, null=True, blank=True, unique=True)
+
+    class Meta:
+        verbose_name_plural = "aliases"
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Entry(NamedTuple):
     """A player as it was named for a table or a tournament: by its slug, or as `slug@VERSION`."""
 

@@ -77,6 +77,13 @@ class Table(models.Model):
         max_length=LONGEST["id"], blank=True, help_text="Only when somebody else had its id first, for another game."
     )
     content_hash = models.CharField(max_length=32, blank=True, help_text="Of an imported record, less its id.")
+    revision = models.IntegerField(null=True, blank=True, help_text="2 after the first correction.")
+    may_correct = models.BigIntegerField(
+        null=True, blank=True, help_text="The table that this import resembled, if nobody said whether it corrects it."
+    )
+    unplayed = models.TextField(  # noqa: DJ001 - a column that can be null is added without rewriting the table
+        null=True, blank=True, help_text="As JSON, an import's deals from the one that hangs on a card nobody saw."
+    )
     variant_label = models.CharField(max_length=LONGEST["variant"], blank=True)
     title = models.CharField(max_length=LONGEST["title"], blank=True)
     source = models.TextField(blank=True)
@@ -121,6 +128,9 @@ class Table(models.Model):
             models.Index(fields=["tournament_id", "id"], name="table_by_tournament"),
             models.Index(fields=["winner", "id"], name="table_by_winner"),
             models.Index(fields=["played_from", "id"], name="table_by_time"),
+            models.Index(fields=["content_hash"], name="table_by_content", condition=Q(origin="import")),
+            models.Index(fields=["exported_id"], name="table_by_exported_id", condition=Q(exported_id__gt="")),
+            models.Index(fields=["owner", "id"], name="table_imported_by", condition=Q(origin="import")),
             models.Index(fields=["id"], name="table_won_after_reentry", condition=Q(won_after_reentry=True)),
             models.Index(fields=["id"], name="table_to_recount", condition=Q(tally_version__lt=TALLY_VERSION)),
             models.Index(fields=["deadline"], name="table_by_deadline", condition=Q(deadline__isnull=False)),
@@ -139,6 +149,11 @@ class Table(models.Model):
     @property
     def is_live(self) -> bool:
         return self.status in self.LIVE
+
+    @property
+    def has_replay(self) -> bool:
+        """False if only its result is known."""
+        return self.status != self.Status.FINISHED or self.deal_count > 0
 
     @property
     def heading(self) -> Heading:

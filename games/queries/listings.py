@@ -20,7 +20,10 @@ RowT = TypeVar("RowT")
 
 
 class TableInfo(Struct):
-    """A game. `winner` is a seat's name, `variant` null if no variant has its rules, `seq` that of its last event."""
+    """A game. `winner` is a seat's name, `variant` null if no variant has its rules, `seq` that of its last event.
+
+    `has_replay` is false if only its result is known. `revision` is 1 until it is corrected.
+    """
 
     id: str
     status: str
@@ -44,6 +47,8 @@ class TableInfo(Struct):
     deadline: Instant | None
     rules_version: int
     shuffle_version: int | None
+    has_replay: bool
+    revision: int
 
 
 class HistoryRow(Struct):
@@ -94,7 +99,7 @@ class EliminationInfo(HistoryRow):
 _TABLE_FIELDS = (
     "id", "status", "origin", "title", "ruleset_id", "stake", "variant__slug", "tournament_id",
     "winner_seat", "won_after_reentry", "pot", "deal_count", "seq", "played_at", "created_at", "owner__username",
-    "move_seconds", "deadline", "rules_version", "shuffle_version",
+    "move_seconds", "deadline", "rules_version", "shuffle_version", "revision",
 )  # fmt: skip
 _ROW_KEY = ("table_id", "seq")
 
@@ -204,6 +209,8 @@ def _table_infos(found: Sequence[Any] | QuerySet[Any, Any]) -> list[TableInfo]:
             deadline=row.deadline,
             rules_version=row.rules_version,
             shuffle_version=row.shuffle_version,
+            has_replay=row.status != Table.Status.FINISHED or row.deal_count > 0,
+            revision=row.revision or 1,
         )
         for row in rows
         if seats[row.id]

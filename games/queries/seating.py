@@ -10,6 +10,7 @@ from games.models import Seat
 from games.models.players import with_version
 from games.records.record import LONGEST_NAME
 
+OPEN_SEAT = "Open seat"
 _FIELDS = (
     "table_id",
     "player__name",
@@ -68,7 +69,7 @@ def seated_at(table_ids: Collection[int]) -> dict[int, list[Seated]]:
 def _seated(rows: Sequence[Any]) -> list[Seated]:
     names = distinct_names(
         [
-            (with_version(row.player__name or "Open seat", row.bot_version if row.version_named else None), row.copy)
+            (with_version(row.player__name or OPEN_SEAT, row.bot_version if row.version_named else None), row.copy)
             for row in rows
         ]
     )

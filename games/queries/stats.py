@@ -61,6 +61,7 @@ class ReentryReturn(Struct):
 class PlayerStats(Struct):
     """`games`, `wins` and nets are of finished games only. `swaps` is how often each card was offered at a turn.
 
+    A game of which only the places are known is left out of the nets.
     For somebody else's private bot, `swaps` is empty.
     """
 
@@ -197,7 +198,7 @@ def _player(player: Player, sums: Sums, reader: Caller) -> PlayerStats:
         win_rate=ratio(wins, games),
         win_rate_ci95=sums.share(ratios.WIN_RATE).rate_ci95,
         net=rounded(sums.stakes(counters.NET.total)),
-        mean_net=ratio(sums.stakes(counters.NET.total), games),
+        mean_net=ratio(sums.stakes(counters.NET.total), games - sums[counters.GAMES_WITHOUT_NET]),
         mean_net_ci95=sums.interval(ratios.MEAN_NET, money=True),
         mean_place=ratio(sums[counters.PLACES], games),
         deals=sums[counters.DEALS],

@@ -50,6 +50,7 @@ class Sums:
             return self.stakes(counter, power) if money else self[counter]
 
         trials, total = sum(self[part] for part in of.trials.parts), value(of.total, 1)
+        trials -= self[of.unknown] if of.unknown else 0
         return Clustered(
             groups=trials - self[of.trials.merged],
             trials=trials,

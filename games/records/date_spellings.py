@@ -3,9 +3,12 @@
 import re
 from contextlib import suppress
 from datetime import date, datetime, time
+from typing import Literal
 
 from games.common import times
 from games.common.text import quoted, tidy_name
+
+DateOrder = Literal["dmy", "mdy"]
 
 _MONTH_NAMES = (
     "january januari januarii",
@@ -35,10 +38,17 @@ _FILLER = re.compile(
     r"|(?<=[0-9])(?:st|nd|rd|th|:[ae])\b|,"
 )
 _TIME = re.compile(
-    r"(?:(?:\bkl\.?|\bklockan|\bat) ?(?=[0-9])|[ t](?=[0-9]{1,2}:))"
-    r"(?P<hour>[0-9]{1,2})(?:[:.](?P<minute>[0-9]{2})(?:[:.](?P<second>[0-9]{2})(?:\.[0-9]+)?)?)?"
-    r" ?(?:(?P<half>[ap])\.?m\.?)? ?(?P<offset>z|utc|gmt|[+-][0-9]{2}:?[0-9]{2})?$"
+    # With no word before it, 19.30 is a time only after a whole date.
+    r"(?:(?:\bkl[.:]?|\bklockan|\bat) ?(?=[0-9])|[ t](?=[0-9]{1,2}:)"
+    r"|(?<=[0-9]{2})\.?[ t](?:- )?(?=[0-9]{1,2}\.[0-9]{2}(?![0-9])))"
+    r"(?P<hour>[0-9]{1,2})(?:[:.]?(?P<minute>[0-9]{2})(?:[:.](?P<second>[0-9]{2})(?:\.[0-9]+)?)?)?"
+    r" ?(?:(?P<half>[ap])\.?m\.?)? ?(?P<offset>z|utc|gmt|[+-](?:0[0-9]|1[0-4]):?[0-9]{2})?"
+    # An evening's end, as in 19.00-22.30.
+    r"(?: ?- ?[0-9]{1,2}(?:[:.][0-9]{2})?)?\.?$"
 )
+_TIME_FIRST = re.compile(r"((?:kl[.:]?|klockan) ?[0-9]{1,2}(?:[:.][0-9]{2})?) (.+)")
+# Python would take 19.30 for 19 o'clock and a fraction.
+_FRACTION_OF_AN_HOUR = re.compile(r"[T ][0-9]{2}[.,]")
 _YEAR, _MONTH, _DAY = r"(?P<year>[0-9]{4})", r"(?P<month>[0-9]{1,2})", r"(?P<day>[0-9]{1,2})"
 _NAME, _GAP = r"(?P<name>[a-z]+)", r"[-/. ]+"
 _FORMS = [
@@ -69,33 +79,53 @@ class AmbiguousDateError(DateError):
     code = "ambiguous_date"
 
 
-def read_date(text: str) -> str:
+class EitherWayError(AmbiguousDateError):
+    """A `DateOrder` would settle it."""
+
+
+def read_date(text: str, order: DateOrder | None = None) -> str:
     """The year, month, date or time that the text names. Midnight is a date, as a spreadsheet writes one."""
-    words = " ".join(_FILLER.sub(" ", tidy_name(text).lower().replace("\u2013", "-")).split())
-    clock = _TIME.search(words)
-    words = words[: clock.start() if clock else None].strip(" .")
+    words, clock = _day_and_clock(text)
     try:
-        day = _day(words)
+        day = _day(words, order)
         if clock and (moment := _time(clock)).isoformat() not in ("00:00:00", "00:00:00+00:00"):
             day = datetime.combine(date.fromisoformat(day), moment).isoformat()
         times.start_of(day)
     except AmbiguousDateError as error:
-        raise AmbiguousDateError(f"{quoted(text)} is ambiguous: {error}") from None
+        raise type(error)(f"{quoted(text)} is ambiguous: {error}") from None
     except ValueError:
         examples = "1897, 1897-03, 1897-03-06, 6 March 1897 or 1897-03-06T19:30:00+01:00"
         raise DateError(f"{quoted(text)} is no date such as {examples}") from None
     return day
 
 
-def as_iso(text: str) -> str:
-    """Like `read_date`, but text that is already in ISO 8601 stays as it is."""
+def is_iso(text: str) -> bool:
     with suppress(ValueError):
         times.start_of(text)
-        return text
-    return read_date(text)
+        return not _FRACTION_OF_AN_HOUR.search(text)
+    return False
 
 
-def _day(words: str) -> str:
+def order_shown_by(text: str) -> DateOrder | None:
+    """For a date such as 13/03/2026, which can be read in one way only."""
+    found = _EITHER_WAY.fullmatch(_day_and_clock(text)[0])
+    if not found or (int(found[1]) > 12) == (int(found[2]) > 12):
+        return None
+    return "dmy" if int(found[1]) > 12 else "mdy"
+
+
+def _day_and_clock(text: str) -> tuple[str, re.Match[str] | None]:
+    words = re.sub(r"(?<=[ .][0-9]{2}),(?=[0-5][0-9]$)", ".", tidy_name(text).lower().replace("\u2013", "-"))
+    words = " ".join(_FILLER.sub(" ", words).split())
+    if time_first := _TIME_FIRST.fullmatch(words):
+        words = f"{time_first[2]} {time_first[1]}"
+    clock = _TIME.search(words)
+    day = words[: clock.start() if clock else None].strip(" .-")
+    # In 2026 03.06 the last two are no time.
+    return (words, None) if clock and day.isdecimal() and len(day) == 4 else (day, clock)
+
+
+def _day(words: str, order: DateOrder | None) -> str:
     for form in _FORMS:
         if found := form.fullmatch(words):
             parts = found.groupdict()
@@ -106,8 +136,12 @@ def _day(words: str) -> str:
     if found := _EITHER_WAY.fullmatch(words):
         first, second, year = map(int, found.groups())
         readings = {date(year, month, day) for day, month in ((first, second), (second, first)) if month <= 12}
+        if len(readings) > 1 and order:
+            return (date(year, second, first) if order == "dmy" else date(year, first, second)).isoformat()
         if len(readings) > 1:
-            raise AmbiguousDateError(f"the day or the month may come first; write {min(readings)} or {max(readings)}")
+            raise EitherWayError(
+                f"the day or the month may come first; write {min(readings)} or {max(readings)}, or give the date order"
+            )
         if readings:
             return readings.pop().isoformat()
     if _NO_CENTURY.fullmatch(words):

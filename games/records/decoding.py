@@ -2,11 +2,14 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, TextIO
 
+from games.common.text import quoted
 from games.records.faults import refusal
+from games.records.reading import Reading
 
 SAVE_AS = "save the scoresheet as .xlsx or CSV"
 
@@ -24,6 +27,16 @@ _OTHER_FORMATS = {
     (b"\x1f\x8b", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a", b"\x28\xb5\x2f\xfd"): "compressed; unpack it first",
 }
 _SAMPLE_BYTES = 512
+
+_ENCODINGS = re.compile(r"utf-(?:8|16|32).*|cp[0-9]+|iso8859-[0-9]+|mac-.+|koi8-.|ascii")
+# A word with a byte that is no part of UTF-8, as `surrogateescape` gives it.
+_EIGHT_BIT_WORD = re.compile(r"[A-Za-z\udc80-\udcff]{0,20}[\udc80-\udcff][A-Za-z\udc80-\udcff]{0,20}")
+_EIGHT_BIT_BYTE = re.compile(r"[\udc80-\udcff]")
+_MOST_WORDS = 200
+_WORDS_SHOWN = 10
+# Beside ASCII, what a Swedish sheet is expected to have. With any other letter the encoding is in doubt.
+_USUAL = frozenset("åäöéüÅÄÖÉÜ\u00a0\u2013\u2014\u2019\u201c\u201d")
+_OTHER_SWEDISH = {"mac-roman": "Mac Roman", "cp850": "code page 850"}
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
@@ -46,17 +59,69 @@ def first_bytes(file: BinaryIO) -> bytes:
     return sample
 
 
+def known_encoding(name: str) -> str:
+    """Python's name for it. Raises ValueError for what is no encoding of text files."""
+    try:
+        if _ENCODINGS.fullmatch(encoding := codecs.lookup(name).name):
+            return encoding
+    except (LookupError, ValueError):
+        pass
+    raise ValueError(f"{quoted(name)} is no encoding such as utf-8, windows-1250 or mac-roman")
+
+
+def settle_encoding(file: BinaryIO, reading: Reading) -> None:
+    """Nothing in 8-bit text says which letters are meant. So warn of the words that may have come out wrong."""
+    if reading.encoding or _encoding(first_bytes(file)) != "utf-8-sig":
+        return
+    words = _eight_bit_words(file)
+    as_read = [word.decode("utf-8", _OR_WINDOWS_1252) for word in words]
+    if not (doubtful := [word for word in as_read if not _is_usual(word)]):
+        return
+    used, reading.doubts_encoding = "Windows-1252", True
+    for encoding, name in _OTHER_SWEDISH.items():
+        other = [word.decode(encoding) for word in words]
+        if all(map(_is_usual, other)) and not all(word.isalpha() and word[1:] == word[1:].lower() for word in doubtful):
+            reading.encoding, used, doubtful = encoding, name, other
+            break
+    reading.warn(
+        f"The file is not UTF-8, and is read as {used}. Check {', '.join(map(quoted, doubtful[:_WORDS_SHOWN]))}. "
+        "If a letter is wrong, save it as UTF-8 or give its encoding, such as windows-1250 or mac-roman."
+    )
+
+
+def _eight_bit_words(file: BinaryIO) -> list[bytes]:
+    words: dict[bytes, None] = {}
+    text = io.TextIOWrapper(file, "utf-8", "surrogateescape")
+    while len(words) < _MOST_WORDS and (part := text.read(2**16) + text.readline(2**10)):
+        if _EIGHT_BIT_BYTE.search(part):
+            words |= dict.fromkeys(word.encode("utf-8", "surrogateescape") for word in _EIGHT_BIT_WORD.findall(part))
+    text.detach().seek(0)
+    return list(words)
+
+
+def _is_usual(word: str) -> bool:
+    return all(letter.isascii() or letter in _USUAL for letter in word)
+
+
 @contextmanager
-def open_text(file: BinaryIO) -> Iterator[TextIO]:
-    """The file as text in which every line ends in a line feed. The file stays open."""
-    encoding = _encoding(first_bytes(file))
-    text = io.TextIOWrapper(file, encoding, _OR_WINDOWS_1252 if encoding == "utf-8-sig" else "strict")
+def open_text(file: BinaryIO, given: str | None = None) -> Iterator[TextIO]:
+    """The file as text in which every line ends in a line feed. The file stays open.
+
+    A byte-order mark is surer than an encoding that is `given`.
+    """
+    sample = first_bytes(file)
+    encoding = _encoding(sample)
+    errors = _OR_WINDOWS_1252 if encoding == "utf-8-sig" else "strict"
+    if given and encoding == "utf-8-sig" and not sample.startswith(codecs.BOM_UTF8):
+        encoding, errors = given, "strict"
+    text = io.TextIOWrapper(file, encoding, errors)
     try:
         yield text
-    except UnicodeDecodeError:
-        raise refusal(
-            "invalid_encoding", f"the file begins as {encoding.upper()} and is damaged or cut short"
-        ) from None
+    except UnicodeError:
+        reason = (
+            f"is not in {given}" if encoding == given else f"begins as {encoding.upper()} and is damaged or cut short"
+        )
+        raise refusal("invalid_encoding", f"the file {reason}") from None
     finally:
         if not file.closed:
             text.detach()

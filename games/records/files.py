@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import BinaryIO, NamedTuple
 
@@ -9,14 +10,16 @@ from msgspec import structs
 
 from games.common.text import quoted
 from games.records import json_files
-from games.records.decoding import first_bytes, open_text
+from games.records.decoding import first_bytes, open_text, settle_encoding
 from games.records.faults import Fault, RecordError, refusal
-from games.records.parsing import FindVariant, find_preset, parse_record
+from games.records.parsing import parse_record
+from games.records.reading import Reading
 from games.records.replaying import Replay, replay
 from games.records.scoresheets import csv_files, xlsx_files
 from games.records.scoresheets.columns import NEEDED
-from games.records.scoresheets.replaying import replay_sheet
-from games.records.scoresheets.rows import Line, games_in
+from games.records.scoresheets.grouping import games_in
+from games.records.scoresheets.rows import Line, rows_in
+from games.records.scoresheets.sheets import replay_sheet
 
 _SAMPLE_CHARACTERS = 256 * 1024
 _OPENS_AS_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
@@ -37,23 +40,37 @@ class _Found(NamedTuple):
 
     line: int
     replay: Callable[[], Replay]
+    # As they are written.
+    dates: Iterable[str]
     worksheet: str = ""
 
 
-def replay_file(file: BinaryIO, find_variant: FindVariant = find_preset) -> Iterator[Entry]:
+def replay_file(file: BinaryIO, reading: Reading | None = None) -> Iterator[Entry]:
     """Replay each record of a seekable file in turn. One bad record does not stop the others.
 
     A fault of the file itself, after which no more can be read, comes as a last entry.
     """
-    number = 0
+    number, reading = 0, reading or Reading()
+    reading.dates_in_file = partial(_dates_in, file, reading)
     try:
-        for number, found in enumerate(_records(file, find_variant), 1):
+        for number, found in enumerate(_records(file, reading), 1):
             yield _entry(number, found)
     except RecordError as error:
         yield Entry(number + 1, error.faults[0].line, None, error.faults)
     else:
         if not number:
             yield Entry(1, None, None, (Fault(code="empty_file", reason="the file holds no record"),))
+
+
+def _dates_in(file: BinaryIO, reading: Reading) -> Iterator[str]:
+    """A second pass over the file, which leaves it where the first had got to."""
+    position = file.tell()
+    try:
+        with suppress(RecordError):
+            for found in _records(file, Reading(encoding=reading.encoding)):
+                yield from found.dates
+    finally:
+        file.seek(position)
 
 
 def _entry(number: int, found: _Found) -> Entry:
@@ -70,19 +87,21 @@ def _on_worksheet(fault: Fault, name: str) -> Fault:
     return structs.replace(fault, reason=f"on the sheet {quoted(name)}, {fault.reason}") if name else fault
 
 
-def _records(file: BinaryIO, find_variant: FindVariant) -> Iterator[_Found]:
+def _records(file: BinaryIO, reading: Reading) -> Iterator[_Found]:
     """What a file is shows in its content: its name may be wrong, and an upload has none."""
     if first_bytes(file).startswith(xlsx_files.SIGNATURE):
-        yield from _workbook(file, find_variant)
+        yield from _workbook(file, reading)
         return
-    with open_text(file) as text:
+    settle_encoding(file, reading)
+    with open_text(file, reading.encoding) as text:
         sample = text.read(_SAMPLE_CHARACTERS)
         text.seek(0)
         if not _OPENS_AS_JSON.match(sample) and (delimiter := csv_files.delimiter_of(sample)):
-            yield from _scoresheet(csv_files.csv_lines(text, delimiter), find_variant)
+            yield from _scoresheet(csv_files.csv_lines(text, delimiter), reading)
         elif (_HAS_A_LINE_OF_JSON.search(sample) and not _is_binary(sample)) or not sample.strip():
             for line, data in json_files.documents(text):
-                yield _Found(line, partial(_replay_json, data, find_variant))
+                date = data.get("played_at") if isinstance(data, dict) else None
+                yield _Found(line, partial(_replay_json, data, reading), [date[:100]] if isinstance(date, str) else [])
         else:
             raise refusal("unsupported_file", f"the file is neither JSON nor a scoresheet with the columns {NEEDED}")
 
@@ -91,11 +110,12 @@ def _is_binary(sample: str) -> bool:
     return "\0" in sample and '"players"' not in sample
 
 
-def _workbook(file: BinaryIO, find_variant: FindVariant) -> Iterator[_Found]:
+def _workbook(file: BinaryIO, reading: Reading) -> Iterator[_Found]:
     found = None
-    for name, lines in xlsx_files.worksheets(file):
+    for name, lines in xlsx_files.worksheets(file, reading):
+        reading.worksheet = name
         try:
-            for found in _scoresheet(lines, find_variant, name):
+            for found in _scoresheet(lines, reading):
                 yield found
         except RecordError as error:
             raise RecordError(*(_on_worksheet(fault, name) for fault in error.faults)) from error
@@ -103,16 +123,16 @@ def _workbook(file: BinaryIO, find_variant: FindVariant) -> Iterator[_Found]:
         raise refusal("empty_file", f"the workbook has no game under a header with the columns {NEEDED}")
 
 
-def _scoresheet(lines: Iterable[Line], find_variant: FindVariant, worksheet: str = "") -> Iterator[_Found]:
-    for rows in games_in(lines):
-        yield _Found(rows[0].line, partial(replay_sheet, rows, find_variant), worksheet)
+def _scoresheet(lines: Iterable[Line], reading: Reading) -> Iterator[_Found]:
+    for rows in games_in(rows_in(lines, reading), reading):
+        yield _Found(rows[0].line, partial(replay_sheet, rows, reading), {row.date for row in rows}, reading.worksheet)
 
 
-def _replay_json(data: object, find_variant: FindVariant) -> Replay:
+def _replay_json(data: object, reading: Reading) -> Replay:
     if isinstance(data, Fault):
         raise RecordError(data)
     try:
-        record = parse_record(data, find_variant)
+        record = parse_record(data, reading)
     except (RecordError, RecursionError):
         # No sound record is deep, so only one with faults need be measured.
         if json_files.is_too_deep(data):

@@ -6,6 +6,9 @@ JSON_DEPTH = 20
 # One JSON record, or one line of a CSV file. A game of a thousand deals at a full table fits.
 RECORD_CHARACTERS = 4 * MEBIBYTE
 FAULTS_IN_A_RECORD = 100
+WARNINGS = 200
+LARGEST_STAKE = 10_000
+LARGEST_NET = 10**12
 
 ROWS_ABOVE_HEADER = 100
 ROWS_IN_A_GAME = 15_000

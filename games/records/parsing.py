@@ -1,14 +1,16 @@
 """From a record as JSON gives it to a Record, with every fault of form that it has."""
 
 import unicodedata
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any, get_args
 
 from games.common.text import is_printable, near_match, quoted, tidy_name
 from games.records import limits, spellings
-from games.records.date_spellings import DateError, as_iso
+from games.records.date_spellings import DateError, is_iso
 from games.records.faults import Fault, RecordError
+from games.records.reading import Reading
 from games.records.record import (
     FORMAT,
     FORMAT_OPTIONS,
@@ -16,6 +18,7 @@ from games.records.record import (
     LONGEST_NAME,
     UNSEEN,
     Heading,
+    Outcome,
     Record,
     RecordedDeal,
     RecordedMove,
@@ -28,20 +31,14 @@ from games.rules.refusals import InvalidOptionError, TableSizeError
 from games.rules.registry import DEFAULT_VARIANT, GAMES, PRESETS
 from games.rules.state import MOST_DEALS
 
-FindVariant = Callable[[str], Rules | None]
-
-RECORD_FIELDS = frozenset(["format", "game", "rules", "players", "dealer", "deals", *LONGEST])
+RECORD_FIELDS = frozenset(["format", "game", "rules", "players", "dealer", "deals", "result", *LONGEST])
 _MOVE_FIELDS = frozenset(["player", "move", "card", "forced"])
 _CARDS: dict[object, Seen] = {UNSEEN: None, **{card.value: card for card in Card}}
 
 
-def find_preset(slug: str) -> Rules | None:
-    return PRESETS[slug].rules if slug in PRESETS else None
-
-
-def parse_record(data: object, find_variant: FindVariant = find_preset) -> Record:
+def parse_record(data: object, reading: Reading | None = None) -> Record:
     """Check a record's form. Whether its play is legal is for the replay to say."""
-    parser = _Parser(find_variant)
+    parser = _Parser(reading or Reading())
     record = parser.record(data)
     if parser.faults:
         raise RecordError(*parser.faults)
@@ -69,8 +66,8 @@ def _moves_of(game: str) -> dict[str, str]:
 
 
 class _Parser:
-    def __init__(self, find_variant: FindVariant) -> None:
-        self.find_variant = find_variant
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
         self.faults: list[Fault] = []
         self.seats: dict[str, int] = {}
         self.deal_number: int | None = None
@@ -98,13 +95,16 @@ class _Parser:
             )
         self.known_fields(data, RECORD_FIELDS, "a record")
         heading = self.heading(data)
-        rules = self.rules(data, heading.variant)
-        players = self.players(data.get("players"), rules)
+        rules, heading = self.rules(data, heading)
+        result = self.result_fields(data)
+        players = self.players(data.get("players", result and list(result["places"])), rules)
         dealer = len(players) - 1 if data.get("dealer") is None else self.seat(data["dealer"], "dealer")
 
+        if result:
+            return Record(heading, rules, players, dealer, (), self.outcome(result, heading))
         deals = data.get("deals")
         if not isinstance(deals, list):
-            raise self.give_up("required", "deals", "'deals' must be a list of deals")
+            raise self.give_up("required", "deals", "'deals' must be a list of deals, unless there is a 'result'")
         if len(deals) > MOST_DEALS:
             raise self.give_up(
                 "too_many_deals", "deals", f"a game has at most {MOST_DEALS:,} deals, not {len(deals):,}"
@@ -142,16 +142,15 @@ class _Parser:
                 self.fault("max_length", field, f"{field!r} may have at most {longest:,} characters")
             else:
                 texts[field] = text
-        if variant := texts.get("variant"):
-            texts["variant"] = spellings.variant_slug(variant)[: LONGEST["variant"]]
-        if played_at := texts.get("played_at"):
+        if (played_at := texts.get("played_at")) and not is_iso(played_at):
             try:
-                texts["played_at"] = as_iso(played_at)
+                texts["played_at"] = self.reading.date(played_at)
             except DateError as error:
                 self.fault(error.code, "played_at", str(error))
         return Heading(**texts)
 
-    def rules(self, data: Mapping[str, Any], variant: str) -> Rules:
+    def rules(self, data: Mapping[str, Any], heading: Heading) -> tuple[Rules, Heading]:
+        """The heading comes back with the variant's slug in place of any other name for it."""
         options = {} if data.get("rules") is None else data["rules"]
         if not isinstance(options, dict):
             raise self.give_up("invalid", "rules", "'rules' must be an object of options")
@@ -161,21 +160,70 @@ class _Parser:
             raise self.give_up("unknown_game", "game", f"there is no game {quoted(key)}; there is {', '.join(GAMES)}")
 
         defaults = [game.default_rules for game in GAMES.values() if key in (None, game.key)]
+        variant = heading.variant
+        named = self.reading.find_variant(variant or DEFAULT_VARIANT)
         # With every option given the variant is only a label, and need not exist here.
         base = next((rules for rules in defaults if options.keys() >= FORMAT_OPTIONS[rules.game]), None)
-        if base is None:
-            base = defaults[0] if key and not variant else self.find_variant(variant or DEFAULT_VARIANT)
+        if base is None and key and not variant:
+            base = defaults[0]
+        elif base is None and named:
+            base = named.rules
+            if named.doubt:
+                self.reading.warn(named.doubt)
+        if named and variant and (base is named.rules or not named.doubt):
+            heading = replace(heading, variant=named.slug)
         if base is None:
             reason = (
-                f"there is no variant {quoted(variant)}{near_match(variant, PRESETS)}; give every option in 'rules'"
+                f"there is no variant {quoted(variant)}{near_match(variant, PRESETS)}; "
+                "give the slug or name of one, or in a record every option in 'rules'"
             )
             raise self.give_up("unknown_variant", "variant", reason)
         if key not in (None, base.game):
             raise self.give_up("invalid", "game", f"the variant {variant!r} is of the game {base.game}, not {key}")
         try:
-            return base.changed(options)
+            return base.changed(options), heading
         except InvalidOptionError as error:
             raise self.give_up(error.code, "rules", str(error)) from None
+
+    def result_fields(self, data: Mapping[str, Any]) -> dict[str, Any] | None:
+        if (result := data.get("result")) is None:
+            return None
+        if data.get("deals"):
+            raise self.give_up("invalid", "result", "a record has 'result' in place of 'deals', and not beside them")
+        result = self.tidy_keys(result) if isinstance(result, dict) else {}
+        if not isinstance(result.get("places"), dict) or not isinstance(result.get("net") or {}, dict):
+            reason = "'result' must have 'places', and may have 'net', each an object with a number for every player"
+            raise self.give_up("invalid", "result", reason)
+        self.known_fields(result, ("places", "net"), "a result")
+        return result
+
+    def outcome(self, result: Mapping[str, Any], heading: Heading) -> Outcome:
+        places = self.by_seat(result["places"], "places", 1, len(self.seats))
+        net: tuple[int, ...] = (
+            self.by_seat(result["net"], "net", -limits.LARGEST_NET, limits.LARGEST_NET) if result.get("net") else ()
+        )
+        if not self.faults and 1 not in places:
+            self.fault("invalid", "result.places", "nobody has place 1")
+        total: int = sum(net)
+        if not self.faults and total:
+            game = ", ".join(filter(None, [heading.title, heading.played_at])) or ", ".join(self.seats)
+            self.reading.warn(f"The nets of the game {quoted(game)} add up to {total:+,}, and not to 0.")
+        return Outcome(places, net)
+
+    def by_seat(self, numbers: Mapping[str, object], name: str, least: int, most: int) -> tuple[int, ...]:
+        field, found = f"result.{name}", dict[int, int]()
+        for player, given in numbers.items():
+            seat, number = self.seat(player, field), _option_value(given)
+            if seat >= 0 and seat in found:
+                self.fault("duplicate_player", field, f"{quoted(player)} is listed twice in {name!r}")
+            if type(number) is not int or not least <= number <= most:
+                reason = f"{name!r} takes whole numbers from {least:,} to {most:,}, not {quoted(given)}"
+                self.fault("invalid", field, reason, self.name(seat))
+            found[seat] = number if type(number) is int else 0
+        for player, seat in self.seats.items():
+            if seat not in found:
+                self.fault("required", field, f"{name!r} has nothing for {player!r}", player)
+        return tuple(found.get(seat, 0) for seat in self.seats.values())
 
     def players(self, names: object, rules: Rules) -> tuple[str, ...]:
         if not isinstance(names, list) or not all(isinstance(name, str) for name in names):

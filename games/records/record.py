@@ -37,6 +37,8 @@ class RecordedMove(Struct, frozen=True, gc=False):
 
 @dataclass(frozen=True, slots=True)
 class RecordedDeal:
+    """A table stores the deals that could not be played in this form, so a field is only added, with a default."""
+
     hands: Mapping[int, Hand]
     stock: Hand
     moves: tuple[RecordedMove, ...]
@@ -59,9 +61,18 @@ class Heading:
 
 
 @dataclass(frozen=True, slots=True)
+class Outcome:
+    """By seat, for a game of which nothing else is known. `net` is empty if that is not known either."""
+
+    places: tuple[int, ...]
+    net: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Record:
     heading: Heading
     rules: Rules
     players: tuple[str, ...]
     dealer: int
     deals: tuple[RecordedDeal, ...]
+    result: Outcome | None = None

@@ -8,14 +8,15 @@ from typing import Any
 
 from games.records import limits
 from games.records.faults import Fault, RecordError
-from games.records.record import Record, RecordedDeal, RecordedMove
-from games.records.shown import ASK_FOR_CARDS, MisfitError, work_back
+from games.records.record import Outcome, Record, RecordedDeal, RecordedMove
+from games.records.shown import ASK_FOR_CARDS, MisfitError, may_hide_an_offer, work_back
+from games.records.writing import needs_marks
 from games.rules.card_names import a_card
 from games.rules.cards import COPIES, Hand, Seen
-from games.rules.events import DealClosed, Event, WentOut
-from games.rules.match import Match
+from games.rules.events import DealClosed, Event, GameEnded, GameStarted, WentOut
+from games.rules.match import Match, fold
 from games.rules.phrases import listed
-from games.rules.refusals import OutOfTurnError, RulesError, UnseenCardError
+from games.rules.refusals import MisplacedMarksError, OutOfTurnError, RulesError, UnseenCardError
 from games.rules.state import State
 
 # The faults that follow when a deal was worked back wrongly from its showdown: in that deal, and in the next.
@@ -34,6 +35,8 @@ class Replay:
     state: State[Any]
     # Why the replay stopped before the record did: the outcome hung on a card that nobody saw.
     stopped: str | None = None
+    # Then, the deal in which it stopped and all that follow.
+    unplayed: tuple[RecordedDeal, ...] = ()
 
     @property
     def finished(self) -> bool:
@@ -42,7 +45,16 @@ class Replay:
 
 def replay(record: Record) -> Replay:
     """Play the record's cards and moves. Raises RecordError with the rules that they break."""
-    return Replayer(record).run()
+    return _from_its_result(record, record.result) if record.result else Replayer(record).run()
+
+
+def _from_its_result(record: Record, result: Outcome) -> Replay:
+    winner = result.places.index(1) if result.places.count(1) == 1 else None
+    events = [
+        GameStarted(record.rules.game, record.rules.options, len(record.players), record.dealer),
+        GameEnded(winner, 0, result.net, result.places),
+    ]
+    return Replay(record, events, fold(events))
 
 
 class Replayer:
@@ -67,9 +79,17 @@ class Replayer:
         deals, stopped = list(self.record.deals), None
         try:
             for index, deal in enumerate(deals):
-                self.play_deal(deal)
-                deals[index] = self.deal
+                events = self.play_deal(deal)
+                # Marks that were only checked are not kept.
+                needless = deal.out is not None and not needs_marks(events)
+                deals[index] = replace(self.deal, out=None) if needless else self.deal
         except UnseenCardError as error:
+            # With nobody marked, the scorer is more likely to have forgotten than to be wrong.
+            if isinstance(error, MisplacedMarksError) and self.deal.out:
+                marked = sorted(self.deal.out)
+                said = listed([self.names[seat] for seat in marked])
+                reason = f"the record marks {said} as out, which no cards in place of those that nobody saw can lead to"
+                self.faults.append(self.fault("wrong_exits", reason, self.names[marked[0]]))
             deals[self.number - 1] = self.deal
             stopped = f"deal {self.number}: the outcome hangs on {self.names[error.seat]}'s card, which nobody saw"
         except RecordError as error:
@@ -79,9 +99,10 @@ class Replayer:
             self.faults += self.third_copies(deal, number)
         if self.faults:
             raise RecordError(*self.faults[: limits.FAULTS_IN_A_RECORD])
-        return Replay(replace(self.record, deals=tuple(deals)), self.match.events, self.match.state, stopped)
+        unplayed = tuple(deals[self.number - 1 :]) if stopped else ()
+        return Replay(replace(self.record, deals=tuple(deals)), self.match.events, self.match.state, stopped, unplayed)
 
-    def play_deal(self, deal: RecordedDeal) -> None:
+    def play_deal(self, deal: RecordedDeal) -> Sequence[Event]:
         match = self.match
         if match.turn is not None:
             name = self.names[match.turn.seat]
@@ -103,6 +124,7 @@ class Replayer:
         ):
             name = self.names[deal.winner]
             self.faults.append(self.fault("wrong_winner", f"by the rules {name} does not win this deal", name))
+        return events
 
     def play_moves(self) -> None:
         for number, move in enumerate(self.deal.moves, 1):
@@ -150,10 +172,7 @@ class Replayer:
 
     def as_dealt(self, deal: RecordedDeal, seats: Sequence[int], size: int) -> RecordedDeal:
         """The deal, with the cards as dealt to just these seats."""
-        faults = [
-            self.fault("player_is_out", f"{self.names[seat]} is out, and gets no card", self.names[seat])
-            for seat in deal.hands.keys() - seats
-        ]
+        faults = [self.dealt_while_out(seat) for seat in deal.hands.keys() - seats]
         for seat in seats:
             if (count := len(deal.hands.get(seat, ()))) != size:
                 reason = f"{self.names[seat]} is in this deal and must be dealt {size}, but has {count or 'no card'}"
@@ -167,6 +186,12 @@ class Replayer:
         if faults := self.third_copies(deal, self.number) + faults:
             raise RecordError(*faults)
         return deal
+
+    def dealt_while_out(self, seat: int) -> Fault:
+        return self.fault("player_is_out", f"{self.names[seat]} is out, and gets no card", self.names[seat])
+
+    def marked_out(self) -> frozenset[int] | None:
+        return self.deal.out
 
     def hands(self, deal: int, seats: Sequence[int], size: int) -> list[Hand] | None:
         if deal != self.number:
@@ -185,9 +210,16 @@ class Replayer:
     def fault(self, code: str, reason: str, player: str | None = None, *, deal: int | None = None) -> Fault:
         deal = deal or self.number
         doubted = deal - 1 if code in _DOUBT_THE_DEAL_BEFORE and self.mover is None else deal
-        if code in _DOUBT_THE_DEAL | _DOUBT_THE_DEAL_BEFORE and doubted and self.record.deals[doubted - 1].shown:
+        if code in _DOUBT_THE_DEAL | _DOUBT_THE_DEAL_BEFORE and self.is_doubtful(doubted, code):
             reason += f"; deal {doubted} is worked back from the cards shown, so {ASK_FOR_CARDS}"
         return Fault(code=code, reason=reason, deal=deal, move=self.move_number, player=player)
+
+    def is_doubtful(self, number: int, code: str) -> bool:
+        """Whether the fault may come of working that deal back wrongly. Marks that agreed clear an earlier one."""
+        deal = self.record.deals[number - 1] if number else None
+        if deal is None or not deal.shown or (number < self.number and deal.out is not None):
+            return False
+        return code == "shown_misfit" or may_hide_an_offer(deal)
 
     def error(self, code: str, reason: str, player: str | None = None) -> RecordError:
         return RecordError(self.fault(code, reason, player))

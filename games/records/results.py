@@ -43,7 +43,7 @@ def result_of(replay: Replay) -> dict[str, Any]:
         ],
     }
     if end:
-        result["net"] = dict(zip(names, end.net, strict=True))
+        result |= {"net": dict(zip(names, end.net, strict=True))} if end.net else {}
         result["places"] = dict(zip(names, end.places, strict=True))
     if replay.stopped:
         result["stopped"] = replay.stopped
@@ -61,7 +61,9 @@ def story_of(replay: Replay) -> Iterator[str]:
         if isinstance(event, DealBegun):
             yield f"Deal {deal}"
         yield f"  {tell(game, event, record.players)}"
-    if replay.stopped:
+    if record.result:
+        yield "Only its result is known."
+    elif replay.stopped:
         yield f"The replay stops in {replay.stopped}."
     elif not replay.finished:
         yield "The record stops before the game does."

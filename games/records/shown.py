@@ -32,6 +32,12 @@ class MisfitError(Exception):
         self.seat = seat
 
 
+def may_hide_an_offer(deal: RecordedDeal) -> bool:
+    """Whether a card with a power is shown, in a deal where it could have been passed on."""
+    cards = {card for hand in deal.hands.values() for card in hand}
+    return not cards.isdisjoint(POWERS) and any(move.choice == SWAP for move in deal.moves)
+
+
 def work_back(deal: RecordedDeal, order: Sequence[int], rules: Rules) -> RecordedDeal:
     """The deal with its cards as dealt and its whole stock. `order` is the seats in turn order."""
     swapped = {move.seat for move in deal.moves if move.choice == SWAP}

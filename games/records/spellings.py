@@ -7,7 +7,7 @@ from functools import lru_cache
 from games.common.text import near_match, tidy_name
 from games.records.record import UNSEEN
 from games.rules.card_names import NAMES
-from games.rules.cards import Seen
+from games.rules.cards import Card, Seen
 from games.rules.registry import GAMES, PRESETS
 
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]*)?(?:e[+-]?[0-9]+)?")
@@ -28,7 +28,28 @@ def _folded(word: str) -> str:
     return re.sub("[\u0300-\u036f]", "", letters).replace("-", " ").replace("_", " ")
 
 
-_CARD_NAMES = {name: card for card, names in NAMES.items() for name in (names.english, names.swedish, *names.others)}
+# Swedish puts "the" at the end of a word, and has nouns for the numbers.
+_SWEDISH_FORMS = {
+    Card.MASK: ("Blarren", "Masken"),
+    Card.FLOWERPOT: ("Potta", "Blomkruka", "Blomkrukan"),
+    Card.INN: ("Värdshuset",),
+    Card.CAVALIER: ("Kavallen", "Kavaljer", "Kavaljeren"),
+    Card.PIG: ("Husun", "Grisen", "Svinet"),
+    Card.HUSSAR: ("Husaren", "Hussen"),
+    Card.CUCKOO: ("Kukun", "Kuckun", "Göken"),
+    Card.HARLEQUIN: ("Harlekinen", "Killen"),
+} | {
+    Card(str(number)): (noun, f"{noun}n")
+    for number, noun in enumerate(
+        ("etta", "tvåa", "trea", "fyra", "femma", "sexa", "sjua", "åtta", "nia", "tia", "elva", "tolva"), 1
+    )
+}
+_CARD_NAMES = {
+    name: card
+    for card, names in NAMES.items()
+    for name in (names.english, names.swedish, *names.others, *_SWEDISH_FORMS.get(card, ()))
+}
+CARD_WORDS = [*(names.english for names in NAMES.values()), UNSEEN]
 CARDS: dict[str, Seen] = {UNSEEN: None} | {
     article + folded(name): card for name, card in _CARD_NAMES.items() for article in ("", "the ")
 }
@@ -42,6 +63,9 @@ _OTHER_MOVE_NAMES = {
     "accept": ("accepts", "accepterar", "godtar"),
     "decline": ("declines", "avböjer"),
     "refer": ("refers", "hänskjuter"),
+    "knock": ("knocks", "knack", "knackar"),
+    "check": ("checks", "väntar", "avvaktar"),
+    "fold": ("folds", "lägger sig", "lägger"),
 }
 _MOVE_NAMES = {str(move): str(move) for game in GAMES.values() for move in game.moves} | {
     name: move for move, names in _OTHER_MOVE_NAMES.items() for name in names
@@ -51,9 +75,9 @@ MOVES = {folded(name): move for name, move in _MOVE_NAMES.items()}
 _PRESETS = {folded(name): slug for slug, preset in PRESETS.items() for name in (slug, preset.name)}
 
 
-def variant_slug(name: str) -> str:
-    """The slug that is meant. A preset may go by its name."""
-    return _PRESETS.get(folded(name), name.lower())
+def preset_slug(name: str) -> str | None:
+    """A preset may go by its name."""
+    return _PRESETS.get(folded(name))
 
 
 def no_such_card(word: object) -> str:

@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from games.records.record import FORMAT, UNSEEN, Heading, Record, RecordedDeal, RecordedMove
-from games.rules.cards import Card, Hand
+from games.records.record import FORMAT, UNSEEN, Heading, Outcome, Record, RecordedDeal, RecordedMove
+from games.rules.cards import RANKS, Hand
 from games.rules.deals import deals_of
-from games.rules.events import Chose, Event
+from games.rules.events import Chose, Event, GameEnded, WentOut
 from games.rules.match import opening, rules_of
 from games.rules.moves import PLAY
+from games.rules.one_card.events import DealEnded, Swapped
 from games.rules.registry import GAMES
+
+_CARD_KEYS = frozenset(RANKS)
 
 
 def record_of(events: Sequence[Event], players: Sequence[str], heading: Heading) -> Record:
@@ -23,10 +26,26 @@ def record_of(events: Sequence[Event], players: Sequence[str], heading: Heading)
             moves=tuple(
                 [RecordedMove(made.seat, made.choice, made.forced) for made in deal.events if isinstance(made, Chose)]
             ),
+            out=_exits(deal.events) if needs_marks(deal.events) else None,
         )
         for deal in deals_of(events)
     ]
-    return Record(heading, rules_of(start), tuple(players), start.dealer, tuple(deals))
+    result = Outcome(end.places, end.net) if not deals and isinstance(end := events[-1], GameEnded) else None
+    return Record(heading, rules_of(start), tuple(players), start.dealer, tuple(deals), result)
+
+
+def needs_marks(events: Sequence[Event]) -> bool:
+    """Whether a deal met a card that nobody saw, so that its record has to say who went out."""
+    for event in events:
+        if type(event) is Swapped and event.holder is not None and event.got is None:
+            return True
+        if type(event) is DealEnded:
+            return event.played_out and None in event.cards
+    return False
+
+
+def _exits(events: Sequence[Event]) -> frozenset[int]:
+    return frozenset(event.seat for event in events if type(event) is WentOut)
 
 
 def as_json(record: Record) -> dict[str, Any]:
@@ -40,7 +59,12 @@ def as_json(record: Record) -> dict[str, Any]:
         "players": list(record.players),
         "dealer": record.players[record.dealer],
         "deals": [_deal(deal, record.players, game.dealt_field) for deal in record.deals],
+        **({"result": _result(record.result, record.players)} if record.result else {}),
     }
+
+
+def _result(result: Outcome, names: Sequence[str]) -> dict[str, dict[str, int]]:
+    return {field: dict(zip(names, each, strict=True)) for field, each in asdict(result).items() if each}
 
 
 def _deal(deal: RecordedDeal, names: Sequence[str], field: str) -> dict[str, Any]:
@@ -49,6 +73,7 @@ def _deal(deal: RecordedDeal, names: Sequence[str], field: str) -> dict[str, Any
         "shown" if deal.shown else field: hands,
         "stock": _keys(deal.stock),
         "moves": [_move(move, names) for move in deal.moves],
+        **({} if deal.out is None else {"out": [names[seat] for seat in sorted(deal.out)]}),
     }
 
 
@@ -58,8 +83,8 @@ def _keys(cards: Hand) -> list[str]:
 
 def _move(move: RecordedMove, names: Sequence[str]) -> dict[str, str]:
     written = {"player": names[move.seat], "move": str(move.choice)}
-    if isinstance(move.choice, Card):
-        written |= {"move": PLAY, "card": move.choice.value}
+    if move.choice in _CARD_KEYS:
+        written |= {"move": PLAY, "card": str(move.choice)}
     if move.forced:
         written["forced"] = move.forced
     return written

@@ -88,7 +88,10 @@ class WentOut(Event, frozen=True, tag="went_out"):
 
 
 class GameEnded(Event, frozen=True, tag="game_ended"):
-    """The last event. `net` and `places` are by seat; `called_off` marks the limit on deals."""
+    """The last event. `net` and `places` are by seat; `called_off` marks the limit on deals.
+
+    If only a game's result is known, this follows `game_started`, and `net` may be empty.
+    """
 
     winner: int | None
     pot: int

@@ -21,6 +21,8 @@ def tell(game: Game[Any], event: Event, names: Sequence[str]) -> str:
             return f"{payers} each pay {counters(event.amount)} into the pot."
         case GameEnded(called_off=True):
             return f"The game is called off after {MOST_DEALS:,} deals, and everybody takes back what they paid."
+        case GameEnded(winner=int(winner), net=()):
+            return f"{names[winner]} wins the game."
         case GameEnded(winner=int(winner)):
             return f"{names[winner]} wins the game, {counters(event.net[winner])} up."
         case GameEnded():

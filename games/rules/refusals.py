@@ -53,3 +53,7 @@ class UnseenCardError(RulesError):
     def __init__(self, seat: int) -> None:
         super().__init__(f"the outcome depends on the card of seat {seat}, which nobody saw")
         self.seat = seat
+
+
+class MisplacedMarksError(UnseenCardError):
+    """No card that the unseen ones could be would put out just those who are marked."""

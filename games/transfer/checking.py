@@ -1,22 +1,25 @@
 """Checking a file before anything of it is stored. An import and the page's preview both do it here."""
 
 from collections.abc import Iterator
-from functools import cache
 from typing import BinaryIO
 
-from games.catalog.variants import find_rules
 from games.common.errors import TooLargeError
 from games.records.faults import Fault, RecordError
 from games.records.files import Entry, replay_file
+from games.records.reading import Reading
 from games.records.replaying import Replay
 
 MOST_FAULTS = 1000
+_STOPPED = (
+    "Record {number} stops in {stopped}. That deal and any after it are kept in its record, but are not checked or "
+    "counted, and the game is unfinished. Give the card or mark who went out, and send it again as a correction."
+)
 
 
-def checked_records(file: BinaryIO, *, most_records: int | None) -> Iterator[tuple[Entry, Replay]]:
+def checked_records(file: BinaryIO, reading: Reading, *, most_records: int | None) -> Iterator[tuple[Entry, Replay]]:
     """Each record of a seekable file, until one has a fault. It then reads on, and raises RecordError with them all."""
     faults: list[Fault] = []
-    for entry in replay_file(file, cache(find_rules)):
+    for entry in replay_file(file, reading):
         if most_records is not None and entry.number > most_records:
             raise TooLargeError(
                 f"A request may hold {most_records:,} records. Split the file.", code="too_many_records"
@@ -25,6 +28,8 @@ def checked_records(file: BinaryIO, *, most_records: int | None) -> Iterator[tup
         if len(faults) >= MOST_FAULTS:
             break
         if entry.replay and not faults:
+            if entry.replay.stopped:
+                reading.warn(_STOPPED.format(number=entry.number, stopped=entry.replay.stopped))
             yield entry, entry.replay
     if faults:
         raise RecordError(*faults[:MOST_FAULTS])

@@ -14,12 +14,12 @@ def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     return text.getvalue().encode()
 
 
-def table_of(items: Sequence[Mapping[str, Any]], columns: Sequence[str]) -> bytes:
-    """JSON objects as rows. What is nested gets a column for each part, as in `exits.pig`."""
+def rows_of(items: Sequence[Mapping[str, Any]], columns: Sequence[str]) -> list[Sequence[object]]:
+    """JSON objects as a header and rows. What is nested gets a column for each part, as in `exits.pig`."""
     flat = [dict(_flatten(item)) for item in items]
     names = dict.fromkeys(name for row in flat or [dict(_flatten(dict.fromkeys(columns)))] for name in row)
     header = [name for column in columns for name in [name for name in names if name.split(".")[0] == column]]
-    return csv_bytes([header, *([row.get(name) for name in header] for row in flat)])
+    return [header, *([row.get(name) for name in header] for row in flat)]
 
 
 def _flatten(item: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:

@@ -1,19 +1,22 @@
 """History on its way out: records, and results for a spreadsheet."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from dataclasses import replace
+from itertools import chain
+from typing import IO, Any
 
 import msgspec
-from django.db.models import Max
+from django.db.models import Max, Sum
 
 from games.history import log, rereading
 from games.models import Table
 from games.queries.search import Search
 from games.queries.seating import seated_at
-from games.records.record import Record
+from games.records.record import Heading, Record, RecordedDeal
 from games.records.writing import as_json, record_of
+from games.rules.events import DealClosed, Event
 from games.rules.visibility import Transcript
-from games.transfer import csv_output
+from games.transfer import csv_output, xlsx_output
 
 RESULT_COLUMNS = (
     "table",
@@ -50,9 +53,22 @@ def records_of(tables: Sequence[Table]) -> Iterator[dict[str, Any]]:
         names, events = [seat.name for seat in seats[table.pk]], logs[table.pk][: table.seq]
         if events:
             public = Transcript(events, live=True).public_events() if table.is_live else events
-            yield as_json(record_of(public, names, table.heading))
+            yield whole_record(public, names, table.heading, table.unplayed or "")
         elif names:  # A table with no seats has just been removed.
             yield as_json(Record(table.heading, table.ruleset.rules(table.stake), tuple(names), len(names) - 1, ()))
+
+
+def whole_record(events: Sequence[Event], names: Sequence[str], heading: Heading, unplayed: str) -> dict[str, Any]:
+    """With the deals that could not be played, the first of which the events have begun."""
+    record = record_of(events, names, heading)
+    if unplayed:
+        kept = msgspec.json.decode(unplayed, type=tuple[RecordedDeal, ...])
+        record = replace(record, deals=record.deals[: _deals_played(events)] + kept)
+    return as_json(record)
+
+
+def _deals_played(events: Sequence[Event]) -> int:
+    return sum(isinstance(event, DealClosed) for event in events)
 
 
 def records_ndjson(chunks: Iterable[Sequence[Table]]) -> Iterator[bytes]:
@@ -62,17 +78,24 @@ def records_ndjson(chunks: Iterable[Sequence[Table]]) -> Iterator[bytes]:
 
 
 def results_csv(chunks: Iterable[Sequence[Table]]) -> Iterator[bytes]:
-    """A row for each seat of each table."""
     yield csv_output.csv_bytes([RESULT_COLUMNS])
     for tables in chunks:
-        seats = seated_at([table.pk for table in tables])
-        yield csv_output.csv_bytes(
-            (
+        yield csv_output.csv_bytes(_results_of(tables))
+
+
+def results_xlsx(search: Search) -> IO[bytes]:
+    xlsx_output.check_rows(search.tables().aggregate(rows=Sum("size", default=0))["rows"])
+    return xlsx_output.workbook_of(chain([RESULT_COLUMNS], chain.from_iterable(map(_results_of, chunks_of(search)))))
+
+
+def _results_of(tables: Sequence[Table]) -> Iterator[Sequence[object]]:
+    """A row for each seat."""
+    seats = seated_at([table.pk for table in tables])
+    for table in tables:
+        for seat in seats[table.pk]:
+            yield (
                 table.pk, table.heading.id, table.played_at, table.status, table.game, table.variant,
                 table.stake, table.tournament_id, seat.seat, seat.player, seat.name,
                 seat.seat == table.winner_seat if table.status == Table.Status.FINISHED else None,
                 seat.net, seat.place,
-            )
-            for table in tables
-            for seat in seats[table.pk]
-        )  # fmt: skip
+            )  # fmt: skip

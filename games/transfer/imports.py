@@ -1,58 +1,61 @@
 """Bringing files of records into history, whole or not at all."""
 
-import hashlib
 import pickle
+import secrets
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 from itertools import islice
-from typing import IO, BinaryIO, Literal, NamedTuple
+from typing import IO, BinaryIO
 
 import msgspec
 from django.contrib.auth.models import User
-from django.db import transaction
-from django.utils import timezone
 
 from games.accounts import permissions
-from games.catalog.players import name_key, person_called
-from games.catalog.variants import hold
-from games.common import times
-from games.history import codec, rereading, store
-from games.history.deriving import Played, Sitter
+from games.catalog.players import changing_people_of
+from games.catalog.variants import variant_finder
+from games.history import rereading, store
+from games.history.deriving import Played
 from games.history.tallies import Tallies
-from games.models import Player, Ruleset, Table, Variant
-from games.records.faults import Fault, RecordError
-from games.records.files import Entry
-from games.records.parsing import parse_record
-from games.records.record import LONGEST, Heading, Record
+from games.models import Player, Table
+from games.records.date_spellings import DateOrder
+from games.records.faults import RecordError
+from games.records.reading import Reading
+from games.records.record import LONGEST
 from games.records.replaying import Replay
-from games.records.writing import as_json
-from games.rules.match import fold
-from games.rules.options import Rules
-from games.rules.registry import DEFAULT_VARIANT, GAMES, differences
+from games.transfer import revisions
 from games.transfer.checking import MOST_FAULTS, checked_records
-from games.transfer.exports import records_of
-
-# The search for a misspelt name takes time as the product of these.
-_NEW_NAMES_CHECKED = 100
-_NAMES_COMPARED = 500
+from games.transfer.contents import Incoming, TableMaker
+from games.transfer.planning import Decision, Outcome, Planner
+from games.transfer.roster import NewPerson, Roster
 
 
 class Imported(msgspec.Struct):
-    """What became of one record. `table` is null in a dry run; `stopped` says why a replay could not go on."""
+    """What became of one record. `table` is null in a dry run; `stopped` says why a replay could not go on.
+
+    `resembles` is the table that it was taken to correct, or might, though no id said so. `played_at` and `variant`
+    are as they were read.
+    """
 
     record: int
     id: str
     title: str
-    outcome: Literal["created", "replaced", "duplicate"]
+    outcome: Outcome
     table: str | None
     status: str
     stopped: str | None
+    resembles: str | None
+    played_at: str | None
+    variant: str | None
 
 
 class Summary(msgspec.Struct):
-    """`unfinished` counts the records that stop before their game does, which count for no wins or nets."""
+    """`unfinished` counts the records that stop before their game does, which count for no wins or nets.
+
+    `warnings` names all that was not read, and what looks wrong.
+    """
 
     dry_run: bool
     created: int = 0
@@ -60,220 +63,186 @@ class Summary(msgspec.Struct):
     duplicates: int = 0
     unfinished: int = 0
     new_players: list[str] = []
+    new_people: list[NewPerson] = []
     warnings: list[str] = []
 
 
-class _Checked(NamedTuple):
-    """A record that the rules have passed, small enough to put aside until the whole file has."""
+@dataclass(frozen=True, kw_only=True)
+class Wishes:
+    """What the importer has said of a file."""
 
-    number: int
-    line: int | None
-    heading: Heading
-    content_hash: str
-    players: tuple[str, ...]
-    events: str
-    stopped: str | None
+    dry_run: bool = False
+    replace: bool = False
+    # By record number, whether it corrects the table that it resembles. This goes before `replace`.
+    answers: Mapping[int, bool] = field(default_factory=dict)
+    # For a dry run whose caller will ask for those answers, and so needs no warning of a resemblance.
+    will_ask: bool = False
+    # Names that are other names of their people, now and in later imports.
+    taken_as: Mapping[str, Player] = field(default_factory=dict)
+
+
+def reading_for(user: permissions.Caller, date_order: DateOrder | None = None, encoding: str | None = None) -> Reading:
+    return Reading(variant_finder(user), date_order, encoding)
 
 
 def import_file(
     file: BinaryIO,
     *,
     owner: User,
-    dry_run: bool = False,
-    replace_changed: bool = False,
+    reading: Reading,
+    wishes: Wishes,
     most_records: int | None = None,
-    on_checked: Callable[[], None] = lambda: None,
+    on_checked: Callable[[Replay], None] = lambda _: None,
     on_imported: Callable[[Imported], None] = lambda _: None,
 ) -> Summary:
     """Import every record of a seekable file, or raise RecordError with every fault and import none.
 
-    The file is checked first and stored after, so that the database is locked for the second part only.
+    The file is checked before the database is locked, and a dry run takes no lock.
     """
     with tempfile.TemporaryFile() as spool:
-        for entry, replay in checked_records(file, most_records=most_records):
-            pickle.dump(_checked(entry, replay), spool)
-            on_checked()
-        spool.seek(0)
-        with transaction.atomic():
-            # One import at a time for each user, or two could both find a record new.
-            User.objects.select_for_update(no_key=True).get(pk=owner.pk)
-            importer = _Importer(owner, replace_changed, Summary(dry_run))
-            records = _unspool(spool)
-            while chunk := list(islice(records, rereading.CHUNK)):
-                for imported in importer.store(chunk):
+        in_file = _put_aside(file, spool, reading, most_records, on_checked)
+        with nullcontext() if wishes.dry_run else changing_people_of(owner):
+            roster = Roster(owner, wishes.taken_as, reading.warn)
+            planner = Planner(owner, roster, reading.warn, in_file, wishes.replace, wishes.answers, wishes.will_ask)
+            decisions = [decision for chunk in _chunks(spool) for decision in planner.decide(chunk)]
+            if planner.faults:
+                raise RecordError(*planner.faults[:MOST_FAULTS])
+            importer = _Importer(owner, roster, decisions, Summary(wishes.dry_run))
+            for chunk in _chunks(spool):
+                for imported in importer.carry_out(chunk):
                     on_imported(imported)
-            if importer.faults:
-                raise RecordError(*importer.faults[:MOST_FAULTS])
-            importer.tallies.save()
-            transaction.set_rollback(dry_run)
-    return importer.summary
+            if not wishes.dry_run:
+                roster.save_aliases()
+                importer.tallies.save()
+    new_players = [person.slug for person in roster.new_people]
+    return msgspec.structs.replace(
+        importer.summary, new_players=new_players, new_people=roster.new_people, warnings=reading.warnings
+    )
 
 
 def remove_import(table: Table, *, by: User) -> None:
     permissions.check_may_remove(by, table)
-    store.remove(Table.objects.filter(pk=table.pk))
+    with changing_people_of(table.owner or by):
+        store.remove(Table.objects.filter(pk=table.pk))
 
 
-def _checked(entry: Entry, replay: Replay) -> _Checked:
-    record = replay.record
-    content_hash = _content_hash(record)
-    heading = replace(record.heading, id=record.heading.id or content_hash)
-    stopped = replay.stopped and f"{replay.stopped}; what comes after that is not stored"
-    return _Checked(
-        entry.number, entry.line, heading, content_hash, record.players, codec.encode(replay.events), stopped
-    )
+def _put_aside(
+    file: BinaryIO, spool: IO[bytes], reading: Reading, most_records: int | None, on_checked: Callable[[Replay], None]
+) -> Counter[str]:
+    """Check the whole file. Gives its records' ids, and the hashes of those that have none."""
+    keys = Counter[str]()
+    for entry, replay in checked_records(file, reading, most_records=most_records):
+        record = Incoming.of(replay, number=entry.number, line=entry.line)
+        keys[key := record.content.heading.id or record.content.hash] += 1
+        # Two games never have the same cards, but may well have the same result.
+        if replay.record.result and not record.content.heading.id and keys[key] > 1:
+            record = record.once_more(keys[key])
+            keys[record.content.hash] += 1
+        if None in record.names:
+            reading.warn(f"{record} is of a table that never filled. Its open seats are no players.")
+        pickle.dump(record, spool)
+        on_checked(replay)
+    return keys
 
 
-def _content_hash(record: Record) -> str:
-    """What tells one game from another. It is stored, so nothing that a later version adds may change it."""
-    heading = replace(record.heading, id="", variant="")
-    content = as_json(replace(record, heading=heading, players=tuple(map(name_key, record.players))))
-    content |= {"format": None, "rules": differences(record.rules.game, record.rules.options)}
-    return hashlib.sha256(msgspec.json.encode(content, order="sorted")).hexdigest()[:32]
+def _chunks(spool: IO[bytes]) -> Iterator[list[Incoming]]:
+    def records() -> Iterator[Incoming]:
+        while True:
+            try:
+                yield pickle.load(spool)  # noqa: S301 - written by _put_aside, to a file with no name
+            except EOFError:
+                return
+
+    spool.seek(0)
+    remaining = records()
+    while chunk := list(islice(remaining, rereading.CHUNK)):
+        yield chunk
 
 
-def _is_same_game(table: Table, content_hash: str) -> bool:
-    """Whether the content is what was imported, or what the table exports now that a player may have been renamed."""
-    if table.content_hash == content_hash or table.origin != Table.Origin.IMPORT:
-        return True
-    return table.pk is not None and any(_content_hash(parse_record(now)) == content_hash for now in records_of([table]))
-
-
-def _unspool(spool: IO[bytes]) -> Iterator[_Checked]:
-    while True:
-        try:
-            yield pickle.load(spool)  # noqa: S301 - written by import_file, to a file with no name
-        except EOFError:
-            return
-
-
-@dataclass
 class _Importer:
-    owner: User
-    replace_changed: bool
-    summary: Summary
-    faults: list[Fault] = field(default_factory=list)
-    tallies: Tallies = field(default_factory=Tallies)
-    _players: dict[str, Player] = field(default_factory=dict)
-    _rules: dict[tuple[Rules, str], tuple[Ruleset, Variant | None]] = field(default_factory=dict)
-    # Tables from this one on are this import's own.
-    _first_stored: int | None = None
+    def __init__(self, owner: User, roster: Roster, decisions: Sequence[Decision], summary: Summary) -> None:
+        self.owner, self.roster, self.decisions, self.summary = owner, roster, decisions, summary
+        self.tallies, self._maker = Tallies(), TableMaker(owner)
+        # Of the records that a later one repeats, by number: the table and its id.
+        self._repeated: dict[int, Table | None] = {each.repeats: None for each in decisions if each.repeats}
 
-    def store(self, chunk: Sequence[_Checked]) -> Iterator[Imported]:
-        ids = {each.heading.id for each in chunk}
-        stored = list(
-            Table.objects.filter(record_id__in=ids | {each.rpartition("~")[0] for each in ids}, owner__isnull=False)
-        )
-        own = [table for table in stored if table.owner_id == self.owner.pk]
-        known = {table.heading.id: table for table in own} | {table.record_id: table for table in own}
-        of_others = {table.heading.id: table.content_hash for table in stored if table.owner_id != self.owner.pk}
-        new: list[Played] = []
-        outdated: list[int] = []
-        done: list[tuple[_Checked, Literal["created", "replaced", "duplicate"], Table]] = []
-        for record in chunk:
-            old = known.get(record.heading.id)
-            if old and _is_same_game(old, record.content_hash):
-                done.append((record, "duplicate", old))
-            elif old is None or self._may_replace(old, record):
-                new.append(self._played(record))
-                known[record.heading.id] = table = new[-1].table
-                table.record_id = old.record_id if old else table.record_id
-                # An id is its importer's own, but an export of everybody's games must not have one for two.
-                if of_others.get(table.record_id, record.content_hash) != record.content_hash:
-                    table.exported_id = f"{table.record_id[: LONGEST['id'] - 9]}~{record.content_hash[:8]}"
-                outdated += [old.pk] if old else []
-                done.append((record, "replaced" if old else "created", table))
-        if outdated:
-            store.remove(Table.objects.filter(pk__in=outdated), self.tallies)
+    def carry_out(self, chunk: Sequence[Incoming]) -> list[Imported]:
+        decided = [(record, self.decisions[record.number - 1]) for record in chunk]
+        stored = Table.objects.in_bulk([each.table_id for _, each in decided if each.table_id])
+        taken = Table.objects.filter(owner__isnull=False, record_id__in=[_id_of(record) for record in chunk])
+        holders = list(taken.values_list("record_id", "owner_id", "content_hash"))
+        own_ids = {record_id for record_id, owner_id, _ in holders if owner_id == self.owner.pk}
+        of_others = {record_id: content for record_id, owner_id, content in holders if owner_id != self.owner.pk}
+
+        new, tables = list[Played](), list[Table]()
+        for record, decision in decided:
+            if decision.outcome == "duplicate":
+                table = self._repeated.get(decision.repeats or 0) or stored[decision.table_id or 0]
+            else:
+                old = stored[decision.table_id or 0] if decision.outcome == "replaced" else None
+                game = self._played(record, decision)
+                table = game.table if game else Table(status=_status_of(record))
+                _give_id(table, record, old, own_ids, of_others)
+                if game and old:
+                    self._correct(old, game, decision)
+                elif game:
+                    table.may_correct = decision.table_id if decision.may_correct else None
+                    new.append(game)
+            tables.append(table)
+            if record.number in self._repeated:
+                self._repeated[record.number] = table
         if new:
             store.add(store.prepare(new, self.tallies))
-            self._first_stored = self._first_stored or new[0].table.pk
+        return [self._counted(*each, table) for each, table in zip(decided, tables, strict=True)]
 
-        for record, outcome, table in done:
-            self.summary.created += outcome == "created"
-            self.summary.replaced += outcome == "replaced"
-            self.summary.duplicates += outcome == "duplicate"
-            self.summary.unfinished += table.status == Table.Status.UNFINISHED
-            table_id = None if self.summary.dry_run else str(table.pk)
-            yield Imported(record.number, table.record_id, table.title, outcome, table_id, table.status, record.stopped)
+    def _played(self, record: Incoming, decision: Decision) -> Played | None:
+        """None in a dry run, which only notes the new names."""
+        players = [
+            decision.anonymous.get(seat) or self.roster.player_id(name, dry_run=self.summary.dry_run)
+            for seat, name in enumerate(record.names)
+        ]
+        return None if self.summary.dry_run else self._maker.played(record.content, players)
 
-    def _may_replace(self, old: Table, record: _Checked) -> bool:
-        if old.pk is None or (self._first_stored is not None and old.pk >= self._first_stored):
-            self._fault(
-                record, "duplicate_id", f"another record in this file has the id {old.record_id!r}, and differs"
-            )
-        elif not self.replace_changed:
-            self._fault(
-                record,
-                "changed_record",
-                f"the id {old.record_id!r} is stored with other content; ask for `replace` to replace it",
-            )
-        else:
-            return True
-        return False
+    def _correct(self, old: Table, game: Played, decision: Decision) -> None:
+        if decision.needless_copy:
+            store.remove(Table.objects.filter(pk=decision.needless_copy), self.tallies)
+        revisions.correct(old, game, self.tallies)
 
-    def _fault(self, record: _Checked, code: str, reason: str) -> None:
-        if len(self.faults) < MOST_FAULTS:
-            self.faults.append(Fault(code=code, reason=reason, record=record.number, line=record.line))
-
-    def _played(self, record: _Checked) -> Played:
-        events = codec.decode(record.events)
-        state, heading = fold(events), record.heading
-        ruleset, variant = self._variant(state.rules, heading.variant)
-        table = Table(
-            status=Table.Status.FINISHED if state.result else Table.Status.UNFINISHED,
-            origin=Table.Origin.IMPORT,
-            owner=self.owner,
-            created_at=timezone.now(),
-            game=ruleset.game,
-            ruleset=ruleset,
-            variant=variant,
-            stake=state.rules.stake,
-            size=state.size,
-            rules_version=GAMES[state.rules.game].version,
-            record_id=heading.id,
-            content_hash=record.content_hash,
-            variant_label=heading.variant or (variant.slug if variant else ""),
+    def _counted(self, record: Incoming, decision: Decision, table: Table) -> Imported:
+        summary, heading = self.summary, record.content.heading
+        summary.created += decision.outcome == "created"
+        summary.replaced += decision.outcome == "replaced"
+        summary.duplicates += decision.outcome == "duplicate"
+        summary.unfinished += table.status == Table.Status.UNFINISHED
+        return Imported(
+            record=record.number,
+            id=table.record_id,
             title=heading.title,
-            source=heading.source,
-            notes=heading.notes,
-            played_at=heading.played_at,
-            played_from=times.start_of(heading.played_at) if heading.played_at else None,
+            outcome=decision.outcome,
+            table=None if summary.dry_run else str(table.pk),
+            status=table.status,
+            stopped=record.stopped,
+            resembles=str(decision.table_id) if decision.is_a_guess else None,
+            played_at=heading.played_at or None,
+            variant=heading.variant or None,
         )
-        return Played(table, [Sitter(self._player(name).pk) for name in record.players], events, state)
 
-    def _variant(self, rules: Rules, label: str) -> tuple[Ruleset, Variant | None]:
-        """The variant that the record names if its rules were played, or else a preset that has them."""
-        if (rules, label) not in self._rules:
-            ruleset = Ruleset.objects.of(rules)
-            variant = (
-                ruleset.variants.filter(slug=label or DEFAULT_VARIANT).first()
-                or ruleset.variants.filter(owner=None).first()
-            )
-            self._rules[rules, label] = ruleset, variant and (hold(variant) if variant.owner_id else variant)
-        return self._rules[rules, label]
 
-    def _player(self, name: str) -> Player:
-        key = name_key(name)
-        if key not in self._players:
-            self._players[key], is_new = person_called(self.owner, name)
-            if is_new:
-                self._note_new(self._players[key])
-        return self._players[key]
+def _id_of(record: Incoming) -> str:
+    return record.content.heading.id or record.content.hash
 
-    def _note_new(self, player: Player) -> None:
-        self.summary.new_players.append(player.slug)
-        if bot := self.owner.players.filter(name_key=player.name_key).exclude(pk=player.pk).first():
-            self.summary.warnings.append(
-                f"{player.name!r} is also the name of your bot {bot.slug}. A bot is credited only with games that it "
-                f"played here, so these count for a new person, {player.slug}."
-            )
-        elif len(self.summary.new_players) <= _NEW_NAMES_CHECKED:
-            others = (
-                self.owner.players.filter(kind=Player.Kind.PERSON)
-                .exclude(pk=player.pk)
-                .order_by("-pk")
-                .values_list("name", flat=True)
-            )
-            for name in get_close_matches(player.name, list(others[:_NAMES_COMPARED]), n=1, cutoff=0.66):
-                self.summary.warnings.append(f"{player.name!r} is a new player. Is it {name!r}, misspelt?")
+
+def _status_of(record: Incoming) -> str:
+    return Table.Status.FINISHED if record.is_finished else Table.Status.UNFINISHED
+
+
+def _give_id(table: Table, record: Incoming, old: Table | None, own: set[str], of_others: Mapping[str, str]) -> None:
+    """A corrected game keeps its id, unless it is now given one."""
+    given, content_hash = record.content.heading.id, record.content.hash
+    if old and given in ("", old.record_id, old.exported_id):
+        table.record_id, table.exported_id = old.record_id, old.exported_id
+        return
+    table.record_id = given or (secrets.token_hex(16) if content_hash in own else content_hash)
+    # An export of everybody's games must not have one id for two.
+    if of_others.get(table.record_id, content_hash) != content_hash:
+        table.exported_id = f"{table.record_id[: LONGEST['id'] - 9]}~{content_hash[:8]}"

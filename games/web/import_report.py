@@ -1,21 +1,32 @@
 """A file looked over before it is saved: its faults at their rows, or else its games."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from datetime import datetime, time
 from itertools import islice
 from typing import Any, BinaryIO, NamedTuple
 
+from django.contrib.auth.models import User
+
+from games.accounts.permissions import Caller
 from games.common import limits
+from games.models import Player
 from games.records.decoding import first_bytes, open_text
 from games.records.faults import Fault, RecordError
+from games.records.reading import Reading
 from games.records.replaying import Replay
 from games.records.scoresheets import xlsx_files
 from games.records.writing import as_json
+from games.rules.registry import GAMES
 from games.transfer.checking import checked_records
+from games.transfer.imports import Imported, Wishes, import_file
+from games.transfer.roster import NewPerson
 
 FAULTS_SHOWN = 100
 _MOST_PREVIEWS = 20
+_MOST_QUESTIONS = 50
+_MOST_KNOWN = 500
 _ROWS_AROUND = 2
 _LONGEST_ROW = 200
 
@@ -27,11 +38,52 @@ class Preview(NamedTuple):
     replay: Replay
     winner: str | None
     data: dict[str, Any]
+    outcome: str = ""
+
+    @property
+    def date(self) -> str:
+        """With the month in letters, so that a day and month that were read the wrong way round show."""
+        played_at = self.replay.record.heading.played_at
+        if len(played_at) < len("2026-03-06"):
+            return played_at
+        moment = datetime.fromisoformat(played_at)
+        return f"{moment.day} {moment:%B} {moment.year}" + (f", {moment:%H:%M}" if moment.time() != time.min else "")
+
+    @property
+    def variant(self) -> str:
+        record = self.replay.record
+        return record.heading.variant or next(iter(GAMES[record.rules.game].presets))
 
 
 class Findings(NamedTuple):
+    """All but the first two need a login, since they depend on what the user has saved."""
+
     total: int
     previews: list[Preview]
+    in_doubt: Sequence[Imported] = ()
+    corrected_by_id: int = 0
+    new_people: Sequence[NewPerson] = ()
+    # Names by slug.
+    known_people: Mapping[str, str] = {}
+
+    @property
+    def asked(self) -> Sequence[Imported]:
+        return self.in_doubt[:_MOST_QUESTIONS]
+
+    @property
+    def not_asked(self) -> int:
+        return len(self.in_doubt[_MOST_QUESTIONS:])
+
+    @property
+    def mappable(self) -> list[tuple[NewPerson, str | None]]:
+        """Each with the known name that it resembles. Those that have one come first."""
+        people = [(person, self.known_people.get(person.resembles or "")) for person in self.new_people]
+        return sorted(people, key=lambda each: not each[1])[: _MOST_QUESTIONS if self.known_people else 0]
+
+    @property
+    def only_listed(self) -> list[NewPerson]:
+        mappable = {person.slug for person, _ in self.mappable}
+        return [person for person in self.new_people if person.slug not in mappable]
 
 
 class Row(NamedTuple):
@@ -43,22 +95,49 @@ class Row(NamedTuple):
     after_gap: bool
 
 
-def look_over(file: BinaryIO) -> Findings:
-    """Raises RecordError with the first faults. Nothing is stored, so this needs no login."""
-    count, previews = 0, []
-    for count, (_, replay) in enumerate(checked_records(file, most_records=limits.RECORDS_IN_A_REQUEST), 1):
-        if count <= _MOST_PREVIEWS:
-            previews.append(_preview(count, replay))
-    return Findings(count, previews)
+def look_over(file: BinaryIO, reading: Reading, user: Caller, taken_as: Mapping[str, Player]) -> Findings:
+    """Raises RecordError with the first faults. Nothing is stored."""
+    previews: list[Preview] = []
+
+    def note(replay: Replay) -> None:
+        if len(previews) < _MOST_PREVIEWS:
+            previews.append(_preview(len(previews) + 1, replay))
+
+    most = limits.RECORDS_IN_A_REQUEST
+    if not isinstance(user, User):
+        total = 0
+        for entry, replay in checked_records(file, reading, most_records=most):
+            total = entry.number
+            note(replay)
+        return Findings(total, previews)
+
+    results: list[Imported] = []
+    wishes = Wishes(dry_run=True, replace=True, will_ask=True, taken_as=taken_as)
+    summary = import_file(
+        file, owner=user, reading=reading, wishes=wishes, most_records=most, on_checked=note, on_imported=results.append
+    )
+    people = user.players.filter(kind=Player.Kind.PERSON).order_by("-pk").values_list("slug", "name")[:_MOST_KNOWN]
+    return Findings(
+        len(results),
+        [
+            each._replace(outcome="" if its.resembles else its.outcome)
+            for each, its in zip(previews, results, strict=False)
+        ],
+        in_doubt=[each for each in results if each.resembles],
+        corrected_by_id=sum(each.outcome == "replaced" and not each.resembles for each in results),
+        new_people=summary.new_people,
+        known_people=dict(sorted(people, key=lambda each: each[1].casefold())),
+    )
 
 
-def rows_at_fault(file: BinaryIO, faults: Sequence[Fault]) -> list[Row]:
+def rows_at_fault(file: BinaryIO, faults: Sequence[Fault], reading: Reading) -> list[Row]:
     """Each row that has a fault, with the rows around it where the file is text."""
     by_line: defaultdict[int, list[Fault]] = defaultdict(list)
     for fault in faults[:FAULTS_SHOWN]:
         by_line[fault.line or 0].append(fault)
     unplaced = by_line.pop(0, [])
-    texts = _texts(file, {line + step for line in by_line for step in range(-_ROWS_AROUND, _ROWS_AROUND + 1)})
+    around = {line + step for line in by_line for step in range(-_ROWS_AROUND, _ROWS_AROUND + 1)}
+    texts = _texts(file, around, reading.encoding)
     numbers = sorted({*by_line, *texts})
     rows = [
         Row(number, texts.get(number, ""), by_line.get(number, ()), after_gap=number - previous > 1)
@@ -67,10 +146,10 @@ def rows_at_fault(file: BinaryIO, faults: Sequence[Fault]) -> list[Row]:
     return [Row(None, "", unplaced, after_gap=False), *rows] if unplaced else rows
 
 
-def _texts(file: BinaryIO, wanted: set[int]) -> dict[int, str]:
+def _texts(file: BinaryIO, wanted: set[int], encoding: str | None) -> dict[int, str]:
     if not wanted or first_bytes(file).startswith(xlsx_files.SIGNATURE):
         return {}
-    with suppress(RecordError), open_text(file) as text:
+    with suppress(RecordError), open_text(file, encoding) as text:
         lines = enumerate(islice(text, max(wanted)), 1)
         return {number: line.rstrip()[:_LONGEST_ROW] for number, line in lines if number in wanted}
     return {}

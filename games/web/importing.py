@@ -1,11 +1,13 @@
-"""The import page: check a file, watch its games, and save them."""
+"""The import page: check a file, watch its games, answer what is in doubt, and save them."""
 
 import io
+import re
 from typing import Any, BinaryIO, cast
 
 from django import forms
+from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_http_methods, require_safe
@@ -15,9 +17,14 @@ from games.accounts.rate_limits import spend_heavy_request
 from games.accounts.users import caller
 from games.api.uploads import refuse_large_upload
 from games.common import limits
+from games.common.errors import InvalidError
+from games.common.text import is_printable
+from games.models import Player
 from games.records.faults import RecordError
-from games.records.scoresheets import blank_scoresheet
-from games.transfer import imports
+from games.records.reading import Reading
+from games.records.record import LONGEST_NAME
+from games.records.scoresheets.blank import blank_csv, blank_xlsx
+from games.transfer import imports, xlsx_output
 from games.web import import_report
 from games.web.forms import Form
 
@@ -29,6 +36,18 @@ Friday,1,Åsa,3,swap reenter,
 ,,Cia,Pig,stand,
 ,,Dag,7,swap,Inn
 """
+_ENCODINGS = {
+    "": "Work it out",
+    "cp1252": "Western European (Windows-1252)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1257": "Baltic (Windows-1257)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "mac-roman": "An old Mac (Mac Roman)",
+    "cp850": "MS-DOS (code page 850)",
+}
+_ANSWER = re.compile(r"corrects-([0-9]{1,9})")
 
 
 class ImportForm(Form):
@@ -39,6 +58,19 @@ class ImportForm(Form):
         strip=False,
         widget=forms.Textarea({"rows": 8, "wrap": "off", "spellcheck": "false"}),
     )
+    # The report asks for these two, where the file leaves them in doubt.
+    date_order = forms.ChoiceField(
+        label="Which comes first in a date such as 03/06/2026?",
+        choices={"dmy": "The day: it is 3 June", "mdy": "The month: it is March 6"},
+        required=False,
+        widget=forms.RadioSelect({"form": "import", "data-recheck": True}),
+    )
+    encoding = forms.ChoiceField(
+        label="The file's letters are",
+        choices=_ENCODINGS,
+        required=False,
+        widget=forms.Select({"form": "import", "data-recheck": True}),
+    )
 
     def clean(self) -> None:
         if not self.errors and self.cleaned_data["file"] is None and not self.cleaned_data["text"].strip():
@@ -47,6 +79,9 @@ class ImportForm(Form):
     def content(self) -> BinaryIO:
         upload = self.cleaned_data["file"]
         return io.BytesIO(self.cleaned_data["text"].encode()) if upload is None else cast("BinaryIO", upload.file)
+
+    def reading(self, user: permissions.Caller) -> Reading:
+        return imports.reading_for(user, self.cleaned_data["date_order"] or None, self.cleaned_data["encoding"] or None)
 
 
 @csrf_exempt
@@ -60,38 +95,73 @@ def import_page(request: HttpRequest) -> HttpResponse:
 @csrf_protect
 def _import_page(request: HttpRequest) -> HttpResponse:
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
-    saving = "save" in request.POST
-    if saving and not permissions.may_write(request.user):
+    if "save" in request.POST and not permissions.may_write(request.user):
         return redirect_to_login(request.path)
     context: dict[str, Any] = {"form": form, "example": _EXAMPLE}
     if form.is_valid():
-        file = form.content()
         with form.showing_refusals():
             spend_heavy_request(request)
-            try:
-                context |= _save(request, file) if saving else {"findings": import_report.look_over(file)}
-            except RecordError as error:
-                context |= {
-                    "rows": import_report.rows_at_fault(file, error.faults),
-                    "fault_count": min(len(error.faults), import_report.FAULTS_SHOWN),
-                    "more_faults": len(error.faults) > import_report.FAULTS_SHOWN,
-                    "replaceable": any(fault.code == "changed_record" for fault in error.faults),
-                }
+            context |= _report(request, form)
     return render(request, "games/import.html", context)
 
 
 @require_safe
-def scoresheet(request: HttpRequest) -> HttpResponse:
-    headers = {"Content-Disposition": 'attachment; filename="kille-scoresheet.csv"'}
-    return HttpResponse(blank_scoresheet(), content_type="text/csv; charset=utf-8", headers=headers)
+def scoresheet(request: HttpRequest, kind: str) -> HttpResponse:
+    headers = {"Content-Disposition": f'attachment; filename="kille-scoresheet.{kind}"'}
+    if kind == "xlsx":
+        return HttpResponse(blank_xlsx(), content_type=xlsx_output.MEDIA_TYPE, headers=headers)
+    return HttpResponse(blank_csv(), content_type="text/csv; charset=utf-8", headers=headers)
 
 
-def _save(request: HttpRequest, file: BinaryIO) -> dict[str, Any]:
+def _report(request: HttpRequest, form: ImportForm) -> dict[str, Any]:
+    file, reading, saving = form.content(), form.reading(request.user), "save" in request.POST
+    taken_as = _taken_as(request.POST, caller(request)) if saving else {}
+    context: dict[str, Any]
+    try:
+        findings = import_report.look_over(file, reading, request.user, taken_as)
+        answers = _answers(request.POST, findings) if saving else None
+        context = {"findings": findings, "taken_as": taken_as, "unanswered": saving}
+        if answers is not None:
+            reading = form.reading(request.user)
+            context = _save(request, file, reading, imports.Wishes(replace=True, answers=answers, taken_as=taken_as))
+    except RecordError as error:
+        context = {
+            "rows": import_report.rows_at_fault(file, error.faults, reading),
+            "fault_count": min(len(error.faults), import_report.FAULTS_SHOWN),
+            "more_faults": len(error.faults) > import_report.FAULTS_SHOWN,
+        }
+    return context | {"reading": reading}
+
+
+def _taken_as(data: QueryDict, owner: User) -> dict[str, Player]:
+    """Each `is-NAME` has the slug of the person whom that name is taken to mean, or nothing for a new one."""
+    people, taken = owner.players.filter(kind=Player.Kind.PERSON), {}
+    for field, slug in data.items():
+        if field.startswith("is-") and slug:
+            name = field.removeprefix("is-")
+            player = is_printable(f"{name}{slug}") and len(name) <= LONGEST_NAME and people.filter(slug=slug).first()
+            if not player:
+                raise InvalidError("One of those players is not there any more. Check the file again.", code="invalid")
+            taken[name] = player
+    return taken
+
+
+def _answers(data: QueryDict, findings: import_report.Findings) -> dict[int, bool] | None:
+    """By record number. None if a question is left open."""
+    if findings.corrected_by_id and data["save"] != "replacing":
+        return None
+    given = {int(found[1]): answer for field, answer in data.items() if (found := _ANSWER.fullmatch(field))}
+    answers = {each.record: given.get(each.record, data.get("corrects-others")) for each in findings.in_doubt}
+    return None if None in answers.values() else {record: answer == "yes" for record, answer in answers.items()}
+
+
+def _save(request: HttpRequest, file: BinaryIO, reading: Reading, wishes: imports.Wishes) -> dict[str, Any]:
     saved: list[imports.Imported] = []
     summary = imports.import_file(
         file,
         owner=caller(request),
-        replace_changed=request.POST["save"] == "replacing",
+        reading=reading,
+        wishes=wishes,
         most_records=limits.RECORDS_IN_A_REQUEST,
         on_imported=saved.append,
     )

@@ -9,11 +9,11 @@ from rest_framework.views import APIView
 
 from games.api.access import MayRead
 from games.api.tables import StateQuery
-from games.catalog.variants import find_rules
 from games.records.parsing import parse_record
 from games.records.replaying import replay
 from games.records.results import told
 from games.rules.visibility import Transcript
+from games.transfer.imports import reading_for
 
 
 @extend_schema(exclude=True)
@@ -22,7 +22,7 @@ class Preview(APIView):
 
     def post(self, request: Request, part: str) -> Response:
         query: dict[str, Any] = StateQuery.parse(request.query_params)
-        played = replay(parse_record(request.data, find_rules))
+        played = replay(parse_record(request.data, reading_for(request.user)))
         transcript, seat = Transcript(played.events), query.get("seat")
         if part == "events":
             return Response(told(transcript.game, transcript.steps(seat=seat), played.record.players))

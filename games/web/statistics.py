@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from games.accounts import permissions
 from games.api.filters import StatsFilter
-from games.api.players import player_info
+from games.api.players import player_info, player_or_404
 from games.models import Player
 from games.queries import listings, stats
 from games.queries.search import Search
@@ -18,6 +18,7 @@ from games.queries.sums import Share
 from games.web import charts
 from games.web.charts import Chart, Estimate
 from games.web.filters import Filters
+from games.web.players import MergeForm
 from games.web.tags import card_name, percent, signed
 
 _MOST_PLAYERS = 50
@@ -51,12 +52,18 @@ def statistics(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def player(request: HttpRequest, slug: str) -> HttpResponse:
-    found = get_object_or_404(Player.objects.select_related("owner"), slug=slug)
+    found = player_or_404(slug)
+    if found.slug != slug:
+        return redirect("player", found.slug)
+    is_changeable = permissions.passes(permissions.check_may_change_player, request.user, found)
     filters = Filters(StatsFilter, request.GET, first=_MAIN_FILTERS)
     rows = [] if filters.errors else stats.players(stats.Selection(**filters.values), found, reader=request.user)
     figures = rows[0] if rows else None
     context = {
         "player": player_info(found),
+        "aliases": dict.fromkeys(found.aliases.order_by("pk").values_list("name", flat=True)[:_MOST_PLAYERS]),
+        "is_changeable": is_changeable,
+        "merge_form": MergeForm(player=found) if is_changeable and found.kind == Player.Kind.PERSON else None,
         "is_own_bot": found.kind != Player.Kind.PERSON and permissions.may_read_faults(request.user, found),
         "filters": filters,
         "figures": figures,

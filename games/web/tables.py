@@ -1,10 +1,8 @@
 """One table: its replay, its lobby and its live play. No card is in these pages: their scripts ask the API."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -12,16 +10,17 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games.accounts import permissions
 from games.accounts.users import caller
-from games.api.tables import StateQuery
-from games.common.errors import InvalidError
 from games.models import Table
 from games.queries import listings
 from games.queries.listings import TableInfo
 from games.queries.transcripts import transcript_of
-from games.rules.visibility import Transcript, check_seat
-from games.transfer import imports
-from games.web.filters import Filters
+from games.rules.visibility import check_seat
+from games.transfer import imports, revisions
 from games.web.forms import JoinForm
+from games.web.steps import checked_step, step_in
+from games.web.unsaved import replay_page
+
+_REVISIONS_LISTED = 20
 
 
 @require_safe
@@ -29,23 +28,47 @@ def replay(request: HttpRequest, table_id: int) -> HttpResponse:
     table, info = _find(table_id)
     if not table.seq:
         return redirect("table-play", table_id)
-    transcript = transcript_of(table, request.user)
-    query = checked_step(request, transcript)
     context = {
         "table": table,
         "info": info,
         "live": table.is_live,
-        "viewpoints": [(seat, info.seats[seat].name) for seat in transcript.viewpoints()],
         "removable": permissions.passes(permissions.check_may_remove, request.user, table),
-        "data": _script_data(info, at=query.get("at"), seat=query.get("seat"), seq=table.seq),
+        "revisions": table.revisions.order_by("-number")[:_REVISIONS_LISTED] if table.revision else (),
     }
+    if table.has_replay:
+        transcript = transcript_of(table, request.user)
+        query = checked_step(request, transcript)
+        context |= {
+            "viewpoints": [(seat, info.seats[seat].name) for seat in transcript.viewpoints()],
+            "data": _script_data(info, at=query.get("at"), seat=query.get("seat"), seq=table.seq),
+        }
     return render(request, "games/replay.html", context)
+
+
+@require_safe
+def revision(request: HttpRequest, table_id: int, number: int) -> HttpResponse:
+    table, _ = _find(table_id)
+    record = revisions.record_of_revision(table, get_object_or_404(table.revisions, number=number))
+    if "download" in request.GET:
+        return JsonResponse(record)
+    back = (reverse("table", args=[table_id]), "the game as it is now")
+    return replay_page(request, record, back=back, download="?download", revision=number)
+
+
+@require_POST
+@login_required
+def restore(request: HttpRequest, table_id: int, number: int) -> HttpResponse:
+    revisions.restore(get_object_or_404(Table, pk=table_id), number, by=caller(request))
+    messages.success(request, f"Revision {number} is brought back.")
+    return redirect("table", table_id)
 
 
 @require_safe
 @never_cache
 def play(request: HttpRequest, table_id: int) -> HttpResponse:
     table, info = _find(table_id)
+    if not table.has_replay:
+        return redirect("table", table_id)
     seats = permissions.own_seats(request.user, table)
     if not table.seq:
         context = {
@@ -56,7 +79,7 @@ def play(request: HttpRequest, table_id: int) -> HttpResponse:
             "form": JoinForm(user=caller(request)) if permissions.may_write(request.user) else None,
         }
         return render(request, "games/lobby.html", context)
-    seat = _step(request).get("seat", next(iter(seats), None))
+    seat = step_in(request).get("seat", next(iter(seats), None))
     check_seat(seat, table.size)
     if seat is not None:
         permissions.check_may_move(request.user, table, seat)
@@ -81,24 +104,6 @@ def _find(table_id: int) -> tuple[Table, TableInfo]:
     if info is None:
         raise Http404
     return table, info
-
-
-def checked_step(request: HttpRequest, transcript: Transcript) -> dict[str, Any]:
-    step = _step(request)
-    transcript.check_step(step.get("at", 1))
-    transcript.check_viewpoint(step.get("seat"))
-    return step
-
-
-def _step(request: HttpRequest) -> dict[str, Any]:
-    """The `at` and `seat` of the address. Anything else is left alone, since shared links pick up parameters."""
-    query = request.GET.copy()
-    for name in query.keys() - {"at", "seat"}:
-        del query[name]
-    step = Filters(StateQuery, query)
-    for name, reason in step.errors.items():
-        raise InvalidError(f"The address has a wrong {name!r}. {reason}", code="invalid")
-    return step.values
 
 
 def _script_data(info: TableInfo, **more: object) -> dict[str, object]:

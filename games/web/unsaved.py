@@ -8,20 +8,25 @@ from django.shortcuts import render
 from games.records.parsing import parse_record
 from games.records.replaying import replay
 from games.rules.visibility import Transcript
-from games.web.tables import checked_step
+from games.web.steps import checked_step
 
 
-def replay_page(request: HttpRequest, record: dict[str, Any], *, back: tuple[str, str], download: str) -> HttpResponse:
+def replay_page(
+    request: HttpRequest, record: dict[str, Any], *, back: tuple[str, str], download: str, revision: int | None = None
+) -> HttpResponse:
     """`back` is the address and the name of the page that the game belongs to."""
     played = replay(parse_record(record))
     transcript, names, end = Transcript(played.events), played.record.players, played.state.result
+    title = played.record.heading.title
     step = checked_step(request, transcript)
     context = {
-        "title": played.record.heading.title,
+        "has_replay": played.record.result is None,
+        "is_a_revision": revision is not None,
+        "title": f"Revision {revision} of {title or 'a game'}" if revision else title,
         "back": back,
         "download": download,
         "viewpoints": list(enumerate(names)),
-        "results": list(zip(names, end.places, end.net, strict=True)) if end else [],
+        "results": list(zip(names, end.places, end.net or [None] * len(names), strict=True)) if end else [],
         "data": {
             "record": record,
             "names": names,

@@ -4,7 +4,7 @@ from django.templatetags.static import static
 from django.urls import path, re_path
 from django.views.generic import RedirectView
 
-from games.web import accounts, bots, history, importing, lobby, preview, statistics, tables, variants
+from games.web import accounts, bots, history, importing, lobby, players, preview, statistics, tables, variants
 
 urlpatterns = [
     path("play/", lobby.new_table, name="play"),
@@ -13,14 +13,18 @@ urlpatterns = [
     path("tables/<int:table_id>/join/", lobby.join, name="table-join"),
     path("tables/<int:table_id>/cancel/", lobby.cancel, name="table-cancel"),
     path("tables/<int:table_id>/remove/", tables.remove, name="table-remove"),
+    path("tables/<int:table_id>/revisions/<int:number>/", tables.revision, name="table-revision"),
+    path("tables/<int:table_id>/revisions/<int:number>/restore/", tables.restore, name="table-restore"),
     path("history/", history.history, name="history"),
     re_path(r"^history/(?P<kind>tables|deals|swaps|exits)/$", history.history, name="history"),
     re_path(r"^players/(?P<slug>[\w.@+-]+)/$", statistics.player, name="player"),
+    re_path(r"^players/(?P<slug>[\w.@+-]+)/merge/$", players.merge, name="player-merge"),
+    re_path(r"^players/(?P<slug>[\w.@+-]+)/remove/$", players.remove, name="player-remove"),
     path("statistics/", statistics.statistics, name="statistics"),
     path("variants/", variants.variants, name="variants"),
     path("rules/", variants.rules, name="rules"),
     path("import/", importing.import_page, name="import"),
-    path("import/scoresheet.csv", importing.scoresheet, name="scoresheet"),
+    re_path(r"^import/scoresheet\.(?P<kind>csv|xlsx)$", importing.scoresheet, name="scoresheet"),
     re_path(r"^import/preview/(?P<part>events|state)/$", preview.Preview.as_view()),
     path("login/", accounts.Login.as_view(), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),

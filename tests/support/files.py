@@ -3,10 +3,12 @@
 import csv
 import io
 import json
+import zipfile
 
 from openpyxl import Workbook
 
 from games.records.files import replay_file
+from games.records.reading import Reading
 from games.records.results import result_of
 from games.records.writing import as_json
 from tests.support.cases import CASES
@@ -16,25 +18,31 @@ SHOWN_SHEET = (CASES / "scoresheet-shown.csv").read_text(encoding="utf-8")
 SHEET_RECORD = json.loads((CASES / "scoresheet.json").read_text(encoding="utf-8"))
 
 
-def entries(content):
+def entries(content, reading=None):
     """The entries of a file, given as its bytes, its text, or a value to write as JSON."""
     if not isinstance(content, str | bytes):
         content = json.dumps(content)
-    return list(replay_file(io.BytesIO(content.encode() if isinstance(content, str) else content)))
+    return list(replay_file(io.BytesIO(content.encode() if isinstance(content, str) else content), reading))
 
 
 def faults(content):
     return [fault for entry in entries(content) for fault in entry.faults]
 
 
-def replays(content):
-    found = entries(content)
+def warnings(content, **options):
+    reading = Reading(**options)
+    replays(content, reading)
+    return reading.warnings
+
+
+def replays(content, reading=None):
+    found = entries(content, reading)
     assert [str(fault) for entry in found for fault in entry.faults] == []
     return [entry.replay for entry in found]
 
 
-def records(content):
-    return [as_json(replay.record) for replay in replays(content)]
+def records(content, **options):
+    return [as_json(replay.record) for replay in replays(content, Reading(**options))]
 
 
 def result(content):
@@ -62,4 +70,16 @@ def as_xlsx(*, hidden=(), **sheets):
             sheet.append(row)
     file = io.BytesIO()
     workbook.save(file)
+    return file.getvalue()
+
+
+def with_parts_changed(workbook, *replacements):
+    """The workbook as another program would have written it."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(workbook)) as before, zipfile.ZipFile(file, "w") as after:
+        for name in before.namelist():
+            part = before.read(name)
+            for old, new in replacements:
+                part = part.replace(old, new)
+            after.writestr(name, part)
     return file.getvalue()

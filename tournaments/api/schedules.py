@@ -6,7 +6,7 @@ from rest_framework.request import Request
 
 from games.accounts.users import caller
 from games.api.access import StaffWrite
-from games.api.formats import CSVRenderer, JSONRenderer
+from games.api.formats import TABULAR
 from games.api.inputs import Paged
 from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
 from games.common.times import Instant
@@ -23,12 +23,13 @@ _TIMING = ("cron", "timezone", "paused")
 
 
 class ScheduleInfo(SetupInfo, kw_only=True):
-    """`next_runs` is empty while it is paused."""
+    """`next_runs` is empty while it is paused. `left_out` are the entrants that have since been made private."""
 
     cron: str
     timezone: str
     paused: bool
     next_runs: list[Instant]
+    left_out: list[str]
 
 
 class Schedules(IdViewSet):
@@ -37,7 +38,7 @@ class Schedules(IdViewSet):
     @route("list_schedules", page_of_type(ScheduleInfo), query=Paged)
     def list(self, request: Request, query: dict[str, Any]) -> object:
         """Schedules, the last made first."""
-        page = page_of(Schedule.objects.select_related("variant"), **paging(query))
+        page = page_of(Schedule.objects.select_related("variant", "created_by"), **paging(query))
         return paged(request, page, _infos(page.rows))
 
     @route("get_schedule", ScheduleInfo)
@@ -62,7 +63,7 @@ class Schedules(IdViewSet):
         _schedule(id).delete()
 
     @route("get_schedule_standings", Standings)
-    @detail("get", renderer_classes=[JSONRenderer, CSVRenderer])
+    @detail("get", renderer_classes=TABULAR)
     def standings(self, request: Request, id: str) -> Standings:
         """The standings over all its runs."""
         return results.schedule_standings(_schedule(id))
@@ -103,6 +104,7 @@ def _infos(schedules: Sequence[Schedule]) -> list[ScheduleInfo]:
             timezone=schedule.timezone,
             paused=schedule.paused,
             next_runs=scheduling.next_runs(schedule),
+            left_out=list(map(str, scheduling.left_out(schedule, schedule.entries(players)))),
         )
         for schedule in schedules
     ]

@@ -9,7 +9,7 @@ from rest_framework.views import APIView
 
 from games.accounts.users import caller
 from games.api.access import StaffWrite
-from games.api.formats import CSVRenderer, JSONRenderer
+from games.api.formats import TABULAR
 from games.api.inputs import BySlug, Id, Paged
 from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
 from games.api.shapes import Record
@@ -84,7 +84,7 @@ class Tournaments(IdViewSet):
         return tournament_info(creating.create_tournament(settings_from(body), by=caller(request), **own).pk)
 
     @route("get_standings", Standings)
-    @detail("get", renderer_classes=[JSONRenderer, CSVRenderer])
+    @detail("get", renderer_classes=TABULAR)
     def standings(self, request: Request, id: str) -> Standings:
         """The standings as they are now."""
         return results.standings_of(get_object_or_404(Tournament.objects.select_related("variant"), pk=id))

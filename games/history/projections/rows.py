@@ -11,7 +11,7 @@ from games.history.counters import Counts
 
 class SeatRow(TableRow, kw_only=True):
     number: int
-    player_id: int
+    player_id: int | None
     copy: int
     bot_version: int | None
     version_named: bool | None

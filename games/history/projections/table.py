@@ -35,7 +35,10 @@ def project(events: Sequence[Event], state: State[Any], target: Target, *, after
         if deal.closed is not None and (end_seq := deal.first_seq + deal.events.index(deal.closed)) > after:
             _project_deal(deal, deal.closed, end_seq, project_own, target)
     if state.result is not None and len(events) > after:
-        _project_game(state.result, state, start.dealer, target)
+        _project_result(state.result, target)
+        # A game of which only the result is known says nothing of lengths, pots or positions.
+        if state.deal:
+            _project_game(state.result, state, start.dealer, target)
 
 
 def _project_deal(deal: DealEvents, end: DealClosed, end_seq: int, project_own: ProjectDeal, target: Target) -> None:
@@ -88,6 +91,17 @@ def _project_deal(deal: DealEvents, end: DealClosed, end_seq: int, project_own: 
             of_table[counters.position(seats.index(seat) + 1).exits] += 1
 
 
+def _project_result(end: GameEnded, target: Target) -> None:
+    for seat, counts in enumerate(target.of_seat):
+        counts[counters.GAMES] += 1
+        counts[counters.WINS] += seat == end.winner
+        counts[counters.PLACES] += end.places[seat]
+        if end.net:
+            counters.NET.add(counts, end.net[seat])
+        else:
+            counts[counters.GAMES_WITHOUT_NET] += 1
+
+
 def _project_game(end: GameEnded, state: State[Any], first_dealer: int, target: Target) -> None:
     of_table = target.of_table
     of_table[counters.GAMES] += 1
@@ -95,12 +109,8 @@ def _project_game(end: GameEnded, state: State[Any], first_dealer: int, target: 
     counters.POT.add(of_table, end.pot)
     counters.REENTRIES.add(of_table, sum(state.reentries))
 
-    for seat, (net, place, counts) in enumerate(zip(end.net, end.places, target.of_seat, strict=True)):
+    for seat, (net, counts) in enumerate(zip(end.net, target.of_seat, strict=True)):
         won, position = seat == end.winner, counters.position((seat - first_dealer - 1) % state.size + 1)
-        counts[counters.GAMES] += 1
-        counts[counters.WINS] += won
-        counts[counters.PLACES] += place
-        counters.NET.add(counts, net)
         of_table[position.wins] += won
         position.net.add(of_table, net)
         if state.reentries[seat]:

@@ -7,8 +7,10 @@ from django.core.management import CommandError
 
 from games.accounts.users import LOCAL_USERNAME, local_user
 from games.management import base
+from games.management.file_flags import add_file_flags
 from games.records.faults import RecordError
-from games.transfer.imports import Imported, import_file
+from games.records.reading import Reading
+from games.transfer.imports import Imported, Wishes, import_file, reading_for
 
 
 class Command(base.Command):
@@ -17,20 +19,25 @@ class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", metavar="FILE", help="- is standard input.")
         parser.add_argument("--dry-run", action="store_true", help="Say what would happen, and store nothing.")
-        parser.add_argument(
-            "--replace", action="store_true", help="Replace a stored game whose id comes with other content."
-        )
+        parser.add_argument("--replace", action="store_true", help="Correct a stored game that comes again, changed.")
         parser.add_argument("--user", help=f"Who owns the tables and their players; by default `{LOCAL_USERNAME}`.")
+        add_file_flags(parser)
 
-    def handle(self, *, files: list[str], user: str | None, dry_run: bool, replace: bool, **_: Any) -> None:
+    def handle(self, *, files: list[str], user: str | None, dry_run: bool, replace: bool, **options: Any) -> None:
         self.prepare_database()
         owner = User.objects.filter(username=user).first() if user else local_user()
         if owner is None:
             raise CommandError(f"there is no user {user!r}")
-        if not all([self.import_one(name, owner, dry_run=dry_run, replace=replace) for name in files]):  # noqa: C419 - every file is tried
+        refused = False
+        for name in files:
+            reading = reading_for(owner, options["date_order"], options["encoding"])
+            refused |= not self.import_one(name, owner, reading, Wishes(dry_run=dry_run, replace=replace))
+            for warning in reading.warnings:
+                self.say(f"{name}: {warning}")
+        if refused:
             sys.exit(1)
 
-    def import_one(self, name: str, owner: User, *, dry_run: bool, replace: bool) -> bool:
+    def import_one(self, name: str, owner: User, reading: Reading, wishes: Wishes) -> bool:
         try:
             with base.open_input(name) as file, self.progress() as progress:
                 checking, storing = (
@@ -38,17 +45,15 @@ class Command(base.Command):
                     progress.add_task("Storing", total=None),
                 )
 
-                def on_imported(imported: Imported) -> None:
+                def on_imported(_: Imported) -> None:
                     progress.update(storing, advance=1, total=progress.tasks[checking].completed)
-                    if imported.stopped:
-                        self.say(f"{name}: record {imported.record} stops in {imported.stopped}")
 
                 summary = import_file(
                     file,
                     owner=owner,
-                    dry_run=dry_run,
-                    replace_changed=replace,
-                    on_checked=lambda: progress.advance(checking),
+                    reading=reading,
+                    wishes=wishes,
+                    on_checked=lambda _: progress.advance(checking),
                     on_imported=on_imported,
                 )
         except RecordError as error:
@@ -60,11 +65,9 @@ class Command(base.Command):
             return False
         if summary.new_players:
             self.say(f"{name}: new players: {', '.join(summary.new_players)}")
-        for warning in summary.warnings:
-            self.say(f"{name}: {warning}")
         counts = (
             f"{summary.created} created, {summary.replaced} replaced, "
             f"{summary.duplicates} already stored, {summary.unfinished} unfinished"
         )
-        self.stdout.write(f"{name}: {counts}{' (dry run: nothing was stored)' if dry_run else ''}")
+        self.stdout.write(f"{name}: {counts}{' (dry run: nothing was stored)' if wishes.dry_run else ''}")
         return True

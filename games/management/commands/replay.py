@@ -5,7 +5,9 @@ from typing import Any
 import msgspec
 
 from games.management import base
+from games.management.file_flags import add_file_flags
 from games.records.files import replay_file
+from games.records.reading import Reading
 from games.records.results import result_of, story_of
 
 
@@ -15,11 +17,12 @@ class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", help="A record, a JSON list of them, NDJSON or a scoresheet; - is standard input.")
         parser.add_argument("--json", action="store_true", dest="as_json", help="Print each result as a line of JSON.")
+        add_file_flags(parser)
 
-    def handle(self, *, file: str, as_json: bool, **_: Any) -> None:
-        refused = False
+    def handle(self, *, file: str, as_json: bool, **options: Any) -> None:
+        refused, reading = False, Reading(date_order=options["date_order"], encoding=options["encoding"])
         with base.open_input(file) as content:
-            for entry in replay_file(content):
+            for entry in replay_file(content, reading):
                 for fault in entry.faults:
                     refused = True
                     self.say(f"error: {fault}")
@@ -27,5 +30,7 @@ class Command(base.Command):
                     self.stdout.write(msgspec.json.encode(result_of(entry.replay)).decode())
                 elif entry.replay:
                     self.stdout.write("\n".join(story_of(entry.replay)) + "\n\n")
+        for warning in reading.warnings:
+            self.say(f"warning: {warning}")
         if refused:
             sys.exit(1)

@@ -1,8 +1,9 @@
 """A scoresheet's header: which cell of a row holds what."""
 
-import codecs
+import re
 from collections.abc import Sequence
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from games.common.text import quoted
 from games.records.faults import Fault, RecordError
@@ -11,8 +12,10 @@ from games.records.spellings import folded
 # Each column, with its Swedish name first among its others.
 COLUMNS = {
     "game": ("spel",),
+    "game id": ("spel-id",),
     "date": ("datum",),
     "variant": ("variant",),
+    "stake": ("insats",),
     "deal": ("giv",),
     "player": ("spelare",),
     "card": ("kort", "cards"),
@@ -20,51 +23,101 @@ COLUMNS = {
     "moves": ("drag", "move"),
     "drew": ("drog", "draget", "drawn", "draw", "stock", "talong"),
     "out": ("ute",),
+    "place": ("placering",),
+    "net": ("netto",),
 }
-NEEDED = "deal, player, moves, and card or shown"
+# These are taken only if no column has one of the names above, since a scorer's own column may be called so.
+_PLAIN_ENOUGH = {
+    "game": ("game name", "game title", "title", "titel", "parti"),
+    "game id": ("gameid", "spelid"),
+    "date": ("date played", "played on", "played at", "game date", "speldatum", "speldag"),
+    "variant": ("spelvariant", "game variant", "rule variant", "rules variant", "regelvariant"),
+    "stake": ("stakes", "spelinsats"),
+    "deal": ("deal no", "deal number", "giv nr", "givnummer"),
+    "player": ("players", "player name", "spelarnamn", "name", "namn"),
+    "card": ("card dealt", "dealt", "hand"),
+    "shown": ("card shown", "visat kort"),
+    "place": ("places", "placing", "plats"),
+}
+NEEDED = "deal, player, moves, and card or shown; or else player and place"
 
-_REQUIRED = (("deal",), ("player",), ("card", "shown"), ("moves",))
-_BY_NAME = {name: column for column, names in COLUMNS.items() for name in (column, *names)}
-_LONGEST_HEADING = 30
+_OF_DEALS = (("deal",), ("player",), ("card", "shown"), ("moves",))
+_ONLY_IN_DEALS = frozenset(["deal", "card", "shown", "moves", "drew", "out"])
+_ONLY_IN_RESULTS = frozenset(["place", "net"])
+# A slip in one of these is refused. One in a column that came later is only named, as it was once the scorer's own.
+_NOT_TO_BE_MISSPELT = _ONLY_IN_DEALS | {"game", "date", "variant", "player"}
+
+_BY_NAME = {folded(name): column for column, names in COLUMNS.items() for name in (column, *names)}
+_BY_PLAIN_NAME = {name: column for column, names in _PLAIN_ENOUGH.items() for name in names}
+_ASIDE = re.compile(r" ?[(\[].*[)\]]$")
+_LONGEST_HEADING = 40
 
 
-def blank_scoresheet() -> bytes:
-    """A CSV file to fill in at the table. Its byte-order mark makes Excel keep it in UTF-8."""
-    return codecs.BOM_UTF8 + ",".join(column for column in COLUMNS if column != "card").encode() + b"\r\n"
+class Header(NamedTuple):
+    cells: Sequence[str]
+    # The position of each column that is read.
+    columns: dict[str, int]
+
+    @property
+    def is_of_results(self) -> bool:
+        return "deal" not in self.columns
+
+
+def column_called(cell: str) -> str | None:
+    heading = _heading(cell)
+    bare = _ASIDE.sub("", heading)
+    return _BY_NAME.get(bare) or _BY_PLAIN_NAME.get(bare)
 
 
 def is_header(cells: Sequence[str]) -> bool:
     """Whether the row names enough columns to be meant as the header, and not as a title."""
-    named = {_BY_NAME.get(_heading(cell)) for cell in cells if cell}
-    return sum(not named.isdisjoint(either) for either in _REQUIRED) >= 2
+    exact = {_BY_NAME.get(_heading(cell)) for cell in cells if cell}
+    if sum(not exact.isdisjoint(either) for either in _OF_DEALS) >= 2:
+        return True
+    named = {column_called(cell) for cell in cells if cell}
+    return "player" in named and (not named.isdisjoint(_ONLY_IN_RESULTS) or {"deal", "moves"} <= named)
 
 
-def read_header(cells: Sequence[str], line: int) -> dict[str, int]:
-    """The position of each column that the sheet has. Columns of the scorer's own are left out."""
+def read_header(cells: Sequence[str], line: int) -> Header:
+    """Columns of the scorer's own are left out."""
     positions: dict[str, int] = {}
     faults = []
     for position, cell in enumerate(cells):
-        if (column := _BY_NAME.get(_heading(cell))) in positions:
+        column = _BY_NAME.get(_heading(cell))
+        if column in positions and column in _NOT_TO_BE_MISSPELT:
             faults.append(Fault(code="duplicate_column", reason=f"two columns are {column!r}", line=line, field=column))
         elif column:
-            positions[column] = position
+            positions.setdefault(column, position)
+    for position, cell in enumerate(cells):
+        if column := column_called(cell):
+            positions.setdefault(column, position)
 
-    # A misspelt column must not pass for one of the scorer's own, or what it says would be lost.
-    absent = [name for name, column in _BY_NAME.items() if column not in positions]
-    misspelt = set()
+    of_results = not _ONLY_IN_RESULTS.isdisjoint(positions) and positions.keys().isdisjoint(["card", "shown", "moves"])
+    misspelt, slips = _slips(cells, positions, line)
+    if not of_results:
+        faults += slips
+        for either in _OF_DEALS:
+            if (misspelt | positions.keys()).isdisjoint(either):
+                names = " or ".join(f"{column!r} ({COLUMNS[column][0]})" for column in either)
+                reason = f"the header has no {names}"
+                faults.append(Fault(code="missing_column", reason=reason, line=line, field=either[0]))
+    if faults:
+        raise RecordError(*faults)
+    unread = _ONLY_IN_DEALS if of_results else _ONLY_IN_RESULTS
+    return Header(cells, {column: position for column, position in positions.items() if column not in unread})
+
+
+def _slips(cells: Sequence[str], positions: dict[str, int], line: int) -> tuple[set[str], list[Fault]]:
+    """A misspelt column must not pass for one of the scorer's own."""
+    absent = [name for name, column in _BY_NAME.items() if column not in positions and column in _NOT_TO_BE_MISSPELT]
+    misspelt, faults = set(), []
     for cell in cells:
-        if _heading(cell) not in _BY_NAME and (close := get_close_matches(_heading(cell), absent, n=1, cutoff=0.85)):
+        if not column_called(cell) and (close := get_close_matches(_heading(cell), absent, n=1, cutoff=0.85)):
             misspelt.add(_BY_NAME[close[0]])
             reason = f"there is no column {quoted(cell)} (did you mean {close[0]!r}?)"
             faults.append(Fault(code="unknown_column", reason=reason, line=line))
-    for either in _REQUIRED:
-        if (misspelt | positions.keys()).isdisjoint(either):
-            names = " or ".join(f"{column!r} ({COLUMNS[column][0]})" for column in either)
-            faults.append(Fault(code="missing_column", reason=f"the header has no {names}", line=line, field=either[0]))
-    if faults:
-        raise RecordError(*faults)
-    return positions
+    return misspelt, faults
 
 
 def _heading(cell: str) -> str:
-    return folded(cell).strip(" :*#") if len(cell) <= _LONGEST_HEADING else ""
+    return folded(cell).strip(" :*#.") if len(cell) <= _LONGEST_HEADING else ""

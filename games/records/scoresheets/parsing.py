@@ -1,33 +1,28 @@
-"""From the rows of one game to what they say, with every fault of form that they have."""
+"""From the rows of one game's deals to what they say, with every fault of form that they have."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
-from msgspec import structs
-
-from games.common.text import is_printable, near_match, quoted
-from games.records import limits, spellings
-from games.records.date_spellings import DateError, read_date
-from games.records.faults import Fault, RecordError
-from games.records.parsing import FindVariant, parse_record
-from games.records.record import LONGEST_NAME, Record
-from games.records.scoresheets.rows import Row
+from games.common.text import near_match, quoted
+from games.records import spellings
+from games.records.faults import Fault
+from games.records.reading import Reading
+from games.records.record import Record
+from games.records.scoresheets.opening import GameParser
+from games.records.scoresheets.rows import Row, is_marked
 from games.records.spellings import folded
-from games.rules.cards import Hand
-from games.rules.one_card.moves import OneCardMove
-from games.rules.one_card.options import OneCardRules
-from games.rules.refusals import TableSizeError
+from games.rules.cards import Card, Hand
+from games.rules.moves import PLAY, Choice
+from games.rules.registry import DEFAULT_VARIANT, GAMES, PRESETS
 from games.rules.state import MOST_DEALS
 
 # A comma separates words, except in a number such as 7,0.
 _BETWEEN_WORDS = re.compile(r"(?:[\s;/+&>→]|,(?!0+\b))+")
-_MOVES = frozenset(map(str, OneCardMove))
-# What a column of tick boxes, or of yes and no, has for no.
-_NO_MARKS = frozenset(["", "0", "false", "falskt", "no", "nej"])
-_HOW_SEATED = "; each has a row in deal 1, and another game begins where the game's name or that deal's date changes"
+_CARDS_AND_MOVES = {*spellings.CARDS, *spellings.MOVES}
+_HOW_SEATED = "each has a row in deal 1, and another game begins where the game's name or that deal's date changes"
 
 
 class Note(NamedTuple):
@@ -36,9 +31,13 @@ class Note(NamedTuple):
     line: int
     card: Hand
     shown: Hand
-    moves: tuple[OneCardMove, ...]
+    moves: tuple[Choice, ...]
     drew: Hand
     out: bool
+
+    @property
+    def played_cards(self) -> Hand:
+        return tuple(move for move in self.moves if isinstance(move, Card))
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,87 +51,63 @@ class Sheet:
     faults: list[Fault]
 
 
-def parse_sheet(rows: Sequence[Row], find_variant: FindVariant) -> Sheet:
-    return _Parser(find_variant).sheet(rows)
+def parse_sheet(rows: Sequence[Row], reading: Reading) -> Sheet:
+    return _Parser(reading, rows[0].variant).sheet(rows)
 
 
-class _Parser:
-    def __init__(self, find_variant: FindVariant) -> None:
-        self.find_variant = find_variant
-        self.faults: list[Fault] = []
+class _Parser(GameParser):
+    def __init__(self, reading: Reading, variant: str) -> None:
+        super().__init__(reading)
         self.first_faulty_deal = MOST_DEALS + 1
+        found = reading.find_variant(variant or DEFAULT_VARIANT)
+        game = GAMES[(found or PRESETS[DEFAULT_VARIANT]).rules.game]
+        self.knows_the_game = found is not None
+        self.has_hands = game.dealt_field == "hands"
+        self.moves = {str(move): move for move in game.moves if move != PLAY}
 
     def fault(self, row: Row, code: str, column: str | None, reason: str) -> None:
-        deal = row.deal_number
-        player = row.player[:LONGEST_NAME] if row.player and is_printable(row.player) else None
-        self.faults.append(Fault(code=code, reason=reason, line=row.line, deal=deal, player=player, field=column))
-        if len(self.faults) >= limits.FAULTS_IN_A_RECORD:
-            raise RecordError(*self.faults)
+        super().fault(row, code, column, reason)
         if column != "date":
             # A row with no number may belong to any deal.
-            self.first_faulty_deal = min(self.first_faulty_deal, deal or 1)
+            self.first_faulty_deal = min(self.first_faulty_deal, row.deal_number or 1)
 
     def sheet(self, rows: Sequence[Row]) -> Sheet:
         # A row whose number is wrong seats its player, so that the one fault does not bring others.
-        first_deal = list(takewhile(lambda row: row.deal_number in (1, None), rows))
         players: dict[str, str] = {}
-        for row in first_deal:
+        for row in takewhile(lambda row: row.deal_number in (1, None), rows):
             if row.player:
                 players.setdefault(row.player.casefold(), row.player)
-        opening = self.opening(first_deal[0], list(players.values())) if players else None
+        names = list(players.values())
+        opening = self.opening(rows, how_seated=_HOW_SEATED, players=names, deals=[]) if players else None
         seats = {name: seat for seat, name in enumerate(players)}
 
         deals: dict[int, dict[int, Note]] = {}
         first_rows: dict[int, Row] = {}
         for above, row in zip([rows[0], *rows], rows, strict=False):
-            self.check_repeated(row, above)
+            self.check_row(row, above)
             note, number, seat = self.note(row), row.deal_number, seats.get(row.player.casefold())
-            if not row.player:
-                self.fault(row, "required", "player", "the row names no player")
-            elif seat is None and players:
-                reason = f"{quoted(row.player)} has no row in the first deal{near_match(row.player, players.values())}"
+            if row.player and seat is None and players:
+                reason = f"{quoted(row.player)} has no row in the first deal{near_match(row.player, names)}"
                 self.fault(row, "unknown_player", "player", reason)
             if number is None:
                 continue
             first_rows.setdefault(number, row)
             deal = deals.setdefault(number, {})
             if seat is not None and deal.setdefault(seat, note) is not note:
-                reason = f"{quoted(row.player)} already has a row in this deal, on line {deal[seat].line}"
+                hint = "; if another game begins here, give it another name" if number == 1 else ""
+                reason = f"{quoted(row.player)} already has a row in this deal, on line {deal[seat].line}{hint}"
                 self.fault(row, "duplicate_player", "player", reason)
         if all(row.deal_number for row in rows):
             self.check_numbering(first_rows)
+        if opening is None and not self.faults:
+            self.fault(rows[0], "missing_deal", "deal", "a game opens with the rows of its deal 1")
         return Sheet(
             opening, [deals[number] for number in sorted(deals) if number < self.first_faulty_deal], self.faults
         )
 
-    def opening(self, row: Row, players: list[str]) -> Record | None:
-        data = {"title": row.game, "played_at": self.date(row), "variant": row.variant, "players": players, "deals": []}
-        try:
-            record = parse_record(data, self.find_variant)
-        except RecordError as error:
-            for fault in error.faults:
-                hint = _HOW_SEATED if fault.code == TableSizeError.code else ""
-                self.faults.append(structs.replace(fault, line=row.line, reason=fault.reason + hint))
-            return None
-        if not isinstance(record.rules, OneCardRules):
-            self.fault(row, "invalid", "variant", f"a scoresheet is for one-card Kille, not {quoted(row.variant)}")
-            return None
-        return record
-
-    def date(self, row: Row) -> str:
-        try:
-            return row.date and read_date(row.date)
-        except DateError as error:
-            self.fault(row, error.code, "date", str(error))
-            return ""
-
-    def check_repeated(self, row: Row, above: Row) -> None:
-        """The cells that hold for a whole game. It may run past midnight, and keeps the date on which it began."""
-        if row.date != above.date:
-            self.date(row)
-        if spellings.variant_slug(row.variant or "classic") != spellings.variant_slug(above.variant or "classic"):
-            self.fault(row, "invalid", "variant", f"the variant changes to {quoted(row.variant)} within a game")
-        if row.deal_number is None and (row is above or row.deal != above.deal):
+    def check_row(self, row: Row, above: Row) -> None:
+        super().check_row(row, above)
+        if row.deal_number is None and not row.fault and (row is above or row.deal != above.deal):
             reason = f"a deal's number is from 1 to {MOST_DEALS:,}, not {quoted(row.deal) if row.deal else 'empty'}"
             self.fault(row, "invalid", "deal", reason)
 
@@ -143,23 +118,30 @@ class _Parser:
                 self.fault(row, "missing_deal", "deal", reason)
 
     def note(self, row: Row) -> Note:
-        if row.overflow:
-            reason = f"{quoted(row.overflow)} is under no heading; does a cell hold the separator without quotes?"
-            self.fault(row, "invalid_csv", None, reason)
-        moves = []
-        for word in _words(row.moves, spellings.MOVES):
-            if (move := spellings.MOVES.get(folded(word))) in _MOVES:
-                moves.append(OneCardMove(move))
-            else:
-                self.fault(row, "unknown_move", "moves", f"{quoted(word)} {spellings.no_such_move(word, _MOVES)}")
+        if not self.knows_the_game:  # Or every card and move might be a fault too.
+            return Note(row.line, (), (), (), (), out=False)
+        if self.has_hands and row.shown:
+            self.fault(row, "invalid", "shown", "a game of tricks has no cards shown; give the hand under 'card'")
         return Note(
             row.line,
-            card=self.cards(row, "card", [row.card]),
-            shown=self.cards(row, "shown", [row.shown]),
-            moves=tuple(moves),
-            drew=self.cards(row, "drew", list(_words(row.drew, spellings.CARDS))),
-            out=folded(row.out) not in _NO_MARKS,
+            card=self.cards(row, "card", list(_words(row.card)) if self.has_hands else [row.card]),
+            shown=self.cards(row, "shown", [] if self.has_hands else [row.shown]),
+            moves=tuple(self.choices(row)),
+            drew=self.cards(row, "drew", list(_words(row.drew))),
+            out=is_marked(row.out),
         )
+
+    def choices(self, row: Row) -> Iterator[Choice]:
+        for word in _words(row.moves):
+            if move := self.moves.get(spellings.MOVES.get(folded(word), "")):
+                yield move
+            elif self.has_hands and (card := spellings.CARDS.get(folded(word))):
+                yield card
+            elif self.has_hands and folded(word) not in spellings.MOVES:
+                self.fault(row, "unknown_card", "moves", f"{quoted(word)} {spellings.no_such_card(word)}")
+            else:
+                reason = f"{quoted(word)} {spellings.no_such_move(word, frozenset(self.moves))}"
+                self.fault(row, "unknown_move", "moves", reason)
 
     def cards(self, row: Row, column: str, words: Sequence[str]) -> Hand:
         for word in words:
@@ -168,9 +150,9 @@ class _Parser:
         return tuple(spellings.CARDS.get(folded(word)) for word in words if word)
 
 
-def _words(cell: str, known: Container[str]) -> Iterator[str]:
+def _words(cell: str) -> Iterator[str]:
     """The words of a cell, two together where they make one name."""
-    words = [word for word in reversed(_BETWEEN_WORDS.split(cell)) if word]
+    words = [word for word in reversed(_BETWEEN_WORDS.split(cell.rstrip("."))) if word]
     while words:
         word = words.pop()
-        yield f"{word} {words.pop()}" if words and folded(f"{word} {words[-1]}") in known else word
+        yield f"{word} {words.pop()}" if words and folded(f"{word} {words[-1]}") in _CARDS_AND_MOVES else word

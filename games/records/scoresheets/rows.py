@@ -1,33 +1,48 @@
-"""From a sheet's cells to its games, each a run of rows."""
+"""From a sheet's cells to its rows. Whatever is passed over on the way is named in a warning."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
+from string import ascii_uppercase
 from typing import NamedTuple
 
-from games.common.text import tidy_name
-from games.records import limits
+from games.common.text import quoted, tidy_name
+from games.records import limits, spellings
 from games.records.faults import refusal
-from games.records.scoresheets.columns import is_header, read_header
+from games.records.reading import Reading
+from games.records.scoresheets.columns import column_called, is_header, read_header
 from games.records.spellings import folded
 from games.rules.state import MOST_DEALS
 
-_REPEATED = ("game", "date", "variant", "deal")
+_REPEATED = ("game", "date", "variant", "stake", "deal")
+_OF_PLAY = ("card", "shown", "moves", "drew")
 _DITTO_MARKS = frozenset(['"', "”", "〃", '-"-', "-”-"])
 _BLANKS = frozenset(["", "-", "\u2013", "\u2014"])
+# What formulas make of empty cells, and boxes that are not ticked: zero, false, an error, or the day before day 1.
+_LEFTOVER = re.compile(
+    r"|0(?:[.,]0+)?(?: ?kr)?|false|falskt|no|nej|[☐□]|#[^\s#]{2,14}[!?]|#n/a"
+    r"|(?:1899-12-3.|1900-01-00).*|0?0:00(?::00)?",
+    re.IGNORECASE,
+)
+_LONGEST_HEADING = 40
 
 
 class Line(NamedTuple):
     number: int
     cells: Sequence[str]
+    # The positions of the formulas that were saved with no value.
+    unsaved: Sequence[int] = ()
 
 
 class Row(NamedTuple):
-    """One player in one deal: tidy text, with what repeats the cell above filled in."""
+    """One player in one deal, or in a game's result: tidy text, with what repeats the cell above filled in."""
 
     line: int
     game: str = ""
+    id: str = ""
     date: str = ""
     variant: str = ""
+    stake: str = ""
     deal: str = ""
     player: str = ""
     card: str = ""
@@ -35,59 +50,184 @@ class Row(NamedTuple):
     moves: str = ""
     drew: str = ""
     out: str = ""
-    # A cell to the right of the header's last, which means that the cells have shifted.
-    overflow: str = ""
+    place: str = ""
+    net: str = ""
+    is_of_results: bool = False
+    # Whether its deal's number is written on it, or in a heading just above it.
+    is_numbered: bool = False
+    follows_a_header: bool = False
+    opens_a_sheet: bool = False
+    # The code and the reason of a fault in its cells.
+    fault: tuple[str, str] | None = None
 
     @property
     def deal_number(self) -> int | None:
         digits = folded(self.deal)
         return int(digits) if digits.isdecimal() and 1 <= int(digits) <= MOST_DEALS else None
 
-
-def games_in(lines: Iterable[Line]) -> Iterator[list[Row]]:
-    """The rows of each game in turn. A sheet with no header has none."""
-    game: list[Row] = []
-    for row in _rows(lines):
-        if game and _begins_another(row, game[-1]):
-            yield game
-            game = []
-        if len(game) >= limits.ROWS_IN_A_GAME:
-            raise refusal("too_large", f"a game may have {limits.ROWS_IN_A_GAME:,} rows", line=row.line)
-        game.append(row)
-    if game:
-        yield game
+    @property
+    def has_play(self) -> bool:
+        return bool(self.card or self.shown or self.moves or self.drew or self.fault) or is_marked(self.out)
 
 
-def _begins_another(row: Row, above: Row) -> bool:
-    if row.game.casefold() != above.game.casefold():
-        return True
-    # Games that share a name, or have none, are told apart by a first deal that comes again.
-    return row.deal_number == 1 and ((above.deal_number or 1) > 1 or row.date != above.date)
+def is_marked(cell: str) -> bool:
+    return not _is_leftover(cell)
 
 
-def _rows(lines: Iterable[Line]) -> Iterator[Row]:
-    filled = (line for line in lines if any(map(str.strip, line.cells)))
-    header = next((line for line in islice(filled, limits.ROWS_ABOVE_HEADER + 1) if is_header(line.cells)), None)
-    if header is None:
-        return
-    columns = read_header(header.cells, header.number)
-    above = dict.fromkeys(_REPEATED, "")
-    for line in filled:
+def rows_in(lines: Iterable[Line], reading: Reading) -> Iterator[Row]:
+    """A sheet with no header has none."""
+    filled = (line for line in lines if line.unsaved or any(map(str.strip, line.cells)))
+    passed: list[Line] = []
+    for line in islice(filled, limits.ROWS_ABOVE_HEADER + 1):
         if is_header(line.cells):
-            header, columns = line, read_header(line.cells, line.number)
-            continue
+            for title in passed:
+                _warn_of_title(title, reading)
+            yield from _Reader(line, reading).rows(filled)
+            return
+        passed.append(line)
+    if passed and reading.worksheet:
+        reading.warn(f"The sheet {quoted(reading.worksheet)} has no header that is known here, and is not read.")
+
+
+def _warn_of_title(line: Line, reading: Reading) -> None:
+    text = ", ".join(filter(None, map(tidy_name, line.cells)))
+    # Excel's own note of the separator.
+    if text and not text.startswith("sep="):
+        reading.warn_of_sheet(f"Line {line.number} is above the header, and is not read: {quoted(text)}.")
+
+
+class _Reader:
+    def __init__(self, first: Line, reading: Reading) -> None:
+        self.reading = reading
+        self.header = read_header(first.cells, first.number)
+        self.above = dict.fromkeys(_REPEATED, "")
+        # What has been passed since the last row, for the next one.
+        self.pending: dict[str, bool | str] = {}
+        self.names: set[str] = set()
+
+    def rows(self, lines: Iterable[Line]) -> Iterator[Row]:
+        for line in lines:
+            if not is_header(line.cells):
+                yield from self.row(line)
+                continue
+            if joined := self.holds_a_row(line):
+                last_row, line = self.parted(line)  # noqa: PLW2901
+                yield from self.row(last_row)
+            self.take_header(line, opens_a_sheet=joined)
+
+    def holds_a_row(self, line: Line) -> bool:
+        """Two files that are joined with no line break leave the last row of one and the next header on a line."""
+        player, *cards = (_cell(line, self.header.columns.get(column)) for column in ("player", "card", "shown"))
+        if not player or column_called(player) or player in self.header.cells:
+            return False
+        return (
+            player.casefold() in self.names
+            or any(folded(card) in spellings.CARDS for card in cards)
+            or len(line.cells) > len(self.header.cells) + 2
+        )
+
+    def parted(self, line: Line) -> tuple[Line, Line]:
+        cells, own_first = line.cells, self.header.cells[0].strip()
+        for position in range(self.header.columns["player"], min(len(self.header.cells), len(cells))):
+            cell = cells[position].replace("\ufeff", "")
+            for cut in range(max(0, len(cell) - _LONGEST_HEADING), len(cell)):
+                header = [cell[cut:].strip('"'), *cells[position + 1 :]]
+                if (header[0] == own_first or column_called(header[0])) and is_header(header):
+                    return Line(line.number, [*cells[:position], cell[:cut]]), Line(line.number, header)
+        reason = "this line seems to hold both a player's row and a header; put a line break between them"
+        raise refusal("joined_sheets", reason, line=line.number)
+
+    def take_header(self, line: Line, *, opens_a_sheet: bool) -> None:
+        before, self.header = self.header, read_header(line.cells, line.number)
+        opens_a_sheet = opens_a_sheet or self.header.is_of_results != before.is_of_results
+        self.above = {
+            column: "" if opens_a_sheet or column not in self.header.columns else cell
+            for column, cell in self.above.items()
+        }
+        self.pending |= {"follows_a_header": True, "opens_a_sheet": opens_a_sheet}
+
+    def row(self, line: Line) -> Iterator[Row]:
+        """None for a line that only names a game or a deal, which is a heading for those below."""
+        columns = self.header.columns
         cells = {column: _cell(line, position) for column, position in columns.items()}
-        for column in _REPEATED:
-            if (cell := cells.pop(column, "")) and cell not in _DITTO_MARKS:
-                above[column] = cell
-        # A row that only names a game or a deal is a heading for those below.
-        if any(cells.values()):
-            overflow = next(filter(None, map(tidy_name, line.cells[len(header.cells) :])), "")
-            yield Row(line.number, **above, **cells, overflow=overflow)
+        is_row = _is_a_row(cells)
+        for column in (*_REPEATED, "game id"):
+            cell = cells.pop(column, "")
+            if cell and cell not in _DITTO_MARKS and (is_row or not _is_leftover(cell)):
+                if column == "game id":
+                    self.pending["id"] = cell
+                else:
+                    self.above[column] = cell
+                    self.pending |= {"is_numbered": True} if column == "deal" else {}
+        unsaved = next((position for position in line.unsaved if position in columns.values()), None)
+        overflow = self.unread_cells(line, is_row=is_row)
+        if not is_row:
+            if unsaved is not None:
+                self.reading.warn_of_sheet("Rows that hold only formulas with no saved value are not read.")
+            return
+        fault = None
+        if unsaved is not None:
+            cell_name = f"{_letters(unsaved)}{line.number}"
+            advice = "open the workbook in a spreadsheet and save it again"
+            fault = "unsaved_formula", f"the cell {cell_name} has a formula with no saved value; {advice}"
+        elif overflow:
+            fault = (
+                "invalid_csv",
+                f"{quoted(overflow)} is under no heading; does a cell hold the separator without quotes?",
+            )
+        if len(self.names) < limits.ROWS_IN_A_GAME:
+            self.names.add(cells["player"].casefold())
+        given, self.pending = {**self.above, **_without_leftovers(cells), **self.pending}, {}
+        yield Row(line.number, **given, is_of_results=self.header.is_of_results, fault=fault)  # type: ignore[arg-type]
+
+    def unread_cells(self, line: Line, *, is_row: bool) -> str:
+        """Warn of the columns that are not read. Gives any cell to the right of the header: the row has shifted."""
+        headings, read = self.header.cells, self.header.columns.values()
+        for position, cell in enumerate(line.cells):
+            if not cell or position in read or _is_leftover(text := _text(cell)):
+                continue
+            if position >= len(headings) and is_row:
+                return text
+            heading = tidy_name(headings[position]) if position < len(headings) else ""
+            name = quoted(heading) if heading else f"{_letters(position)}, which has no heading,"
+            self.reading.warn_of_sheet(f"The column {name} is not read.")
+        return ""
 
 
-def _cell(line: Line, position: int) -> str:
-    text = tidy_name(line.cells[position]) if position < len(line.cells) else ""
+def _is_a_row(cells: dict[str, str]) -> bool:
+    """Whether it says anything of a player. A template's unused rows may have a place worked out, or a default move."""
+    if not _is_leftover(cells["player"]) or cells["player"].casefold() in ("no", "nej"):
+        return True
+    said = (cells.get(column, "") for column in chain(_OF_PLAY, ("out", "net")))
+    if any(not _is_leftover(cell) and spellings.MOVES.get(folded(cell)) != "stand" for cell in said):
+        return True
+    return not _is_leftover(cells.get("place", "")) and not cells.get("net")
+
+
+def _without_leftovers(cells: dict[str, str]) -> dict[str, str]:
+    """A zero beside a card is left to be refused: some programs save that for a formula they have not worked out."""
+    if all(_is_leftover(cells.get(column, "")) for column in _OF_PLAY):
+        return {column: cell for column, cell in cells.items() if column not in _OF_PLAY}
+    return {**cells, "drew": ""} if _is_leftover(cells.get("drew", "")) else cells
+
+
+def _is_leftover(text: str) -> bool:
+    return not text or _LEFTOVER.fullmatch(text) is not None
+
+
+def _cell(line: Line, position: int | None) -> str:
+    text = _text(line.cells[position]) if position is not None and position < len(line.cells) else ""
     if len(text) > limits.CELL_CHARACTERS:
         raise refusal("too_large", f"a cell may have {limits.CELL_CHARACTERS:,} characters", line=line.number)
+    return text
+
+
+def _text(cell: str) -> str:
+    text = cell and tidy_name(cell)
     return "" if text in _BLANKS else text
+
+
+def _letters(position: int) -> str:
+    """A column as a spreadsheet names it."""
+    more, last = divmod(position, len(ascii_uppercase))
+    return (_letters(more - 1) if more else "") + ascii_uppercase[last]

@@ -1,19 +1,37 @@
 """The cells of an xlsx workbook, as the text that a CSV file would hold."""
 
+import io
+import re
 import warnings
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from datetime import date
-from typing import BinaryIO, NamedTuple
+from functools import partial
+from itertools import repeat
+from typing import Any, BinaryIO, NamedTuple
 from zipfile import ZipFile
 
 from games.common.limits import MEBIBYTE
+from games.common.text import quoted
 from games.records import limits
 from games.records.decoding import SAVE_AS
 from games.records.faults import RecordError, refusal
+from games.records.reading import Reading
 from games.records.scoresheets.rows import Line
 
 SIGNATURE = b"PK\x03\x04"
+# The blank workbook's sheets that hold no games.
+HELP_SHEET, LISTS_SHEET = "About the columns", "Lists to choose from"
+
+_STRICT = {
+    b"http://purl.oclc.org/ooxml/spreadsheetml/main": b"http://schemas.openxmlformats.org/spreadsheetml/2006/main",
+    b"http://purl.oclc.org/ooxml/officeDocument/relationships": (
+        b"http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    ),
+}
+_FORMULA = re.compile(rb"<(?:\w{1,20}:)?f[ />]")
+# How a workbook writes a character that XML cannot hold.
+_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 
 # It warns of styles and extensions that it would lose on saving, and we only read.
 warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
@@ -25,33 +43,84 @@ class Worksheet(NamedTuple):
     lines: Iterator[Line]
 
 
-def worksheets(file: BinaryIO) -> Iterator[Worksheet]:
+def worksheets(file: BinaryIO, reading: Reading) -> Iterator[Worksheet]:
     """Each sheet that is not hidden. A formula gives the value that it had when the file was saved."""
     # It takes a third of a second to load, which every command and worker would pay.
     from openpyxl import load_workbook  # noqa: PLC0415
 
-    with _refusing_damage():
-        _check_archive(file)
-        workbook = load_workbook(file, read_only=True, data_only=True, keep_links=False)
     rows_read = 0
 
-    def lines(rows: Iterator[tuple[object, ...]]) -> Iterator[Line]:
+    def lines(sheet: Any, formulas: Any) -> Iterator[Line]:
         nonlocal rows_read
         with _refusing_damage():
-            for number, row in enumerate(rows, 1):
+            for number, (row, written) in enumerate(zip(_rows(sheet), _rows(formulas), strict=False), 1):
                 rows_read += 1
                 if rows_read > limits.XLSX_ROWS:
                     raise refusal("too_large", f"a workbook may have {limits.XLSX_ROWS:,} rows")
-                if row.count(None) < len(row):
-                    yield Line(number, [_text(value) for value in row])
+                if len(row) > limits.XLSX_COLUMNS and any(
+                    cell.value is not None for cell in row[limits.XLSX_COLUMNS :]
+                ):
+                    reading.warn_of_sheet(f"Only the first {limits.XLSX_COLUMNS} columns are read.")
+                if line := _line(number, row[: limits.XLSX_COLUMNS], written):
+                    yield line
 
-    with closing(workbook):
-        sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+    with ExitStack() as opened:
+        with _refusing_damage():
+            _check_archive(file)
+            file = _as_transitional(file)
+            load = partial(load_workbook, file, read_only=True, keep_links=False)
+            workbook = opened.enter_context(closing(load(data_only=True)))
+            # openpyxl gives either a cell's value or its formula, so only a workbook that has formulas is read twice.
+            twin = opened.enter_context(closing(load(data_only=False))) if _has_formulas(file) else None
+        sheets = [sheet for sheet in workbook.worksheets if sheet.title not in (HELP_SHEET, LISTS_SHEET)]
+        visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
         for sheet in sheets:
-            # Some programs state a sheet's size wrongly, and rows beyond it would be dropped.
-            sheet.reset_dimensions()
-            rows = sheet.iter_rows(max_col=limits.XLSX_COLUMNS, values_only=True)
-            yield Worksheet(sheet.title if len(sheets) > 1 else "", lines(rows))
+            if sheet in visible:
+                yield Worksheet(sheet.title if len(visible) > 1 else "", lines(sheet, twin and twin[sheet.title]))
+            else:
+                reading.warn(f"The sheet {quoted(sheet.title)} is hidden, and is not read.")
+
+
+def _rows(sheet: Any) -> Iterator[Sequence[Any]]:
+    if sheet is None:
+        return repeat(())
+    # Some programs state a sheet's size wrongly, and rows beyond it would be dropped.
+    sheet.reset_dimensions()
+    rows: Iterator[Sequence[Any]] = sheet.iter_rows()
+    return rows
+
+
+def _line(number: int, row: Sequence[Any], written: Sequence[Any]) -> Line | None:
+    # A formula that came to empty text has that as its type.
+    unsaved = [
+        position
+        for position, (cell, formula) in enumerate(zip(row, written, strict=False))
+        if cell.value is None and formula.data_type == "f" and cell.data_type != "str"
+    ]
+    if not unsaved and all(cell.value is None for cell in row):
+        return None
+    # A workbook's row has no end, so no cell is ever to the right of its header.
+    return Line(number, [*(_text(cell.value) for cell in row), *[""] * (limits.XLSX_COLUMNS - len(row))], unsaved)
+
+
+def _has_formulas(file: BinaryIO) -> bool:
+    with ZipFile(file) as archive:
+        return any(_FORMULA.search(archive.read(name)) for name in archive.namelist() if "worksheets/" in name)
+
+
+def _as_transitional(file: BinaryIO) -> BinaryIO:
+    """Strict Open XML is the same for our cells, under other namespaces than openpyxl knows."""
+    with ZipFile(file) as archive:
+        if next(iter(_STRICT)) not in archive.read("xl/workbook.xml"):
+            return file
+        copy = io.BytesIO()
+        with ZipFile(copy, "w") as changed:
+            for name in archive.namelist():
+                part = archive.read(name)
+                for strict, transitional in _STRICT.items():
+                    part = part.replace(strict, transitional)
+                changed.writestr(name, part)
+    return copy
 
 
 def _check_archive(file: BinaryIO) -> None:
@@ -85,4 +154,6 @@ def _text(value: object) -> str:
             return str(int(value))
         case date():
             return value.isoformat()
+        case str():
+            return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), value)
     return str(value)

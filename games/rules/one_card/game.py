@@ -61,7 +61,7 @@ class OneCard(Game[OneCardState]):
 
     def advance(self, state: OneCardState, cards: CardSource) -> list[Event]:
         if state.in_play:
-            return showdown.end_deal(state)
+            return showdown.end_deal(state, cards)
         if not state.pot:
             return [Staked(tuple(range(state.size)), state.rules.stake)]
         if state.deal and state.offers is None:

@@ -1,21 +1,22 @@
 """How a deal ends, and who goes out."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from games.rules.cards import COPIES, CUCKOO, HARLEQUIN, RANKS, Card, Seen
+from games.rules.cards import CUCKOO, HARLEQUIN, PACK, Card, Seen
 from games.rules.events import Event, WentOut
 from games.rules.one_card.events import DealEnded
 from games.rules.one_card.state import OneCardState
-from games.rules.refusals import UnseenCardError
+from games.rules.refusals import MisplacedMarksError, UnseenCardError
+from games.rules.sources import CardSource, marked_out
 
 Exits = dict[int, frozenset[str]]
 
 _LOWEST, _LOW_HARLEQUIN = frozenset(["lowest"]), frozenset(["low_harlequin"])
 
 
-def end_deal(state: OneCardState) -> list[Event]:
+def end_deal(state: OneCardState, source: CardSource) -> list[Event]:
     """End a deal that was played out."""
     cards = state.cards
     held: dict[int, Any] = {}
@@ -25,7 +26,7 @@ def end_deal(state: OneCardState) -> list[Event]:
         ending, exits = "struck", state.struck
     else:
         ending = "cuckoo" if state.cuckoo_shown else "showdown"
-        exits = _losers_whatever_is_unseen(state, held) if None in held.values() else losers(state, held)
+        exits = _losers_with_unseen(state, held, source) if None in held.values() else losers(state, held)
     events: list[Event] = [DealEnded(ending, state.order, tuple(held.values()))]
     for seat in state.order:
         if seat in exits:
@@ -59,12 +60,33 @@ def losers(state: OneCardState, cards: Mapping[int, Card]) -> Exits:
     return exits
 
 
-def _losers_whatever_is_unseen(state: OneCardState, held: Mapping[int, Seen]) -> Exits:
+def _losers_with_unseen(state: OneCardState, held: Mapping[int, Seen], source: CardSource) -> Exits:
+    """The same whatever the unseen card is, or else as marked, if some cards could have led to that."""
     known = {seat: card for seat, card in held.items() if card is not None}
-    unseen, *more = (seat for seat in state.order if seat not in known)
-    if not more:
-        seen = Counter([*known.values(), *(state.cards[piece] for piece in state.set_aside)])
-        first, *others = (losers(state, {**known, unseen: card}) for card in RANKS if seen[card] < COPIES)
+    unseen = [seat for seat in state.order if seat not in known]
+    seen = filter(None, [*known.values(), *(state.cards[piece] for piece in state.set_aside)])
+    spare = list((Counter(PACK) - Counter(seen)).elements())
+    if len(unseen) == 1:
+        first, *others = (losers(state, {**known, unseen[0]: card}) for card in dict.fromkeys(spare))
         if all(other == first for other in others):
             return first
-    raise UnseenCardError(unseen)
+    if (marked := marked_out(source)) is None:
+        raise UnseenCardError(unseen[0])
+    for cards in _suppositions(unseen, marked, state.struck.keys(), spare):
+        if (exits := losers(state, {**known, **cards})).keys() == marked:
+            return exits
+    raise MisplacedMarksError(unseen[0])
+
+
+def _suppositions(
+    unseen: Sequence[int], marked: Collection[int], struck: Collection[int], spare: Sequence[Card]
+) -> Iterator[dict[int, Card]]:
+    """Some of the unseen seats share a card, and the others have high ones. The plainest explanations come first."""
+    out = [seat for seat in unseen if seat in marked]
+    plain, harlequins = [card for card in spare if card is not HARLEQUIN], [card for card in spare if card is HARLEQUIN]
+    for sharing in ([seat for seat in out if seat not in struck], out, unseen):
+        for card in dict.fromkeys(spare):
+            low = [*(each for each in spare if each is card), *(() if card is HARLEQUIN else harlequins)]
+            cards = dict(zip(sharing, low, strict=False))
+            rest, high = [seat for seat in unseen if seat not in cards], [each for each in plain if each is not card]
+            yield cards | dict(zip(rest, reversed(high), strict=False))

@@ -5,7 +5,7 @@ from games.rules.events import Event
 from games.rules.one_card.events import HarlequinRank, Met, Struck, Swapped, SwapUndone
 from games.rules.one_card.state import OneCardState
 from games.rules.refusals import UnseenCardError
-from games.rules.sources import CardSource
+from games.rules.sources import CardSource, marked_out
 
 PASSED_BY = frozenset([INN, CAVALIER])
 MATADORS = frozenset([CUCKOO, HUSSAR, PIG])
@@ -18,9 +18,10 @@ def ask(state: OneCardState, asker: int, cards: CardSource) -> list[Event]:
     order = state.order
     for holder in order[order.index(asker) + 1 :]:
         card = state.card_of(holder)
-        if card is None:
+        # A card with a power would have been shown. The marks will tell if it was something else that was forgotten.
+        if card is None and marked_out(cards) is None:
             raise UnseenCardError(holder)
-        if card not in POWERS:
+        if card is None or card not in POWERS:
             events.append(_swap(state, asker, holder, card))
             return events
         events.append(Met(asker, holder, card))

@@ -67,7 +67,13 @@ ROUTES = [
     ("POST", "tables/", {"seats": ["ada.secret@1", None, None]}, (401, 403, 201, 403)),
     ("POST", "tables/{open}/join/", {"player": "ada.secret"}, (401, 403, 200, 403)),
     ("GET", "tables/{imported}/odds/?at=4&model=ada.secret", None, OWNER_ALONE),
-    ("GET", "tables/{playing}/review/?model=ada.secret", None, OWNER_ALONE),
+    ("GET", "tables/{playing}/review/?model=ada.secret", None, (403, 403, 400, 403)),
+    ("GET", "tables/{corrected}/revisions/", None, ALL),
+    ("POST", "tables/{corrected}/revisions/1/restore/", None, OWNER_OR_STAFF),
+    ("POST", "players/ada.unused/merge/", {"into": "ada.bo"}, OWNER_OR_STAFF),
+    ("DELETE", "players/ada.unused/", None, (401, 403, 204, 204)),
+    ("DELETE", "players/random/", None, (401, 403, 403, 403)),
+    ("GET", "exports/results.xlsx", None, ALL),
     ("POST", "tables/{imported}/what-if/", {"deal": 1, "bot": "ada.secret"}, OWNER_ALONE),
     ("POST", "tables/{imported}/what-if/", {"deal": 1, "bot": "ada.data"}, ALL),
     *(
@@ -136,6 +142,11 @@ PAGES = [
     ("GET", "/account/bots/random/", None, (LOGIN, 403, 403, 200)),
     ("POST", "/account/bots/random/", {"private": "on"}, (LOGIN, 403, 403, 200)),
     ("GET", "/players/ada.secret/", None, ALL),
+    ("GET", "/import/scoresheet.xlsx", None, ALL),
+    ("GET", "/tables/{corrected}/revisions/1/", None, ALL),
+    ("POST", "/tables/{corrected}/revisions/1/restore/", {}, (LOGIN, 403, 302, 302)),
+    ("POST", "/players/ada.unused/merge/", {"into": "ada.bo"}, (LOGIN, 403, 302, 302)),
+    ("POST", "/players/ada.unused/remove/", {}, (LOGIN, 403, 302, 302)),
     ("GET", "/account/password/", None, LOGGED_IN),
     ("POST", "/import/", {"text": "[]", "save": "new"}, LOGGED_IN),
     ("POST", "/account/tokens/{token}/revoke/", {}, (LOGIN, 404, 302, 404)),
@@ -157,7 +168,10 @@ def things(ada, staff):
     ada.create("players/", {"name": "Data", "policy": {"swap": []}})
     ada.create("players/", {"name": "Secret", "script": STANDS})
     ada.create("variants/", {"name": "House"})
+    ada.create("players/", {"name": "Unused"})
+    ada.upload(random_record(2, id="mended"))
     return {
+        "corrected": ada.upload(random_record(3, id="mended"), replace="true")["results"][0]["table"],
         "token": ada.create("auth/tokens/")["id"],
         "imported": ada.upload(random_record(1))["results"][0]["table"],
         "open": ada.create("tables/", {"seats": [None] * 3})["id"],

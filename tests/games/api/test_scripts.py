@@ -3,8 +3,9 @@
 import pytest
 from django.test import Client
 
+from games.api import analysis
 from games.bots.scripts.starters import starter
-from games.catalog.faults import MOST_OF_A_KIND
+from games.catalog.faults import MOST_AT_A_TABLE, MOST_OF_A_KIND
 from games.live import clocks, seated_bots
 from games.models import Fault, Table
 from games.rules.registry import GAMES
@@ -132,11 +133,14 @@ def test_a_fault_at_a_live_table_waits_until_its_deal_is_public(ada):
     assert ada.get(f"{path}events/")["results"][fault["seq"] - 1]["forced"] == "fault"
 
 
-def test_only_the_latest_faults_are_kept(ada):
+def test_only_a_tables_first_faults_are_kept_and_of_all_only_the_latest(ada):
     upload(ada, CRASHES)
-    ada.create("tables/", {"seats": ["ada.mine"] * 4, "variant": "krypkille"})
+    counts = []
+    for _ in range(6):
+        ada.create("tables/", {"seats": ["ada.mine", "creeper", "creeper"], "variant": "krypkille"})
+        counts.append(Fault.objects.count())
 
-    assert len(ada.all("players/ada.mine/faults/")) == Fault.objects.count() == MOST_OF_A_KIND
+    assert (counts[0], counts[-1]) == (MOST_AT_A_TABLE, MOST_OF_A_KIND)
 
 
 def test_an_endless_loop_is_given_up_for_the_rest_of_a_live_game(ada):
@@ -178,7 +182,7 @@ def test_as_the_model_of_odds_a_script_gives_its_twins_figures(ada, table):
 
     assert own == {**twin, "model": "ada.mine"}
     assert (own["method"], own["model_faults"]) == ("exact", 0)
-    assert ada.get(f"{table}review/", model="ada.mine")["model"] == "ada.mine"
+    assert "odds of one choice" in ada.error("GET", f"{table}review/", model="ada.mine")["detail"]
 
 
 def test_a_model_that_draws_lots_is_sampled(ada, table):
@@ -197,6 +201,13 @@ def test_a_models_errors_are_counted_and_one_that_is_too_slow_is_refused(ada, ta
 
     assert ada.get(f"{table}odds/", at=4, model="ada.mine")["model_faults"] > 0
     assert ada.error("GET", f"{table}odds/", at=4, model="ada.slow")["code"] == "too_slow"
+
+
+def test_odds_wait_only_so_long_for_a_model(ada, table, monkeypatch):
+    upload(ada, STANDS)
+    monkeypatch.setattr(analysis, "ANALYSIS_SECONDS", 0)
+
+    assert ada.error("GET", f"{table}odds/", at=4, model="ada.mine")["code"] == "too_slow"
 
 
 def test_a_script_takes_over_in_a_what_if_and_only_its_owner_gets_its_faults(ada, bo):

@@ -1,9 +1,11 @@
+import io
 import json
 import re
 
 import pytest
 from django.db import transaction
 from django.test import Client
+from openpyxl import load_workbook
 
 from games.bots.registry import BUILT_IN, installed_bots
 from games.bots.runner import play_game
@@ -15,6 +17,12 @@ from games.models import Table, Variant
 from games.rules.cards import Card
 from games.rules.registry import PRESETS
 from tests.support.live import let_time_run_out, open_table, quiet_seed
+
+
+def text_of(reply):
+    if "spreadsheetml" in reply["Content-Type"]:
+        return str(list(load_workbook(io.BytesIO(reply.getvalue())).active.values))
+    return reply.getvalue().decode()
 
 
 @pytest.fixture
@@ -202,7 +210,7 @@ def test_two_tables_that_differ_only_in_an_unseen_card_give_the_same_replies(
             assert found["ada", f"/api/v1/{route}", ""].status_code == 200
         assert found["ada", "/api/v1/tables/{id}/state/", "?seat=0"].status_code == 200
         assert max(reply.status_code for reply in found.values()) < 429
-        found = {key: f"{reply.status_code} {reply.getvalue().decode()}" for key, reply in found.items()}
+        found = {key: f"{reply.status_code} {text_of(reply)}" for key, reply in found.items()}
         found["illegal"] = json.dumps(
             bo.error("POST", f"{table}moves/", {"seat": 1, "move": "x", "after": ada.get(table)["seq"]})
         )

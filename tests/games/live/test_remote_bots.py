@@ -62,6 +62,17 @@ def test_an_illegal_move_that_is_never_put_right_is_recorded_as_that(ada, turn):
     assert forced_at(ada, later) == "timeout"
 
 
+@pytest.mark.parametrize("move", ["play", "5"])
+def test_a_card_that_is_sent_in_the_wrong_form_is_an_illegal_move_too(ada, bo, turn, move):
+    send(bo, turn, expect=400, move=move)
+    assert ada.all("players/ada.far/faults/") == []
+    refusal = send(ada, turn, expect=400, move=move)["errors"][0]["detail"]
+    let_time_run_out()
+
+    assert [(fault["kind"], fault["message"]) for fault in ada.all("players/ada.far/faults/")] == [("illegal", refusal)]
+    assert forced_at(ada, turn) == "fault"
+
+
 def test_it_may_still_put_an_illegal_move_right(ada, turn):
     send(ada, turn, expect=400, move="stand")
     send(ada, turn, move="play", card=turn["legal_cards"][0])

@@ -6,7 +6,7 @@ from datetime import date, datetime
 import pytest
 
 from games.records import limits
-from games.records.scoresheets import blank_scoresheet
+from games.records.scoresheets.blank import blank_csv
 from tests.support.files import SHEET, SHEET_RECORD, SHOWN_SHEET, as_csv, as_xlsx, cells, faults, records, result
 
 HEADER, *ROWS = cells(SHEET)
@@ -72,7 +72,7 @@ def test_a_sheet_gives_the_same_record_however_it_is_saved(form):
 
 
 def test_the_blank_sheet_can_be_filled_in():
-    filled = blank_scoresheet() + b",,,1,Ada,3,,,x\n,,,,Bo,4\n,,,,Cia,5\n"
+    filled = blank_csv() + b",,,1,Ada,3,,,x\n,,,,Bo,4\n,,,,Cia,5\n"
 
     assert result(filled)["deals"][0]["out"] == {"Ada": ["lowest"]}
 
@@ -152,7 +152,7 @@ deal,player,card,shown,moves
         ("8,swap", "8,swap swap", ("no_choice", 3, 1, "Bo"), "had their turn"),
         ("8,swap", "8,swap reenter", ("no_choice", 3, 1, "Bo"), "no offer of re-entry"),
         ("8,swap", "8,propose", ("illegal_move", 3, 1, "Bo"), "no proposal"),
-        ("swap reenter", "swap", ("player_is_out", 9, 2, "Åsa"), "is out"),
+        ("swap reenter", "swap", ("player_is_out", 2, 1, "Åsa"), "has a card on line 9; if they bought back in"),
         ("Cia,9", "Cia,", ("missing_card", 12, 3, "Cia"), "write ?"),
         ("Hussar", '"Hussar', ("invalid_csv", 7, None, None), "never closed"),
         ("moves", "what", ("missing_column", 1, None, None), "'moves' (drag)"),

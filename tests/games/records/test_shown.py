@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from games.bots.bot import Bot
 from games.bots.runner import play_game
 from games.records.files import replay_file
+from games.records.reading import NamedRules, Reading
 from games.records.writing import as_json
 from games.rules.deals import deals_of
 from games.rules.events import GameEnded, WentOut
@@ -34,7 +35,7 @@ def outcome(events):
 
 
 def replay_sheet(text, rules):
-    (entry,) = replay_file(io.BytesIO(text.encode()), lambda _: rules)
+    (entry,) = replay_file(io.BytesIO(text.encode()), Reading(lambda slug: NamedRules(slug, rules)))
     assert entry.faults == ()
     return entry.replay
 
@@ -136,7 +137,7 @@ def test_a_misfit_that_shows_only_in_the_next_deal_names_the_deal_before():
 
 
 def test_the_replay_stops_where_the_outcome_hangs_on_a_card_that_nobody_saw():
-    stopped = result(SHOWN_SHEET.replace("Dag,12", "Dag,?").replace("Bo,Wreath", "Bo,5"))
+    stopped = result(SHOWN_SHEET.replace("Dag,12", "Dag,?").replace("Bo,Wreath", "Bo,5").replace(",x\n", ",\n"))
 
     assert (stopped["finished"], len(stopped["deals"])) == (False, 1)
     assert stopped["stopped"] == "deal 2: the outcome hangs on Dag's card, which nobody saw"

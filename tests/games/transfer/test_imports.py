@@ -150,7 +150,7 @@ def test_two_users_games_under_one_id_export_as_two(ada, bo, staff):
 def test_ones_own_export_is_no_change_after_a_rename_or_a_stop_at_an_unseen_card(ada):
     unseen = case("The Cuckoo stops the deal")
     unseen["deals"][0]["cards"]["Bo"] = "?"
-    assert "not stored" in ada.upload({**unseen, "id": "1"}, {**GAME, "id": "2"})["results"][0]["stopped"]
+    assert "Bo's card" in ada.upload({**unseen, "id": "1"}, {**GAME, "id": "2"})["results"][0]["stopped"]
     ada.patch("players/ada.cia/", {"name": "Cecilia"})
 
     assert ada.upload(*ada.exported(), expect=200)["duplicates"] == 2

@@ -1,5 +1,7 @@
 """The import page, in a real browser."""
 
+import os
+
 import pytest
 from playwright.sync_api import expect
 
@@ -54,3 +56,104 @@ def test_what_was_pasted_is_still_there_after_logging_in(page):
     sign_up(page, "/import/")
 
     expect(page.get_by_role("button", name="Save to history")).to_be_enabled()
+
+
+def check_and_save(page, sheet):
+    page.goto("/import/")
+    page.evaluate(DROP, sheet)
+    page.get_by_role("button", name="Save to history").click()
+    expect(page.get_by_role("heading", name="Saved")).to_be_visible()
+
+
+def test_a_file_that_is_mended_on_disk_can_be_checked_again(page, tmp_path):
+    file = tmp_path / "sheet.csv"
+    file.write_text(SHEET.replace("Cia,Pig", "Cia,Pigg"))
+    page.goto("/import/")
+    page.locator("[type=file]").set_input_files(file)
+    expect(page.locator(".faulty")).to_be_visible()
+
+    file.write_text(SHEET)
+    os.utime(file, (0, 0))
+    page.get_by_role("button", name="Check it").click()
+    expect(page.get_by_role("alert")).to_have_text("sheet.csv has changed, or cannot be read. Choose it again.")
+    page.locator("[type=file]").set_input_files(file)
+    expect(page.get_by_role("heading", name="1 game, true to the rules")).to_be_visible()
+    assert page.locator("[type=file]").input_value() == ""
+
+
+@pytest.mark.parametrize("link", ["Log in", "Log in to save"])
+def test_a_checked_file_and_its_answers_are_still_there_after_logging_in(page, link):
+    page.goto("/import/")
+    page.evaluate(DROP, SHEET.replace("2026-03-06", "03/06/2026"))
+    page.get_by_label("The day").check()
+    expect(page.get_by_text("3 June 2026 · classic")).to_be_visible()
+    page.get_by_role("link", name=link, exact=True).click()
+    page.wait_for_url("**/login/**")
+    sign_up(page, "/import/")
+
+    page.get_by_role("button", name="Save to history").click()
+    page.get_by_role("link", name="Friday").click()
+    expect(page.get_by_text("2026-06-03")).to_be_visible()
+
+
+@pytest.mark.parametrize("cookie", ["sessionid", None])
+def test_a_checked_file_outlasts_the_end_of_a_login(page, cookie, complaints):
+    sign_up(page, "/import/")
+    page.evaluate(DROP, SHEET)
+    expect(page.locator(".hand .card")).to_have_count(4)
+    page.context.clear_cookies(name=cookie)
+
+    page.get_by_role("button", name="Save to history").click()
+    page.get_by_role("link", name="Log in again").click()
+    page.wait_for_url("**/login/**")
+    sign_up(page, "/import/")
+    expect(page.get_by_role("button", name="Save to history")).to_be_enabled()
+    complaints[:] = [each for each in complaints if "403" not in each]
+
+
+def test_the_page_asks_which_game_is_meant_and_an_earlier_revision_can_be_brought_back(visitor):
+    page = visitor(viewport={"width": 360, "height": 700})
+    sign_up(page, "/import/")
+    check_and_save(page, SHEET)
+    address = page.get_by_role("link", name="Friday").get_attribute("href")
+
+    page.evaluate(
+        DROP, SHEET.replace("Dag,12", "Dag,11").replace("drew\n", "drew,mood\n").replace("Inn 7", "Inn 7,glad")
+    )
+    expect(page.get_by_text("The column 'mood' is not read.")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.get_by_label("It corrects that game").check()
+    page.get_by_role("button", name="Save to history").click()
+    expect(page.get_by_text("0 new, 1 corrected")).to_be_visible()
+
+    page.goto(address)
+    page.get_by_text("What it said before").click()
+    page.get_by_role("link", name="Revision 1").click()
+    expect(page.locator(".hand .card")).to_have_count(4)
+    page.go_back()
+    page.reload()
+    page.get_by_text("What it said before").click()
+    page.get_by_role("button", name="Bring back revision 1").click()
+    expect(page.get_by_text("Revision 1 is brought back.")).to_be_visible()
+
+
+def test_a_doubtful_name_is_mapped_before_saving_or_merged_afterwards(page):
+    sign_up(page, "/import/")
+    results = "game,player,place\n{},{},1\n,Bo,2\n,Cia,3\n"
+    check_and_save(page, results.format("First", "Märta"))
+
+    page.evaluate(DROP, results.format("Second", "Marta"))
+    expect(page.get_by_text("Is it 'Märta', misspelt?")).to_be_visible()
+    page.get_by_label("Marta is").select_option(label="Märta")
+    page.get_by_role("button", name="Save to history").click()
+    expect(page.get_by_text("1 new, 0 corrected")).to_be_visible()
+
+    check_and_save(page, results.format("Third", "Merta"))
+    page.get_by_role("link", name="Merta").click()
+    page.get_by_label("Merta is the same person as").select_option(label="Bo")
+    page.get_by_role("button", name="Merge them").click()
+    expect(page.get_by_text("so they are not one person")).to_be_visible()
+    page.get_by_label("Merta is the same person as").select_option(label="Märta")
+    page.get_by_role("button", name="Merge them").click()
+    expect(page.get_by_text("Also written Marta, Merta.")).to_be_visible()
+    expect(page.locator(".figures dd").first).to_contain_text("3")

@@ -1,14 +1,15 @@
 /** Sends the import form without leaving the page, so that a chosen file is still there to be saved. */
 import { reach } from "./api.js";
 import { complain, element } from "./dom.js";
+import { keep, takeBack } from "./kept_draft.js";
 import { Replay } from "./replay.js";
 import { unsavedRecord } from "./sources.js";
 
-const [form, report, preview, trouble, template] = ["import", "report", "preview", "trouble", "replay"].map((id) =>
-  document.getElementById(id),
+const [form, report, preview, trouble, template, chosen] = ["import", "report", "preview", "trouble", "replay", "chosen"].map(
+  (id) => document.getElementById(id),
 );
 const { file, text } = form.elements;
-const DRAFT = "unsaved scoresheet";
+let held = null;
 let replay = null;
 let edition = 0;
 
@@ -35,11 +36,29 @@ function watch(button) {
   replay.go(null);
 }
 
+function choose(upload) {
+  held = upload;
+  chosen.hidden = !upload;
+  chosen.textContent = upload ? `The file is ${upload.name}.` : "";
+}
+
+/** As a file, pasted text has the same limit on size as any other. */
+const content = () => held?.copy ?? (text.value.trim() ? new Blob([text.value]) : null);
+
+function askToLogIn() {
+  const link = element("a", { href: `${form.dataset.login}?next=${location.pathname}` }, "Log in again");
+  trouble.replaceChildren("Your login has ended. ", link, ", and what you have here is kept.");
+  trouble.hidden = false;
+}
+
 async function send(submitter) {
   const body = new FormData(form, submitter);
-  // As a file, pasted text has the same limit on size as any other.
-  if (!file.files.length && text.value.trim()) body.set("file", new Blob([text.value]), "pasted");
   body.delete("text");
+  body.delete("file");
+  if (content()) body.set("file", content(), "sheet");
+  // A login in another tab has made the form's own token too old.
+  const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
+  if (token) body.set("csrfmiddlewaretoken", token);
   forget();
   const sent = edition;
   report.ariaBusy = true;
@@ -49,9 +68,11 @@ async function send(submitter) {
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     if (sent !== edition) return;
     const fresh = page.getElementById("report");
-    if (!fresh) throw new Error(page.querySelector(".mishap p")?.textContent ?? "Your login has ended. Reload the page.");
-    report.replaceChildren(...fresh.childNodes);
+    report.replaceChildren(...(fresh?.childNodes ?? []));
+    if (response.redirected || response.status === 403) askToLogIn();
+    else if (!fresh) throw new Error(page.querySelector(".mishap p")?.textContent ?? "The server gave no proper answer.");
   } catch (error) {
+    if (sent !== edition) return;
     report.replaceChildren();
     complain(trouble, error);
   }
@@ -59,33 +80,62 @@ async function send(submitter) {
   const first = report.querySelector("[data-watch]");
   if (first) watch(first);
   report.focus({ preventScroll: true });
-  report.scrollIntoView();
+  (trouble.hidden ? report : trouble).scrollIntoView();
 }
 
-function checkFile() {
+/** Check a file as it is on disk. What is saved later is this copy, whatever has become of the file by then. */
+async function checkFile(original) {
+  forget();
+  const reading = edition;
+  // The answers about another file do not hold for this one.
+  if (original.name !== held?.name) report.replaceChildren();
+  const bytes = await original.arrayBuffer().catch(() => null);
+  if (reading !== edition) return;
   text.value = "";
-  if (file.files.length) send(null);
-  else forget();
+  if (bytes) {
+    choose({ name: original.name, original, copy: new Blob([bytes]) });
+    return send(null);
+  }
+  // A browser will not read a file that has changed since it was chosen.
+  choose(null);
+  complain(trouble, new Error(`${original.name} has changed, or cannot be read. Choose it again.`));
+  trouble.scrollIntoView();
 }
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  send(event.submitter);
+  if (held?.original && event.submitter?.name !== "save") checkFile(held.original);
+  else send(event.submitter);
 });
-file.addEventListener("change", checkFile);
-text.addEventListener("input", () => {
+file.addEventListener("change", () => {
+  const [original] = file.files;
+  // Emptied, so that choosing the same file again is a change too.
   file.value = "";
+  if (original) checkFile(original);
+});
+text.addEventListener("input", () => {
+  choose(null);
   forget();
 });
 document.getElementById("try-example").addEventListener("click", () => {
-  [file.value, text.value] = ["", document.getElementById("example").textContent];
+  choose(null);
+  text.value = document.getElementById("example").textContent;
   send(null);
 });
+report.addEventListener("change", ({ target }) => target.matches("[data-recheck]") && send(null));
 report.addEventListener("click", ({ target }) => {
-  if (target.matches("[data-leaves]")) sessionStorage.setItem(DRAFT, text.value);
   if (!target.matches("[data-watch]")) return;
   watch(target);
   preview.scrollIntoView();
+});
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("a");
+  if (link?.pathname !== form.dataset.login || !content() || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  const answers = [...new FormData(form)].filter(([name]) => ["date_order", "encoding"].includes(name));
+  // A browser that cannot keep it must still let its user log in.
+  await keep({ text: text.value, upload: held && { name: held.name, copy: held.copy }, answers }).catch(() => {});
+  location.assign(link.href);
 });
 document.addEventListener("keydown", (event) => replay?.press(event));
 
@@ -101,14 +151,13 @@ document.addEventListener("drop", (event) => {
   if (!event.dataTransfer.files.length) return;
   event.preventDefault();
   if (event.dataTransfer.files.length > 1) return complain(trouble, new Error("Drop one file at a time."));
-  file.files = event.dataTransfer.files;
-  checkFile();
+  checkFile(event.dataTransfer.files[0]);
 });
 
-// What was typed before "Log in to save" is checked again on the way back.
-const draft = sessionStorage.getItem(DRAFT);
-sessionStorage.removeItem(DRAFT);
+const draft = await takeBack().catch(() => null);
 if (draft) {
-  text.value = draft;
+  text.value = draft.text;
+  choose(draft.upload);
+  report.append(...draft.answers.map(([name, value]) => element("input", { type: "hidden", form: "import", name, value })));
   send(null);
 }

@@ -1,0 +1,15 @@
+"""A person's other names: those of players who were merged into them, and spellings that an importer named."""
+
+from games.models import Alias, Player
+
+
+def add(player: Player, *, name: str, name_key: str, slug: str | None = None) -> None:
+    """Somebody who is anonymous keeps no name."""
+    if player.anonymous or (slug is None and name_key == player.name_key):
+        return
+    Alias.objects.create(player=player, name=name, name_key=name_key, slug=slug)
+
+
+def player_of(slug: str) -> Player | None:
+    """By its own slug, or by that of a player who was merged into it."""
+    return Player.objects.filter(slug=slug).first() or Player.objects.filter(aliases__slug=slug).first()

@@ -1,0 +1,78 @@
+"""One reading of a file: what its sender has said about it, and what they should be told of it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from games.common.text import quoted
+from games.records import limits
+from games.records.date_spellings import DateOrder, EitherWayError, order_shown_by, read_date
+from games.records.spellings import preset_slug
+from games.rules.options import Rules
+from games.rules.registry import PRESETS
+
+_FIRST = {"dmy": "day", "mdy": "month"}
+
+
+class NamedRules(NamedTuple):
+    slug: str
+    rules: Rules
+    # Said to the sender, if the name could have meant something else.
+    doubt: str = ""
+
+
+FindVariant = Callable[[str], NamedRules | None]
+
+
+def find_preset(name: str) -> NamedRules | None:
+    slug = preset_slug(name)
+    return NamedRules(slug, PRESETS[slug].rules) if slug else None
+
+
+@dataclass
+class Reading:
+    find_variant: FindVariant = find_preset
+    date_order: DateOrder | None = None
+    encoding: str | None = None
+
+    # The file's reader sets these two as it goes.
+    dates_in_file: Callable[[], Iterable[str]] = tuple
+    worksheet: str = ""
+    # Whether a date was refused that `date_order` would have settled.
+    needs_date_order: bool = False
+    doubts_encoding: bool = False
+    _warnings: dict[str, None] = field(default_factory=dict)
+    _unlisted: int = 0
+
+    @property
+    def warnings(self) -> list[str]:
+        more = [f"There are {self._unlisted:,} more warnings."] if self._unlisted else []
+        return [*self._warnings, *more]
+
+    def warn(self, sentence: str) -> None:
+        """Each is given once."""
+        if len(self._warnings) < limits.WARNINGS:
+            self._warnings[sentence] = None
+        else:
+            self._unlisted += sentence not in self._warnings
+
+    def warn_of_sheet(self, sentence: str) -> None:
+        self.warn(f"On the sheet {quoted(self.worksheet)}: {sentence}" if self.worksheet else sentence)
+
+    def date(self, text: str) -> str:
+        """In ISO 8601, or else DateError."""
+        try:
+            return read_date(text, self.date_order)
+        except EitherWayError:
+            if self._order_in_file is None:
+                self.needs_date_order = True
+                raise
+            order, example = self._order_in_file
+            self.warn(f"Dates are read with the {_FIRST[order]} first, since the file has {quoted(example)}.")
+            return read_date(text, order)
+
+    @cached_property
+    def _order_in_file(self) -> tuple[DateOrder, str] | None:
+        shown = {order: text for text in self.dates_in_file() if (order := order_shown_by(text))}
+        return next(iter(shown.items())) if len(shown) == 1 else None

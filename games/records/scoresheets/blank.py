@@ -1,0 +1,91 @@
+"""Scoresheets to fill in."""
+
+import codecs
+import io
+from typing import Any
+
+from games.records.scoresheets.columns import COLUMNS
+from games.records.scoresheets.xlsx_files import HELP_SHEET, LISTS_SHEET
+from games.records.spellings import CARD_WORDS
+from games.rules.one_card.moves import OneCardMove
+from games.rules.registry import PRESETS
+
+_CSV_COLUMNS = ("game", "date", "variant", "deal", "player", "shown", "moves", "drew", "out")
+_OF_ANY_GAME = ("game", "date", "variant", "stake")
+_SHEETS = {
+    "One-card Kille": (*_OF_ANY_GAME, "deal", "player", "shown", "moves", "drew", "out", "game id"),
+    "Games of tricks": (*_OF_ANY_GAME, "deal", "player", "card", "moves", "drew", "out", "game id"),
+    "Results only": (*_OF_ANY_GAME, "player", "place", "net", "game id"),
+}
+_MEANINGS = {
+    "game": "The game's name. Write it on the game's first row; an empty cell repeats the one above.",
+    "date": "The day on which it was played, such as 2026-03-06.",
+    "variant": "The rules. Empty means classic one-card Kille, so a game of tricks must name its own.",
+    "stake": "The stake, in whole counters. Empty means the variant's own, which is 1 for those in the list.",
+    "deal": "The deal's number, from 1 in each game. List deal 1 in turn order, with the dealer last.",
+    "player": "The player's name, spelt the same way each time. Each player has a row in each deal.",
+    "shown": "The card held at the showdown. Write ? for one that nobody saw, and then mark who went out.",
+    "card": "The hand as dealt, with spaces between the cards. In Krypkille it may be left empty.",
+    "moves": "The player's choices in order, with spaces between. Standing, leaving and folding may be left empty. "
+    "In a game of tricks, any bid and then the cards played.",
+    "drew": "The cards that the player turned up or took from the stock, with spaces between.",
+    "out": "An x if the player went out in this deal. It is checked against the rules.",
+    "place": "1 for the winner, 2 for the next, and so on. Players may share a place.",
+    "net": "What the player won, or with a minus lost, in whole counters. Give it for all of a game or for none.",
+    "game id": "Optional: any name that no other game of yours has. A corrected sheet is then sure to be recognised.",
+}
+_MOVES = ("stand", "swap", "stand reenter", "swap reenter", "reenter", *map(str, OneCardMove))
+_ROWS = 2000
+
+
+def blank_csv() -> bytes:
+    """Its byte-order mark makes Excel keep it in UTF-8."""
+    return codecs.BOM_UTF8 + ",".join(_CSV_COLUMNS).encode() + b"\r\n"
+
+
+def blank_xlsx() -> bytes:
+    """A sheet for each kind of game, with the columns explained and lists to choose from."""
+    from openpyxl import Workbook  # noqa: PLC0415 - slow to load
+    from openpyxl.styles import Alignment, Font  # noqa: PLC0415
+
+    workbook = Workbook()
+    workbook.remove(workbook.worksheets[0])
+    choices = {"variant": list(PRESETS), "shown": CARD_WORDS, "moves": list(dict.fromkeys(_MOVES)), "out": ["x"]}
+    for title, columns in _SHEETS.items():
+        sheet = workbook.create_sheet(title)
+        sheet.append(columns)
+        sheet.freeze_panes = "A2"
+        for cell in sheet[1]:
+            cell.font = Font(bold=True)
+            _set_up_column(sheet, cell.column_letter, str(cell.value), choices, has_hands="card" in columns)
+
+    explained = workbook.create_sheet(HELP_SHEET)
+    explained.column_dimensions["A"].width, explained.column_dimensions["B"].width = 22, 100
+    for column, meaning in _MEANINGS.items():
+        explained.append([f"{column} ({COLUMNS[column][0]})", meaning])
+        explained.cell(explained.max_row, 2).alignment = Alignment(wrap_text=True)
+    lists = workbook.create_sheet(LISTS_SHEET)
+    lists.sheet_state = "hidden"
+    for number, words in enumerate(choices.values(), 1):
+        for row, word in enumerate(words, 1):
+            lists.cell(row, number, word)
+    file = io.BytesIO()
+    workbook.save(file)
+    return file.getvalue()
+
+
+def _set_up_column(sheet: Any, letter: str, column: str, choices: dict[str, list[str]], *, has_hands: bool) -> None:
+    from openpyxl.worksheet.datavalidation import DataValidation  # noqa: PLC0415
+
+    sheet.column_dimensions[letter].width = 30 if has_hands and column in ("card", "moves") else 15
+    # Or a spreadsheet would make a date of "3 7", and drop the zeros of an id.
+    if column in ("card", "moves", "drew", "game id"):
+        sheet.column_dimensions[letter].number_format = "@"
+    # Anything else may still be typed, since a cell can hold several words.
+    hint = DataValidation(promptTitle=column, prompt=_MEANINGS[column], showInputMessage=True, allow_blank=True)
+    listed = "shown" if column == "drew" else column
+    if listed in choices and not (has_hands and column in ("moves", "drew")):
+        source = "ABCD"[list(choices).index(listed)]
+        hint.type, hint.formula1 = "list", f"'{LISTS_SHEET}'!${source}$1:${source}${len(choices[listed])}"
+    hint.add(f"{letter}2:{letter}{_ROWS}")
+    sheet.add_data_validation(hint)

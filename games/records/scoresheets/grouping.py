@@ -1,0 +1,130 @@
+"""Where one game of a sheet ends and the next begins."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+
+from games.common.text import quoted
+from games.records import limits
+from games.records.faults import refusal
+from games.records.reading import Reading
+from games.records.scoresheets.results import place_in
+from games.records.scoresheets.rows import Row
+from games.rules.state import MOST_SEATS
+
+_FEWEST_TO_PLAY = 3
+
+
+def games_in(rows: Iterable[Row], reading: Reading) -> Iterator[list[Row]]:
+    """The rows of each game in turn."""
+    for run in _runs(rows):
+        if run[0].is_of_results:
+            yield from _results_in(_with_a_result(run, reading))
+        else:
+            yield from filter(None, (_as_far_as_played(game, reading) for game in _games_of_deals(run, reading)))
+
+
+def _runs(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    """Rows that the sheet's own cells do not tell apart."""
+    run: list[Row] = []
+    known_as = ""
+    for row in rows:
+        if run and (_begins_another(row, run[-1]) or (known_as and row.id not in ("", known_as))):
+            yield run
+            run, known_as = [], ""
+        if len(run) >= limits.ROWS_IN_A_GAME:
+            raise refusal("too_large", f"a game may have {limits.ROWS_IN_A_GAME:,} rows", line=row.line)
+        run.append(row)
+        known_as = known_as or row.id
+    if run:
+        yield run
+
+
+def _begins_another(row: Row, above: Row) -> bool:
+    if row.game.casefold() != above.game.casefold() or row.is_of_results != above.is_of_results:
+        return True
+    if row.is_of_results:
+        return row.opens_a_sheet or (row.date, row.variant, row.stake) != (above.date, above.variant, above.stake)
+    # Games that share a name, or have none, are told apart by a first deal that comes again.
+    return row.deal_number == 1 and (row.opens_a_sheet or (above.deal_number or 1) > 1 or row.date != above.date)
+
+
+def _games_of_deals(run: list[Row], reading: Reading) -> Iterator[list[Row]]:
+    """Games of one deal each may follow each other with nothing but their players to show it."""
+    start, first_deals = 0, len(list(takewhile(lambda row: row.deal_number == 1, run)))
+    while size := _size_of_first_game(run[start : min(first_deals, start + 2 * MOST_SEATS)]):
+        yield run[start : start + size]
+        start += size
+        if not set(_names(run[start - size : start])) & set(_names(run[start : start + size])):
+            reading.warn_of_sheet(f"Deal 1 begins again on line {run[start].line}, which is taken as another game.")
+    for row in run[start + 1 : first_deals]:
+        if row.follows_a_header:
+            reading.warn_of_sheet(f"Line {row.line} comes under a new header, and is taken as part of the same deal 1.")
+    yield run[start:]
+
+
+def _size_of_first_game(rows: Sequence[Row]) -> int | None:
+    """For rows that are all of a deal 1, if they are of more than one game."""
+    names = _names(rows)
+    for size in range(_FEWEST_TO_PLAY, len(rows) - _FEWEST_TO_PLAY + 1):
+        numbered_anew = rows[size].is_numbered and not (rows[size - 1].is_numbered or rows[size + 1].is_numbered)
+        under_a_header = rows[size].follows_a_header and not set(names[:size]).isdisjoint(names[size:])
+        if numbered_anew or under_a_header or sorted(names[:size]) == sorted(names[size : 2 * size]):
+            return size
+    return None
+
+
+def _as_far_as_played(game: list[Row], reading: Reading) -> list[Row]:
+    """A template may have the names filled in for deals that never came."""
+    last = max((row.deal_number or 0 for row in game if row.has_play), default=0)
+    if unplayed := [row for row in game if (row.deal_number or 0) > last]:
+        reading.warn_of_sheet(f"{_lines(unplayed)}: a deal with no cards or moves is not read.")
+    return [row for row in game if (row.deal_number or 0) <= last]
+
+
+def _with_a_result(run: list[Row], reading: Reading) -> list[Row]:
+    """A club's list may have a row for every member, also for those who were not there."""
+    has_places = any(row.place for row in run)
+
+    def has_a_result(row: Row) -> bool:
+        return bool(row.fault or row.place or (row.net and not (has_places and row.net == "0")))
+
+    for row in run:
+        if not has_a_result(row):
+            reading.warn_of_sheet(f"Line {row.line} gives {quoted(row.player)} no place, and is not read.")
+    return list(filter(has_a_result, run))
+
+
+def _results_in(run: list[Row]) -> Iterator[list[Row]]:
+    """Games with one name and date are told apart by their places, or else by a player who comes again."""
+    by_places, start = [], 0
+    while start < len(run) and (size := _longest_ranking(run[start : start + MOST_SEATS])):
+        by_places.append(run[start : start + size])
+        start += size
+    if start == len(run):
+        yield from by_places
+        return
+    game: dict[str, Row] = {}
+    for name, row in zip(_names(run), run, strict=True):
+        if name in game:
+            yield list(game.values())
+            game = {}
+        game[name] = row
+    yield list(game.values())
+
+
+def _longest_ranking(rows: Sequence[Row]) -> int:
+    """How many of the first rows are different players, each placed just behind those who did better."""
+    names, places = _names(rows), [place_in(row.place) or 0 for row in rows]
+    for size in range(len(rows), 1, -1):
+        ranked = sorted(places[:size])
+        if len(set(names[:size])) == size and all(place == ranked.index(place) + 1 for place in ranked):
+            return size
+    return 0
+
+
+def _names(rows: Sequence[Row]) -> list[str]:
+    return [row.player.casefold() for row in rows]
+
+
+def _lines(rows: Sequence[Row]) -> str:
+    return f"Line {rows[0].line}" if len(rows) == 1 else f"Lines {rows[0].line} to {rows[-1].line}"

@@ -1,0 +1,93 @@
+"""A scoresheet of one-card Kille."""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from games.records.faults import Fault, RecordError
+from games.records.record import Record, RecordedDeal
+from games.records.scoresheets.parsing import Note
+from games.records.scoresheets.replaying import SheetReplayer
+from games.rules.card_names import a_card
+from games.rules.events import Event
+from games.rules.moves import Choice, Turn
+from games.rules.one_card.events import Met, Swapped
+from games.rules.one_card.moves import LEAVE, STAND
+from games.rules.one_card.turns import REENTRY
+
+
+class OneCardSheetReplayer(SheetReplayer):
+    def __init__(self, opening: Record, notes: Sequence[Mapping[int, Note]]) -> None:
+        super().__init__(opening, notes)
+        # For each seat, the last deal after which it was taken to leave, having no answer on its row.
+        self.left_unsaid: dict[int, int] = {}
+
+    def as_dealt(self, deal: RecordedDeal, seats: Sequence[int], size: int) -> RecordedDeal:
+        rows = [seat for seat in seats if seat in self.notes]
+        # An empty cell is right only if the cards are thrown in, which `play_moves` finds out.
+        hands = dict.fromkeys(rows, (None,)) | dict(deal.hands)
+        in_turn = sorted(self.notes, key=lambda seat: seats.index(seat) if seat in seats else len(seats))
+        stock = tuple(card for seat in in_turn for card in self.notes[seat].drew)
+        return super().as_dealt(replace(deal, hands=hands, stock=stock), seats, size)
+
+    def dealt_while_out(self, seat: int) -> Fault:
+        """The slip is more likely on the row where they went out."""
+        if (deal := self.left_unsaid.get(seat)) is None:
+            return super().dealt_while_out(seat)
+        name = self.names[seat]
+        reason = (
+            f"{name} is out after this deal, but has a card on line {self.notes[seat].line}; "
+            "if they bought back in, add 'reenter' (köper) to their moves here"
+        )
+        line = self.line_of(deal, name)
+        return Fault(code="player_is_out", reason=reason, line=line, deal=deal, player=name, field="moves")
+
+    def check_deal_given(self) -> None:
+        given = self.record.deals[self.number - 1]
+        column = "shown" if given.shown else "card"
+        faults = [
+            self.fault("missing_card", f"{name} is in this deal and has no {column!r}; write ? if nobody saw it", name)
+            for seat, name in enumerate(self.names)
+            if seat in self.deal.hands and seat not in given.hands
+        ]
+        if faults and self.match.state.ending != "redeal":
+            raise RecordError(*faults)
+
+    def choice(self, turn: Turn, noted: deque[Choice]) -> Choice:
+        if noted and (noted[0] in REENTRY) == (turn.legal == REENTRY):
+            self.left_unsaid.pop(turn.seat, None)
+            return noted.popleft()
+        if LEAVE in turn.legal:
+            self.left_unsaid[turn.seat] = self.number
+            return LEAVE
+        if STAND in turn.legal:
+            return STAND
+        name = self.names[turn.seat]
+        raise self.error("missing_move", f"{name} must answer the proposal: {' or '.join(turn.legal)}", name)
+
+    def why_no_turn(self, seat: int, move: Choice) -> str:
+        state = self.match.state
+        if move in REENTRY:
+            return "the game is over" if self.match.finished else "no offer of re-entry is open to them after this deal"
+        if seat not in state.order:
+            return "they are out"
+        if any(made.seat == seat and made.choice not in REENTRY for made in self.deal.moves):
+            return "they have had their turn"
+        return "they were struck before their turn" if seat in state.struck else "the deal ended before their turn"
+
+    def check_stock(self, events: Sequence[Event]) -> None:
+        drawers = {event.seat for event in events if isinstance(event, Met | Swapped) and event.drawn}
+        others = [self.names[seat] for seat, note in self.notes.items() if note.drew and seat not in drawers]
+        for name in others:
+            self.faults.append(self.fault("wrong_drawer", f"{name} does not draw from the stock in this deal", name))
+        if not others:
+            super().check_stock(events)
+
+    def check_ending(self, events: Sequence[Event]) -> None:
+        super().check_ending(events)
+        state = self.match.state
+        for seat, note in self.notes.items():
+            name, card = self.names[seat], state.card_of(seat) if seat in state.held else None
+            if note.card and any(note.shown) and card and (card,) != note.shown:
+                reason = f"{name} is said to show {a_card(note.shown[0])}, but the moves give {a_card(card)}"
+                self.faults.append(self.fault("wrong_shown", reason, name))

@@ -1,0 +1,101 @@
+"""What a sheet says of a game as a whole, and the faults found in its rows."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import structs
+
+from games.common.text import is_printable, quoted
+from games.records import limits, spellings
+from games.records.date_spellings import DateError
+from games.records.faults import Fault, RecordError
+from games.records.parsing import parse_record
+from games.records.reading import Reading
+from games.records.record import LONGEST_NAME, Record
+from games.records.scoresheets.rows import Row
+from games.rules.refusals import TableSizeError
+
+_CURRENCY = re.compile(r" ?(?:kr\.?|sek|:-)$")
+_NEGATIVE = re.compile(r"[-\u2212\u2013] ?(.+)|(.+)-|\((.+)\)")
+_IN_THOUSANDS = re.compile(r"[0-9]{1,3}(?: [0-9]{3})+(?:[.,]00?)?")
+# Is 1,000 a thousand or one?
+_EITHER_WAY = re.compile(r"[0-9]+[.,][0-9]{3}")
+_WHOLE = re.compile(r"[0-9]{1,15}")
+
+
+def amount_in(cell: str) -> int | None:
+    """A whole sum of money, as a spreadsheet may show one."""
+    text = _CURRENCY.sub("", cell.lower())
+    if negative := _NEGATIVE.fullmatch(text):
+        text = next(filter(None, negative.groups()))
+    text = text.removeprefix("+").strip()
+    digits = spellings.folded(text.replace(" ", "") if _IN_THOUSANDS.fullmatch(text) else text)
+    if _EITHER_WAY.fullmatch(text) or not _WHOLE.fullmatch(digits):
+        return None
+    return -int(digits) if negative else int(digits)
+
+
+class GameParser:
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self.faults: list[Fault] = []
+
+    def fault(self, row: Row, code: str, column: str | None, reason: str) -> None:
+        player = row.player[:LONGEST_NAME] if row.player and is_printable(row.player) else None
+        fault = Fault(code=code, reason=reason, line=row.line, deal=row.deal_number, player=player, field=column)
+        self.faults.append(fault)
+        if len(self.faults) >= limits.FAULTS_IN_A_RECORD:
+            raise RecordError(*self.faults)
+
+    def opening(self, rows: Sequence[Row], *, how_seated: str, **fields: Any) -> Record | None:
+        """The record that has these `fields` beside the heading of the rows, or None after a fault."""
+        first = rows[0]
+        data = {
+            "title": first.game,
+            "id": next((row.id for row in rows if row.id), ""),
+            "played_at": self.date(first),
+            "variant": first.variant,
+            "rules": self.options(first),
+        }
+        try:
+            return parse_record(data | fields, self.reading)
+        except RecordError as error:
+            for fault in error.faults:
+                hint = f"; {how_seated}" if fault.code == TableSizeError.code else ""
+                self.faults.append(structs.replace(fault, line=first.line, reason=fault.reason + hint))
+            return None
+
+    def options(self, row: Row) -> dict[str, int]:
+        if not row.stake:
+            return {}
+        if (stake := amount_in(row.stake)) and 1 <= stake <= limits.LARGEST_STAKE:
+            return {"stake": stake}
+        self.reading.warn_of_sheet(
+            f"The stake {quoted(row.stake)} is no whole number from 1 to {limits.LARGEST_STAKE:,}, and is not read."
+        )
+        return {}
+
+    def date(self, row: Row) -> str:
+        try:
+            return row.date and self.reading.date(row.date)
+        except DateError as error:
+            self.fault(row, error.code, "date", str(error))
+            return ""
+
+    def check_row(self, row: Row, above: Row) -> None:
+        """A game may run past midnight, and keeps the date on which it began."""
+        if row.date != above.date:
+            self.date(row)
+        if row.variant != above.variant and self.variant(row) != self.variant(above):
+            self.fault(row, "invalid", "variant", f"the variant changes to {quoted(row.variant)} within a game")
+        if row.stake != above.stake and self.options(row) != self.options(above):
+            self.reading.warn_of_sheet(f"The stake on line {row.line} is not read: a game keeps that of its first row.")
+        if row.fault:
+            self.fault(row, row.fault[0], None, row.fault[1])
+        elif not row.player:
+            self.fault(row, "required", "player", "the row names no player")
+
+    def variant(self, row: Row) -> str:
+        found = self.reading.find_variant(row.variant or "classic")
+        return found.slug if found else spellings.folded(row.variant)

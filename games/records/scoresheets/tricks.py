@@ -1,0 +1,47 @@
+"""A scoresheet of a game of tricks: each row has a hand, and then its bids and the cards that it played, in order."""
+
+from collections import Counter, deque
+from collections.abc import Sequence
+from dataclasses import replace
+
+from games.records.record import RecordedDeal
+from games.records.scoresheets.parsing import Note
+from games.records.scoresheets.replaying import SheetReplayer
+from games.rules.cards import Hand
+from games.rules.five_card.events import Bid
+from games.rules.five_card.options import FiveCardRules
+from games.rules.moves import Choice, Turn
+
+
+class TrickSheetReplayer(SheetReplayer):
+    def as_dealt(self, deal: RecordedDeal, seats: Sequence[int], size: int) -> RecordedDeal:
+        hands: dict[int, Hand] = {}
+        drawn: dict[int, Hand] = {}
+        for seat, note in self.notes.items():
+            if seat in seats or note.card or note.moves:
+                hands[seat], drawn[seat] = self.cards_of(note, size)
+        stock = tuple(card for seat in seats for card in drawn.get(seat, ()))
+        return super().as_dealt(replace(deal, hands=hands, stock=stock), seats, size)
+
+    def cards_of(self, note: Note, size: int) -> tuple[Hand, Hand]:
+        """The hand as dealt and any further cards. What the cards played give away may be left out."""
+        hand, played = () if note.card == (None,) else note.card, note.played_cards
+        if not isinstance(self.record.rules, FiveCardRules):
+            return hand or (played + (None,) * (size - len(played))), note.drew
+        if not hand:
+            return () if played else (None,) * size, note.drew
+        if note.drew:
+            return hand, note.drew
+        return hand[:size], hand[size:] or tuple((Counter(played) - Counter(hand)).elements())
+
+    def choice(self, turn: Turn, noted: deque[Choice]) -> Choice | None:
+        if not turn.cards:
+            if noted and isinstance(noted[0], Bid):
+                return noted.popleft()
+            return Bid.KNOCK if noted or self.notes[turn.seat].drew else Bid.FOLD
+        if noted:
+            return noted.popleft()
+        return turn.legal[0] if len(self.match.state.hands[turn.seat]) == 1 else None
+
+    def why_no_turn(self, seat: int, move: Choice) -> str:
+        return "they are out" if seat not in self.match.state.order else "the deal was over for them"

@@ -1,0 +1,61 @@
+"""Putting a list of players right: merging two who are one person, and removing one who never played."""
+
+from django.contrib.auth.models import User
+from django.db.models import ProtectedError
+
+from games.accounts import permissions
+from games.catalog import aliases
+from games.catalog.players import changing_people_of, hold
+from games.common.errors import ConflictError, InvalidError
+from games.history import tallies
+from games.models import Elimination, Player, RevisionSeat, Seat, Swap, Table
+
+
+def merge(player: Player, *, into: Player, by: User) -> Player:
+    """All that the player has done becomes the other's, and its name and slug become aliases."""
+    permissions.check_may_change_player(by, player)
+    permissions.check_may_change_player(by, into)
+    if player == into:
+        raise InvalidError("These are the same player.", code="same_player", field="into")
+    if player.owner_id != into.owner_id or {player.kind, into.kind} != {Player.Kind.PERSON}:
+        raise InvalidError("Only two people with the same owner can be merged.", code="invalid", field="into")
+    with changing_people_of(player.owner or by):
+        held = hold([player, into])
+        player, into = held[player.pk], held[into.pk]
+        own_tables = Table.objects.filter(seats__player=player)
+        if shared := own_tables.filter(pk__in=into.seats.values("table_id")).order_by("pk").first():
+            reason = f"{player.name} and {into.name} both sat at table {shared.pk}, so they are not one person."
+            raise ConflictError(reason, code="sat_together", field="into")
+        if live := own_tables.live().first():
+            reason = f"{player.name} is at table {live.pk}, which has not ended. Merge them afterwards."
+            raise ConflictError(reason, code="still_playing")
+        Table.objects.filter(winner=player).update(winner=into)
+        for model in (Seat, Swap, Elimination, RevisionSeat):
+            model._default_manager.filter(player=player).update(player=into)
+        if into.anonymous:
+            player.aliases.all().delete()
+        player.aliases.update(player=into)
+        player_id = player.pk
+        _delete(player)
+        aliases.add(into, name=player.name, name_key=player.name_key, slug=player.slug)
+        tallies.move(player_id, into=into.pk)
+    return into
+
+
+def remove_player(player: Player, *, by: User) -> None:
+    permissions.check_may_change_player(by, player)
+    with changing_people_of(player.owner or by):
+        player = hold([player])[player.pk]
+        if table_id := player.seats.values_list("table_id", flat=True).first():
+            reason = f"{player.name} has games, such as table {table_id}. Merge them, or make them anonymous."
+            raise ConflictError(reason, code="player_in_use")
+        RevisionSeat.objects.filter(player=player).update(removed_name=player.name)
+        tallies.forget(player.pk)
+        _delete(player)
+
+
+def _delete(player: Player) -> None:
+    try:
+        player.delete()
+    except ProtectedError:
+        raise ConflictError(f"{player.name} has been entered in a tournament.", code="player_in_use") from None

@@ -1,0 +1,215 @@
+"""Deciding what each record of a file is: new, stored already, or a correction. It writes nothing.
+
+A record with an id is the importer's game of that id. One without is the game with the same content, or else the one
+that it resembles. A stored game is changed only on request, and only if it was imported.
+"""
+
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from django.contrib.auth.models import User
+
+from games.history import codec
+from games.models import Table
+from games.records.faults import Fault
+from games.rules.match import opening, rules_of
+from games.transfer import stored
+from games.transfer.contents import Incoming
+from games.transfer.likeness import Sketch, likeness, paired_seats
+from games.transfer.roster import Roster
+from games.transfer.stored import Candidates, Known, Stored
+
+Outcome = Literal["created", "replaced", "duplicate"]
+
+# What an import makes up for a record that has none.
+_MADE_UP_ID = re.compile(r"[0-9a-f]{32}")
+
+
+class Decision(NamedTuple):
+    outcome: Outcome
+    # The stored table that it is, or for `created` that it resembles.
+    table_id: int | None = None
+    # Whether that table was found by resemblance, so that it could be another game.
+    is_a_guess: bool = False
+    # The earlier record of the file that it repeats.
+    repeats: int | None = None
+    # For `created`, whether a later `replace` should take it for a correction. For `replaced`, the copy so made.
+    may_correct: bool = False
+    needless_copy: int | None = None
+    # By seat, the anonymous players whom its names stand for.
+    anonymous: Mapping[int, int] = {}
+
+
+@dataclass
+class Planner:
+    owner: User
+    roster: Roster
+    warn: Callable[[str], None]
+    # The ids and hashes of all the file's records.
+    in_file: Collection[str]
+    replace: bool
+    # By record number: whether it corrects the table that it resembles.
+    answers: Mapping[int, bool]
+    will_ask: bool
+    faults: list[Fault] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._candidates = Candidates(self.owner)
+        self._has_anonymous = self.owner.players.filter(anonymous=True).exists()
+        self._first_with: dict[str, tuple[int, str]] = {}
+        self._claimed: set[int] = set()
+
+    def decide(self, chunk: Sequence[Incoming]) -> list[Decision]:
+        known = Known(self.owner, chunk)
+        tables = [known.table_of(record) for record in chunk]
+        self._candidates.prepare_for(record for record, table in zip(chunk, tables, strict=True) if table is None)
+        to_read = [
+            table
+            for record, table in zip(chunk, tables, strict=True)
+            if table and (self._has_anonymous or table.content_hash != record.content.hash)
+        ]
+        read = {each.table.pk: each for each in stored.read(to_read)}
+        return [
+            self._decide(record, table, read.get(table.pk) if table else None)
+            for record, table in zip(chunk, tables, strict=True)
+        ]
+
+    def _decide(self, record: Incoming, table: Table | None, old: Stored | None) -> Decision:
+        content = record.content
+        first, its_hash = self._first_with.setdefault(content.heading.id or content.hash, (record.number, content.hash))
+        if first != record.number:
+            if its_hash != content.hash:
+                self._fault_of_two(record)
+            return Decision("duplicate", repeats=first)
+        self._check_players_differ(record)
+        if table is None:
+            return self._by_resemblance(record)
+        if old and table.content_hash != content.hash and not self._is_same(record, old):
+            return self._changed(record, old)
+        self._claimed.add(table.pk)
+        if table.may_correct and (original := self._original_of(table)) and self._corrects(record, is_sure=True):
+            self._claimed.add(original.table.pk)
+            self.warn(
+                f"{record} corrects table {original.table.pk}, and its second copy, table {table.pk}, is removed."
+            )
+            return self._about(record, original, "replaced")._replace(is_a_guess=True, needless_copy=table.pk)
+        return self._about(record, old, "duplicate") if old else Decision("duplicate", table.pk)
+
+    def _changed(self, record: Incoming, old: Stored) -> Decision:
+        table, given_id = old.table, record.content.heading.id
+        if table.origin != Table.Origin.IMPORT:
+            reason = f"the id {given_id!r} is that of table {table.pk}, which was played here; give this game another"
+            self._fault(record, "id_in_use", reason)
+        elif not given_id and (table.content_hash in self.in_file or table.pk in self._claimed):
+            # The file has both what the table said and what it says now, so they are two games after all.
+            return self._about(record, old, "created")._replace(table_id=None)
+        elif table.pk in self._claimed:
+            self._fault_of_two(record)
+        elif given_id and not self.replace:
+            reason = f"the id {given_id!r} is stored with other content; ask for `replace` to replace it"
+            self._fault(record, "changed_record", reason)
+        elif not given_id and not self._corrects(record, is_sure=True):
+            if self.answers.get(record.number) is False:
+                return self._about(record, old, "created")._replace(is_a_guess=True)
+            self.warn(f"{record} is what table {table.pk} said before a correction. With `replace` it says so again.")
+            return self._about(record, old, "duplicate")
+        self._claimed.add(table.pk)
+        return self._about(record, old, "replaced")._replace(is_a_guess=not given_id)
+
+    def _by_resemblance(self, record: Incoming) -> Decision:
+        new = self._sketch(record)
+        found = [
+            (alike, old.table.pk, old)
+            for old in self._candidates.like(new)
+            if (alike := likeness(new, old.sketch)) and self._is_free(old.table, record)
+        ]
+        if not found:
+            return Decision("created")
+        (is_sure, _), _, old = max(found, key=lambda each: each[:2])
+        self._claimed.add(old.table.pk)
+        if not record.content.heading.id and self._is_same(record, old):
+            return self._about(record, old, "duplicate")
+        if self._corrects(record, is_sure=is_sure):
+            return self._about(record, old, "replaced")._replace(is_a_guess=True)
+        is_open = record.number not in self.answers
+        if is_open and not self.will_ask:
+            how = "send it again with `replace`"
+            if not is_sure:
+                how = f"remove the new table, and send it with `replace` and the game id {old.table.record_id}"
+            self.warn(
+                f"{record} resembles table {old.table.pk}, and is taken as another game. If it is a correction, {how}."
+            )
+        return self._about(record, old, "created")._replace(is_a_guess=True, may_correct=is_open and is_sure)
+
+    def _corrects(self, record: Incoming, *, is_sure: bool) -> bool:
+        return self.answers.get(record.number, self.replace and is_sure)
+
+    def _is_free(self, table: Table, record: Incoming) -> bool:
+        """No other record of the file is that table. Two ids that somebody chose are two games."""
+        if record.content.heading.id and not _MADE_UP_ID.fullmatch(table.record_id):
+            return False
+        keys = {table.record_id, table.exported_id, table.content_hash} - {"", record.content.hash}
+        return table.pk not in self._claimed and not any(key in self.in_file for key in keys)
+
+    def _original_of(self, copy: Table) -> Stored | None:
+        table = Table.objects.filter(pk=copy.may_correct or 0, owner=self.owner).first()
+        if table is None or table.pk in self._claimed or table.content_hash in self.in_file:
+            return None
+        return None if table.record_id in self.in_file else stored.read([table])[0]
+
+    def _sketch(self, record: Incoming) -> Sketch:
+        heading, players = record.content.heading, list(map(self.roster.known, record.names))
+        return Sketch(heading.title, heading.played_at, players, codec.decode(record.content.events))
+
+    def _is_same(self, record: Incoming, old: Stored) -> bool:
+        """Whether it says what the table does, though a player may have another name by now."""
+        table, heading, new = old.table, record.content.heading, self._sketch(record)
+        ours, theirs = new.events, old.sketch.events
+        if table.origin != Table.Origin.IMPORT:
+            # An export may have been made before the game began or ended.
+            return heading.title == table.title and (not new.deals or list(ours[1:]) == list(theirs[1 : len(ours)]))
+        texts = ("title", "source", "notes", "played_at")
+        return (
+            ours[1:] == theirs[1:]
+            and rules_of(opening(ours)) == rules_of(opening(theirs))
+            and all(getattr(heading, name) == getattr(table, name) for name in texts)
+            and record.content.unplayed == (table.unplayed or "")
+            and all(
+                player == other or (player is None and other is not None and other.anonymous)
+                for player, other in zip(new.players, old.sketch.players, strict=True)
+            )
+        )
+
+    def _about(self, record: Incoming, old: Stored, outcome: Outcome) -> Decision:
+        """The decision, with the seats at which the record still has the name of somebody who was made anonymous."""
+        new, anonymous = list(map(self.roster.known, record.names)), {}
+        pairs = paired_seats(new, old.sketch.players)
+        if any(player and player in old.sketch.players for player in new) or outcome == "duplicate":
+            for seat, other in pairs.items():
+                was, now, name = old.sketch.players[other], new[seat], record.names[seat]
+                # Somebody who was known when the game was stored had another name than they.
+                if was and was.anonymous and name and now != was and (not now or now.created_at > old.table.created_at):
+                    anonymous[seat] = was.pk
+                    if now is None:
+                        self.roster.take_as(name, was)
+                    if outcome != "duplicate":
+                        self.warn(f"{record} keeps {was.name!r} in seat {seat}, as table {old.table.pk} has it.")
+        return Decision(outcome, old.table.pk, anonymous=anonymous)
+
+    def _check_players_differ(self, record: Incoming) -> None:
+        seen: dict[int, str | None] = {}
+        for name in record.names:
+            if (player := self.roster.known(name)) and seen.setdefault(player.pk, name) != name:
+                reason = (
+                    f"{seen[player.pk]!r} and {name!r} are both the player {player.slug}, who can have only one seat"
+                )
+                self._fault(record, "duplicate_player", reason)
+
+    def _fault_of_two(self, record: Incoming) -> None:
+        reason = f"another record in this file has the id {record.content.heading.id!r}, and differs"
+        self._fault(record, "duplicate_id", reason)
+
+    def _fault(self, record: Incoming, code: str, reason: str) -> None:
+        self.faults.append(Fault(code=code, reason=reason, record=record.number, line=record.line))

@@ -1,0 +1,94 @@
+"""An importer's stored games, as far as a file needs to be held against them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+
+from games.common import times
+from games.history import log
+from games.history.rereading import CHUNK
+from games.models import Player, Revision, Seat, Table
+from games.transfer.contents import Incoming
+from games.transfer.likeness import Sketch
+
+# Of the tables that a game with no id is compared with: the latest of any date, and the latest of its own.
+LATEST = 300
+OF_ITS_DATE = 1000
+
+
+class Stored(NamedTuple):
+    table: Table
+    sketch: Sketch
+
+
+class Known:
+    """The importer's tables that these records name, by id or by content."""
+
+    def __init__(self, owner: User, chunk: Sequence[Incoming]) -> None:
+        hashes = [each.content.hash for each in chunk if not each.content.heading.id]
+        ids = [each.content.heading.id for each in chunk if each.content.heading.id]
+        own = Table.objects.filter(owner=owner).order_by("-pk")
+        self._by_id = {table.exported_id: table for table in own.filter(exported_id__in=ids, exported_id__gt="")}
+        self._by_id |= {table.record_id: table for table in own.filter(record_id__in=ids)}
+        earlier = Revision.objects.filter(content_hash__in=hashes, table__owner=owner).select_related("table")
+        self._by_hash = {revision.content_hash: revision.table for revision in earlier}
+        imported = own.filter(content_hash__in=hashes, origin=Table.Origin.IMPORT)
+        self._by_hash |= {table.content_hash: table for table in imported}
+
+    def table_of(self, record: Incoming) -> Table | None:
+        content = record.content
+        return self._by_id.get(content.heading.id) if content.heading.id else self._by_hash.get(content.hash)
+
+
+class Candidates:
+    """The imports that a game could be a changed copy of. They are read as they are needed, once each."""
+
+    def __init__(self, owner: User) -> None:
+        self._imports = Table.objects.filter(owner=owner, origin=Table.Origin.IMPORT).order_by("-pk")
+        self._read: set[int] = set()
+        self._dates: set[str] = set()
+        self._by_heading: defaultdict[tuple[str, str], list[Stored]] = defaultdict(list)
+        self._by_cards: defaultdict[object, list[Stored]] = defaultdict(list)
+
+    def prepare_for(self, records: Iterable[Incoming]) -> None:
+        dates = {record.content.heading.played_at for record in records}
+        if dates and not self._dates:
+            self._add(self._imports[:LATEST])
+            self._add(self._imports.filter(played_from=None)[:OF_ITS_DATE])
+            self._dates.add("")
+        if new := dates - self._dates:
+            self._add(self._imports.filter(played_from__in=list(map(times.start_of, new)))[:OF_ITS_DATE])
+            self._dates |= new
+
+    def like(self, new: Sketch) -> Iterable[Stored]:
+        headings = {(title, date) for title in (new.title.casefold(), "") for date in (new.played_at, "")}
+        for heading in headings:
+            yield from self._by_heading.get(heading, ())
+        yield from self._by_cards.get(new.all_cards, ())[-1:] if new.deals else ()
+
+    def _add(self, tables: QuerySet[Table]) -> None:
+        new = [table for table in tables if table.pk not in self._read]
+        self._read.update(table.pk for table in new)
+        for each in read(new):
+            self._by_heading[each.sketch.title.casefold(), each.sketch.played_at].append(each)
+            self._by_cards[each.sketch.all_cards].append(each)
+
+
+def read(tables: Sequence[Table]) -> list[Stored]:
+    found = []
+    for start in range(0, len(tables), CHUNK):
+        chunk = tables[start : start + CHUNK]
+        ids = [table.pk for table in chunk]
+        logs, players = log.read_many(ids), players_at(ids)
+        found += [Stored(each, Sketch(each.title, each.played_at, players[each.pk], logs[each.pk])) for each in chunk]
+    return found
+
+
+def players_at(table_ids: Collection[int]) -> dict[int, list[Player | None]]:
+    players: dict[int, list[Player | None]] = {table_id: [] for table_id in table_ids}
+    for seat in Seat.objects.filter(table__in=table_ids).select_related("player").order_by("table_id", "number"):
+        players[seat.table_id].append(seat.player)
+    return players

@@ -1,0 +1,54 @@
+"""Merging and removing a player, from their page."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from games.accounts import permissions
+from games.accounts.users import caller
+from games.api.players import player_or_404
+from games.models import Player
+from games.transfer import merging
+from games.web.forms import Form, NameChoiceField
+
+
+class MergeForm(Form):
+    into = NameChoiceField(None, label="is the same person as", to_field_name="slug", empty_label="Choose…")
+
+    def __init__(self, *args: Any, player: Player, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        others = Player.objects.filter(owner=player.owner_id, kind=Player.Kind.PERSON).exclude(pk=player.pk)
+        field: forms.ModelChoiceField[Player] = self.fields["into"]  # type: ignore[assignment]
+        field.queryset, field.label = others.order_by("name_key"), f"{player.name} is the same person as"
+
+
+@require_POST
+@login_required
+def merge(request: HttpRequest, slug: str) -> HttpResponse:
+    player = player_or_404(slug)
+    permissions.check_may_change_player(request.user, player)
+    if player.slug != slug:  # The form was sent twice.
+        return redirect("player", player.slug)
+    form = MergeForm(request.POST, player=player)
+    if form.is_valid():
+        with form.showing_refusals():
+            into = merging.merge(player, into=form.cleaned_data["into"], by=caller(request))
+            messages.success(request, f"The games of {player.name} now count for {into.name}.")
+            return redirect("player", into.slug)
+    for reasons in form.errors.values():
+        messages.error(request, str(reasons[0]))
+    return redirect("player", slug)
+
+
+@require_POST
+@login_required
+def remove(request: HttpRequest, slug: str) -> HttpResponse:
+    player = get_object_or_404(Player, slug=slug)
+    merging.remove_player(player, by=caller(request))
+    messages.success(request, f"{player.name} is removed.")
+    return redirect("account")
