@@ -99,6 +99,15 @@ def read_date(text: str, order: DateOrder | None = None) -> str:
     return day
 
 
+def is_a_date(text: str) -> bool:
+    """Whether it is meant as one, even if it can be read in two ways."""
+    try:
+        read_date(text)
+    except DateError as error:
+        return isinstance(error, AmbiguousDateError)
+    return True
+
+
 def is_iso(text: str) -> bool:
     with suppress(ValueError):
         times.start_of(text)

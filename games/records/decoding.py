@@ -36,6 +36,7 @@ _MOST_WORDS = 200
 _WORDS_SHOWN = 10
 # Beside ASCII, what a Swedish sheet is expected to have. With any other letter the encoding is in doubt.
 _USUAL = frozenset("åäöéüÅÄÖÉÜ\u00a0\u2013\u2014\u2019\u201c\u201d")
+_QUOTE_WITHIN = re.compile(r"\w[\u201c\u201d]\w")
 _OTHER_SWEDISH = {"mac-roman": "Mac Roman", "cp850": "code page 850"}
 
 
@@ -100,7 +101,7 @@ def _eight_bit_words(file: BinaryIO) -> list[bytes]:
 
 
 def _is_usual(word: str) -> bool:
-    return all(letter.isascii() or letter in _USUAL for letter in word)
+    return all(letter.isascii() or letter in _USUAL for letter in word) and not _QUOTE_WITHIN.search(word)
 
 
 @contextmanager

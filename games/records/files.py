@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from typing import BinaryIO, NamedTuple
 
 from msgspec import structs
@@ -43,6 +43,7 @@ class _Found(NamedTuple):
     # As they are written.
     dates: Iterable[str]
     worksheet: str = ""
+    is_a_sheet_of_deals: bool = False
 
 
 def replay_file(file: BinaryIO, reading: Reading | None = None) -> Iterator[Entry]:
@@ -51,7 +52,8 @@ def replay_file(file: BinaryIO, reading: Reading | None = None) -> Iterator[Entr
     A fault of the file itself, after which no more can be read, comes as a last entry.
     """
     number, reading = 0, reading or Reading()
-    reading.dates_in_file = partial(_dates_in, file, reading)
+    reading.dates_in_file = lambda: (date for found in _once_more(file, reading) for date in found.dates)
+    reading.has_deals = cache(lambda: sum(found.is_a_sheet_of_deals for found in _once_more(file, reading)) > 0)
     try:
         for number, found in enumerate(_records(file, reading), 1):
             yield _entry(number, found)
@@ -62,13 +64,12 @@ def replay_file(file: BinaryIO, reading: Reading | None = None) -> Iterator[Entr
             yield Entry(1, None, None, (Fault(code="empty_file", reason="the file holds no record"),))
 
 
-def _dates_in(file: BinaryIO, reading: Reading) -> Iterator[str]:
+def _once_more(file: BinaryIO, reading: Reading) -> Iterator[_Found]:
     """A second pass over the file, which leaves it where the first had got to."""
     position = file.tell()
     try:
         with suppress(RecordError):
-            for found in _records(file, Reading(encoding=reading.encoding)):
-                yield from found.dates
+            yield from _records(file, Reading(encoding=reading.encoding))
     finally:
         file.seek(position)
 
@@ -125,7 +126,10 @@ def _workbook(file: BinaryIO, reading: Reading) -> Iterator[_Found]:
 
 def _scoresheet(lines: Iterable[Line], reading: Reading) -> Iterator[_Found]:
     for rows in games_in(rows_in(lines, reading), reading):
-        yield _Found(rows[0].line, partial(replay_sheet, rows, reading), {row.date for row in rows}, reading.worksheet)
+        first, dates = rows[0], {row.date for row in rows}
+        yield _Found(
+            first.line, partial(replay_sheet, rows, reading), dates, reading.worksheet, not first.is_of_results
+        )
 
 
 def _replay_json(data: object, reading: Reading) -> Replay:

@@ -36,7 +36,8 @@ class Reading:
     date_order: DateOrder | None = None
     encoding: str | None = None
 
-    # The file's reader sets these two as it goes.
+    # The file's reader sets these three as it goes.
+    has_deals: Callable[[], bool] = bool
     dates_in_file: Callable[[], Iterable[str]] = tuple
     worksheet: str = ""
     # Whether a date was refused that `date_order` would have settled.

@@ -28,7 +28,7 @@ COLUMNS = {
 }
 # These are taken only if no column has one of the names above, since a scorer's own column may be called so.
 _PLAIN_ENOUGH = {
-    "game": ("game name", "game title", "title", "titel", "parti"),
+    "game": ("game name", "game title"),
     "game id": ("gameid", "spelid"),
     "date": ("date played", "played on", "played at", "game date", "speldatum", "speldag"),
     "variant": ("spelvariant", "game variant", "rule variant", "rules variant", "regelvariant"),
@@ -62,11 +62,22 @@ class Header(NamedTuple):
     def is_of_results(self) -> bool:
         return "deal" not in self.columns
 
+    @property
+    def tells_of_games(self) -> bool:
+        """Whether it is more than a list of members, a league table or a cash book would have."""
+        named = self.columns.keys()
+        return not self.is_of_results or not named.isdisjoint(["game", "game id"]) or {"date", "place"} <= named
+
+    def is_guessed(self, column: str) -> bool:
+        return column in self.columns and _BY_NAME.get(_heading(self.cells[self.columns[column]])) != column
+
 
 def column_called(cell: str) -> str | None:
     heading = _heading(cell)
     bare = _ASIDE.sub("", heading)
-    return _BY_NAME.get(bare) or _BY_PLAIN_NAME.get(bare)
+    column = _BY_NAME.get(bare) or _BY_PLAIN_NAME.get(bare)
+    # Any cell passes for a mark, so `Out (total)` would be misread.
+    return None if column == "out" and bare != heading else column
 
 
 def is_header(cells: Sequence[str]) -> bool:

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
-from games.common.text import quoted
 from games.records import limits
 from games.records.faults import refusal
 from games.records.reading import Reading
-from games.records.scoresheets.results import place_in
+from games.records.scoresheets.rankings import results_in
 from games.records.scoresheets.rows import Row
 from games.rules.state import MOST_SEATS
 
@@ -18,7 +17,7 @@ def games_in(rows: Iterable[Row], reading: Reading) -> Iterator[list[Row]]:
     """The rows of each game in turn."""
     for run in _runs(rows):
         if run[0].is_of_results:
-            yield from _results_in(_with_a_result(run, reading))
+            yield from results_in(run, reading)
         else:
             yield from filter(None, (_as_far_as_played(game, reading) for game in _games_of_deals(run, reading)))
 
@@ -79,47 +78,6 @@ def _as_far_as_played(game: list[Row], reading: Reading) -> list[Row]:
     if unplayed := [row for row in game if (row.deal_number or 0) > last]:
         reading.warn_of_sheet(f"{_lines(unplayed)}: a deal with no cards or moves is not read.")
     return [row for row in game if (row.deal_number or 0) <= last]
-
-
-def _with_a_result(run: list[Row], reading: Reading) -> list[Row]:
-    """A club's list may have a row for every member, also for those who were not there."""
-    has_places = any(row.place for row in run)
-
-    def has_a_result(row: Row) -> bool:
-        return bool(row.fault or row.place or (row.net and not (has_places and row.net == "0")))
-
-    for row in run:
-        if not has_a_result(row):
-            reading.warn_of_sheet(f"Line {row.line} gives {quoted(row.player)} no place, and is not read.")
-    return list(filter(has_a_result, run))
-
-
-def _results_in(run: list[Row]) -> Iterator[list[Row]]:
-    """Games with one name and date are told apart by their places, or else by a player who comes again."""
-    by_places, start = [], 0
-    while start < len(run) and (size := _longest_ranking(run[start : start + MOST_SEATS])):
-        by_places.append(run[start : start + size])
-        start += size
-    if start == len(run):
-        yield from by_places
-        return
-    game: dict[str, Row] = {}
-    for name, row in zip(_names(run), run, strict=True):
-        if name in game:
-            yield list(game.values())
-            game = {}
-        game[name] = row
-    yield list(game.values())
-
-
-def _longest_ranking(rows: Sequence[Row]) -> int:
-    """How many of the first rows are different players, each placed just behind those who did better."""
-    names, places = _names(rows), [place_in(row.place) or 0 for row in rows]
-    for size in range(len(rows), 1, -1):
-        ranked = sorted(places[:size])
-        if len(set(names[:size])) == size and all(place == ranked.index(place) + 1 for place in ranked):
-            return size
-    return 0
 
 
 def _names(rows: Sequence[Row]) -> list[str]:

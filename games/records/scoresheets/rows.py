@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from games.common.text import quoted, tidy_name
 from games.records import limits, spellings
+from games.records.date_spellings import is_a_date
 from games.records.faults import refusal
 from games.records.reading import Reading
 from games.records.scoresheets.columns import column_called, is_header, read_header
@@ -24,6 +25,7 @@ _LEFTOVER = re.compile(
     r"|(?:1899-12-3.|1900-01-00).*|0?0:00(?::00)?",
     re.IGNORECASE,
 )
+_NUMBER = re.compile(r"[-+\u2212]?[0-9]")
 _LONGEST_HEADING = 40
 
 
@@ -104,25 +106,38 @@ class _Reader:
         # What has been passed since the last row, for the next one.
         self.pending: dict[str, bool | str] = {}
         self.names: set[str] = set()
+        self.header_line = first.number
 
     def rows(self, lines: Iterable[Line]) -> Iterator[Row]:
         for line in lines:
             if not is_header(line.cells):
-                yield from self.row(line)
+                yield from self.row_of_a_game(line)
                 continue
             if joined := self.holds_a_row(line):
                 last_row, line = self.parted(line)  # noqa: PLW2901
-                yield from self.row(last_row)
+                yield from self.row_of_a_game(last_row)
             self.take_header(line, opens_a_sheet=joined)
+
+    def row_of_a_game(self, line: Line) -> Iterator[Row]:
+        """Beside deals, bare names and places are the scorer's own summary."""
+        if self.header.tells_of_games or not self.reading.has_deals():
+            yield from self.row(line)
+        else:
+            self.reading.warn_of_sheet(
+                f"The rows under the header on line {self.header_line} are taken for a summary, and are not read. "
+                "If they are results of games, give them a column 'game'."
+            )
 
     def holds_a_row(self, line: Line) -> bool:
         """Two files that are joined with no line break leave the last row of one and the next header on a line."""
-        player, *cards = (_cell(line, self.header.columns.get(column)) for column in ("player", "card", "shown"))
+        read = (_cell(line, self.header.columns.get(column)) for column in ("player", "place", "net", "card", "shown"))
+        player, place, net, *cards = read
         if not player or column_called(player) or player in self.header.cells:
             return False
         return (
             player.casefold() in self.names
             or any(folded(card) in spellings.CARDS for card in cards)
+            or any(_NUMBER.match(cell) for cell in (place, net))
             or len(line.cells) > len(self.header.cells) + 2
         )
 
@@ -138,7 +153,7 @@ class _Reader:
         raise refusal("joined_sheets", reason, line=line.number)
 
     def take_header(self, line: Line, *, opens_a_sheet: bool) -> None:
-        before, self.header = self.header, read_header(line.cells, line.number)
+        before, self.header, self.header_line = self.header, read_header(line.cells, line.number), line.number
         opens_a_sheet = opens_a_sheet or self.header.is_of_results != before.is_of_results
         self.above = {
             column: "" if opens_a_sheet or column not in self.header.columns else cell
@@ -156,6 +171,9 @@ class _Reader:
             if cell and cell not in _DITTO_MARKS and (is_row or not _is_leftover(cell)):
                 if column == "game id":
                     self.pending["id"] = cell
+                elif column == "date" and self.header.is_guessed(column) and not is_a_date(cell):
+                    heading, self.above[column] = self.header.cells[columns[column]], ""
+                    self.reading.warn_of_sheet(f"{quoted(cell)} under {quoted(heading)} is no date, and is not read.")
                 else:
                     self.above[column] = cell
                     self.pending |= {"is_numbered": True} if column == "deal" else {}

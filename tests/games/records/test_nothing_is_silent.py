@@ -353,3 +353,65 @@ def test_marks_carry_a_game_past_a_card_that_nobody_saw():
         whole["deals"][1:],
         whole["net"],
     )
+
+
+@pytest.mark.parametrize("order", [("game", "player", "place"), ("place", "net", "player")])
+def test_two_sheets_of_results_that_are_joined_with_no_line_break_are_both_read(order):
+    rows = [{"game": "A", "player": name, "place": place, "net": 2 - place} for place, name in enumerate(FOUR[:3], 1)]
+    sheet = as_csv([order, *([row[column] for column in order] for row in rows)])
+
+    assert [game["players"] for game in records(sheet.rstrip() + sheet)] == [FOUR[:3]] * 2
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [
+        [["Plats", "Spelare"], [1, "Åsa"], [2, "Bo"]],
+        [["Namn", "Plats"], ["Åsa", "Lund"]],
+        [["Spelare", "Netto"], ["Bo", 12.5]],
+    ],
+)
+def test_a_scorer_s_own_list_beside_the_deals_is_no_game(summary):
+    for file in (as_xlsx(Own=summary, Kille=cells(SHEET)), as_csv(summary) + SHEET, SHEET + as_csv(summary)):
+        assert records(file) == records(SHEET)
+        assert ["taken for a summary" in each for each in warnings(file)] == [True]
+
+
+@pytest.mark.parametrize(
+    ("column", "rows", "games", "warned"),
+    [
+        ("place", "A:1 B:2 C:3 D:4 E:1 F:2 G:2 H:3", ["ABCD", "EFGH"], None),
+        ("place", "A:2 B:1 C:3 D:2 E:1 F:3", ["ABC", "DEF"], None),
+        ("place", "A:1 B:1 C:2", ["ABC"], "several in first place"),
+        ("place", "A:1 B:2 A:2 C:1", ["AB", "AC"], "another game"),
+        ("net", "A:2 B:-1 C:-1 D:2 E:-1 F:-1", ["ABC", "DEF"], "another game"),
+        ("net", "A:2 B:1 C:-3 D:0", ["ABCD"], None),
+        ("net", "A:2 B:-1 C:-1 Summa:0", ["ABC"], "'Summa' no place"),
+        ("net", "A:2 B:-1 C:-1 A:0 B:0 C:0", ["ABC"], "only zeros"),
+    ],
+)
+def test_rows_of_results_are_grouped_right_or_with_a_warning(column, rows, games, warned):
+    sheet = as_csv([("player", column), *(each.split(":") for each in rows.split())])
+
+    assert ["".join(game["players"]) for game in records(sheet)] == games
+    assert [warned in each for each in warnings(sheet)] == ([True] if warned else [])
+
+
+@pytest.mark.parametrize(
+    ("heading", "texts"),
+    [("Speldag", "fredag"), ("Played at", "Klubben"), ("Ute (totalt)", "1 2 3"), ("Titel", "Dr Mr"), ("Parti", "S M")],
+)
+def test_a_scorer_s_own_column_that_looks_like_one_of_ours_is_only_named(heading, texts):
+    header, *rows = cells(ONE_DEAL)
+    sheet = as_csv([[*header, heading], *([*row, text] for row, text in zip(rows, texts.split() * 4, strict=False))])
+
+    assert records(sheet) == records(ONE_DEAL)
+    assert [heading in each for each in warnings(sheet)] == [True]
+
+
+def test_a_lone_letter_of_code_page_850_is_not_taken_for_a_quotation_mark():
+    assert records(ONE_DEAL.replace("Bo", "Björn").encode("cp850"))[0]["players"][1] == "Björn"
+
+
+def test_joined_results_that_hide_the_heading_of_the_players_are_refused_with_the_line():
+    assert [fault.line for fault in faults("player,place\nAda,1\nBo,2\nCia,3" * 2)][:1] == [4]

@@ -1,0 +1,101 @@
+"""Telling apart the games among rows of results that have one name and date."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+
+from games.common.text import quoted
+from games.records.reading import Reading
+from games.records.scoresheets.opening import amount_in
+from games.records.scoresheets.results import place_in
+from games.records.scoresheets.rows import Row
+from games.records.spellings import folded
+from games.rules.state import MOST_SEATS
+
+_FEWEST_AS_A_RULE = 3
+_TOTALS = frozenset(["summa", "s:a", "sum", "total", "totalt", "totals"])
+
+
+def results_in(run: Sequence[Row], reading: Reading) -> Iterator[list[Row]]:
+    """By their places, or else their nets, or else by a player who comes again. Where that is a guess, it warns."""
+    rows = _with_a_result(run, reading)
+    by_places = _split(rows, _is_a_ranking) or _split(rows, _is_a_ranking_with_no_gaps)
+    # Almost any rows can be cut to fit, if some of the pieces may be games between two.
+    if len({len(game) < _FEWEST_AS_A_RULE for game in by_places}) > 1 and len(_by_players(rows)) < len(by_places):
+        by_places = []
+    games = by_places or _split(rows, _is_settled) or _by_players(rows)
+    for game in games:
+        if not any(row.place or row.fault or amount_in(row.net) != 0 for row in game):
+            reading.warn_of_sheet(f"The game from line {game[0].line} has no places and only zeros, and is not read.")
+            continue
+        if game is not games[0] and (not by_places or len(game) < _FEWEST_AS_A_RULE):
+            reading.warn_of_sheet(f"Line {game[0].line} is taken to begin another game.")
+        if not by_places and _places(game).count(1) > 1:
+            reading.warn_of_sheet(f"The game from line {game[0].line} has several in first place. Is it two games?")
+        yield game
+
+
+def _with_a_result(run: Sequence[Row], reading: Reading) -> list[Row]:
+    """A club's list may have a row for every member, also for those who were not there, and a row of sums."""
+    has_places = any(row.place for row in run)
+
+    def has_a_result(row: Row) -> bool:
+        if row.fault or row.place:
+            return True
+        return bool(row.net) and not (has_places and row.net == "0") and folded(row.player).rstrip(":") not in _TOTALS
+
+    for row in run:
+        if not has_a_result(row):
+            reading.warn_of_sheet(f"Line {row.line} gives {quoted(row.player)} no place, and is not read.")
+    return list(filter(has_a_result, run))
+
+
+def _split(rows: list[Row], is_a_game: Callable[[Sequence[Row]], bool]) -> list[list[Row]]:
+    """All the rows as games of different players, the first as long as it can be. Empty if that cannot be done."""
+    # For each row from which the rest can be split, where its game ends.
+    ends = {len(rows): len(rows)}
+    for start in reversed(range(len(rows))):
+        for end in range(min(len(rows), start + MOST_SEATS), start + 1, -1):
+            if end in ends and _are_different_players(rows[start:end]) and is_a_game(rows[start:end]):
+                ends[start] = end
+                break
+    games, start = [], 0
+    while start in ends and start < len(rows):
+        games.append(rows[start : ends[start]])
+        start = ends[start]
+    return games
+
+
+def _are_different_players(rows: Sequence[Row]) -> bool:
+    return len({row.player.casefold() for row in rows}) == len(rows)
+
+
+def _places(rows: Sequence[Row]) -> list[int]:
+    return sorted(place_in(row.place) or 0 for row in rows)
+
+
+def _is_a_ranking(rows: Sequence[Row]) -> bool:
+    """As in 1, 2, 2, 4."""
+    places = _places(rows)
+    return all(place == places.index(place) + 1 for place in places)
+
+
+def _is_a_ranking_with_no_gaps(rows: Sequence[Row]) -> bool:
+    """As in 1, 2, 2, 3, which some write. With a shared first place any two games would pass for one."""
+    places = _places(rows)
+    in_step = all(place in (before, before + 1, rank) for rank, (before, place) in enumerate(pairwise(places), 2))
+    return places[:2] == [1, 2] and in_step
+
+
+def _is_settled(rows: Sequence[Row]) -> bool:
+    """For nets alone: one player has won what the others lost."""
+    nets = [amount_in(row.net) or 0 for row in rows]
+    return not any(row.place for row in rows) and sum(nets) == 0 and sum(net > 0 for net in nets) == 1
+
+
+def _by_players(rows: Sequence[Row]) -> list[list[Row]]:
+    games: list[dict[str, Row]] = []
+    for row in rows:
+        if not games or row.player.casefold() in games[-1]:
+            games.append({})
+        games[-1][row.player.casefold()] = row
+    return [list(game.values()) for game in games]
