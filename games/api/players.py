@@ -14,12 +14,13 @@ from games.accounts import permissions
 from games.accounts.rate_limits import spend_heavy_request
 from games.accounts.users import caller
 from games.api.faults import FaultInfo, TrialInfo, api_root, fault_info, trials_of
-from games.api.inputs import BySlug, Input, Paged, Text
+from games.api.inputs import BySlug, CountedList, Input, Paged, Text
 from games.api.routes import SlugViewSet, detail, page_of_type, paged, paging, results_of, route
 from games.bots.policy import Policy, PolicyError, parse_policy
 from games.bots.registry import installed_bots
 from games.bots.scripts.limits import SCRIPT_BYTES
 from games.catalog import aliases, bots, players
+from games.common import limits
 from games.common.times import Instant
 from games.db.paging import page_of
 from games.models import Alias, BotVersion, Player
@@ -122,6 +123,12 @@ class PlayerChange(BotInput):
         ["person", "remote"], required=False, help_text="Offer a player as a remote bot, or stop doing so."
     )
     policy = PolicyField(required=False, help_text="Makes a new version.")
+    aliases = CountedList(
+        child=Text(max_length=LONGEST_NAME),
+        max_length=limits.ALIASES_A_PLAYER,
+        required=False,
+        help_text="All the other names that mean this person in an import.",
+    )
     anonymous = serializers.BooleanField(required=False, help_text="Replaces the name and the slug, for good.")
 
 
@@ -161,7 +168,7 @@ class Players(SlugViewSet):
 
     @route("change_player", PlayerInfo, body=PlayerChange)
     def partial_update(self, request: Request, slug: str, body: dict[str, Any]) -> PlayerInfo:
-        """Rename a player of yours, make it anonymous, or give it a new policy or script."""
+        """Rename a player of yours, set its aliases, make it anonymous, or give it a new policy or script."""
         if "script" in body:
             spend_heavy_request(request)
         return _with_source(players.change_player(player_or_404(slug), by=caller(request), **body), request)

@@ -1,7 +1,7 @@
 """Making, changing and finding players."""
 
 import secrets
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, cast
 
@@ -15,12 +15,13 @@ from games.bots.registry import installed_bot, split_version
 from games.bots.scripts.bot import ScriptBot
 from games.bots.scripts.source import tidy_script
 from games.bots.scripts.trial import try_out
+from games.catalog.aliases import add as add_alias
 from games.catalog.aliases import player_of
 from games.catalog.bots import games_of, policy_of, version_of
 from games.catalog.slugs import free_slug, own_slug
 from games.common.errors import InvalidError
 from games.common.text import is_printable, near_match, quoted, tidy_name
-from games.models import Alias, Entry, Player
+from games.models import Alias, Entry, Player, RevisionSeat
 from games.rules.registry import GAMES
 
 
@@ -89,6 +90,7 @@ def change_player(
     name: str | None = None,
     kind: str | None = None,
     anonymous: bool = False,
+    aliases: Sequence[str] | None = None,
     policy: Policy | None = None,
     script: str | None = None,
     games: list[str] | None = None,
@@ -106,6 +108,8 @@ def change_player(
     with transaction.atomic():
         player = Player.objects.select_for_update(no_key=True).get(pk=player.pk)
         _rename(player, name, anonymous=anonymous)
+        if aliases is not None:
+            _set_aliases(player, aliases)
         if kind is not None:
             _change_kind(player, kind)
         _set_up_bot(player, policy=policy, tried=tried, games=games, version=version, private=private)
@@ -182,14 +186,41 @@ def _rename(player: Player, name: str | None, *, anonymous: bool) -> None:
     if anonymous and name is not None:
         raise InvalidError("An anonymous player cannot be given a name.", code="invalid", field="name")
     if anonymous and not player.anonymous:
-        name = f"Anonymous {secrets.token_hex(4)}"
+        name = _anonymous_name()
         player.slug = _free_slug(owner, name)
         player.aliases.all().delete()
+        _forget_removed_names(player)
     if name is not None:
         if name_key(name) != player.name_key:
             _check_name_is_free(owner, name)
         player.anonymous, player.name, player.name_key = anonymous, tidy_name(name), name_key(name)
         _save(player)
+
+
+def _anonymous_name() -> str:
+    return f"Anonymous {secrets.token_hex(4)}"
+
+
+def _forget_removed_names(player: Player) -> None:
+    """An earlier revision of their game may have them under a misspelt name, which is nobody's any more."""
+    of_their_games = RevisionSeat.objects.filter(revision__table__seats__player=player).exclude(removed_name="")
+    for seat in of_their_games.exclude(revision__seats__player=player):
+        seat.removed_name = _anonymous_name()
+        seat.save()
+
+
+def _set_aliases(player: Player, names: Sequence[str]) -> None:
+    wanted = {name_key(name): tidy_name(name) for name in names}
+    if wanted and (player.anonymous or player.kind != Player.Kind.PERSON):
+        raise InvalidError("Only a person who has a name can have aliases.", code="invalid", field="aliases")
+    player.aliases.exclude(name_key__in=wanted).delete()
+    kept = set(player.aliases.values_list("name_key", flat=True))
+    for key, name in wanted.items():
+        if key not in kept:
+            if (other := known_person(cast("User", player.owner), name)) not in (None, player):
+                reason = f"{name!r} means {other} already. Merge them, or take it out of their aliases."
+                raise InvalidError(reason, code="unique", field="aliases")
+            add_alias(player, name=name, name_key=key)
 
 
 def _change_kind(player: Player, kind: str) -> None:

@@ -136,6 +136,7 @@ def _put_aside(
         keys[key := record.content.heading.id or record.content.hash] += 1
         # Two games never have the same cards, but may well have the same result.
         if replay.record.result and not record.content.heading.id and keys[key] > 1:
+            reading.warn(f"{record} has the very same result as an earlier one, and is taken as another game.")
             record = record.once_more(keys[key])
             keys[record.content.hash] += 1
         if None in record.names:

@@ -4,18 +4,23 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
+from statistics import fmean
 from typing import NamedTuple
 
 from games.models import Player
 from games.rules.cards import Hand
 from games.rules.deals import deals_of
-from games.rules.events import Event, GameEnded
-from games.rules.match import opening
+from games.rules.events import Chose, Event, GameEnded
+from games.rules.match import opening, rules_of
+from games.rules.moves import Choice
 from games.rules.one_card.events import DealEnded
 
 # Two games that have nothing to do with each other share about one card in twenty.
 _SHARE_OF_CARDS = 2 / 3
 _FEWEST_CARDS = 2
+_BEYOND_CHANCE = 6
+_SHARE_IN_ORDER = 2 / 3
 
 
 class _Cards(NamedTuple):
@@ -63,6 +68,10 @@ class Sketch:
         return tuple(tuple(cards.dealt for cards in deal.values()) for deal in self.deals)
 
     @property
+    def choices(self) -> list[tuple[int, Choice]]:
+        return [(event.seat, event.choice) for event in self.events if isinstance(event, Chose)]
+
+    @property
     def end(self) -> GameEnded | None:
         return last if isinstance(last := self.events[-1], GameEnded) else None
 
@@ -71,32 +80,77 @@ class Likeness(NamedTuple):
     """`is_sure` is whether `replace` may act on it. The better of two compares as the greater."""
 
     is_sure: bool
+    same_title: bool
     share: float
 
 
 def likeness(new: Sketch, old: Sketch) -> Likeness | None:
-    if new.deals and old.deals and len(new.clues & old.clues) < _FEWEST_CARDS:
-        return None
+    if new.deals and old.deals:
+        return _by_cards(new, old) if len(new.clues & old.clues) >= _FEWEST_CARDS else None
+    return _by_results(new, old)
+
+
+def only_adds_to(new: Sketch, old: Sketch) -> bool:
+    """For one that is surely like it: whether the two have the same play, at whatever stake."""
+    return (
+        bool(new.deals)
+        and list(new.players) == list(old.players)
+        and rules_of(opening(new.events)).essence == rules_of(opening(old.events)).essence
+        and (new.all_cards, new.choices) == (old.all_cards, old.choices)
+    )
+
+
+def _by_cards(new: Sketch, old: Sketch) -> Likeness | None:
     if opening(new.events).game != opening(old.events).game:
         return None
     pairs = paired_seats(new.players, old.players)
-    strangers = sum(not _may_be(new.players[seat], old.players[other]) for seat, other in pairs.items())
-    strangers += abs(len(new.players) - len(old.players))
-    by_cards = bool(new.deals and old.deals)
-    alike, compared = _cards_alike(new, old, pairs) if by_cards else _results_alike(new, old, pairs)
-    if not compared or strangers > (len(pairs) // 2 if by_cards and alike == compared else 1):
+    alike, compared = _cards_alike(new, old, pairs)
+    if alike < max(_FEWEST_CARDS, _SHARE_OF_CARDS * compared):
         return None
-    share = alike / compared
-    if by_cards and (alike < _FEWEST_CARDS or share < _SHARE_OF_CARDS):
+    if _strangers(new, old, pairs) > (len(pairs) // 2 if alike == compared else 1):
         return None
-    # A title or date that was left out may be filled in. With another one it may well be a made-up copy.
-    if old.title.casefold() not in ("", new.title.casefold()) or old.played_at not in ("", new.played_at):
-        return Likeness(False, share) if by_cards and new.all_cards == old.all_cards else None
-    if by_cards:
-        return Likeness(bool(old.title) or share == 1 or len(new.deals) > 1 < len(old.deals), share)
-    if (old.title, old.played_at) == ("", "") or (strangers and share < 1):
-        return Likeness(False, share) if share >= 1 / 2 and not strangers else None
-    return Likeness(bool(old.title), share) if old.title or share >= 1 / 2 else None
+    same_title, share = new.title.casefold() == old.title.casefold(), alike / compared
+    if _keeps_title(new, old) and _keeps_date(new, old):
+        return Likeness(bool(old.title) or share == 1 or len(new.deals) > 1 < len(old.deals), same_title, share)
+    # Under another title or date it may well be a made-up copy.
+    return Likeness(False, same_title, share) if alike >= _BEYOND_CHANCE or new.all_cards == old.all_cards else None
+
+
+def _by_results(new: Sketch, old: Sketch) -> Likeness | None:
+    """A few players' places are often the same by chance, so much more must agree than where there are cards."""
+    pairs = paired_seats(new.players, old.players)
+    strangers, share = _strangers(new, old, pairs), _share_in_order(new, old, pairs)
+    is_the_same = share == 1 and len(new.players) == len(old.players) and _nets_agree(new, old, pairs)
+    if strangers > (len(pairs) // 2 if is_the_same else 1):
+        return None
+    same_title, same_date = new.title.casefold() == old.title.casefold(), new.played_at == old.played_at
+    # A result never takes the place of deals on a guess.
+    may_be_sure = bool(old.title) and same_title and not old.deals and strangers <= 1
+    if _keeps_title(new, old) and _keeps_date(new, old):
+        is_sure = may_be_sure and (is_the_same or (same_date and not new.deals and share >= _SHARE_IN_ORDER))
+        is_near = (old.title and same_date) or (share >= 1 / 2 and not strangers) or is_the_same
+        return Likeness(is_sure, same_title, share) if is_near else None
+    is_a_slip = (same_date and old.played_at) or (same_title and _day_in_year(new) == _day_in_year(old) != "")
+    return Likeness(False, same_title, share) if is_the_same and is_a_slip else None
+
+
+def _day_in_year(game: Sketch) -> str:
+    """The same for a date with the wrong year, and for one with its day and month the wrong way round."""
+    return "-".join(sorted(game.played_at[: len("2026-03-06")].split("-")[1:]))
+
+
+def _keeps_title(new: Sketch, old: Sketch) -> bool:
+    """What was left out may be filled in."""
+    return old.title.casefold() in ("", new.title.casefold())
+
+
+def _keeps_date(new: Sketch, old: Sketch) -> bool:
+    return old.played_at in ("", new.played_at)
+
+
+def _strangers(new: Sketch, old: Sketch, pairs: dict[int, int]) -> int:
+    changed = sum(not _may_be(new.players[seat], old.players[other]) for seat, other in pairs.items())
+    return changed + abs(len(new.players) - len(old.players))
 
 
 def paired_seats(new: Sequence[Player | None], old: Sequence[Player | None]) -> dict[int, int]:
@@ -128,10 +182,24 @@ def _cards_alike(new: Sketch, old: Sketch, pairs: dict[int, int]) -> tuple[int, 
     return sum(alike for alike, _ in best), sum(compared for _, compared in best)
 
 
-def _results_alike(new: Sketch, old: Sketch, pairs: dict[int, int]) -> tuple[int, int]:
+def _share_in_order(new: Sketch, old: Sketch, pairs: dict[int, int]) -> float:
+    """Of each two players, how often the same one did better."""
     if not (new.end and old.end):
-        return 0, 0
-    return sum(new.end.places[seat] == old.end.places[other] for seat, other in pairs.items()), len(pairs)
+        return 0
+    places = [(new.end.places[seat], old.end.places[other]) for seat, other in pairs.items()]
+    return fmean((a[0] < b[0], a[0] > b[0]) == (a[1] < b[1], a[1] > b[1]) for a, b in combinations(places, 2))
+
+
+def _nets_agree(new: Sketch, old: Sketch, pairs: dict[int, int]) -> bool:
+    if not (new.end and old.end and new.end.net and old.end.net):
+        return True
+    return all(new.end.net[seat] == old.end.net[other] for seat, other in pairs.items())
+
+
+def hands_in_common(new: Sketch, seat: int, old: Sketch, other: int) -> int:
+    """In how many deals a new seat has the cards that an old one had."""
+    deals = zip(new.deals, old.deals, strict=False)
+    return sum(seat in ours and other in theirs and ours[seat].is_like(theirs[other]) for ours, theirs in deals)
 
 
 def _are_alike(ours: Hand, theirs: Hand) -> bool:

@@ -16,8 +16,9 @@ from games.models import Table
 from games.records.faults import Fault
 from games.rules.match import opening, rules_of
 from games.transfer import stored
+from games.transfer.anonymity import anonymous_seats
 from games.transfer.contents import Incoming
-from games.transfer.likeness import Sketch, likeness, paired_seats
+from games.transfer.likeness import Sketch, likeness, only_adds_to
 from games.transfer.roster import Roster
 from games.transfer.stored import Candidates, Known, Stored
 
@@ -89,13 +90,17 @@ class Planner:
         if old and table.content_hash != content.hash and not self._is_same(record, old):
             return self._changed(record, old)
         self._claimed.add(table.pk)
-        if table.may_correct and (original := self._original_of(table)) and self._corrects(record, is_sure=True):
-            self._claimed.add(original.table.pk)
-            self.warn(
-                f"{record} corrects table {original.table.pk}, and its second copy, table {table.pk}, is removed."
-            )
-            return self._about(record, original, "replaced")._replace(is_a_guess=True, needless_copy=table.pk)
+        if self._corrects(record, is_sure=True) and (decision := self._without_the_copy(record, table)):
+            return decision
         return self._about(record, old, "duplicate") if old else Decision("duplicate", table.pk)
+
+    def _without_the_copy(self, record: Incoming, copy: Table) -> Decision | None:
+        """For a table that a correction made when it was sent without `replace`."""
+        if not copy.may_correct or not (original := self._original_of(copy)):
+            return None
+        self._claimed.add(original.table.pk)
+        self.warn(f"{record} corrects table {original.table.pk}, and its second copy, table {copy.pk}, is removed.")
+        return self._about(record, original, "replaced")._replace(is_a_guess=True, needless_copy=copy.pk)
 
     def _changed(self, record: Incoming, old: Stored) -> Decision:
         table, given_id = old.table, record.content.heading.id
@@ -115,6 +120,8 @@ class Planner:
                 return self._about(record, old, "created")._replace(is_a_guess=True)
             self.warn(f"{record} is what table {table.pk} said before a correction. With `replace` it says so again.")
             return self._about(record, old, "duplicate")
+        elif not given_id and record.number not in self.answers and not self.will_ask:
+            self.warn(f"{record} is what table {table.pk} said before a correction, and now says again.")
         self._claimed.add(table.pk)
         return self._about(record, old, "replaced")._replace(is_a_guess=not given_id)
 
@@ -127,21 +134,26 @@ class Planner:
         ]
         if not found:
             return Decision("created")
-        (is_sure, _), _, old = max(found, key=lambda each: each[:2])
+        (is_sure, *_), _, old = max(found, key=lambda each: each[:2])
         self._claimed.add(old.table.pk)
         if not record.content.heading.id and self._is_same(record, old):
             return self._about(record, old, "duplicate")
+        is_open, has_cards = record.number not in self.answers, bool(new.deals and old.sketch.deals)
+        tell = self.warn if is_open and not self.will_ask else lambda _: None
         if self._corrects(record, is_sure=is_sure):
-            return self._about(record, old, "replaced")._replace(is_a_guess=True)
-        is_open = record.number not in self.answers
-        if is_open and not self.will_ask:
-            how = "send it again with `replace`"
-            if not is_sure:
-                how = f"remove the new table, and send it with `replace` and the game id {old.table.record_id}"
-            self.warn(
-                f"{record} resembles table {old.table.pk}, and is taken as another game. If it is a correction, {how}."
-            )
-        return self._about(record, old, "created")._replace(is_a_guess=True, may_correct=is_open and is_sure)
+            if not has_cards:
+                tell(f"{record} is taken to correct table {old.table.pk}. If it is another game, restore that table.")
+            corrected = self._without_the_copy(record, old.table) or self._about(record, old, "replaced")
+            return corrected._replace(is_a_guess=True)
+        if is_open and is_sure and only_adds_to(new, old.sketch) and _has_the_notes_of(record, old.table):
+            tell(f"{record} is table {old.table.pk}, but says more of it. With `replace` that is stored too.")
+            return self._about(record, old, "duplicate")._replace(is_a_guess=True)
+        # Two results may be alike by chance, so a later `replace` must not take one away.
+        may_correct = is_open and is_sure and has_cards
+        how = f"remove the new table, and send it with `replace` and the game id {old.table.record_id}"
+        how = "send it again with `replace`" if may_correct else how
+        tell(f"{record} resembles table {old.table.pk}, and is taken as another game. If it is a correction, {how}.")
+        return self._about(record, old, "created", is_sure=is_sure)._replace(is_a_guess=True, may_correct=may_correct)
 
     def _corrects(self, record: Incoming, *, is_sure: bool) -> bool:
         return self.answers.get(record.number, self.replace and is_sure)
@@ -182,28 +194,34 @@ class Planner:
             )
         )
 
-    def _about(self, record: Incoming, old: Stored, outcome: Outcome) -> Decision:
+    def _about(self, record: Incoming, old: Stored, outcome: Outcome, *, is_sure: bool = True) -> Decision:
         """The decision, with the seats at which the record still has the name of somebody who was made anonymous."""
-        new, anonymous = list(map(self.roster.known, record.names)), {}
-        pairs = paired_seats(new, old.sketch.players)
-        if any(player and player in old.sketch.players for player in new) or outcome == "duplicate":
-            for seat, other in pairs.items():
-                was, now, name = old.sketch.players[other], new[seat], record.names[seat]
-                # Somebody who was known when the game was stored had another name than they.
-                if was and was.anonymous and name and now != was and (not now or now.created_at > old.table.created_at):
-                    anonymous[seat] = was.pk
-                    if now is None:
-                        self.roster.take_as(name, was)
-                    if outcome != "duplicate":
-                        self.warn(f"{record} keeps {was.name!r} in seat {seat}, as table {old.table.pk} has it.")
-        return Decision(outcome, old.table.pk, anonymous=anonymous)
+        new, table_id = self._sketch(record), old.table.pk
+        if outcome == "created" and not any(player and player in old.sketch.players for player in new.players):
+            return Decision(outcome, table_id)
+        seats = anonymous_seats(new, old)
+        if seats is None and is_sure:
+            names = " or ".join(repr(each.name) for each in old.sketch.players if each and each.anonymous)
+            reason = (
+                f"table {table_id} has an anonymous player, who may be any of the new names; write {names} for them"
+            )
+            self._fault(record, "anonymous_player", reason)
+        anonymous = {}
+        for seat, player in (seats or {}).items():
+            if name := record.names[seat]:
+                anonymous[seat] = player.pk
+                if new.players[seat] is None:
+                    self.roster.take_as(name, player)
+                self.warn(f"{name!r} is taken to be {player.name!r}, who has that seat at table {table_id}.")
+        return Decision(outcome, table_id, anonymous=anonymous)
 
     def _check_players_differ(self, record: Incoming) -> None:
         seen: dict[int, str | None] = {}
         for name in record.names:
             if (player := self.roster.known(name)) and seen.setdefault(player.pk, name) != name:
                 reason = (
-                    f"{seen[player.pk]!r} and {name!r} are both the player {player.slug}, who can have only one seat"
+                    f"{seen[player.pk]!r} and {name!r} are both the player {player.slug}, who can have only one seat; "
+                    "if they are two people, take the wrong name out of that player's aliases"
                 )
                 self._fault(record, "duplicate_player", reason)
 
@@ -213,3 +231,8 @@ class Planner:
 
     def _fault(self, record: Incoming, code: str, reason: str) -> None:
         self.faults.append(Fault(code=code, reason=reason, record=record.number, line=record.line))
+
+
+def _has_the_notes_of(record: Incoming, table: Table) -> bool:
+    heading = record.content.heading
+    return (heading.source, heading.notes, record.content.unplayed) == (table.source, table.notes, table.unplayed or "")

@@ -17,6 +17,7 @@ from games.transfer.likeness import Sketch
 # Of the tables that a game with no id is compared with: the latest of any date, and the latest of its own.
 LATEST = 300
 OF_ITS_DATE = 1000
+_WITH_ANOTHER_HEADING = 30
 
 
 class Stored(NamedTuple):
@@ -51,6 +52,8 @@ class Candidates:
         self._read: set[int] = set()
         self._dates: set[str] = set()
         self._by_heading: defaultdict[tuple[str, str], list[Stored]] = defaultdict(list)
+        self._by_date: defaultdict[str, list[Stored]] = defaultdict(list)
+        self._by_title: defaultdict[str, list[Stored]] = defaultdict(list)
         self._by_cards: defaultdict[object, list[Stored]] = defaultdict(list)
 
     def prepare_for(self, records: Iterable[Incoming]) -> None:
@@ -64,9 +67,13 @@ class Candidates:
             self._dates |= new
 
     def like(self, new: Sketch) -> Iterable[Stored]:
-        headings = {(title, date) for title in (new.title.casefold(), "") for date in (new.played_at, "")}
-        for heading in headings:
+        """The same one may come twice."""
+        title = new.title.casefold()
+        for heading in {(each, date) for each in (title, "") for date in (new.played_at, "")}:
             yield from self._by_heading.get(heading, ())
+        # The title may be mended, or the date, or both.
+        yield from self._by_date.get(new.played_at, ())[:_WITH_ANOTHER_HEADING] if new.played_at else ()
+        yield from self._by_title.get(title, ())[:_WITH_ANOTHER_HEADING]
         yield from self._by_cards.get(new.all_cards, ())[-1:] if new.deals else ()
 
     def _add(self, tables: QuerySet[Table]) -> None:
@@ -74,6 +81,8 @@ class Candidates:
         self._read.update(table.pk for table in new)
         for each in read(new):
             self._by_heading[each.sketch.title.casefold(), each.sketch.played_at].append(each)
+            self._by_date[each.sketch.played_at].append(each)
+            self._by_title[each.sketch.title.casefold()].append(each)
             self._by_cards[each.sketch.all_cards].append(each)
 
 

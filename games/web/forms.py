@@ -6,9 +6,11 @@ from itertools import cycle, islice
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.models import User
 from django.db.models import Q
+from django.http import HttpRequest
 
 from games.accounts.logins import login_limits
 from games.catalog import players
@@ -40,6 +42,11 @@ class Form(forms.Form):
         except RefusalError as refusal:
             field = (refusal.field or "").partition(".")[0]
             self.add_error(field if field in self.fields else None, str(refusal))
+
+    def flash_errors(self, request: HttpRequest) -> None:
+        """For a small form on another view's page."""
+        for reasons in self.errors.values():
+            messages.error(request, str(reasons[0]))
 
 
 class NameField(forms.CharField):

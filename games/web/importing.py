@@ -118,7 +118,15 @@ def _report(request: HttpRequest, form: ImportForm) -> dict[str, Any]:
     taken_as = _taken_as(request.POST, caller(request)) if saving else {}
     context: dict[str, Any]
     try:
-        findings = import_report.look_over(file, reading, request.user, taken_as)
+        try:
+            findings = import_report.look_over(file, reading, request.user, taken_as)
+        except RecordError as error:
+            if not taken_as:
+                raise
+            # If the file passes without them, the answers about names are at fault, and are asked for again.
+            reading = form.reading(request.user)
+            findings, taken_as, saving = import_report.look_over(file, reading, request.user, {}), {}, False
+            form.add_error(None, f"Nothing is saved: {error.faults[0].reason.partition(';')[0]}. Choose again.")
         answers = _answers(request.POST, findings) if saving else None
         context = {"findings": findings, "taken_as": taken_as, "unanswered": saving}
         if answers is not None:

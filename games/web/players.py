@@ -1,4 +1,4 @@
-"""Merging and removing a player, from their page."""
+"""Renaming, merging and removing a player, from their page."""
 
 from typing import Any
 
@@ -12,9 +12,12 @@ from django.views.decorators.http import require_POST
 from games.accounts import permissions
 from games.accounts.users import caller
 from games.api.players import player_or_404
+from games.catalog import players
+from games.common import limits
 from games.models import Player
+from games.records.record import LONGEST_NAME
 from games.transfer import merging
-from games.web.forms import Form, NameChoiceField
+from games.web.forms import Form, NameChoiceField, NameField
 
 
 class MergeForm(Form):
@@ -25,6 +28,37 @@ class MergeForm(Form):
         others = Player.objects.filter(owner=player.owner_id, kind=Player.Kind.PERSON).exclude(pk=player.pk)
         field: forms.ModelChoiceField[Player] = self.fields["into"]  # type: ignore[assignment]
         field.queryset, field.label = others.order_by("name_key"), f"{player.name} is the same person as"
+
+
+class NamesForm(Form):
+    name = NameField(max_length=LONGEST_NAME)
+    aliases = forms.CharField(
+        label="Also written",
+        required=False,
+        widget=forms.Textarea({"rows": 2}),
+        help_text="Other names that mean this person in an import, one on each line.",
+    )
+    anonymous = forms.BooleanField(label="Take the name away instead, everywhere and for good", required=False)
+
+    def clean_aliases(self) -> list[str]:
+        lines = list(filter(None, map(str.strip, self.cleaned_data["aliases"].splitlines())))
+        if len(lines) > limits.ALIASES_A_PLAYER:
+            raise forms.ValidationError(f"A player may have {limits.ALIASES_A_PLAYER} other names.")
+        return [self.fields["name"].clean(line) for line in lines]
+
+
+@require_POST
+@login_required
+def rename(request: HttpRequest, slug: str) -> HttpResponse:
+    player, form = player_or_404(slug), NamesForm(request.POST)
+    permissions.check_may_change_player(request.user, player)
+    if form.is_valid():
+        with form.showing_refusals():
+            change = {"anonymous": True} if form.cleaned_data["anonymous"] else form.cleaned_data
+            player = players.change_player(player, by=caller(request), **change)
+            messages.success(request, "The name is saved.")
+    form.flash_errors(request)
+    return redirect("player", player.slug)
 
 
 @require_POST
@@ -40,8 +74,7 @@ def merge(request: HttpRequest, slug: str) -> HttpResponse:
             into = merging.merge(player, into=form.cleaned_data["into"], by=caller(request))
             messages.success(request, f"The games of {player.name} now count for {into.name}.")
             return redirect("player", into.slug)
-    for reasons in form.errors.values():
-        messages.error(request, str(reasons[0]))
+    form.flash_errors(request)
     return redirect("player", slug)
 
 

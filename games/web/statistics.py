@@ -18,7 +18,7 @@ from games.queries.sums import Share
 from games.web import charts
 from games.web.charts import Chart, Estimate
 from games.web.filters import Filters
-from games.web.players import MergeForm
+from games.web.players import MergeForm, NamesForm
 from games.web.tags import card_name, percent, signed
 
 _MOST_PLAYERS = 50
@@ -59,9 +59,11 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
     filters = Filters(StatsFilter, request.GET, first=_MAIN_FILTERS)
     rows = [] if filters.errors else stats.players(stats.Selection(**filters.values), found, reader=request.user)
     figures = rows[0] if rows else None
+    aliases = dict.fromkeys(found.aliases.order_by("pk").values_list("name", flat=True))
     context = {
         "player": player_info(found),
-        "aliases": dict.fromkeys(found.aliases.order_by("pk").values_list("name", flat=True)[:_MOST_PLAYERS]),
+        "aliases": aliases,
+        "names_form": NamesForm(initial={"name": found.name, "aliases": "\n".join(aliases)}),
         "is_changeable": is_changeable,
         "merge_form": MergeForm(player=found) if is_changeable and found.kind == Player.Kind.PERSON else None,
         "is_own_bot": found.kind != Player.Kind.PERSON and permissions.may_read_faults(request.user, found),

@@ -18,6 +18,7 @@ urlpatterns = [
     path("history/", history.history, name="history"),
     re_path(r"^history/(?P<kind>tables|deals|swaps|exits)/$", history.history, name="history"),
     re_path(r"^players/(?P<slug>[\w.@+-]+)/$", statistics.player, name="player"),
+    re_path(r"^players/(?P<slug>[\w.@+-]+)/rename/$", players.rename, name="player-rename"),
     re_path(r"^players/(?P<slug>[\w.@+-]+)/merge/$", players.merge, name="player-merge"),
     re_path(r"^players/(?P<slug>[\w.@+-]+)/remove/$", players.remove, name="player-remove"),
     path("statistics/", statistics.statistics, name="statistics"),

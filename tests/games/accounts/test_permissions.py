@@ -146,6 +146,7 @@ PAGES = [
     ("GET", "/tables/{corrected}/revisions/1/", None, ALL),
     ("POST", "/tables/{corrected}/revisions/1/restore/", {}, (LOGIN, 403, 302, 302)),
     ("POST", "/players/ada.unused/merge/", {"into": "ada.bo"}, (LOGIN, 403, 302, 302)),
+    ("POST", "/players/ada.unused/rename/", {"name": "Other"}, (LOGIN, 403, 302, 302)),
     ("POST", "/players/ada.unused/remove/", {}, (LOGIN, 403, 302, 302)),
     ("GET", "/account/password/", None, LOGGED_IN),
     ("POST", "/import/", {"text": "[]", "save": "new"}, LOGGED_IN),

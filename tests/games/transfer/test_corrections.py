@@ -294,3 +294,117 @@ def test_every_csv_also_comes_as_xlsx_with_the_same_cells(ada, monkeypatch):
     assert formats == [["csv", "json", "xlsx"]] * len(formats) != []
     monkeypatch.setattr(xlsx_output, "MOST_ROWS", 3)
     assert ada.error("GET", "exports/results.xlsx", expect=413)["code"] == "too_many_rows"
+
+
+def result(places, title="Friday", date="2026-03-06", variant=""):
+    rows = [(title, date, variant, *each.split(":")) for each in places.split()]
+    return as_csv([("game", "date", "variant", "player", "place"), *rows])
+
+
+FIRST_RESULT = result("Åsa:1 Bo:2 Cia:3 Dag:4")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "outcome"),
+    [
+        (FIRST_RESULT, result("Åsa:2 Bo:1 Cia:3 Dag:4"), "replaced"),
+        (FIRST_RESULT, result("Åsa:1 Eva:2 Bo:3 Cia:4 Dag:5"), "replaced"),
+        (result("Åsa:1 Bo:2 Cia:3 Dag:4", variant="Krypkille"), FIRST_RESULT, "replaced"),
+        (FIRST_RESULT, result("Åsa:4 Bo:1 Cia:2 Dag:3"), "created"),
+        (result("Åsa:1 Bo:2 Cia:3 Dag:4", date="2025-03-06"), FIRST_RESULT, "created"),
+        (result("Åsa:1 Bo:2 Cia:3 Dag:4", title="Firday"), FIRST_RESULT, "created"),
+        (result("Asa:1 Bo:2 Sia:3 Dag:4"), FIRST_RESULT, "created"),
+        (result("Åsa:2 Bo:1 Cia:3 Dag:4", date=""), FIRST_RESULT, "created"),
+        (SHEET, FIRST_RESULT, "created"),
+        (FIRST_RESULT, TWO_DEALS, "created"),
+        (SHEET.replace("2026-03-06", "2026-03-13"), ONE_CARD_CHANGED, "created"),
+    ],
+    ids=range(11),
+)
+def test_a_game_that_may_be_a_correction_is_never_stored_or_replaced_without_a_word(ada, first, second, outcome):
+    table = send(ada, first)["results"][0]["table"]
+
+    reply = send(ada, second, replace="true")
+    assert (outcomes(reply), reply["results"][0]["resembles"]) == ([outcome], table)
+    assert f"table {table}" in reply["warnings"][0]
+
+
+def test_the_same_places_on_another_evening_need_no_word(ada):
+    send(ada, FIRST_RESULT)
+
+    assert send(ada, FIRST_RESULT.replace("03-06", "03-13"), replace="true")["warnings"] == []
+
+
+def test_two_results_that_are_stored_stay_two_when_they_come_again_with_replace(ada):
+    files = [FIRST_RESULT, result("Åsa:2 Bo:1 Cia:3 Dag:4")]
+
+    assert [outcomes(send(ada, each)) for each in files] == [["created"]] * 2
+    assert [outcomes(send(ada, each, replace="true")) for each in files] == [["duplicate"]] * 2
+
+
+def test_a_copy_is_removed_also_if_the_sheet_is_mended_once_more(ada):
+    table = send(ada, TWO_DEALS)["results"][0]["table"]
+    send(ada, SHEET)
+    send(ada, ONE_CARD_CHANGED, replace="true")
+
+    assert [(each["id"], each["revision"]) for each in ada.all("tables/")] == [(table, 2)]
+
+
+@pytest.mark.parametrize(("column", "cell"), [("game id", "A1"), ("stake", "5")])
+def test_the_same_deals_with_a_column_more_are_not_stored_twice(ada, column, cell):
+    send(ada, SHEET)
+    fuller = "".join(f"{cell if number else column},{line}\n" for number, line in enumerate(SHEET.splitlines()))
+
+    reply = send(ada, fuller)
+    assert (outcomes(reply), "says more" in reply["warnings"][0]) == (["duplicate"], True)
+    assert outcomes(send(ada, fuller, replace="true")) == ["replaced"]
+
+
+def test_a_player_who_is_put_in_above_an_anonymous_one_does_not_take_their_place(ada):
+    sheet = "game id,deal,player,card,moves\nA,1,Åsa,5,\n,,Secret,9,\n,,Cia,7,\n"
+    send(ada, sheet)
+    name = ada.patch("players/ada.secret/", {"anonymous": True})["name"]
+
+    reply = send(ada, sheet.replace(",,Secret", ",,Eva,3,\n,,Secret"), replace="true")
+    assert ada.exported()[0]["players"] == ["Åsa", "Eva", name, "Cia"]
+    assert reply["warnings"][0].startswith(f"'Secret' is taken to be {name!r}")
+
+
+def test_a_result_with_two_new_names_for_one_anonymous_player_is_refused_with_the_way_on(ada):
+    send(ada, FIRST_RESULT.replace("game,", "game id,"))
+    name = ada.patch("players/ada.bo/", {"anonymous": True})["name"]
+    longer = result("Åsa:1 Eva:2 Bo:3 Cia:4 Dag:5").replace("game,", "game id,")
+
+    error = ada.error("POST", "imports/", longer.encode(), replace="true")
+    assert (error["code"], name in error["detail"]) == ("anonymous_player", True)
+    assert outcomes(send(ada, longer.replace("Bo", name), replace="true")) == ["replaced"]
+
+
+def test_anonymity_reaches_a_misspelt_name_that_was_removed(ada):
+    table = send(ada, SHEET.replace("Cia", "Sia"))["results"][0]["table"]
+    send(ada, SHEET, replace="true")
+    ada.delete("players/ada.sia/")
+    ada.patch("players/ada.cia/", {"anonymous": True})
+
+    assert "Sia" not in ada.text(f"tables/{table}/revisions/")
+
+
+def test_an_alias_can_be_given_and_taken_back(ada):
+    send(ada, FIRST_RESULT)
+
+    assert ada.patch("players/ada.asa/", {"aliases": ["Lars", "Aasa"]})["aliases"] == ["Lars", "Aasa"]
+    assert "aliases" in ada.error("POST", "imports/", result("Åsa:1 Lars:2", "B").encode())["detail"]
+    assert ada.error("PATCH", "players/ada.bo/", {"aliases": ["lars"]})["code"] == "unique"
+    ada.client.force_login(ada.user)
+    ada.client.post("/players/ada.asa/rename/", {"name": "Åsa", "aliases": "Aasa\r\n"})
+    assert send(ada, result("Aasa:1 Lars:2 Bo:3", "B"))["new_players"] == ["ada.lars"]
+    ada.client.post("/players/ada.asa/rename/", {"name": "Åsa", "anonymous": "on"})
+    assert "Åsa" not in ada.text("players/")
+
+
+def test_the_page_asks_again_if_the_answers_give_somebody_two_seats(ada):
+    send(ada, FIRST_RESULT)
+    ada.client.force_login(ada.user)
+
+    page = ada.client.post("/import/", {"text": result("Åsa:1 Lars:2 Bo:3", "B"), "save": "new", "is-Lars": "ada.asa"})
+    assert ("Choose again" in page.text, 'name="is-Lars"' in page.text, Table.objects.count()) == (True, True, 1)

@@ -113,7 +113,9 @@ file.addEventListener("change", () => {
   file.value = "";
   if (original) checkFile(original);
 });
-text.addEventListener("input", () => {
+text.addEventListener("input", ({ inputType }) => {
+  // The answers about other text do not hold for this.
+  if (held || inputType === "insertFromPaste" || !text.value) report.replaceChildren();
   choose(null);
   forget();
 });
