@@ -1,5 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
+
+# The tests start hundreds of processes, and each would compile all the code again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test quick check bench
 
@@ -7,11 +11,11 @@ run: .venv/installed
 	exec $(BIN)/python manage.py serve $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
+	$(PYTEST) $(ARGS)
 
 # The tests that start no server or browser.
 quick: .venv/installed-dev
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile -m "not processes" $(ARGS)
+	$(PYTEST) -m "not processes" $(ARGS)
 
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -25,6 +25,9 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         if {"embedded", "postgresql", "redis", "site"} & set(item.fixturenames):
             item.add_marker(pytest.mark.processes)
+    # The files that start servers take longest. If they came last, one worker would be left alone with them.
+    slow_files = {item.path for item in items if item.get_closest_marker("processes")}
+    items.sort(key=lambda item: item.path not in slow_files)
     if config.getoption("--database-tests-only"):
         items[:] = [
             item

@@ -15,6 +15,7 @@ pytestmark = pytest.mark.processes
 
 
 def test_serve_does_the_main_job_and_stops_all_its_children(embedded):
+    embedded.migrates_itself = True
     does_the_main_job(embedded)
     embedded.process.send_signal(signal.SIGTERM)
     assert embedded.process.wait(60) == 0

@@ -6,6 +6,8 @@ import re
 import signal
 import subprocess
 import sys
+import tempfile
+from functools import cache
 from pathlib import Path
 
 import httpx
@@ -14,10 +16,22 @@ from tests.support.servers import free_port, wait_until
 
 CHECKOUT = Path(__file__).parents[2]
 _SETTINGS = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "CELERY_BROKER_URL", "PYTHONPATH")
+_MANAGE = (sys.executable, str(CHECKOUT / "manage.py"))
+_MAKE_A_DATABASE = ("serve", "create_token", "import_games", "run_tournament")
+
+
+@cache
+def _migrated_database():
+    with tempfile.TemporaryDirectory() as folder:
+        service = Service(Path(folder), first_run=True)
+        service.run("export_games")
+        return (service.home / "kille.sqlite3").read_bytes()
 
 
 class Service:
-    def __init__(self, folder, *, program=(sys.executable, str(CHECKOUT / "manage.py")), **environment):
+    def __init__(self, folder, *, program=_MANAGE, first_run=False, **environment):
+        """Migrating takes seconds. So except in a `first_run`, a new SQLite database is a copy of a migrated one."""
+        self.migrates_itself = first_run or program != _MANAGE or "DATABASE_URL" in environment
         folder.mkdir(exist_ok=True)
         self.folder, self.program, self.process = folder, program, None
         self.home, self.log = folder / "home", folder / "serve.log"
@@ -32,7 +46,14 @@ class Service:
             self.kill()
             print(self.log.read_text())  # noqa: T201 - pytest shows it when the test fails
 
+    def _skip_migrating(self, command):
+        database = self.home / "kille.sqlite3"
+        if command in _MAKE_A_DATABASE and not (self.migrates_itself or database.exists()):
+            self.home.mkdir(mode=0o700, exist_ok=True)
+            database.write_bytes(_migrated_database())
+
     def run(self, *arguments, check=True, cwd=None, **options):
+        self._skip_migrating(arguments[0] if arguments else "")
         done = subprocess.run(
             [*self.program, *map(str, arguments)],
             env=self.environment, cwd=cwd or self.folder, capture_output=True, text=True, check=False, **options,
@@ -41,6 +62,7 @@ class Service:
         return done
 
     def start(self, *arguments, demo=False, port=None):
+        self._skip_migrating("serve")
         command = [
             *self.program,
             "serve",

@@ -53,8 +53,9 @@ def test_a_generated_client_lists_history_and_plays_a_game(stocked, tmp_path, mo
         "--output-path=kille_client",
         cwd=tmp_path,
     )
-    # The generator knows no NDJSON, and gives that export as plain bytes.
-    assert re.findall(r"WARNING parsing \w+ (\S+)|Unable to", said) == ["/api/v1/exports/records.ndjson"], said
+    # The generator knows neither NDJSON nor xlsx, and gives those exports as plain bytes.
+    unparsed = re.findall(r"WARNING parsing \w+ /api/v1/(\S+)|Unable to", said)
+    assert unparsed == ["exports/records.ndjson", "exports/results.xlsx"], said
     monkeypatch.syspath_prepend(tmp_path)
     models = import_module("kille_client.models")
     client = import_module("kille_client").AuthenticatedClient(

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from games.bots.registry import installed_bots
 from games.bots.supervised import MOST_TIMEOUTS
-from games.models import Fault
+from games.models import Fault, Variant
 from tests.support.bots import AT_RANDOM, CRASHES, LOOPS, STANDS, Sleeps, threshold_script
 from tests.support.comparing import bots, finish
 from tests.support.tournaments import play_all, run
@@ -132,7 +132,8 @@ def test_a_bot_that_is_made_private_is_not_entered_again_by_others(ada, staff):
 
     browser = Client()
     browser.force_login(staff.user)
-    form = {"name": "League", "bots": "ada.mine random random", "variant": 1, "games": 3, "move_seconds": 10}
+    form = {"name": "League", "bots": "ada.mine random random", "games": 3, "move_seconds": 10}
+    form["variant"] = Variant.objects.get(slug="classic").pk
     reply = browser.post("/admin/tournaments/tournament/add/", {**form, "pairing": "league", "rank_by": "mean_net"})
     assert "is private" in reply.text
 
