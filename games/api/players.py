@@ -33,12 +33,14 @@ from games.transfer import merging
 class PlayerInfo(Struct):
     """`kind` is `person`, `bot`, `policy`, `script`, `remote`, or `local` for a class that a command read from a file.
 
+    `label` is what games and standings call it: its name, with its owner's if another bot could be meant.
     A single player has its `aliases`. A single bot shows its `policy` or `script` to its owner and staff, and a
     script's `trial` to its owner.
     """
 
     slug: str
     name: str
+    label: str
     kind: str
     owner: str | None
     games: list[str]
@@ -225,6 +227,7 @@ def player_info(player: Player) -> PlayerInfo:
     return PlayerInfo(
         slug=player.slug,
         name=player.name,
+        label=player.label,
         kind=str(player.kind),
         owner=player.owner.username if player.owner else None,
         games=list(bots.games_of(player)),

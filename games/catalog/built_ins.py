@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from games.bots.registry import installed_bots
+from games.catalog import labels
 from games.models import Player, Ruleset, Variant
 from games.rules.registry import PRESETS
 
@@ -18,6 +19,7 @@ def sync() -> None:
     versions = dict(Player.objects.filter(owner=None).values_list("slug", "version"))
     for slug, bot in installed_bots().items():
         if versions.get(slug) != bot.version:
-            Player.objects.update_or_create(
+            player, _ = Player.objects.update_or_create(
                 slug=slug, defaults={"name": slug, "name_key": slug, "kind": Player.Kind.BOT, "version": bot.version}
             )
+            labels.settle(player)

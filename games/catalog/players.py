@@ -15,6 +15,7 @@ from games.bots.registry import installed_bot, split_version
 from games.bots.scripts.bot import ScriptBot
 from games.bots.scripts.source import tidy_script
 from games.bots.scripts.trial import try_out
+from games.catalog import labels
 from games.catalog.aliases import add as add_alias
 from games.catalog.aliases import player_of
 from games.catalog.bots import games_of, policy_of, version_of
@@ -170,9 +171,11 @@ def _check_name_is_free(owner: User, name: str) -> None:
 
 
 def _save(player: Player) -> None:
+    """For a player whose name or kind is new."""
     try:
         with transaction.atomic():
             player.save()
+            labels.settle(player)
     except IntegrityError:
         raise _name_taken(player.name) from None
 

@@ -52,7 +52,7 @@ def open_table(
     )
     table.deadline = table.created_at + limits.OPEN_TABLE_LIFE
     table.save()
-    numbers = copies(entry.name if entry else "" for entry in seats)
+    numbers = copies(seats)
     Seat.objects.bulk_create(
         Seat(table=table, number=number, copy=copy, **(_seating(entry) if entry else {}))
         for number, (entry, copy) in enumerate(zip(seats, numbers, strict=True))
@@ -79,8 +79,8 @@ def join(table_id: int, entry: Entry, *, by: User, seat: int | None = None) -> T
     if free is None:
         raise ConflictError(f"Seat {seat} is not open.", code="seat_taken", field="seat")
     permissions.check_may_fill_seat(by, table, player)
-    names = [Entry(each.player, each.bot_version if each.version_named else None).name for each in seats if each.player]
-    table.seats.filter(number=free).update(copy=copies([*names, entry.name])[-1], **_seating(entry))
+    there = [Entry(each.player, each.bot_version if each.version_named else None) for each in seats if each.player]
+    table.seats.filter(number=free).update(copy=copies([*there, entry])[-1], **_seating(entry))
     if len(seated) + 1 == table.size:
         play.begin(table)
     return table

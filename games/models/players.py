@@ -24,6 +24,9 @@ class Player(models.Model):
     name = models.CharField(max_length=LONGEST_NAME)
     # The name as it is matched: case-folded here, since the two databases fold differently.
     name_key = models.TextField(editable=False)
+    qualified_name = models.CharField(
+        max_length=LONGEST_NAME, blank=True, editable=False, help_text="A bot's name and owner, if the name clashes."
+    )
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.PERSON)
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="players", db_index=False
@@ -35,6 +38,7 @@ class Player(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
+        indexes = (models.Index(fields=["name_key"], name="player_by_name"),)
         constraints = (
             # An import makes a person of every name, also of one that a bot has.
             models.UniqueConstraint(fields=["owner", "name_key", "kind"], name="player_name_once_for_a_kind"),
@@ -46,6 +50,11 @@ class Player(models.Model):
 
     def __str__(self) -> str:
         return self.slug
+
+    @property
+    def label(self) -> str:
+        """What it is called in games and standings. No two bots have the same."""
+        return self.qualified_name or self.name
 
     @property
     def is_automatic(self) -> bool:
@@ -79,7 +88,7 @@ class Entry(NamedTuple):
 
     @property
     def name(self) -> str:
-        return with_version(self.player.name, self.named_version)
+        return with_version(self.player.label, self.named_version)
 
     @property
     def version(self) -> int | None:

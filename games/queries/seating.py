@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from games.models import Seat
+from games.catalog.labels import with_owner
+from games.models import Entry, Player, Seat
 from games.models.players import with_version
 from games.records.record import LONGEST_NAME
 
@@ -14,6 +15,7 @@ OPEN_SEAT = "Open seat"
 _FIELDS = (
     "table_id",
     "player__name",
+    "player__qualified_name",
     "player__slug",
     "player__kind",
     "copy",
@@ -36,22 +38,52 @@ class Seated(Struct):
     place: int | None
 
 
-def copies(names: Iterable[str]) -> list[int]:
-    """For each name, how often it has come so far."""
-    seen: Counter[str] = Counter()
+class Naming(NamedTuple):
+    """What a player's name at a table, or in standings, is made from. An open seat has no slug."""
+
+    slug: str
+    label: str
+    is_person: bool
+    named_version: int | None
+    copy: int
+
+    @classmethod
+    def of(cls, entry: Entry, copy: int) -> "Naming":
+        player = entry.player
+        return cls(player.slug, player.label, player.kind == Player.Kind.PERSON, entry.named_version, copy)
+
+
+def copies(entries: Iterable[Entry | None]) -> list[int]:
+    """For each entry or open seat, how often it has come so far."""
+    seen: Counter[Entry | None] = Counter()
     numbers = []
-    for name in map(str.casefold, names):
-        seen[name] += 1
-        numbers.append(seen[name])
+    for entry in entries:
+        seen[entry] += 1
+        numbers.append(seen[entry])
     return numbers
 
 
+def names_together(players: Sequence[Naming]) -> list[str]:
+    """A bot has its label. People's names need not differ, so one that clashes here is followed by its owner's."""
+    names = [_numbered(with_version(each.label, each.named_version), each.copy).casefold() for each in players]
+    return distinct_names(
+        (with_owner(each.label, each.slug), 1)
+        if each.is_person and names.count(name) > 1
+        else (with_version(each.label, each.named_version), each.copy)
+        for each, name in zip(players, names, strict=True)
+    )
+
+
+def _numbered(name: str, copy: int) -> str:
+    return name if copy == 1 else f"{name[: LONGEST_NAME - 4]}#{copy}"
+
+
 def distinct_names(names: Iterable[tuple[str, int]]) -> list[str]:
-    """From names and copy numbers to `random`, `random#2`. They differ even if a player has been renamed."""
+    """From names and copy numbers to `random`, `random#2`. They differ whatever is given."""
     taken: dict[str, str] = {}
     for name, copy in names:
         number = copy
-        while (full := name if number == 1 else f"{name[: LONGEST_NAME - 4]}#{number}").casefold() in taken:
+        while (full := _numbered(name, number)).casefold() in taken:
             number += 1
         taken[full.casefold()] = full
     return list(taken.values())
@@ -67,9 +99,15 @@ def seated_at(table_ids: Collection[int]) -> dict[int, list[Seated]]:
 
 
 def _seated(rows: Sequence[Any]) -> list[Seated]:
-    names = distinct_names(
+    names = names_together(
         [
-            (with_version(row.player__name or OPEN_SEAT, row.bot_version if row.version_named else None), row.copy)
+            Naming(
+                row.player__slug or "",
+                row.player__qualified_name or row.player__name or OPEN_SEAT,
+                row.player__kind == Player.Kind.PERSON,
+                row.bot_version if row.version_named else None,
+                row.copy,
+            )
             for row in rows
         ]
     )

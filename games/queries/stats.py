@@ -133,7 +133,7 @@ def players(selection: Selection, player: Player | None = None, *, reader: Calle
         else selection.tallies().exclude(player_id=WHOLE_TABLE)
     )
     sums = _sums(tallies, "player_id")
-    found = Player.objects.filter(pk__in=tallies.values("player_id")).only("slug", "name", "private", "owner_id")
+    found = Player.objects.filter(pk__in=tallies.values("player_id")).defer("games", "created_at")
     rows = [_player(each, sums[each.pk], reader or AnonymousUser()) for each in found if each.pk in sums]
     return sorted(rows, key=lambda row: (-row.games, row.player))
 
@@ -192,7 +192,7 @@ def _player(player: Player, sums: Sums, reader: Caller) -> PlayerStats:
     swaps = ratios.SWAPPED if may_see_how_it_plays(reader, player) else {}
     return PlayerStats(
         player=player.slug,
-        name=player.name,
+        name=player.label,
         games=games,
         wins=wins,
         win_rate=ratio(wins, games),

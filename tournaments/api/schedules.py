@@ -23,7 +23,7 @@ _TIMING = ("cron", "timezone", "paused")
 
 
 class ScheduleInfo(SetupInfo, kw_only=True):
-    """`next_runs` is empty while it is paused. `left_out` are the entrants that have since been made private."""
+    """`next_runs` is empty while it is paused. `left_out` are the entrants that cannot play as things stand."""
 
     cron: str
     timezone: str

@@ -6,7 +6,7 @@ from typing import Any
 from games.common.errors import ConflictError
 from games.history import codec
 from games.models import Table
-from games.queries.seating import distinct_names
+from games.queries.seating import Naming, names_together
 from games.records.record import LONGEST, Heading
 from games.records.writing import as_json, record_of
 from games.rules.events import Event
@@ -29,7 +29,7 @@ def record_of_game(tournament: Tournament, number: int) -> dict[str, Any]:
         return next(records_of([stored_table(tournament, number)]))
     fixture, events = _played_again(tournament, number)
     entrants = list(tournament.entrants.select_related("player"))
-    names = distinct_names((entrants[each].entry.name, entrants[each].copy) for each in fixture.seating)
+    names = names_together([Naming.of(entrants[each].entry, entrants[each].copy) for each in fixture.seating])
     title = f"Game {number:,} of {tournament.name}"[: LONGEST["title"]]
     heading = Heading(variant=tournament.variant.slug, id=f"{tournament.seed_hash[:24]}-{number}", title=title)
     return as_json(record_of(events, names, heading))

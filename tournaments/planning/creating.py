@@ -79,13 +79,7 @@ class Settings:
                 field="entrants",
             )
         for player, _ in self.entrants:
-            if player.kind == Player.Kind.PERSON:
-                raise InvalidError(
-                    f"{player.slug!r} is a person. Its owner can offer it as a remote bot.",
-                    code="not_a_bot",
-                    field="entrants",
-                )
-            check_plays(player, game.key, field="entrants")
+            check_can_enter(player, game.key)
 
         size = self.default_table_size if self.table_size is None else self.table_size
         try:
@@ -122,6 +116,13 @@ class Settings:
 _SETUP_FIELDS = ("name", "variant", "games", "table_size", "pairing", "rank_by", "keep", "move_seconds")
 
 
+def check_can_enter(player: Player, game: str) -> None:
+    if player.kind == Player.Kind.PERSON:
+        reason = f"{player.slug!r} is a person. Its owner can offer it as a remote bot."
+        raise InvalidError(reason, code="not_a_bot", field="entrants")
+    check_plays(player, game, field="entrants")
+
+
 @transaction.atomic
 def create_tournament(
     settings: Settings,
@@ -153,7 +154,7 @@ def create_tournament(
         settings.pairing, entrants=len(settings.entrants), table_size=tournament.table_size, games=settings.games
     ).games
     tournament.save()
-    numbers = copies(entry.name for entry in settings.entrants)
+    numbers = copies(settings.entrants)
     Entrant.objects.bulk_create(
         Entrant(
             tournament=tournament,

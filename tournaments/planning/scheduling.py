@@ -17,7 +17,7 @@ from games.db.jobs import for_each
 from games.models import Entry
 from tournaments.models import Schedule, Tournament
 from tournaments.planning import cron
-from tournaments.planning.creating import Settings, create_tournament
+from tournaments.planning.creating import Settings, check_can_enter, create_tournament
 
 RUNS_SHOWN = 5
 
@@ -26,12 +26,16 @@ def settings_of(schedule: Schedule) -> Settings:
     return Settings.of(schedule, schedule.entries())
 
 
-def left_out(schedule: Schedule, entries: Sequence[Entry]) -> list[Entry]:
-    """The bots that their owners have made private since they were entered."""
-    creator = schedule.created_by or AnonymousUser()
-    return [
-        each for each in entries if not permissions.passes(permissions.check_may_use, creator, each.player, field="")
-    ]
+def left_out(schedule: Schedule, entries: Sequence[Entry]) -> dict[Entry, str]:
+    """The bots that cannot play as things stand, such as one that has been made private, and why."""
+    reasons = {}
+    for entry in entries:
+        try:
+            permissions.check_may_use(schedule.created_by or AnonymousUser(), entry.player, field="entrants")
+            check_can_enter(entry.player, schedule.variant.game)
+        except RefusalError as refusal:
+            reasons[entry] = str(refusal)
+    return reasons
 
 
 def _settings_of_a_run(schedule: Schedule) -> Settings:
@@ -132,10 +136,10 @@ def _start_run(schedule_id: int) -> None:
     try:
         create_tournament(settings, by=schedule.created_by, schedule=schedule, starts_at=latest, occurrence=latest)
     except RefusalError as refusal:
-        # A bot has gone since the schedule was made. The admin finds the reason where the run would be.
+        # Too few bots are left. The admin finds the reasons where the run would be.
         fields = {
             "status": Tournament.Status.FAILED,
-            "failure": str(refusal),
+            "failure": " ".join([str(refusal), *left_out(schedule, schedule.entries()).values()]),
             "starts_at": latest,
             "ended_at": now,
             "occurrence": latest,

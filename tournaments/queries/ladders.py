@@ -57,7 +57,7 @@ def _ladder(variant: str, tournaments: Sequence[Tournament]) -> list[Rating]:
             variant=variant,
             rank=1 + sum(other.pool == fit.pool and other.rating > fit.rating for other in fits.values()),
             player=players[player_id].slug,
-            name=players[player_id].name,
+            name=players[player_id].label,
             version=version or None,
             rating=fit.rating,
             rating_ci95=fit.interval,

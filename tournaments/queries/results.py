@@ -6,7 +6,7 @@ from itertools import chain
 from django.db.models import Prefetch
 
 from games.common.intervals import rounded
-from games.queries.seating import copies, distinct_names
+from games.queries.seating import Naming, copies, names_together
 from tournaments.models import Entrant, Schedule, Setup, Tournament
 from tournaments.scoring.evidence import Evidence
 from tournaments.scoring.standings import GroupStandings, Judging, Name, Result, Standings, head_to_head, ranked
@@ -16,7 +16,7 @@ WITH_ENTRANTS = Prefetch("entrants", Entrant.objects.select_related("player"))
 
 
 def names_of(entrants: Sequence[Entrant]) -> list[Name]:
-    names = distinct_names((entrant.entry.name, entrant.copy) for entrant in entrants)
+    names = names_together([Naming.of(entrant.entry, entrant.copy) for entrant in entrants])
     return [Name(name, entrant.player.slug, entrant.version) for name, entrant in zip(names, entrants, strict=True)]
 
 
@@ -47,10 +47,10 @@ def schedule_standings(schedule: Schedule) -> Standings:
     runs = list(schedule.runs.order_by("pk").prefetch_related(WITH_ENTRANTS, "groups"))
     lineups = [schedule.entries(), *([entrant.entry for entrant in run.entrants.all()] for run in runs)]
     # An entrant is a player's first entry in a run, or its second, wherever it stands in the list.
-    current, *entries = (list(zip(lineup, copies(map(str, lineup)), strict=True)) for lineup in lineups)
+    current, *entries = (list(zip(lineup, copies(lineup), strict=True)) for lineup in lineups)
     keys = dict.fromkeys(chain(current, *entries))
     numbers = {key: number for number, key in enumerate(keys)}
-    names = distinct_names((entry.name, copy) for entry, copy in keys)
+    names = names_together([Naming.of(entry, copy) for entry, copy in keys])
     judging = _judging(
         schedule,
         [Name(name, entry.player.slug, entry.named_version) for name, (entry, _) in zip(names, keys, strict=True)],

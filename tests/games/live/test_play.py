@@ -39,7 +39,10 @@ def test_a_table_begins_when_it_is_full(ada, bo):
     assert (opened["status"], ada.all(f"{path}events/")) == ("open", [])
     assert ada.error("GET", f"{path}state/", expect=409)["code"] == "not_begun"
     joined = bo.post(f"{path}join/", {"player": "bo.me"})
-    assert (joined["status"], [seat["name"] for seat in joined["seats"]]) == ("playing", ["Me#2", "Me", "random"])
+    assert (joined["status"], [seat["name"] for seat in joined["seats"]]) == (
+        "playing",
+        ["Me (bo)", "Me (ada)", "random"],
+    )
     assert ada.error("POST", f"{path}join/", {"player": "random"}, expect=409)["code"] == "not_open"
 
 
@@ -113,7 +116,11 @@ def test_when_time_runs_out_the_passive_move_is_made_and_marked(ada, table):
 
     while ada.get(table)["status"] == "playing":
         let_time_run_out()
-    assert ada.get(f"{table}record/")["deals"][0]["moves"][0] == {"player": "Me", "move": "stand", "forced": "timeout"}
+    assert ada.get(f"{table}record/")["deals"][0]["moves"][0] == {
+        "player": "Me (ada)",
+        "move": "stand",
+        "forced": "timeout",
+    }
     ada.post(f"{table}moves/", {"seat": 0, "move": "stand", "after": 3}, expect=409)
 
 

@@ -110,6 +110,22 @@ def test_each_run_has_its_own_seed_and_the_standings_are_over_all(staff):
     assert len(staff.all("tournaments/")) == 2
 
 
+@pytest.mark.parametrize("change", [{"games": ["krypkille"]}, {"kind": "person"}, {"private": True}])
+def test_nothing_that_its_owner_does_to_a_bot_fails_the_others_run(staff, ada, set_clock, change):
+    ada.create("players/", {"name": "Mine", "kind": "remote"})
+    schedule = staff.create("schedules/", {**NIGHTLY, "entrants": ["ada.mine", *NIGHTLY["entrants"]]})["id"]
+    ada.patch("players/ada.mine/", change)
+    set_clock("2027-01-11T01:30Z")
+    started()
+    play_all()
+
+    assert [(run["status"], run["entrants"]) for run in staff.all("tournaments/")] == [
+        ("finished", NIGHTLY["entrants"])
+    ]
+    assert staff.get(f"schedules/{schedule}/")["left_out"] == ["ada.mine"]
+    assert sum(row["games"] for row in staff.all(f"schedules/{schedule}/standings/")) == 18
+
+
 def test_a_run_that_cannot_start_says_why(staff, set_clock, monkeypatch):
     staff.create("schedules/", NIGHTLY)
     monkeypatch.delitem(installed_bots(), "counter")
