@@ -1,5 +1,6 @@
 """What an earlier release stored still opens, whole. The files hold made-up games, and are never rewritten."""
 
+import gzip
 import json
 import re
 import sqlite3
@@ -69,6 +70,15 @@ def test_the_database_of_the_release_gives_the_replies_that_it_did(embedded):
 
     embedded.run("rebuild_history")
     assert {path: json.loads(api.get(path).text.replace(embedded.url, "")) for path in replies} == now
+
+
+def test_the_scripts_experiments_totals_and_corrections_of_format_2_read_as_they_did(embedded):
+    open_stored(embedded, "format-2")
+    api = embedded.start().client(embedded.token("ada"))
+    replies = json.loads(gzip.decompress((STORED / "format-2.replies.json.gz").read_bytes()))
+
+    now = {path: json.loads(api.get(path).raise_for_status().text.replace(embedded.url, "")) for path in replies}
+    assert lost(now, replies) == []
 
 
 def test_an_upgrade_does_not_give_a_removed_game_s_id_to_another(embedded):
