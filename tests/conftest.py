@@ -27,7 +27,9 @@ def pytest_collection_modifyitems(config, items):
             item.add_marker(pytest.mark.processes)
     # The files that start servers take longest. If they came last, one worker would be left alone with them.
     slow_files = {item.path for item in items if item.get_closest_marker("processes")}
-    items.sort(key=lambda item: item.path not in slow_files)
+    # The browser's server runs on to the end, and takes a tenth of a core even when idle.
+    browser_files = {item.path for item in items if "site" in item.fixturenames}
+    items.sort(key=lambda item: (item.path not in slow_files, item.path in browser_files))
     if config.getoption("--database-tests-only"):
         items[:] = [
             item

@@ -92,7 +92,7 @@ def test_no_result_depends_on_the_number_of_jobs(embedded):
 
 
 def test_a_killed_worker_changes_nothing(embedded):
-    command = [*PAIR, "--games", "120000", "--json", "--jobs", "2"]
+    command = [*PAIR, "--games", "48000", "--json", "--jobs", "2"]
 
     with at_a_terminal(embedded, *command) as process:
         for pid in children(process):

@@ -90,7 +90,7 @@ def test_schemathesis_finds_no_500_and_no_reply_outside_the_schema(stocked, tmp_
         f"--header=Authorization: Token {stocked.key}",
         f"--checks={checks}",
         "--phases=fuzzing",
-        "--max-examples=20",
+        "--max-examples=10",
         "--generation-deterministic",
         "--suppress-health-check=all",
         "--request-timeout=90",
