@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 
 from games.accounts import permissions
-from games.models import Player, Table, Variant
+from games.models import Club, Player, Table, Variant
 from games.queries.seating import names_at
 from games.queries.transcripts import log_of
 from games.records.results import told
@@ -51,6 +51,12 @@ class VariantAdmin(ForStaff):
 class PlayerAdmin(ForStaff):
     list_display = ("slug", "name", "kind", "owner", "version")
     list_filter = ("kind",)
+    search_fields = ("slug", "name")
+
+
+@admin.register(Club)
+class ClubAdmin(ForStaff):
+    list_display = fields = ("slug", "name", "account", "created_at")
     search_fields = ("slug", "name")
 
 

@@ -23,6 +23,7 @@ def _whole_number(name: str, default: int) -> int:
 KILLE_HOME = make_home(env.str("KILLE_HOME", ""))
 KILLE_PRIVATE = env.bool("KILLE_PRIVATE", False)
 KILLE_OPEN_SIGNUP = env.bool("KILLE_OPEN_SIGNUP", False)
+KILLE_INVITED_SIGNUP = env.bool("KILLE_INVITED_SIGNUP", False)
 KILLE_LEASE_SECONDS = _whole_number("KILLE_LEASE_SECONDS", 15)
 KILLE_REQUESTS_A_MINUTE = _whole_number("KILLE_REQUESTS_A_MINUTE", 12_000)
 KILLE_EXPERIMENT_GAMES_A_DAY = _whole_number("KILLE_EXPERIMENT_GAMES_A_DAY", 5_000_000)

@@ -10,6 +10,7 @@ from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
 from games.accounts import permissions
@@ -20,7 +21,7 @@ from games.common.errors import RefusalError
 from games.models import Entry
 from tournaments.engine import lifecycle
 from tournaments.experiments import running
-from tournaments.models import Experiment, Schedule, Setup, Tournament
+from tournaments.models import Experiment, Schedule, Season, Setup, Tournament
 from tournaments.planning import creating, scheduling
 from tournaments.planning.creating import Settings
 from tournaments.queries.results import names_of, schedule_standings, standings_of
@@ -95,6 +96,9 @@ class SetupAdmin(WithActions):
     def has_add_permission(self, request: HttpRequest) -> bool:
         return permissions.may_administer(request.user)
 
+    def view_on_site(self, obj: Model) -> str:
+        return reverse(str(obj._meta.model_name), args=[obj.pk])
+
     def get_form(self, request: HttpRequest, obj: Model | None = None, change: bool = False, **kwargs: Any) -> Any:
         # Django makes a new class for each request.
         form: Any = super().get_form(request, obj, change, **kwargs)
@@ -148,7 +152,7 @@ class TournamentAdmin(SetupAdmin):
 
     @admin.display(description="Salt and seed")
     def revealed(self, tournament: Tournament) -> str:
-        return f"{tournament.salt}:{tournament.seed}" if tournament.has_ended else "Secret until it has ended."
+        return f"{tournament.salt}:{tournament.seed}" if tournament.seed_is_public else "It is still secret."
 
     @admin.display
     def standings(self, tournament: Tournament) -> str:
@@ -211,6 +215,13 @@ class ScheduleAdmin(SetupAdmin):
     @admin.action(description="Run now")
     def run_now(self, request: HttpRequest, chosen: QuerySet[Schedule]) -> None:
         self.for_each(request, chosen, lambda each: scheduling.run_now(each, by=caller(request)), "a run is starting")
+
+
+@admin.register(Season)
+class SeasonAdmin(ForStaff):
+    list_display = fields = ("name", "club", "kind", "starts_on", "ends_on", "cron", "timezone", "next_round_at")
+    list_filter = ("kind",)
+    search_fields = ("name",)
 
 
 @admin.register(Experiment)

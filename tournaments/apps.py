@@ -9,6 +9,10 @@ class TournamentsConfig(AppConfig):
     def ready(self) -> None:
         import_module("tournaments.engine.director").register()
         import_module("tournaments.experiments.guarding").register()
+        note_the_end = import_module("tournaments.seasons.rounds").note_the_end
+        import_module("tournaments.engine.lifecycle").ended.connect(note_the_end)
+        follow_merge = import_module("tournaments.seasons.plans").follow_merge
+        import_module("games.transfer.merging").merging_people.connect(follow_merge)
         batches = import_module("tournaments.engine.batches")
         batches.register(import_module("tournaments.engine.playing").TournamentWork())
         batches.register(import_module("tournaments.experiments.running").ExperimentWork())

@@ -7,6 +7,7 @@ from celery import shared_task
 from games.db.jobs import run_jobs
 from tournaments.engine import batches, lifecycle, remote
 from tournaments.planning import scheduling
+from tournaments.seasons import organising, rounds
 
 logger = logging.getLogger(__name__)
 
@@ -17,7 +18,8 @@ _SECONDS_A_BATCH = 600
 @shared_task
 def tick() -> None:
     """Sent by beat every second: start what is due, and wake a worker if batches are waiting."""
-    run_jobs(scheduling.start_due, lifecycle.start_due, _wake_workers, remote.advance_all, batches.sweep)
+    due = (scheduling.start_due, rounds.start_due, organising.end_due, lifecycle.start_due)
+    run_jobs(*due, _wake_workers, remote.advance_all, batches.sweep)
 
 
 @shared_task(time_limit=_SECONDS_A_BATCH)

@@ -11,7 +11,7 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import Model, Q, QuerySet
 
 from games.common.errors import ConflictError, ForbiddenError, RefusalError
-from games.models import Player, Seat, Table, Variant
+from games.models import Club, Membership, Player, Seat, Table, Variant
 
 Caller = User | AnonymousUser
 ModelT = TypeVar("ModelT", bound=Model)
@@ -41,7 +41,7 @@ def may_administer(user: Caller) -> bool:
 
 
 def has_an_allowance(user: Caller) -> bool:
-    """Whether the games that the user may have played in experiments are limited."""
+    """Whether the games that the user may have played in experiments and rounds are limited."""
     return not may_administer(user)
 
 
@@ -60,7 +60,7 @@ def listed_players(user: Caller) -> QuerySet[Player]:
 
 def may_read_source(user: Caller, player: Player) -> bool:
     """A bot's policy or script, whether or not the bot is private."""
-    return _manages(user, player.owner_id)
+    return may_administer(user) or _owns(user, player.owner_id)
 
 
 def check_may_read_source(user: Caller, player: Player) -> None:
@@ -93,8 +93,11 @@ def own_seats(user: Caller, table: Table) -> list[int]:
     """The seats that the user moves for, and whose hidden cards they see. Staff have no more than anybody else."""
     if not user.is_authenticated:
         return []
-    seats = Seat.objects.filter(table=table, player__owner=user).exclude(player__kind__in=Player.AUTOMATIC)
-    return list(seats.order_by("number").values_list("number", flat=True))
+    return list(seats_of(user).filter(table=table).order_by("number").values_list("number", flat=True))
+
+
+def seats_of(user: User) -> QuerySet[Seat]:
+    return Seat.objects.filter(Q(player__owner=user) | Q(mover=user)).exclude(player__kind__in=Player.AUTOMATIC)
 
 
 def check_may_move(user: Caller, table: Table, seat: int) -> None:
@@ -103,14 +106,18 @@ def check_may_move(user: Caller, table: Table, seat: int) -> None:
 
 
 def check_may_answer_for(user: Caller, player: Player) -> None:
-    if not _owns(user, player.owner_id):
+    if not _acts_for(user, player.owner_id) and not _is_linked(user, player):
         raise ForbiddenError(f"{player.slug!r} is not yours.", code="not_your_player", field="player")
 
 
-def check_may_seat(user: Caller, player: Player, *, field: str) -> None:
-    """Anybody may seat a public bot that the service plays. People and remote bots are seated by their owner."""
+def check_may_seat(user: Caller, player: Player, *, table_owner_id: int | None, field: str) -> None:
+    """Anybody may seat a public bot that the service plays. People and remote bots are seated by their owner.
+
+    A club's person is seated by the member who is linked to them, or by an organiser at a table of the club's.
+    """
     check_may_use(user, player, field=field)
-    if not player.is_automatic and not _owns(user, player.owner_id):
+    for_the_club = player.owner_id == table_owner_id and _acts_for(user, table_owner_id)
+    if not (player.is_automatic or _owns(user, player.owner_id) or _is_linked(user, player) or for_the_club):
         raise ForbiddenError(
             f"Only its owner may seat {player.slug!r}. Leave a seat open for them.", code="not_your_player", field=field
         )
@@ -118,7 +125,7 @@ def check_may_seat(user: Caller, player: Player, *, field: str) -> None:
 
 def check_may_fill_seat(user: Caller, table: Table, player: Player) -> None:
     """A full table begins and can no longer be cancelled, so a guest may take one seat and fill no other."""
-    if _owns(user, table.owner_id):
+    if _acts_for(user, table.owner_id):
         return
     if player.is_automatic:
         raise ForbiddenError("Only its creator may seat a bot at a table.", code="not_your_table", field="player")
@@ -162,12 +169,60 @@ def check_may_change_variant(user: Caller, variant: Variant) -> None:
         raise _denied("Only its owner may change a variant.")
 
 
+def membership_of(user: Caller, club: Club) -> Membership | None:
+    return club.memberships.filter(user=user).first() if user.is_authenticated else None
+
+
+def may_organise(user: Caller, club: Club) -> bool:
+    """Manage its members, roster, games and seasons. Staff may too, so that a club is never left with nobody."""
+    return _manages(user, club.account_id)
+
+
+def check_may_organise(user: Caller, club: Club) -> None:
+    if not may_organise(user, club):
+        raise _denied("Only the club's organisers may do this.")
+
+
+def check_is_member(user: Caller, club: Club) -> None:
+    if membership_of(user, club) is None:
+        raise ForbiddenError("Only the club's members may do this. Ask an organiser for the link.", code="not_a_member")
+
+
+def check_may_see_members(user: Caller, club: Club) -> None:
+    if not may_administer(user):
+        check_is_member(user, club)
+
+
+def check_may_act_for_member(user: Caller, club: Club, member_id: int) -> None:
+    """Take them, or their entry, out. Members may do so for themselves."""
+    if user.pk != member_id:
+        check_may_organise(user, club)
+
+
+def check_may_hand_over(user: Caller, owner_id: int | None, *, what: str, field: str) -> None:
+    """Give it to a club, or enter it in a season. Nobody but its owner may, not even staff."""
+    if not _owns(user, owner_id):
+        raise ForbiddenError(f"{what} is not yours.", code="not_yours", field=field)
+
+
 def _owns(user: Caller, owner_id: int | None) -> bool:
     return user.is_authenticated and user.pk == owner_id
 
 
+def _acts_for(user: Caller, owner_id: int | None) -> bool:
+    """As the owner, or as an organiser of the club that is."""
+    if not user.is_authenticated or owner_id is None:
+        return False
+    organising = Membership.objects.filter(user=user, role=Membership.Role.ORGANISER, club__account=owner_id)
+    return user.pk == owner_id or organising.exists()
+
+
+def _is_linked(user: Caller, player: Player) -> bool:
+    return user.is_authenticated and Membership.objects.filter(user=user, player=player).exists()
+
+
 def _manages(user: Caller, owner_id: int | None) -> bool:
-    return may_administer(user) or _owns(user, owner_id)
+    return may_administer(user) or _acts_for(user, owner_id)
 
 
 def _denied(reason: str) -> ForbiddenError:

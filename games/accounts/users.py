@@ -48,8 +48,12 @@ def create_user(username: str, *, password: str | None = None) -> User:
     return user
 
 
-def sign_up(request: HttpRequest, *, username: str, password: str) -> User:
-    if not settings.KILLE_OPEN_SIGNUP:
+def is_open_to_newcomers(*, invited: bool = False) -> bool:
+    return bool(settings.KILLE_OPEN_SIGNUP or (invited and settings.KILLE_INVITED_SIGNUP))
+
+
+def sign_up(request: HttpRequest, *, username: str, password: str, invited: bool = False) -> User:
+    if not is_open_to_newcomers(invited=invited):
         raise ForbiddenError("Accounts here are made by an admin.", code="signup_closed")
     RateLimit("sign-ups", address_of(request), limits.SIGNUPS_A_MINUTE, caches["shared"]).spend()
     if User.normalize_username(username).casefold() in _RESERVED_USERNAMES:

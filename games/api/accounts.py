@@ -13,9 +13,11 @@ from rest_framework.views import APIView
 from games.accounts import users
 from games.accounts.logins import login_limits
 from games.accounts.users import caller
+from games.api.clubs import MemberInfo, member_info
 from games.api.inputs import Input, Text
 from games.api.players import PlayerInfo, player_info
 from games.api.routes import page_of_type, route
+from games.catalog import members
 from games.common.errors import InvalidError
 from games.common.times import Instant
 
@@ -23,6 +25,10 @@ from games.common.times import Instant
 class Credentials(Input):
     username = Text(max_length=150)
     password = serializers.CharField(max_length=1000, trim_whitespace=False, write_only=True)
+
+
+class Newcomer(Credentials):
+    invite = Text(max_length=500, required=False, help_text="A club's invitation. You join that club.")
 
 
 class TokenInfo(Struct):
@@ -46,6 +52,7 @@ class Me(Struct):
     username: str
     is_staff: bool
     players: list[PlayerInfo]
+    clubs: list[MemberInfo]
 
 
 class Entrance(APIView):
@@ -67,10 +74,10 @@ class Login(Entrance):
 
 
 class Signup(Entrance):
-    @route("sign_up", NewToken, code=201, body=Credentials)
+    @route("sign_up", NewToken, code=201, body=Newcomer)
     def post(self, request: Request, body: dict[str, Any]) -> NewToken:
-        """Make an account, where the installation allows that."""
-        return _new_token(users.sign_up(request, **body))
+        """Make an account, where the installation allows that for anybody or for those who are invited."""
+        return _new_token(members.sign_up(request, **body))
 
 
 class Tokens(viewsets.ViewSet):
@@ -102,9 +109,11 @@ class CurrentUser(APIView):
 
     @route("get_me", Me)
     def get(self, request: Request) -> Me:
-        """You and your players."""
+        """You, your players and your clubs."""
         user = caller(request)
-        return Me(user.username, user.is_staff, [player_info(player) for player in user.players.order_by("pk")])
+        players = [player_info(player) for player in user.players.order_by("pk")]
+        memberships = user.memberships.select_related("club", "player").order_by("pk")
+        return Me(user.username, user.is_staff, players, list(map(member_info, memberships)))
 
 
 def _new_token(user: User) -> NewToken:

@@ -17,7 +17,7 @@ class FaultInfo(Struct, kw_only=True):
     """`kind` is `error`, `illegal` or `timeout`. The same fault came `count` times in its run, and this is the first.
 
     `view` is what the bot was given, and `printed` what a script printed in that move. `url` is the record of the
-    game, in which the move is the event `seq`, or else your experiment.
+    game, in which the move is the event `seq`; for a season's round its events; or else your experiment.
     """
 
     kind: str
@@ -55,7 +55,8 @@ def fault_info(fault: Fault, *, root: str) -> FaultInfo:
     if fault.table_id:
         url = f"{root}tables/{fault.table_id}/record/"
     elif fault.tournament_game:
-        url = f"{root}tournaments/{fault.tournament_id}/games/{fault.tournament_game}/record/"
+        part = "events" if fault.in_a_round else "record"
+        url = f"{root}tournaments/{fault.tournament_id}/games/{fault.tournament_game}/{part}/"
     else:
         url = None if fault.in_others_experiment else f"{root}experiments/{fault.experiment_id}/"
     return FaultInfo(

@@ -1,9 +1,10 @@
 """The filters of history and of statistics."""
 
+from django.contrib.auth.models import User
 from rest_framework import serializers
 
 from games.api.inputs import BySlug, CardKey, Day, Id, Input, Moment, Paged
-from games.models import Player, Swap, Table, Variant
+from games.models import Club, Player, Swap, Table, Variant
 from games.models.codes import CAUSE_BITS
 from games.rules.registry import GAMES
 
@@ -14,6 +15,9 @@ class _KindOfTable(Input):
     game = serializers.ChoiceField(list(GAMES), required=False)
     tournament = Id(required=False)
     table_size = serializers.IntegerField(min_value=2, max_value=13, required=False, help_text="The number of seats.")
+    origin = serializers.ChoiceField(Table.Origin.values, required=False)
+    club = BySlug(Club, required=False, help_text="The club whose games they are.")
+    owner = BySlug(User, required=False, help_text="The user who opened or imported the games, other than for a club.")
 
 
 class HistoryFilter(_KindOfTable):
@@ -23,7 +27,6 @@ class HistoryFilter(_KindOfTable):
     variant = BySlug(Variant, required=False)
     table = Id(required=False)
     status = serializers.ChoiceField(Table.Status.values, required=False)
-    origin = serializers.ChoiceField(Table.Origin.values, required=False)
     since = Moment(required=False, help_text="Played at or after this date or time.")
     until = Moment(
         required=False, end_of_day=True, help_text="Played at or before this time, or on or before this date."

@@ -1,10 +1,11 @@
 """Strict inputs: nothing unknown is ignored, and nothing is guessed."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, time
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db.models import Model
 from django.http import QueryDict
 from drf_spectacular.utils import extend_schema_field
@@ -17,7 +18,7 @@ from games.common import limits, times
 from games.common.errors import InvalidError
 from games.common.text import is_printable, near_match, quoted
 from games.db.paging import Cursor, parse_cursor
-from games.models import Entry, Player
+from games.models import Entry, Player, Variant
 from games.rules.cards import RANKS, Card
 from games.rules.moves import PLAY
 
@@ -75,18 +76,22 @@ class BySlug(serializers.Field[Any, str, str, Any]):
         self.model = model
 
     def to_internal_value(self, data: Any) -> Any:
-        rows = self.model._default_manager
         found = isinstance(data, str) and is_printable(data) and self.find(data)
         if not found:
-            built_in = rows.filter(owner=None).values_list("slug", flat=True)
             raise ValidationError(
-                f"There is no {self.model._meta.verbose_name} {quoted(data)}{near_match(data, built_in)}.",
+                f"There is no {self.model._meta.verbose_name} {quoted(data)}{near_match(data, self.built_in())}.",
                 "does_not_exist",
             )
         return found
 
     def find(self, slug: str) -> Model | None:
-        return player_of(slug) if self.model is Player else self.model._default_manager.filter(slug=slug).first()
+        if self.model is Player:
+            return player_of(slug)
+        return self.model._default_manager.filter(**{"username" if self.model is User else "slug": slug}).first()
+
+    def built_in(self) -> Iterable[str]:
+        rows = self.model._default_manager
+        return rows.filter(owner=None).values_list("slug", flat=True) if self.model in (Player, Variant) else ()
 
 
 @extend_schema_field({"type": "string"})
@@ -150,6 +155,13 @@ class Day(Moment):
 class CursorField(serializers.Field[Cursor, str, str, Any]):
     def to_internal_value(self, data: Any) -> Cursor:
         return parse_cursor(str(data))
+
+
+def all_optional(fields: dict[str, Any]) -> dict[str, Any]:
+    """For the body of a PATCH that has the fields of a POST."""
+    for field in fields.values():
+        field.required = False
+    return fields
 
 
 class Paged(Input):

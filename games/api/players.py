@@ -19,11 +19,11 @@ from games.api.routes import SlugViewSet, detail, page_of_type, paged, paging, r
 from games.bots.policy import Policy, PolicyError, parse_policy
 from games.bots.registry import installed_bots
 from games.bots.scripts.limits import SCRIPT_BYTES
-from games.catalog import aliases, bots, players
+from games.catalog import aliases, bots, clubs, players
 from games.common import limits
 from games.common.times import Instant
 from games.db.paging import page_of
-from games.models import Alias, BotVersion, Player
+from games.models import Alias, BotVersion, Club, Player
 from games.queries.faults import recent_faults
 from games.records.record import LONGEST_NAME
 from games.rules.registry import GAMES
@@ -48,6 +48,7 @@ class PlayerInfo(Struct):
     description: str
     anonymous: bool
     private: bool
+    club: str | None
     aliases: list[str] | UnsetType = UNSET
     policy: Policy | UnsetType = UNSET
     script: str | UnsetType = UNSET
@@ -75,6 +76,7 @@ class PolicyField(serializers.Field[Policy, Any, Any, Any]):
 class PlayerFilter(Paged):
     kind = serializers.ChoiceField(Player.Kind.values, required=False)
     owner = Text(required=False, help_text="A user's name.")
+    club = BySlug(Club, required=False, help_text="The club on whose roster they are.")
     name = Text(required=False, help_text="The whole name, in any letter case.")
     search = Text(required=False, max_length=LONGEST_NAME, help_text="A part of a name or of an alias.")
 
@@ -117,6 +119,7 @@ class NewPlayer(BotInput):
         help_text="By default `policy` or `script` if one is given, or else `person`.",
     )
     policy = PolicyField(required=False)
+    club = BySlug(Club, required=False, help_text="For an organiser: add this person to the club's roster.")
 
 
 class PlayerChange(BotInput):
@@ -142,9 +145,10 @@ class Players(SlugViewSet):
         filters = {
             "kind": query.get("kind"),
             "owner__username": query.get("owner"),
+            "owner__club": query.get("club"),
             "name_key": players.name_key(query.get("name", "")),
         }
-        found = permissions.listed_players(request.user).select_related("owner")
+        found = permissions.listed_players(request.user).select_related("owner__club")
         found = found.filter(**{name: value for name, value in filters.items() if value})
         found = found.filter(_matching(query["search"])) if "search" in query else found
         page = page_of(found, newest_first=False, **window)
@@ -166,7 +170,8 @@ class Players(SlugViewSet):
         body.setdefault("kind", next((kind for kind in ("policy", "script") if kind in body), Player.Kind.PERSON))
         if "script" in body:
             spend_heavy_request(request)
-        return _with_source(players.create_player(owner=caller(request), **body), request)
+        owner = clubs.owner_for(caller(request), body.pop("club", None))
+        return _with_source(players.create_player(owner=owner, **body), request)
 
     @route("change_player", PlayerInfo, body=PlayerChange)
     def partial_update(self, request: Request, slug: str, body: dict[str, Any]) -> PlayerInfo:
@@ -235,12 +240,13 @@ def player_info(player: Player) -> PlayerInfo:
         description=bot.description if bot else "",
         anonymous=player.anonymous,
         private=player.private,
+        club=player.club.slug if player.club else None,
     )
 
 
 def _with_source(player: Player, request: Request) -> PlayerInfo:
     info = player_info(player)
-    info.aliases = list(dict.fromkeys(player.aliases.order_by("pk").values_list("name", flat=True)))
+    info.aliases = aliases.names_of(player)
     if not (player.owner_id and player.is_automatic and permissions.may_read_source(request.user, player)):
         return info
     version = bots.version_of(player)

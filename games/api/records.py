@@ -17,14 +17,15 @@ from rest_framework.views import APIView
 from games.accounts.users import caller
 from games.api.access import MayRead
 from games.api.filters import HistoryFilter
-from games.api.inputs import Input
+from games.api.inputs import BySlug, Input
 from games.api.routes import route
 from games.api.shapes import Record, Result
 from games.api.throttling import HeavyRequestsAMinute
 from games.api.uploads import refuse_large_upload
+from games.catalog import clubs
 from games.common import limits
 from games.common.errors import InvalidError
-from games.models import Table
+from games.models import Club, Table
 from games.queries.search import Search
 from games.records.decoding import known_encoding
 from games.records.parsing import parse_record
@@ -51,6 +52,7 @@ class FileOptions(Input):
 
 
 class ImportOptions(FileOptions):
+    club = BySlug(Club, required=False, help_text="For an organiser: the games and their people are the club's.")
     dry_run = serializers.BooleanField(default=False, help_text="Say what would happen, and store nothing.")
     replace = serializers.BooleanField(
         default=False, help_text="Correct a stored game that comes again, changed: by its `id`, or by resemblance."
@@ -88,9 +90,10 @@ class Imports(APIView):
     def post(self, request: Request, query: dict[str, Any]) -> Response:
         """Import a file of records or a scoresheet, whole or not at all. 201 if anything was stored."""
         results: list[imports.Imported] = []
+        owner = clubs.owner_for(caller(request), query.get("club"))
         summary = imports.import_file(
             _uploaded(request),
-            owner=caller(request),
+            owner=owner,
             reading=imports.reading_for(request.user, query.get("date_order"), query.get("encoding")),
             wishes=imports.Wishes(dry_run=query["dry_run"], replace=query["replace"]),
             most_records=limits.RECORDS_IN_A_REQUEST,

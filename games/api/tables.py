@@ -14,7 +14,7 @@ from games.api.shapes import EventPage, Record
 from games.common import limits
 from games.common.errors import InvalidError
 from games.live import lobby, play, waiting
-from games.models import Table, Variant
+from games.models import Club, Table, Variant
 from games.queries import listings
 from games.queries.listings import TableInfo
 from games.queries.search import Search
@@ -42,11 +42,14 @@ class Wait(Input):
     )
 
 
-class EventsQuery(Wait):
+class GameEventsQuery(Input):
     after = serializers.IntegerField(
         min_value=0, max_value=_LARGEST_SEQ, default=0, help_text="The last `seq` that you have."
     )
     seat = _seat(required=False, help_text="Show the events as this seat saw them.")
+
+
+class EventsQuery(Wait, GameEventsQuery):
     page_size = serializers.IntegerField(
         min_value=1, max_value=limits.EVENTS_IN_A_PAGE, default=limits.EVENTS_IN_A_PAGE
     )
@@ -64,6 +67,9 @@ class NewTable(Input):
     )
     move_seconds = serializers.IntegerField(
         min_value=1, max_value=limits.MOVE_SECONDS, default=limits.DEFAULT_MOVE_SECONDS
+    )
+    club = BySlug(
+        Club, required=False, help_text="For an organiser: the game is the club's, and counts in its seasons."
     )
 
 

@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 from rest_framework.routers import SimpleRouter
 
-from games.api import accounts, analysis, cards, history, players, records, revisions, tables, turns, variants
+from games.api import accounts, analysis, cards, clubs, history, players, records, revisions, tables, turns, variants
 from games.api.inputs import ID_PATTERN
 
 _TABLE = rf"^tables/(?P<id>{ID_PATTERN})"
@@ -11,6 +11,8 @@ router.register("auth/tokens", accounts.Tokens, basename="token")
 router.register("variants", variants.Variants, basename="variant")
 router.register("players", players.Players, basename="player")
 router.register("tables", tables.Tables, basename="table")
+router.register("clubs", clubs.Clubs, basename="club")
+router.register(rf"clubs/(?P<slug>{clubs.Clubs.lookup_value_regex})/members", clubs.Members, basename="member")
 
 urlpatterns = [
     path("auth/login/", accounts.Login.as_view()),

@@ -13,3 +13,9 @@ def add(player: Player, *, name: str, name_key: str, slug: str | None = None) ->
 def player_of(slug: str) -> Player | None:
     """By its own slug, or by that of a player who was merged into it."""
     return Player.objects.filter(slug=slug).first() or Player.objects.filter(aliases__slug=slug).first()
+
+
+def names_of(player: Player) -> list[str]:
+    """An alias that has the player's own name is kept only for its slug."""
+    others = player.aliases.exclude(name_key=player.name_key).order_by("pk")
+    return list(dict.fromkeys(others.values_list("name", flat=True)))

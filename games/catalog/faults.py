@@ -28,6 +28,7 @@ class Occasion(NamedTuple):
     tournament_id: int | None = None
     experiment_id: int | None = None
     experimenter_id: int | None = None
+    in_a_round: bool = False
 
     def faults_of_its_run(self) -> QuerySet[Fault]:
         if self.tournament_id:
@@ -71,6 +72,7 @@ def _add(author: Author, fault: BotFault, occasion: Occasion) -> bool:
         tournament_id=occasion.tournament_id,
         experiment_id=occasion.experiment_id,
         in_others_experiment=bool(occasion.experiment_id) and not is_own(),
+        in_a_round=occasion.in_a_round,
         tournament_game=fault.game,
         seq=fault.seq if occasion.table_id or fault.game else None,
     )

@@ -20,15 +20,15 @@ def with_owner(name: str, slug: str) -> str:
 
 def settle(player: Player) -> None:
     """For a saved player whose name or kind is new. The bots that it now clashes with show their owners too."""
-    player.qualified_name = ""
-    if player.kind != Player.Kind.PERSON:
-        others = Player.objects.exclude(kind=Player.Kind.PERSON).exclude(pk=player.pk)
-        namesakes = others.filter(name_key=player.name_key)
-        if player.owner_id and (namesakes.exists() or _could_pass_for_another(player)):
-            _qualify(player)
-        for other in namesakes.filter(qualified_name="").exclude(owner=None):
-            _qualify(other)
-    player.save(update_fields=["qualified_name"])
+    is_a_bot = player.kind != Player.Kind.PERSON
+    namesakes = Player.objects.filter(name_key=player.name_key).exclude(kind=Player.Kind.PERSON).exclude(pk=player.pk)
+    if is_a_bot and player.owner_id and (namesakes.exists() or _could_pass_for_another(player)):
+        _qualify(player)
+    elif player.qualified_name:
+        player.qualified_name = ""
+        player.save(update_fields=["qualified_name"])
+    for other in namesakes.filter(qualified_name="").exclude(owner=None) if is_a_bot else ():
+        _qualify(other)
 
 
 def _could_pass_for_another(player: Player) -> bool:

@@ -15,7 +15,7 @@ from games.bots.registry import installed_bot, split_version
 from games.bots.scripts.bot import ScriptBot
 from games.bots.scripts.source import tidy_script
 from games.bots.scripts.trial import try_out
-from games.catalog import labels
+from games.catalog import clubs, labels
 from games.catalog.aliases import add as add_alias
 from games.catalog.aliases import player_of
 from games.catalog.bots import games_of, policy_of, version_of
@@ -46,6 +46,7 @@ def create_player(
         raise InvalidError("A policy bot, and no other player, has a policy.", code="invalid", field="policy")
     if (kind == Player.Kind.SCRIPT) != (script is not None):
         raise InvalidError("A script bot, and no other player, has a script.", code="invalid", field="script")
+    _check_kind_suits(owner, kind)
     _check_name_is_free(owner, name)
     tried = None if script is None else _tried(script, games)
     with transaction.atomic():
@@ -68,10 +69,10 @@ def person_called(owner: User, name: str) -> tuple[Player, bool]:
 
 
 @contextmanager
-def changing_people_of(owner: User) -> Iterator[None]:
-    """A transaction in which nothing else imports, corrects, merges or removes for this user."""
+def changing_people_of(*owners: User) -> Iterator[None]:
+    """A transaction in which nothing else imports, corrects, merges or removes for these users."""
     with transaction.atomic():
-        User.objects.select_for_update(no_key=True).get(pk=owner.pk)
+        list(User.objects.select_for_update(no_key=True).filter(pk__in=[each.pk for each in owners]).order_by("pk"))
         yield
 
 
@@ -156,6 +157,17 @@ def unsaved_player(owner: User, name: str, kind: str = Player.Kind.PERSON, *, be
     return Player(owner=owner, kind=kind, slug=slug, name=tidy_name(name), name_key=name_key(name))
 
 
+def copy_person(person: Player, *, owner: User) -> Player:
+    """The same person with no games, for another owner. Aliases that mean somebody else there are left out."""
+    copy = unsaved_player(owner, person.name)
+    copy.anonymous = person.anonymous
+    _save(copy)
+    for name in person.aliases.order_by("pk").values_list("name", flat=True):
+        if not known_person(owner, name):
+            add_alias(copy, name=name, name_key=name_key(name))
+    return copy
+
+
 def _new_player(owner: User, name: str, kind: str) -> Player:
     _save(player := unsaved_player(owner, name, kind))
     return player
@@ -163,6 +175,11 @@ def _new_player(owner: User, name: str, kind: str) -> Player:
 
 def _free_slug(owner: User, name: str, beside: Collection[str] = ()) -> str:
     return free_slug(own_slug(owner, name, fallback="player"), Player, Alias, beside=beside)
+
+
+def _check_kind_suits(owner: User, kind: str) -> None:
+    if kind != Player.Kind.PERSON and clubs.owning(owner.pk):
+        raise InvalidError("A club's roster has only people. A bot is a member's own.", code="invalid", field="kind")
 
 
 def _check_name_is_free(owner: User, name: str) -> None:
@@ -216,7 +233,7 @@ def _set_aliases(player: Player, names: Sequence[str]) -> None:
     wanted = {name_key(name): tidy_name(name) for name in names}
     if wanted and (player.anonymous or player.kind != Player.Kind.PERSON):
         raise InvalidError("Only a person who has a name can have aliases.", code="invalid", field="aliases")
-    player.aliases.exclude(name_key__in=wanted).delete()
+    player.aliases.exclude(name_key__in=[*wanted, player.name_key]).delete()
     kept = set(player.aliases.values_list("name_key", flat=True))
     for key, name in wanted.items():
         if key not in kept:
@@ -231,6 +248,7 @@ def _change_kind(player: Player, kind: str) -> None:
         raise InvalidError("A bot that the service plays stays one.", code="invalid", field="kind")
     if kind == player.kind:
         return
+    _check_kind_suits(cast("User", player.owner), kind)
     if Player.objects.filter(owner=player.owner_id, name_key=player.name_key, kind=kind).exists():
         reason = f"Another player of that kind is called {player.name!r}. Rename one of them first."
         raise InvalidError(reason, code="unique", field="kind")

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 # Zero-width spaces, soft hyphens and the like, which come along with pasted text.
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 _LONGEST_QUOTE = 60
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
 def tidy_name(name: str) -> str:
@@ -24,6 +25,15 @@ def is_printable(text: str) -> bool:
 def as_printable(text: str) -> str:
     """The text with what is not printable written as an escape, so that it is safe in a terminal and a database."""
     return text if is_printable(text) else "".join(char if is_printable(char) else ascii(char)[1:-1] for char in text)
+
+
+def with_formula_guard(cell: str) -> str:
+    """For CSV. A leading apostrophe keeps somebody's text from being run as a formula."""
+    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell
+
+
+def without_formula_guard(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and cell.startswith(_FORMULA_STARTS, 1) else cell
 
 
 def quoted(value: object) -> str:

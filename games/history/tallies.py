@@ -17,6 +17,8 @@ _LOOKUP_SIZE = 500
 
 class Scope(NamedTuple):
     tournament_id: int
+    owner_id: int
+    origin: str
     ruleset_id: int
     size: int
     stake: int
@@ -40,7 +42,9 @@ class Tallies:
     def of(self, table: Table) -> ByPlayer:
         """The counts that this table adds to, by player id, and under WHOLE_TABLE for itself."""
         day = table.played_from.date().isoformat() if table.played_from else ""
-        scope = Scope(table.tournament_id or 0, table.ruleset_id, table.size, table.stake, day)
+        scope = Scope(
+            table.tournament_id or 0, table.owner_id or 0, table.origin, table.ruleset_id, table.size, table.stake, day
+        )
         return self._counts[scope, table.tally_version]
 
     def add(self, other: "Tallies", *, sign: int = 1) -> None:

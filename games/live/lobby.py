@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
 
 from games.accounts import permissions
+from games.catalog import clubs
 from games.catalog import players as catalog
 from games.catalog.bots import check_plays
 from games.catalog.variants import hold
@@ -15,7 +17,7 @@ from games.common.errors import ConflictError, InvalidError
 from games.history.new_tables import new_table
 from games.live import play
 from games.live.directors import director_of
-from games.models import Entry, Player, Seat, Table, Variant
+from games.models import Club, Entry, Membership, Player, Seat, Table, Variant
 from games.queries.seating import copies
 from games.rules.refusals import TableSizeError
 from games.rules.registry import GAMES
@@ -23,9 +25,18 @@ from games.rules.registry import GAMES
 
 @transaction.atomic
 def open_table(
-    *, by: User, variant: Variant, seats: Sequence[Entry | None], move_seconds: int = limits.DEFAULT_MOVE_SECONDS
+    *,
+    by: User,
+    variant: Variant,
+    seats: Sequence[Entry | None],
+    move_seconds: int = limits.DEFAULT_MOVE_SECONDS,
+    club: Club | None = None,
+    title: str = "",
 ) -> Table:
-    """Open a table, with None for each open seat. It begins as soon as it is full."""
+    """Open a table, with None for each open seat. It begins as soon as it is full.
+
+    It is the club's if that is named, or if an organiser seats people from the roster beside their own.
+    """
     variant = hold(variant) if variant.owner_id else variant
     try:
         GAMES[variant.game].check_size(len(seats))
@@ -33,10 +44,11 @@ def open_table(
         raise InvalidError(str(error), code=error.code, field="seats") from None
     players = [entry.player for entry in seats if entry]
     catalog.hold(players)
+    owner = clubs.owner_for(by, club or _club_seating(players, by))
     for index, player in enumerate(players):
-        permissions.check_may_seat(by, player, field="seats")
+        permissions.check_may_seat(by, player, table_owner_id=owner.pk, field="seats")
         _check_can_sit(player, variant.game, beside=players[:index], field="seats")
-    if Table.objects.live().filter(owner=by).count() >= limits.LIVE_TABLES_A_USER:
+    if Table.objects.live().filter(owner=owner).count() >= limits.LIVE_TABLES_A_USER:
         raise ConflictError(
             f"A user may have {limits.LIVE_TABLES_A_USER} tables open or in play.", code="too_many_tables"
         )
@@ -46,7 +58,8 @@ def open_table(
         len(seats),
         status=Table.Status.OPEN,
         origin=Table.Origin.LIVE,
-        owner=by,
+        owner=owner,
+        title=title,
         seed=secrets.token_hex(16),
         move_seconds=move_seconds,
     )
@@ -54,7 +67,7 @@ def open_table(
     table.save()
     numbers = copies(seats)
     Seat.objects.bulk_create(
-        Seat(table=table, number=number, copy=copy, **(_seating(entry) if entry else {}))
+        Seat(table=table, number=number, copy=copy, **(_seating(entry, by) if entry else {}))
         for number, (entry, copy) in enumerate(zip(seats, numbers, strict=True))
     )
     if all(seats):
@@ -69,7 +82,7 @@ def join(table_id: int, entry: Entry, *, by: User, seat: int | None = None) -> T
     table, player = play.lock(table_id), entry.player
     seats = list(table.seats.select_related("player").order_by("number"))
     seated = [each.player for each in seats if each.player]
-    permissions.check_may_seat(by, player, field="player")
+    permissions.check_may_seat(by, player, table_owner_id=table.owner_id, field="player")
     _check_can_sit(player, table.game, beside=seated, field="player")
     if seat is None and not player.is_automatic and player in seated:  # Or a retry would take a second seat.
         raise InvalidError(f"{player.slug!r} has a seat already.", code="already_seated", field="seat")
@@ -80,7 +93,7 @@ def join(table_id: int, entry: Entry, *, by: User, seat: int | None = None) -> T
         raise ConflictError(f"Seat {seat} is not open.", code="seat_taken", field="seat")
     permissions.check_may_fill_seat(by, table, player)
     there = [Entry(each.player, each.bot_version if each.version_named else None) for each in seats if each.player]
-    table.seats.filter(number=free).update(copy=copies([*there, entry])[-1], **_seating(entry))
+    table.seats.filter(number=free).update(copy=copies([*there, entry])[-1], **_seating(entry, by))
     if len(seated) + 1 == table.size:
         play.begin(table)
     return table
@@ -99,8 +112,34 @@ def cancel(table_id: int, *, by: User) -> Table:
     return table
 
 
-def _seating(entry: Entry) -> dict[str, object]:
-    return {"player": entry.player, "bot_version": entry.version, "version_named": entry.named_version is not None}
+def tables_of(user: User) -> QuerySet[Table]:
+    """Those in play at which the user has a seat, the most urgent first."""
+    seated = Exists(permissions.seats_of(user).filter(table=OuterRef("pk")))
+    return Table.objects.filter(seated, status=Table.Status.PLAYING).order_by("deadline")
+
+
+def _club_seating(players: Sequence[Player], by: User) -> Club | None:
+    others = Player.objects.filter(pk__in=[each.pk for each in players]).exclude(membership__user=by)
+    return clubs.organised_by(by).filter(account__in=others.values("owner")).first()
+
+
+def _seating(entry: Entry, by: User) -> dict[str, object]:
+    return {
+        "player": entry.player,
+        "bot_version": entry.version,
+        "version_named": entry.named_version is not None,
+        "mover_id": _mover_id(entry.player, by),
+    }
+
+
+def _mover_id(player: Player, by: User) -> int | None:
+    """For a club's person: the member who is linked to them, or else the organiser who seats them.
+
+    It is settled now, so that a link that is changed during the game shows nobody a card.
+    """
+    if player.is_automatic or player.owner_id == by.pk:
+        return None
+    return Membership.objects.filter(player=player).values_list("user_id", flat=True).first() or by.pk
 
 
 def _check_can_sit(player: Player, game: str, *, beside: Sequence[Player], field: str) -> None:

@@ -13,7 +13,7 @@ from games.history.deriving import Played, Sitter
 from games.history.new_tables import stamp
 from games.live import directors, remote_faults
 from games.live.seated_bots import SeatedBots
-from games.models import Player, Table
+from games.models import Seat, Table
 from games.rules.events import Chose
 from games.rules.match import Match
 from games.rules.refusals import IllegalMoveError, RulesError
@@ -124,17 +124,18 @@ def _play_on(table: Table, match: Match) -> None:
     else:
         absent = director.absent(table)
         bots.play_on(match, absent=[player.pk in absent for player in players])
-        _wait_or_close(table, players[match.turn.seat] if match.turn else None)
+        _wait_or_close(table, seats[match.turn.seat] if match.turn else None)
     sitters = [Sitter(player.pk) for player in players]
     store.extend(Played(table, sitters, match.events, match.state))
 
 
-def _wait_or_close(table: Table, on_turn: Player | None) -> None:
-    if on_turn is None:
+def _wait_or_close(table: Table, seat: Seat | None) -> None:
+    if seat is None or (on_turn := seat.player) is None:
         _close(table, Table.Status.FINISHED)
     elif on_turn.is_automatic:
         table.status, table.on_turn, table.waiting_for = Table.Status.PLAYING, on_turn, None
         table.deadline = timezone.now()
     else:
-        table.status, table.on_turn, table.waiting_for_id = Table.Status.PLAYING, on_turn, on_turn.owner_id
+        table.status, table.on_turn = Table.Status.PLAYING, on_turn
+        table.waiting_for_id = seat.mover_id or on_turn.owner_id
         table.deadline = timezone.now() + timedelta(seconds=table.move_seconds or 0)

@@ -1,3 +1,4 @@
+from games.models.clubs import Club, Membership
 from games.models.derived import Deal, Elimination, Swap, Tally
 from games.models.faults import Fault
 from games.models.heartbeat import Heartbeat
@@ -9,12 +10,14 @@ from games.models.variants import Ruleset, Variant
 __all__ = [
     "Alias",
     "BotVersion",
+    "Club",
     "Deal",
     "Elimination",
     "Entry",
     "Fault",
     "Heartbeat",
     "LogEntry",
+    "Membership",
     "Player",
     "Revision",
     "RevisionSeat",

@@ -120,6 +120,8 @@ class Tally(models.Model):
 
     player_id = models.BigIntegerField()
     tournament_id = models.BigIntegerField()
+    owner_id = models.BigIntegerField(help_text="Of the tables.")
+    origin = models.CharField(max_length=10, choices=Table.Origin)
     ruleset = models.ForeignKey(Ruleset, models.PROTECT, related_name="+", db_index=False)
     size = models.SmallIntegerField()
     stake = models.SmallIntegerField()
@@ -128,9 +130,11 @@ class Tally(models.Model):
 
     class Meta:
         verbose_name_plural = "tallies"
+        indexes = (models.Index(fields=["owner_id"], name="tally_by_owner", condition=Q(owner_id__gt=0)),)
         constraints = (
             models.UniqueConstraint(
-                fields=["player_id", "tournament_id", "ruleset", "size", "stake", "day"], name="tally_once"
+                fields=["player_id", "tournament_id", "owner_id", "origin", "ruleset", "size", "stake", "day"],
+                name="tally_once",
             ),
         )
 

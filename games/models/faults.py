@@ -27,6 +27,7 @@ class Fault(models.Model):
     tournament_id = models.BigIntegerField(null=True, blank=True)
     experiment_id = models.BigIntegerField(null=True, blank=True)
     in_others_experiment = models.BooleanField(default=False)
+    in_a_round = models.BooleanField(default=False, help_text="Of a season, whose games have no public record.")
     tournament_game = models.IntegerField(null=True, blank=True)
     seq = models.IntegerField(null=True, blank=True, help_text="Of the move that it was asked for.")
 

@@ -1,9 +1,12 @@
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from django.conf import settings
 from django.db import models
 
 from games.records.record import LONGEST_NAME
+
+if TYPE_CHECKING:
+    from games.models.clubs import Club
 
 
 class Player(models.Model):
@@ -55,6 +58,11 @@ class Player(models.Model):
     def label(self) -> str:
         """What it is called in games and standings. No two bots have the same."""
         return self.qualified_name or self.name
+
+    @property
+    def club(self) -> "Club | None":
+        """The club on whose roster it is."""
+        return getattr(self.owner, "club", None)
 
     @property
     def is_automatic(self) -> bool:

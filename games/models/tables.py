@@ -44,7 +44,7 @@ class Table(models.Model):
         blank=True,
         related_name="tables",
         db_index=False,
-        help_text="Who opened or imported it.",
+        help_text="Who opened or imported it, or the account of its club.",
     )
     created_at = models.DateTimeField()
     # A label to filter and count by. This app never looks a tournament up.
@@ -130,7 +130,10 @@ class Table(models.Model):
             models.Index(fields=["played_from", "id"], name="table_by_time"),
             models.Index(fields=["content_hash"], name="table_by_content", condition=Q(origin="import")),
             models.Index(fields=["exported_id"], name="table_by_exported_id", condition=Q(exported_id__gt="")),
-            models.Index(fields=["owner", "id"], name="table_imported_by", condition=Q(origin="import")),
+            models.Index(fields=["owner", "id"], name="table_by_owner", condition=Q(owner__isnull=False)),
+            models.Index(
+                fields=["owner", "played_from"], name="table_by_owner_and_time", condition=Q(owner__isnull=False)
+            ),
             models.Index(fields=["id"], name="table_won_after_reentry", condition=Q(won_after_reentry=True)),
             models.Index(fields=["id"], name="table_to_recount", condition=Q(tally_version__lt=TALLY_VERSION)),
             models.Index(fields=["deadline"], name="table_by_deadline", condition=Q(deadline__isnull=False)),
@@ -182,6 +185,16 @@ class Seat(models.Model):
     copy = models.SmallIntegerField(default=1, help_text="2 for `random#2`.")
     bot_version = models.IntegerField(null=True, blank=True)
     version_named = models.BooleanField(null=True, blank=True, help_text="Whether it was seated as `slug@VERSION`.")
+    mover = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        db_constraint=False,
+        help_text="Who moves for a club's person at a live table. Any other player's owner does.",
+    )
 
     net = models.BigIntegerField(null=True, blank=True)
     place = models.SmallIntegerField(null=True, blank=True)

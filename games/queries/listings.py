@@ -22,7 +22,8 @@ RowT = TypeVar("RowT")
 class TableInfo(Struct):
     """A game. `winner` is a seat's name, `variant` null if no variant has its rules, `seq` that of its last event.
 
-    `has_replay` is false if only its result is known. `revision` is 1 until it is corrected.
+    `has_replay` is false if only its result is known. `revision` is 1 until it is corrected. The `owner` of a
+    `club`'s game is the club's own account.
     """
 
     id: str
@@ -49,6 +50,7 @@ class TableInfo(Struct):
     shuffle_version: int | None
     has_replay: bool
     revision: int
+    club: str | None
 
 
 class HistoryRow(Struct):
@@ -99,7 +101,7 @@ class EliminationInfo(HistoryRow):
 _TABLE_FIELDS = (
     "id", "status", "origin", "title", "ruleset_id", "stake", "variant__slug", "tournament_id",
     "winner_seat", "won_after_reentry", "pot", "deal_count", "seq", "played_at", "created_at", "owner__username",
-    "move_seconds", "deadline", "rules_version", "shuffle_version", "revision",
+    "move_seconds", "deadline", "rules_version", "shuffle_version", "revision", "owner__club__slug",
 )  # fmt: skip
 _ROW_KEY = ("table_id", "seq")
 
@@ -108,7 +110,11 @@ StepUrl = Callable[[int, int], str]
 
 
 def table_info(table_id: int) -> TableInfo | None:
-    return next(iter(_table_infos(Table.objects.filter(pk=table_id).values_list(*_TABLE_FIELDS, named=True))), None)
+    return next(iter(table_infos(Table.objects.filter(pk=table_id))), None)
+
+
+def table_infos(tables: QuerySet[Table]) -> list[TableInfo]:
+    return _table_infos(tables.values_list(*_TABLE_FIELDS, named=True))
 
 
 def tables(search: Search, *, cursor: Cursor | None, size: int) -> Page[TableInfo]:
@@ -211,6 +217,7 @@ def _table_infos(found: Sequence[Any] | QuerySet[Any, Any]) -> list[TableInfo]:
             shuffle_version=row.shuffle_version,
             has_replay=row.status != Table.Status.FINISHED or row.deal_count > 0,
             revision=row.revision or 1,
+            club=row.owner__club__slug,
         )
         for row in rows
         if seats[row.id]

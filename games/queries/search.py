@@ -9,12 +9,13 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from django.contrib.auth.models import User
 from django.db.models import BigIntegerField, Exists, F, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce, Greatest, Least
 from django.db.models.lookups import GreaterThan
 
 from games.db.paging import Window
-from games.models import Deal, Elimination, Player, Seat, Swap, Table, Variant
+from games.models import Club, Deal, Elimination, Player, Seat, Swap, Table, Variant
 from games.models.codes import CARD_CODES, CAUSE_BITS
 from games.models.derived import has_bit
 from games.rules.cards import CAVALIER, INN, Card
@@ -46,6 +47,8 @@ class Search:
     table_size: int | None = None
     status: str | None = None
     origin: str | None = None
+    owner: User | None = None
+    club: Club | None = None
     since: datetime | None = None
     until: datetime | None = None
     winner: Player | None = None
@@ -86,6 +89,7 @@ class Search:
         return (
             period
             & _of_tournament(self.tournament)
+            & _given(owner=self.club and self.club.account_id)
             & _given(
                 id=self.table,
                 winner=self.winner,
@@ -94,6 +98,7 @@ class Search:
                 size=self.table_size,
                 status=self.status,
                 origin=self.origin,
+                owner=self.owner,
                 won_after_reentry=self.won_after_reentry,
             )
         )

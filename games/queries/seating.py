@@ -65,10 +65,13 @@ def copies(entries: Iterable[Entry | None]) -> list[int]:
 
 def names_together(players: Sequence[Naming]) -> list[str]:
     """A bot has its label. People's names need not differ, so one that clashes here is followed by its owner's."""
-    names = [_numbered(with_version(each.label, each.named_version), each.copy).casefold() for each in players]
+    names = [_numbered(with_version(each.label, each.named_version), each.copy) for each in players]
+    times = Counter(map(str.casefold, names))
+    if len(times) == len(names):
+        return names
     return distinct_names(
         (with_owner(each.label, each.slug), 1)
-        if each.is_person and names.count(name) > 1
+        if each.is_person and times[name.casefold()] > 1
         else (with_version(each.label, each.named_version), each.copy)
         for each, name in zip(players, names, strict=True)
     )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 
-from django.contrib.auth.models import AnonymousUser
+from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import QuerySet
 from msgspec import Struct
 
@@ -12,7 +12,7 @@ from games.accounts.permissions import Caller, may_see_how_it_plays
 from games.common.intervals import Interval, ratio, rounded
 from games.history import counters, ratios
 from games.history.tallies import WHOLE_TABLE
-from games.models import Player, Ruleset, Tally, Variant
+from games.models import Club, Player, Ruleset, Tally, Variant
 from games.queries.sums import Share, Sums
 from games.rules.cards import Card
 from games.rules.one_card.moves import STAND, SWAP
@@ -28,6 +28,9 @@ class Selection:
     game: str | None = None
     table_size: int | None = None
     tournament: int | None = None
+    origin: str | None = None
+    owner: User | None = None
+    club: Club | None = None
     since: date | None = None
     until: date | None = None
 
@@ -37,10 +40,14 @@ class Selection:
             "ruleset__game": self.game,
             "size": self.table_size,
             "tournament_id": self.tournament,
+            "origin": self.origin,
             "day__gte": self.since and self.since.isoformat(),
             "day__lte": self.until and self.until.isoformat(),
         }
         tallies = Tally.objects.filter(**{name: value for name, value in filters.items() if value is not None})
+        for owner in filter(None, (self.owner, self.club.account if self.club else None)):
+            # The second term is what lets SQLite use the index.
+            tallies = tallies.filter(owner_id=owner.pk, owner_id__gt=0)
         return tallies.exclude(day="") if self.until else tallies
 
 

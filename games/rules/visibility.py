@@ -50,6 +50,7 @@ class Transcript:
         start = opening(events)
         self.game = GAMES[start.game]
         self.size = start.size
+        self.is_live = live
         self._events = events
         self._steps = list(steps(events))
         self._own_seats = own_seats

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+from games.common.text import with_formula_guard
 
 
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
@@ -37,6 +37,4 @@ def _cell(value: object) -> object:
         return str(value).lower()
     if value is None or isinstance(value, int | float):
         return value
-    # A leading apostrophe keeps somebody's text from being run as a formula.
-    text = str(value)
-    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
+    return with_formula_guard(str(value))

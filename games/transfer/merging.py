@@ -1,14 +1,18 @@
 """Putting a list of players right: merging two who are one person, and removing one who never played."""
 
 from django.contrib.auth.models import User
-from django.db.models import ProtectedError
+from django.db.models import ProtectedError, QuerySet
+from django.dispatch import Signal
 
 from games.accounts import permissions
-from games.catalog import aliases
+from games.catalog import aliases, members
 from games.catalog.players import changing_people_of, hold
 from games.common.errors import ConflictError, InvalidError
 from games.history import tallies
 from games.models import Elimination, Player, RevisionSeat, Seat, Swap, Table
+
+# Sent with `player` and `into` just before the first is deleted, for another app's rows that point to people.
+merging_people = Signal()
 
 
 def merge(player: Player, *, into: Player, by: User) -> Player:
@@ -29,17 +33,31 @@ def merge(player: Player, *, into: Player, by: User) -> Player:
         if live := own_tables.live().first():
             reason = f"{player.name} is at table {live.pk}, which has not ended. Merge them afterwards."
             raise ConflictError(reason, code="still_playing")
-        Table.objects.filter(winner=player).update(winner=into)
-        for model in (Seat, Swap, Elimination, RevisionSeat):
-            model._default_manager.filter(player=player).update(player=into)
-        if into.anonymous:
-            player.aliases.all().delete()
-        player.aliases.update(player=into)
+        members.carry_link(player, into=into)
+        reseat(player, into=into)
         player_id = player.pk
-        _delete(player)
-        aliases.add(into, name=player.name, name_key=player.name_key, slug=player.slug)
+        dissolve(player, into=into)
         tallies.move(player_id, into=into.pk)
     return into
+
+
+def reseat(player: Player, *, into: Player, at: QuerySet[Table] | None = None) -> None:
+    """Put the other in the player's place, at these tables or at all. The tallies are left to the caller."""
+    tables = Table.objects.all() if at is None else at
+    tables.filter(winner=player).update(winner=into)
+    for model, table in {Seat: "table", Swap: "table", Elimination: "table", RevisionSeat: "revision__table"}.items():
+        rows = model._default_manager.filter(player=player)
+        (rows if at is None else rows.filter(**{f"{table}__in": at})).update(player=into)
+
+
+def dissolve(player: Player, *, into: Player) -> None:
+    """Delete a person who has no games left. Their names and slug go on as aliases of the other."""
+    merging_people.send(Player, player=player, into=into)
+    if into.anonymous:
+        player.aliases.all().delete()
+    player.aliases.update(player=into)
+    _delete(player)
+    aliases.add(into, name=player.name, name_key=player.name_key, slug=player.slug)
 
 
 def remove_player(player: Player, *, by: User) -> None:

@@ -1,6 +1,5 @@
 """Logging in, signing up, and a user's own page."""
 
-from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth import views
 from django.contrib.auth.decorators import login_not_required, login_required
@@ -9,7 +8,6 @@ from django.db.models import Case, When
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
@@ -18,7 +16,7 @@ from knox.models import AuthToken
 from games.accounts import users
 from games.accounts.users import caller
 from games.models import Player
-from games.web.forms import LoginForm, SignupForm
+from games.web.forms import LoginForm, SignupForm, onward
 
 _MOST_PLAYERS = 100
 
@@ -28,7 +26,7 @@ class Login(views.LoginView):
     template_name = "games/login.html"
 
     def get_context_data(self, **kwargs: object) -> dict[str, object]:
-        return super().get_context_data(open_signup=settings.KILLE_OPEN_SIGNUP, **kwargs)
+        return super().get_context_data(open_signup=users.is_open_to_newcomers(), **kwargs)
 
 
 class PasswordChange(SuccessMessageMixin, views.PasswordChangeView):  # type: ignore[type-arg]
@@ -41,14 +39,13 @@ class PasswordChange(SuccessMessageMixin, views.PasswordChangeView):  # type: ig
 @sensitive_post_parameters()
 @require_http_methods(["GET", "HEAD", "POST"])
 def sign_up(request: HttpRequest) -> HttpResponse:
-    if not settings.KILLE_OPEN_SIGNUP:
+    if not users.is_open_to_newcomers():
         raise Http404
-    form, onward = SignupForm(request.POST or None), request.GET.get("next", "")
+    form = SignupForm(request.POST or None)
     if form.is_valid():
         with form.showing_refusals():
             auth.login(request, users.sign_up(request, **form.cleaned_data))
-            ours = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)
-            return redirect(onward if ours else "play")
+            return redirect(onward(request) or "play")
     return render(request, "games/signup.html", {"form": form})
 
 

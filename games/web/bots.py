@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -23,7 +24,7 @@ from games.models import Player
 from games.queries.faults import recent_faults
 from games.records.record import LONGEST_NAME
 from games.rules.registry import DEFAULT_VARIANT, GAMES, PRESETS
-from games.web.forms import Form, NameField
+from games.web.forms import Form, NameField, onward
 
 _VERSIONS_LISTED = 20
 _FAULTS_LISTED = 20
@@ -57,7 +58,7 @@ def new_script(request: HttpRequest) -> HttpResponse:
             spend_heavy_request(request)
             player = players.create_player(owner=caller(request), kind=Player.Kind.SCRIPT, **form.cleaned_data)
             _say_saved(request, player, "Your bot is saved.")
-            return redirect("bot", player.slug)
+            return redirect(onward(request) or reverse("bot", args=[player.slug]))
     return render(request, "games/new_script.html", {"form": form, "games": GAMES, "game": game})
 
 

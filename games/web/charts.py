@@ -1,6 +1,7 @@
 """Charts, drawn by pygal as inline SVG. Their looks come from charts.css, since inline styles are forbidden."""
 
 from collections.abc import Callable, Mapping, Sequence
+from math import ceil
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, tostring
 
@@ -22,6 +23,7 @@ _WIDTH = 460
 _ROW_HEIGHT = 15
 _LONGEST_LABEL = 16
 _WIDEST_SHOWN = 12
+_MOST_STEPS_NAMED = 10
 _UNWANTED = ("defs", "desc", "title")
 _STYLE = Style(label_font_size=13, major_label_font_size=13, title_font_size=14)
 
@@ -71,14 +73,25 @@ def estimates(
 
 
 def lines(
-    series: Mapping[str, Sequence[tuple[int, float]]], *, summary: str, axis: str, shown_as: Formatter
+    series: Mapping[str, Sequence[tuple[int, float]]],
+    *,
+    summary: str,
+    axis: str,
+    shown_as: Formatter,
+    steps: bool = False,
 ) -> Chart | None:
-    """A line for each of up to MOST_LINES series. None until one has two points."""
+    """A line for each of up to MOST_LINES series. None until one has two points.
+
+    With `steps` the axis counts a few things, such as rounds, and each has a dot.
+    """
     if all(len(points) < 2 for points in series.values()):
         return None
     chart = _plot(
-        height=280, x_title=axis, x_value_formatter="{:,.0f}".format, value_formatter=shown_as, show_dots=False
+        height=280, x_title=axis, x_value_formatter="{:,.0f}".format, value_formatter=shown_as, show_dots=steps
     )
+    if steps:
+        along = sorted({x for points in series.values() for x, _ in points})
+        chart.x_labels = along[:: ceil(len(along) / _MOST_STEPS_NAMED)]
     for points in series.values():
         chart.add("", list(points))
     return Chart("lines", _inline(chart), summary, list(series))

@@ -8,10 +8,10 @@ from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
 from games.api.inputs import BySlug, CardKey, Input, Moment
-from games.models import Variant
+from games.models import Club, Variant
 from games.web.tags import card_name, words
 
-_MOST_VARIANTS = 200
+_MOST_IN_A_MENU = 200
 _PAGING = ("cursor", "page_size")
 _LABELS = {
     "table_size": "Seats",
@@ -105,5 +105,8 @@ def _choices(field: serializers.Field[Any, Any, Any, Any]) -> list[tuple[str, st
         case serializers.BooleanField():
             return [("true", "Yes"), ("false", "No")]
         case BySlug() if field.model is Variant:
-            return list(Variant.objects.order_by("pk").values_list("slug", "name")[:_MOST_VARIANTS])
+            return list(Variant.objects.order_by("pk").values_list("slug", "name")[:_MOST_IN_A_MENU])
+        case BySlug() if field.model is Club:
+            clubs = list(Club.objects.order_by("name").values_list("slug", "name")[: _MOST_IN_A_MENU + 1])
+            return clubs if len(clubs) <= _MOST_IN_A_MENU else []
     return []

@@ -1,4 +1,4 @@
-"""The forms of live play and of signing up."""
+"""What all forms share, and those of live play and of signing up."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,8 +9,9 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.models import User
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from games.accounts.logins import login_limits
 from games.catalog import players
@@ -20,10 +21,8 @@ from games.common.errors import BusyError, RefusalError
 from games.common.text import is_printable
 from games.models import Entry, Player, Variant
 from games.records.record import LONGEST_NAME
-from games.rules.registry import GAMES
+from games.rules.state import FEWEST_SEATS, MOST_SEATS
 
-_FEWEST_SEATS = min(game.table_sizes[0] for game in GAMES.values())
-_MOST_SEATS = max(game.table_sizes[-1] for game in GAMES.values())
 _PACES = {30: "30 seconds", 60: "1 minute", 300: "5 minutes", 3600: "1 hour", 24 * 3600: "1 day"}
 # The bots that make good company. A game that has none of them gets all of its own.
 _COMPANY = ("counter", "threshold-6", "expert", "threshold-4", "threshold-8")
@@ -43,10 +42,30 @@ class Form(forms.Form):
             field = (refusal.field or "").partition(".")[0]
             self.add_error(field if field in self.fields else None, str(refusal))
 
+    def offer(self, name: str, rows: QuerySet[Any]) -> None:
+        """Give a field that chooses among rows its choices."""
+        field: Any = self.fields[name]
+        field.queryset = rows
+
     def flash_errors(self, request: HttpRequest) -> None:
         """For a small form on another view's page."""
         for reasons in self.errors.values():
             messages.error(request, str(reasons[0]))
+
+
+def onward(request: HttpRequest) -> str | None:
+    """The `next` of the address, if it is a page of ours."""
+    address = request.GET.get("next", "")
+    return address if address.startswith("/") and url_has_allowed_host_and_scheme(address, None) else None
+
+
+@contextmanager
+def flashing_refusals(request: HttpRequest) -> Iterator[None]:
+    """For a button with no form to show the refusal in."""
+    try:
+        yield
+    except RefusalError as refusal:
+        messages.error(request, str(refusal))
 
 
 class NameField(forms.CharField):
@@ -74,9 +93,17 @@ class NameChoiceField(forms.ModelChoiceField):  # type: ignore[type-arg]
         return str(obj.name)
 
 
+class PeopleField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(None, to_field_name="slug", widget=forms.CheckboxSelectMultiple({"class": "ticks"}), **kwargs)
+
+    def label_from_instance(self, obj: Any) -> str:
+        return str(obj.name)
+
+
 class NewTableForm(JoinForm):
     variant = NameChoiceField(None, to_field_name="slug", empty_label=None)
-    seats = forms.IntegerField(min_value=_FEWEST_SEATS, max_value=_MOST_SEATS, initial=4, help_text="Yours included.")
+    seats = forms.IntegerField(min_value=FEWEST_SEATS, max_value=MOST_SEATS, initial=4, help_text="Yours included.")
     friends = forms.IntegerField(min_value=0, initial=0, help_text="Seats to keep open. You get a link to send.")
     bot = NameChoiceField(
         None, label="Bots", to_field_name="slug", required=False, empty_label="A mixture",
@@ -93,12 +120,11 @@ class NewTableForm(JoinForm):
         self._bots = (
             Player.objects.filter(at_hand, kind__in=Player.AUTOMATIC).exclude(kind=Player.Kind.LOCAL).order_by("pk")
         )
-        fields: dict[str, Any] = self.fields
-        fields["variant"].queryset = Variant.objects.filter(at_hand).order_by("pk")
-        fields["bot"].queryset = self._bots
+        self.offer("variant", Variant.objects.filter(at_hand).order_by("pk"))
+        self.offer("bot", self._bots)
 
     def clean(self) -> None:
-        if self.cleaned_data.get("friends", 0) >= self.cleaned_data.get("seats", _MOST_SEATS):
+        if self.cleaned_data.get("friends", 0) >= self.cleaned_data.get("seats", MOST_SEATS):
             self.add_error("friends", "Leave a seat for yourself.")
 
     def seating(self) -> list[Entry | None]:

@@ -9,7 +9,6 @@ from typing import Any, BinaryIO, NamedTuple
 
 from django.contrib.auth.models import User
 
-from games.accounts.permissions import Caller
 from games.common import limits
 from games.models import Player
 from games.records.decoding import first_bytes, open_text
@@ -95,7 +94,7 @@ class Row(NamedTuple):
     after_gap: bool
 
 
-def look_over(file: BinaryIO, reading: Reading, user: Caller, taken_as: Mapping[str, Player]) -> Findings:
+def look_over(file: BinaryIO, reading: Reading, owner: User | None, taken_as: Mapping[str, Player]) -> Findings:
     """Raises RecordError with the first faults. Nothing is stored."""
     previews: list[Preview] = []
 
@@ -104,7 +103,7 @@ def look_over(file: BinaryIO, reading: Reading, user: Caller, taken_as: Mapping[
             previews.append(_preview(len(previews) + 1, replay))
 
     most = limits.RECORDS_IN_A_REQUEST
-    if not isinstance(user, User):
+    if owner is None:
         total = 0
         for entry, replay in checked_records(file, reading, most_records=most):
             total = entry.number
@@ -114,9 +113,15 @@ def look_over(file: BinaryIO, reading: Reading, user: Caller, taken_as: Mapping[
     results: list[Imported] = []
     wishes = Wishes(dry_run=True, replace=True, will_ask=True, taken_as=taken_as)
     summary = import_file(
-        file, owner=user, reading=reading, wishes=wishes, most_records=most, on_checked=note, on_imported=results.append
+        file,
+        owner=owner,
+        reading=reading,
+        wishes=wishes,
+        most_records=most,
+        on_checked=note,
+        on_imported=results.append,
     )
-    people = user.players.filter(kind=Player.Kind.PERSON).order_by("-pk").values_list("slug", "name")[:_MOST_KNOWN]
+    people = owner.players.filter(kind=Player.Kind.PERSON).order_by("-pk").values_list("slug", "name")[:_MOST_KNOWN]
     return Findings(
         len(results),
         [

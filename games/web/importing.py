@@ -14,8 +14,8 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from games.accounts import permissions
 from games.accounts.rate_limits import spend_heavy_request
-from games.accounts.users import caller
 from games.api.uploads import refuse_large_upload
+from games.catalog import clubs
 from games.common import limits
 from games.common.errors import InvalidError
 from games.common.text import is_printable
@@ -26,7 +26,7 @@ from games.records.record import LONGEST_NAME
 from games.records.scoresheets.blank import blank_csv, blank_xlsx
 from games.transfer import imports, xlsx_output
 from games.web import import_report
-from games.web.forms import Form
+from games.web.forms import Form, NameChoiceField
 
 _LISTED = 20
 _EXAMPLE = """\
@@ -58,6 +58,14 @@ class ImportForm(Form):
         strip=False,
         widget=forms.Textarea({"rows": 8, "wrap": "off", "spellcheck": "false"}),
     )
+    club = NameChoiceField(
+        None,
+        label="Whose games are they?",
+        to_field_name="slug",
+        required=False,
+        empty_label="My own",
+        help_text="A club’s games count in its seasons, and all its organisers can correct them.",
+    )
     # The report asks for these two, where the file leaves them in doubt.
     date_order = forms.ChoiceField(
         label="Which comes first in a date such as 03/06/2026?",
@@ -72,6 +80,15 @@ class ImportForm(Form):
         widget=forms.Select({"form": "import", "data-recheck": True}),
     )
 
+    def __init__(self, *args: Any, user: permissions.Caller, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.user, self.clubs = user, clubs.organised_by(user)
+        self.offer("club", self.clubs)
+
+    def owner(self) -> User | None:
+        """Whose games they would be. None for a visitor."""
+        return clubs.owner_for(self.user, self.cleaned_data["club"]) if isinstance(self.user, User) else None
+
     def clean(self) -> None:
         if not self.errors and self.cleaned_data["file"] is None and not self.cleaned_data["text"].strip():
             raise forms.ValidationError("Choose a file, or paste a scoresheet or a record.")
@@ -80,8 +97,9 @@ class ImportForm(Form):
         upload = self.cleaned_data["file"]
         return io.BytesIO(self.cleaned_data["text"].encode()) if upload is None else cast("BinaryIO", upload.file)
 
-    def reading(self, user: permissions.Caller) -> Reading:
-        return imports.reading_for(user, self.cleaned_data["date_order"] or None, self.cleaned_data["encoding"] or None)
+    def reading(self) -> Reading:
+        data = self.cleaned_data
+        return imports.reading_for(self.user, data["date_order"] or None, data["encoding"] or None)
 
 
 @csrf_exempt
@@ -94,7 +112,8 @@ def import_page(request: HttpRequest) -> HttpResponse:
 
 @csrf_protect
 def _import_page(request: HttpRequest) -> HttpResponse:
-    form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+    given = (request.POST, request.FILES) if request.method == "POST" else ()
+    form = ImportForm(*given, user=request.user, initial={"club": request.GET.get("club")})
     if "save" in request.POST and not permissions.may_write(request.user):
         return redirect_to_login(request.path)
     context: dict[str, Any] = {"form": form, "example": _EXAMPLE}
@@ -114,24 +133,24 @@ def scoresheet(request: HttpRequest, kind: str) -> HttpResponse:
 
 
 def _report(request: HttpRequest, form: ImportForm) -> dict[str, Any]:
-    file, reading, saving = form.content(), form.reading(request.user), "save" in request.POST
-    taken_as = _taken_as(request.POST, caller(request)) if saving else {}
+    file, reading, owner, saving = form.content(), form.reading(), form.owner(), "save" in request.POST
+    taken_as = _taken_as(request.POST, owner) if saving and owner else {}
     context: dict[str, Any]
     try:
         try:
-            findings = import_report.look_over(file, reading, request.user, taken_as)
+            findings = import_report.look_over(file, reading, owner, taken_as)
         except RecordError as error:
             if not taken_as:
                 raise
             # If the file passes without them, the answers about names are at fault, and are asked for again.
-            reading = form.reading(request.user)
-            findings, taken_as, saving = import_report.look_over(file, reading, request.user, {}), {}, False
+            reading = form.reading()
+            findings, taken_as, saving = import_report.look_over(file, reading, owner, {}), {}, False
             form.add_error(None, f"Nothing is saved: {error.faults[0].reason.partition(';')[0]}. Choose again.")
         answers = _answers(request.POST, findings) if saving else None
         context = {"findings": findings, "taken_as": taken_as, "unanswered": saving}
-        if answers is not None:
-            reading = form.reading(request.user)
-            context = _save(request, file, reading, imports.Wishes(replace=True, answers=answers, taken_as=taken_as))
+        if answers is not None and owner:
+            reading = form.reading()
+            context = _save(owner, file, reading, imports.Wishes(replace=True, answers=answers, taken_as=taken_as))
     except RecordError as error:
         context = {
             "rows": import_report.rows_at_fault(file, error.faults, reading),
@@ -163,11 +182,11 @@ def _answers(data: QueryDict, findings: import_report.Findings) -> dict[int, boo
     return None if None in answers.values() else {record: answer == "yes" for record, answer in answers.items()}
 
 
-def _save(request: HttpRequest, file: BinaryIO, reading: Reading, wishes: imports.Wishes) -> dict[str, Any]:
+def _save(owner: User, file: BinaryIO, reading: Reading, wishes: imports.Wishes) -> dict[str, Any]:
     saved: list[imports.Imported] = []
     summary = imports.import_file(
         file,
-        owner=caller(request),
+        owner=owner,
         reading=reading,
         wishes=wishes,
         most_records=limits.RECORDS_IN_A_REQUEST,

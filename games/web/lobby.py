@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from games.accounts.users import caller
+from games.catalog import members
 from games.live import lobby
 from games.models import Entry, Table
 from games.queries import listings
@@ -32,10 +33,9 @@ def new_table(request: HttpRequest) -> HttpResponse:
                 by=user, variant=data["variant"], seats=form.seating(), move_seconds=data["move_seconds"]
             )
             return redirect("table-play", table.pk)
-    playing = Table.objects.filter(status=Table.Status.PLAYING, seats__player__owner=user)
     context = {
         "form": form,
-        "own_tables": playing.select_related("variant").distinct().order_by("deadline")[:_LISTED],
+        "own_tables": lobby.tables_of(user).select_related("variant")[:_LISTED],
         "open_tables": listings.tables(Search(status=Table.Status.OPEN), cursor=None, size=_LISTED).rows,
     }
     return render(request, "games/new_table.html", context)
@@ -47,7 +47,7 @@ def join(request: HttpRequest, table_id: int) -> HttpResponse:
     table, form = get_object_or_404(Table, pk=table_id), JoinForm(request.POST, user=caller(request))
     if form.is_valid():
         with form.showing_refusals(), transaction.atomic():
-            lobby.join(table.pk, Entry(form.player()), by=form.user)
+            lobby.join(table.pk, Entry(members.player_at(table, form.user) or form.player()), by=form.user)
     for reasons in form.errors.values():
         messages.error(request, str(reasons[0]))
     return redirect("table-play", table.pk)

@@ -26,8 +26,8 @@ class MergeForm(Form):
     def __init__(self, *args: Any, player: Player, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         others = Player.objects.filter(owner=player.owner_id, kind=Player.Kind.PERSON).exclude(pk=player.pk)
-        field: forms.ModelChoiceField[Player] = self.fields["into"]  # type: ignore[assignment]
-        field.queryset, field.label = others.order_by("name_key"), f"{player.name} is the same person as"
+        self.offer("into", others.order_by("name_key"))
+        self.fields["into"].label = f"{player.name} is the same person as"
 
 
 class NamesForm(Form):
@@ -84,4 +84,4 @@ def remove(request: HttpRequest, slug: str) -> HttpResponse:
     player = get_object_or_404(Player, slug=slug)
     merging.remove_player(player, by=caller(request))
     messages.success(request, f"{player.name} is removed.")
-    return redirect("account")
+    return redirect("club-roster", player.club.slug) if player.club else redirect("account")

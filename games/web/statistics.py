@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 from games.accounts import permissions
 from games.api.filters import StatsFilter
 from games.api.players import player_info, player_or_404
+from games.catalog.aliases import names_of
 from games.models import Player
 from games.queries import listings, stats
 from games.queries.search import Search
@@ -59,9 +60,10 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
     filters = Filters(StatsFilter, request.GET, first=_MAIN_FILTERS)
     rows = [] if filters.errors else stats.players(stats.Selection(**filters.values), found, reader=request.user)
     figures = rows[0] if rows else None
-    aliases = dict.fromkeys(found.aliases.order_by("pk").values_list("name", flat=True))
+    aliases = names_of(found)
     context = {
         "player": player_info(found),
+        "club": found.club,
         "aliases": aliases,
         "names_form": NamesForm(initial={"name": found.name, "aliases": "\n".join(aliases)}),
         "is_changeable": is_changeable,

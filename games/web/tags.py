@@ -3,12 +3,14 @@
 from datetime import datetime, timedelta
 from math import ceil
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django import template
 from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.template.defaultfilters import pluralize
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils.formats import date_format
 from django.utils.html import format_html, json_script
 
 from games.accounts import permissions
@@ -90,6 +92,20 @@ def percent(share: float | None, digits: int = 1) -> str:
 @register.filter
 def figure(number: float, digits: int = 2) -> str:
     return signed(number, digits).removeprefix("+")
+
+
+@register.filter
+def points(number: float | None) -> str:
+    """With only the decimals that a tie gives."""
+    return _NOTHING if number is None else f"{number:,.2f}".rstrip("0").removesuffix(".")
+
+
+@register.filter
+def in_zone(moment: datetime, zone: str) -> str:
+    local = moment.astimezone(ZoneInfo(zone))
+    return format_html(
+        '<time datetime="{}">{} {} time</time>', local.isoformat(), date_format(local, "l j F, H:i"), zone
+    )
 
 
 @register.filter

@@ -4,7 +4,10 @@ from django.templatetags.static import static
 from django.urls import path, re_path
 from django.views.generic import RedirectView
 
-from games.web import accounts, bots, history, importing, lobby, players, preview, statistics, tables, variants
+from games.web import accounts, bots, clubs, history, importing, lobby, players, preview, statistics, tables, variants
+
+_CLUB = "clubs/<slug:slug>"
+_MEMBER = r"^clubs/(?P<slug>[-a-zA-Z0-9_]+)/members/(?P<username>[\w.@+-]+)"
 
 urlpatterns = [
     path("play/", lobby.new_table, name="play"),
@@ -21,6 +24,15 @@ urlpatterns = [
     re_path(r"^players/(?P<slug>[\w.@+-]+)/rename/$", players.rename, name="player-rename"),
     re_path(r"^players/(?P<slug>[\w.@+-]+)/merge/$", players.merge, name="player-merge"),
     re_path(r"^players/(?P<slug>[\w.@+-]+)/remove/$", players.remove, name="player-remove"),
+    path("clubs/", clubs.club_list, name="clubs"),
+    path(f"{_CLUB}/join/", clubs.join, name="club-join"),
+    path(f"{_CLUB}/invite/", clubs.renew_invite, name="club-invite"),
+    path(f"{_CLUB}/remove/", clubs.remove, name="club-remove"),
+    path(f"{_CLUB}/roster/", clubs.roster, name="club-roster"),
+    path(f"{_CLUB}/move-in/", clubs.move_in, name="club-move-in"),
+    path(f"{_CLUB}/members/", clubs.member_list, name="club-members"),
+    re_path(rf"{_MEMBER}/$", clubs.member, name="club-member"),
+    re_path(rf"{_MEMBER}/remove/$", clubs.remove_member, name="club-member-remove"),
     path("statistics/", statistics.statistics, name="statistics"),
     path("variants/", variants.variants, name="variants"),
     path("rules/", variants.rules, name="rules"),

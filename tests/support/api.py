@@ -17,6 +17,13 @@ class Api:
         self.user = username and User.objects.create_user(username, is_staff=staff)
         self.client = Client(headers={"Authorization": f"Token {create_token(self.user)[1]}"} if username else {})
 
+    def browser(self):
+        """A client for the pages, logged in as the same user."""
+        browser = Client()
+        if self.user:
+            browser.force_login(self.user)
+        return browser
+
     def send(self, method, path, body=None, content_type="application/json", **query):
         if body is not None and not isinstance(body, bytes):
             body = json.dumps(body)

@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from games.api.inputs import BySlug, CountedList, EntryName, Input, Moment, Text
+from games.api.inputs import BySlug, CountedList, EntryName, Input, Moment, Text, all_optional
 from games.common import limits
 from games.models import Variant
 from games.rules.registry import DEFAULT_VARIANT
@@ -54,10 +54,7 @@ class NewSchedule(SetupInput):
 
 class ScheduleChange(NewSchedule):
     def get_fields(self) -> dict[str, Any]:
-        fields = super().get_fields()
-        for field in fields.values():
-            field.required = False
-        return fields
+        return all_optional(super().get_fields())
 
 
 def take(body: dict[str, Any], *names: str) -> dict[str, Any]:

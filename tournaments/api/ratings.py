@@ -5,12 +5,13 @@ from rest_framework.request import Request
 from games.api.history import Figures
 from games.api.inputs import BySlug, Input
 from games.api.routes import results_of, route
-from games.models import Variant
+from games.models import Club, Variant
 from tournaments.queries.ladders import Rating, ladders
 
 
 class RatingsFilter(Input):
     variant = BySlug(Variant, required=False, help_text="Only the ladder for this variant's rules.")
+    club = BySlug(Club, required=False, help_text="The ladders of this club's rounds, which count in no other.")
 
 
 class Ratings(Figures):

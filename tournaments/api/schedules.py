@@ -1,13 +1,14 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.shortcuts import get_object_or_404
 from rest_framework.request import Request
 
 from games.accounts.users import caller
 from games.api.access import StaffWrite
 from games.api.formats import TABULAR
-from games.api.inputs import Paged
+from games.api.inputs import BySlug, Paged
 from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
 from games.common.times import Instant
 from games.db.paging import page_of
@@ -32,13 +33,18 @@ class ScheduleInfo(SetupInfo, kw_only=True):
     left_out: list[str]
 
 
+class ScheduleFilter(Paged):
+    owner = BySlug(User, source="created_by", required=False, help_text="Who made them.")
+
+
 class Schedules(IdViewSet):
     permission_classes = (StaffWrite,)
 
-    @route("list_schedules", page_of_type(ScheduleInfo), query=Paged)
+    @route("list_schedules", page_of_type(ScheduleInfo), query=ScheduleFilter)
     def list(self, request: Request, query: dict[str, Any]) -> object:
         """Schedules, the last made first."""
-        page = page_of(Schedule.objects.select_related("variant", "created_by"), **paging(query))
+        window = paging(query)
+        page = page_of(Schedule.objects.select_related("variant", "created_by").filter(**query), **window)
         return paged(request, page, _infos(page.rows))
 
     @route("get_schedule", ScheduleInfo)

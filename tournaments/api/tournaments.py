@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from msgspec import Struct
@@ -12,13 +13,16 @@ from games.api.access import StaffWrite
 from games.api.formats import TABULAR
 from games.api.inputs import BySlug, Id, Paged
 from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
-from games.api.shapes import Record
+from games.api.shapes import EventPage, Record
+from games.api.tables import GameEventsQuery, StateQuery
 from games.common.errors import NotFoundError
 from games.common.times import Instant
 from games.db.paging import page_of
-from games.models import Variant
+from games.models import Club, Table, Variant
+from games.records.results import told
+from games.rules.views import Snapshot
 from tournaments.api.inputs import NewTournament, Rerun, settings_from, take
-from tournaments.engine import lifecycle, replaying
+from tournaments.engine import lifecycle, replaying, watching
 from tournaments.models import Setup, Tournament
 from tournaments.planning import creating
 from tournaments.queries import results
@@ -40,7 +44,10 @@ class SetupInfo(Struct, kw_only=True):
 
 
 class TournamentInfo(SetupInfo, kw_only=True):
-    """`seed_hash` is the SHA-256 of `salt:seed`; both are null until it has ended. `failure` says why one failed."""
+    """`seed_hash` is the SHA-256 of `salt:seed`; both are null until it has ended. `failure` says why one failed.
+
+    A round of a `club`'s season is `sealed`: its seed and games stay secret, unless the season ends and opens them.
+    """
 
     status: str
     duplicate: bool
@@ -55,12 +62,16 @@ class TournamentInfo(SetupInfo, kw_only=True):
     seed_hash: str
     seed: str | None
     salt: str | None
+    club: str | None
+    sealed: bool
 
 
 class TournamentFilter(Paged):
     status = serializers.ChoiceField(Tournament.Status.values, required=False)
     variant = BySlug(Variant, required=False)
     schedule = Id(required=False)
+    club = BySlug(Club, required=False, help_text="The club whose rounds they are.")
+    owner = BySlug(User, source="created_by", required=False, help_text="Who made or started them.")
 
 
 class Tournaments(IdViewSet):
@@ -106,7 +117,27 @@ class TournamentGame(APIView):
     @route("get_tournament_game", Record)
     def get(self, request: Request, id: str, n: str) -> object:
         """Game `n`, from 1. If the tournament keeps only totals, the game is played again from its seed."""
-        return replaying.record_of_game(tournament_with_game(int(id), int(n)), int(n))
+        tournament = tournament_with_game(int(id), int(n))
+        watching.check_is_open(tournament)
+        return replaying.record_of_game(tournament, int(n))
+
+
+class TournamentGameEvents(APIView):
+    @route("list_tournament_game_events", EventPage, query=GameEventsQuery)
+    def get(self, request: Request, id: str, n: str, query: dict[str, Any]) -> EventPage:
+        """The events of game `n`. Of a sealed round you get only your own games, as your seat saw them."""
+        game = watching.watch(tournament_with_game(int(id), int(n)), int(n), request.user)
+        steps = game.transcript.steps(after=query["after"], seat=game.viewpoint(query.get("seat")))
+        status = Table.Status.PLAYING if game.transcript.is_live else Table.Status.FINISHED
+        return EventPage(None, None, told(game.transcript.game, steps, game.names), len(game.transcript), status)
+
+
+class TournamentGameState(APIView):
+    @route("get_tournament_game_state", Snapshot, query=StateQuery)
+    def get(self, request: Request, id: str, n: str, query: dict[str, Any]) -> Snapshot:
+        """The table of game `n` after one event, for the same readers as its events."""
+        game = watching.watch(tournament_with_game(int(id), int(n)), int(n), request.user)
+        return game.transcript.snapshot(at=query.get("at"), seat=game.viewpoint(query.get("seat")))
 
 
 def tournament_with_game(tournament_id: int, number: int) -> Tournament:
@@ -127,7 +158,7 @@ def setup_fields(setup: Setup) -> dict[str, Any]:
 
 
 def _tournaments() -> QuerySet[Tournament]:
-    return Tournament.objects.select_related("variant").prefetch_related(results.WITH_ENTRANTS)
+    return Tournament.objects.select_related("variant", "club").prefetch_related(results.WITH_ENTRANTS)
 
 
 def _info(tournament: Tournament) -> TournamentInfo:
@@ -146,6 +177,8 @@ def _info(tournament: Tournament) -> TournamentInfo:
         seconds_left=round(time_left.total_seconds(), 1) if time_left else None,
         failure=tournament.failure or None,
         seed_hash=tournament.seed_hash,
-        seed=tournament.seed if tournament.has_ended else None,
-        salt=tournament.salt if tournament.has_ended else None,
+        seed=tournament.seed if tournament.seed_is_public else None,
+        salt=tournament.salt if tournament.seed_is_public else None,
+        club=tournament.club.slug if tournament.club else None,
+        sealed=tournament.sealed,
     )

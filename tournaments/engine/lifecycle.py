@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from django.db import transaction
 from django.db.models import OuterRef, Subquery
+from django.dispatch import Signal
 from django.utils import timezone
 
 from games.common.errors import ConflictError
@@ -23,6 +24,9 @@ from tournaments.scoring.totals import Totals
 # This makes a batch a fraction of a second's work.
 CHOICES_A_BATCH = 12_000
 _QUICKER_UNSTORED = 3
+
+# Sent with the `tournament`, in the transaction in which it finishes, fails or is cancelled.
+ended = Signal()
 
 
 def lock(tournament_id: int) -> Tournament:
@@ -72,6 +76,8 @@ def add_results(tournament: Tournament, group_id: int, totals: Totals, games: in
             tournament, sorted(entrant for each in groups for entrant in _best_first(tournament, each)[:advancing])
         )
     tournament.save()
+    if tournament.has_ended:
+        ended.send(Tournament, tournament=tournament)
 
 
 @transaction.atomic
@@ -115,6 +121,7 @@ def _stop(tournament: Tournament, status: Tournament.Status) -> None:
     # The seed is public from now on, so no table may play on with it.
     for table in Table.objects.live().select_for_update(no_key=True).filter(tournament_id=tournament.pk):
         play.call_off(table)
+    ended.send(Tournament, tournament=tournament)
 
 
 def _open_stage(tournament: Tournament, entrants: Sequence[int]) -> None:

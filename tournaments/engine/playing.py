@@ -48,9 +48,17 @@ class Lineup:
     """A tournament's bots in their pinned versions, for some of its entrants or all. Once made it needs no database."""
 
     def __init__(
-        self, tournament: Tournament, numbers: Collection[int] | None = None, at_hand: Mapping[int, Bot[Any]] = {}
+        self,
+        tournament: Tournament,
+        numbers: Collection[int] | None = None,
+        at_hand: Mapping[int, Bot[Any]] = {},
+        *,
+        again: bool = False,
     ) -> None:
-        """`at_hand` has, by player id, the bots that the caller has read from local files."""
+        """`at_hand` has, by player id, the bots that the caller has read from local files.
+
+        In a game that is played `again`, the time-outs that a bot had later do not count against it.
+        """
         if tournament.versions != lifecycle.versions_now(tournament):
             raise ConflictError(
                 "This version of Kille has other rules, shuffles or pairings than the tournament was played with.",
@@ -62,9 +70,9 @@ class Lineup:
         # A bot that has entered twice is loaded once, so that its time-outs add up and its batches are larger.
         authors = {each.number: Author(each.player_id, each.version) for each in chosen}
         players = {each.player_id: each.player for each in chosen}
+        occasion = None if again else Occasion(tournament_id=tournament.pk)
         self._by_author = {
-            author: at_hand.get(author.player_id)
-            or bot_of(players[author.player_id], author.version, Occasion(tournament_id=tournament.pk))
+            author: at_hand.get(author.player_id) or bot_of(players[author.player_id], author.version, occasion)
             for author in set(authors.values())
         }
         self.bots = {number: self._by_author[author] for number, author in authors.items()}
@@ -130,7 +138,7 @@ class TournamentWork(batches.Work[Tournament, Outcome]):
         if tournament is None:
             return False
         lifecycle.add_results(tournament, group_of(batch).pk, result.totals, result.played)
-        faults.record(result.faults, Occasion(tournament_id=tournament.pk))
+        faults.record(result.faults, Occasion(tournament_id=tournament.pk, in_a_round=bool(tournament.club_id)))
         if result.games:
             result.games.tallies.save()
         else:

@@ -3,17 +3,24 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.contrib.auth.models import AnonymousUser
+from django.core.cache import cache
+
 from games.common.errors import ConflictError
 from games.history import codec
 from games.models import Table
-from games.queries.seating import Naming, names_together
+from games.queries.seating import Naming, names_at, names_together
+from games.queries.transcripts import transcript_of
 from games.records.record import LONGEST, Heading
 from games.records.writing import as_json, record_of
 from games.rules.events import Event
+from games.rules.visibility import Transcript
 from games.transfer.exports import records_of
 from tournaments.engine.playing import Lineup
 from tournaments.models import Setup, Tournament
 from tournaments.scoring.blocks import CHECKSUM_DIGITS, Fixture, checksum
+
+_KEPT_SECONDS = 120
 
 
 def stored_table(tournament: Tournament, number: int) -> Table:
@@ -28,11 +35,28 @@ def record_of_game(tournament: Tournament, number: int) -> dict[str, Any]:
     if tournament.keep == Setup.Keep.GAMES:
         return next(records_of([stored_table(tournament, number)]))
     fixture, events = _played_again(tournament, number)
-    entrants = list(tournament.entrants.select_related("player"))
-    names = names_together([Naming.of(entrants[each].entry, entrants[each].copy) for each in fixture.seating])
+    names = _names(tournament, fixture.seating)
     title = f"Game {number:,} of {tournament.name}"[: LONGEST["title"]]
     heading = Heading(variant=tournament.variant.slug, id=f"{tournament.seed_hash[:24]}-{number}", title=title)
     return as_json(record_of(events, names, heading))
+
+
+def transcript_of_game(tournament: Tournament, number: int) -> tuple[Transcript, list[str]]:
+    """With the names at its table."""
+    if tournament.keep == Setup.Keep.GAMES:
+        table = stored_table(tournament, number)
+        return transcript_of(table, AnonymousUser()), names_at(table.pk)
+    # A replay page asks for the same game at every step.
+    if (game := cache.get(key := f"game/{tournament.seed_hash}/{number}")) is None:
+        fixture, events = _played_again(tournament, number)
+        cache.set(key, game := (fixture.seating, codec.encode(events)), _KEPT_SECONDS)
+    seating, encoded = game
+    return Transcript(codec.decode(encoded)), _names(tournament, seating)
+
+
+def _names(tournament: Tournament, seating: Sequence[int]) -> list[str]:
+    entrants = list(tournament.entrants.select_related("player"))
+    return names_together([Naming.of(entrants[each].entry, entrants[each].copy) for each in seating])
 
 
 def _played_again(tournament: Tournament, number: int) -> tuple[Fixture, Sequence[Event]]:
@@ -54,7 +78,7 @@ def _played_again(tournament: Tournament, number: int) -> tuple[Fixture, Sequenc
     }
     if number in kept:
         return fixtures[number], kept[number]
-    lineup = Lineup(tournament, fixtures[number].seating)
+    lineup = Lineup(tournament, fixtures[number].seating, again=True)
     games = {
         each: kept.get(each) or fixture.play(lineup.rules, lineup.bots).events for each, fixture in fixtures.items()
     }

@@ -2,33 +2,22 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
-from datetime import datetime, timedelta
-from math import ceil
 from typing import Any
 
 import msgspec
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import BigIntegerField, Case, F, Sum, When
-from django.db.models.functions import Cast
 from django.utils import timezone
 
 from games.accounts import permissions
 from games.catalog.variants import with_options
-from games.common.errors import BusyError
 from games.models import Entry, Variant
 from tournaments.comparing.comparison import Comparison, has_scripts
 from tournaments.comparing.of_bots import DEFAULT_MARGIN, DEFAULT_MAX_GAMES, DEFAULT_TABLE_SIZE
 from tournaments.engine import batches
 from tournaments.experiments.designs import BotsDesign, Design, Pinned, RulesDesign
 from tournaments.models import Experiment
-
-# Running experiments and tournaments take turns at the workers, so this bounds one user's share.
-MOST_RUNNING = 10
-# No preset has longer games than this. One that an option makes longer counts as several.
-_CHOICES_A_GAME = 256
-_SCRIPT_WEIGHT = 5
+from tournaments.planning import allowance
 
 
 def compare_bots(
@@ -57,7 +46,7 @@ def compare_bots(
         max_games=max_games,
         games=games,
     )
-    if games is None and max_games is None and (left := games_left(owner)) is not None:
+    if games is None and max_games is None and (left := allowance.games_left(owner)) is not None:
         design.max_games = min(DEFAULT_MAX_GAMES, max(1, left // _weight(design.comparison())))
     return _start(owner, design)
 
@@ -75,18 +64,6 @@ def compare_rules(
     _check_may_use(owner, bots=bots)
     pinned = list(map(Pinned.of, bots))
     return _start(owner, RulesDesign(**_common(variant, rules, seed), change=dict(change), bots=pinned, games=games))
-
-
-def games_left(user: User) -> int | None:
-    """Of today's allowance, or None if the user has no limit. One that is running counts in full."""
-    if not permissions.has_an_allowance(user):
-        return None
-    midnight = _midnight_before(timezone.now())
-    cost = Case(When(status=Experiment.Status.RUNNING, then=F("games")), default=F("games_played"))
-    used = user.experiments.filter(created_at__gte=midnight).aggregate(
-        used=Sum(Cast(cost, BigIntegerField()) * F("weight"), default=0)
-    )["used"]
-    return max(0, settings.KILLE_EXPERIMENT_GAMES_A_DAY - int(used))
 
 
 def _check_may_use(owner: User, **by_field: Sequence[Entry]) -> None:
@@ -109,9 +86,7 @@ def _common(variant: Variant, rules: Mapping[str, object] | None, seed: str) -> 
 def _start(owner: User, design: Design) -> Experiment:
     comparison, stored = design.comparison(), msgspec.to_builtins(design)
     with transaction.atomic():
-        # One at a time for each user, or two could both find room.
-        User.objects.select_for_update(no_key=True).get(pk=owner.pk)
-        _check_room(owner, comparison.most_games, _weight(comparison))
+        allowance.claim(owner, comparison.most_games, _weight(comparison), what="experiment")
         experiment = owner.experiments.create(
             kind=stored["kind"],
             name=design.name,
@@ -126,26 +101,4 @@ def _start(owner: User, design: Design) -> Experiment:
 
 
 def _weight(comparison: Comparison[Any, Any]) -> int:
-    length = ceil(comparison.choices_a_game / _CHOICES_A_GAME)
-    return length * _SCRIPT_WEIGHT if has_scripts(comparison.bots) else length
-
-
-def _check_room(owner: User, games: int, weight: int) -> None:
-    if (left := games_left(owner)) is None:
-        return
-    if games * weight > left:
-        now, allowance = timezone.now(), settings.KILLE_EXPERIMENT_GAMES_A_DAY
-        counted = f", so slow that each counts as {weight}" if weight > 1 else ""
-        waiting = "" if games * weight > allowance else ", or wait for midnight UTC or for a running one to end"
-        raise BusyError(
-            f"This experiment may play {games:,} games{counted}, and you have {left:,} left of your {allowance:,} "
-            f"a day. Ask for fewer{waiting}.",
-            code="daily_allowance",
-            seconds=int((_midnight_before(now) + timedelta(days=1) - now).total_seconds()) + 1,
-        )
-    if owner.experiments.filter(status=Experiment.Status.RUNNING).count() >= MOST_RUNNING:
-        raise BusyError(f"You may have {MOST_RUNNING} experiments running. Wait for one, or cancel it.", seconds=10)
-
-
-def _midnight_before(moment: datetime) -> datetime:
-    return moment.replace(hour=0, minute=0, second=0, microsecond=0)
+    return allowance.weight_of(comparison.choices_a_game, has_scripts=has_scripts(comparison.bots))

@@ -1,6 +1,9 @@
 from tournaments.models.batches import Batch
+from tournaments.models.evenings import PlannedGame, PlannedSeat
 from tournaments.models.experiments import Experiment
+from tournaments.models.rounds import Placing, Round, SeasonEntry
 from tournaments.models.runs import Run
+from tournaments.models.seasons import Season
 from tournaments.models.setups import Schedule, Setup
 from tournaments.models.tournaments import Checksums, Entrant, FaultyGame, Group, Tournament
 
@@ -11,8 +14,14 @@ __all__ = [
     "Experiment",
     "FaultyGame",
     "Group",
+    "Placing",
+    "PlannedGame",
+    "PlannedSeat",
+    "Round",
     "Run",
     "Schedule",
+    "Season",
+    "SeasonEntry",
     "Setup",
     "Tournament",
 ]

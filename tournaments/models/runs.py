@@ -11,6 +11,8 @@ class Run(models.Model):
         CANCELLED = "cancelled"
         FAILED = "failed"
 
+    UNENDED = (Status.SCHEDULED, Status.RUNNING)
+
     status = models.CharField(max_length=10, choices=Status, default=Status.SCHEDULED)
     started_at = models.DateTimeField(null=True, blank=True)
     ended_at = models.DateTimeField(null=True, blank=True)
@@ -23,4 +25,4 @@ class Run(models.Model):
 
     @property
     def has_ended(self) -> bool:
-        return self.status not in (self.Status.SCHEDULED, self.Status.RUNNING)
+        return self.status not in self.UNENDED

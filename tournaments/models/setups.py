@@ -1,11 +1,26 @@
-from collections.abc import Iterable, Mapping
-from typing import cast
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, cast
 
 from django.conf import settings
 from django.db import models
 
 from games.models import Entry, Player, Variant
 from tournaments.scoring.evidence import Measure
+
+
+def lineup_of(entries: Iterable[Entry]) -> list[Any]:
+    """Bots as JSON: a player's id, or for a named version [id, version]."""
+    return [player.pk if version is None else [player.pk, version] for player, version in entries]
+
+
+def ids_in(lineup: Iterable[Any]) -> list[int]:
+    return [each if isinstance(each, int) else each[0] for each in lineup]
+
+
+def entries_in(lineup: Sequence[Any], players: Mapping[int, Player] | None = None) -> list[Entry]:
+    """`players` spares a query, for a caller that has them by id."""
+    players = players or Player.objects.in_bulk(ids_in(lineup))
+    return [Entry(players[each]) if isinstance(each, int) else Entry(players[each[0]], each[1]) for each in lineup]
 
 
 class Setup(models.Model):
@@ -63,14 +78,10 @@ class Schedule(Setup):
 
     @property
     def player_ids(self) -> list[int]:
-        return [each if isinstance(each, int) else each[0] for each in self.lineup]
+        return ids_in(self.lineup)
 
     def entries(self, players: Mapping[int, Player] | None = None) -> list[Entry]:
-        """`players` spares a query, for a caller that has them by id."""
-        players = players or Player.objects.in_bulk(self.player_ids)
-        return [
-            Entry(players[each]) if isinstance(each, int) else Entry(players[each[0]], each[1]) for each in self.lineup
-        ]
+        return entries_in(self.lineup, players)
 
     def set_entries(self, entries: Iterable[Entry]) -> None:
-        self.lineup = [player.pk if version is None else [player.pk, version] for player, version in entries]
+        self.lineup = lineup_of(entries)

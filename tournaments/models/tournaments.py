@@ -4,7 +4,7 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
-from games.models import Entry, Player
+from games.models import Club, Entry, Player
 from games.rules.shuffle import derive_seed
 from tournaments.models.runs import Run
 from tournaments.models.setups import Schedule, Setup
@@ -21,6 +21,14 @@ class Tournament(Setup, Run):
         null=True, blank=True, help_text="The time in its schedule that it is the run for."
     )
 
+    club = models.ForeignKey(
+        Club, models.PROTECT, null=True, blank=True, related_name="tournaments", help_text="If it is a season's round."
+    )
+    sealed = models.BooleanField(default=False, help_text="Its seed and games stay secret after it has ended.")
+    weight = models.PositiveSmallIntegerField(
+        default=0, help_text="How many games of its creator's allowance each one takes."
+    )
+
     starts_at = models.DateTimeField(blank=True, help_text="By default now.")
     stage = models.PositiveSmallIntegerField(default=0)
     # With the seed and the bots' versions, these decide every game. They are pinned when it starts.
@@ -29,7 +37,10 @@ class Tournament(Setup, Run):
     pairing_version = models.PositiveSmallIntegerField(default=1)
 
     class Meta:
-        indexes = (models.Index(fields=["status", "starts_at"], name="tournament_by_status"),)
+        indexes = (
+            models.Index(fields=["status", "starts_at"], name="tournament_by_status"),
+            models.Index(fields=["created_by", "created_at"], name="round_by_day", condition=models.Q(weight__gt=0)),
+        )
         constraints = (models.UniqueConstraint(fields=["schedule", "occurrence"], name="occurrence_starts_once"),)
 
     @property
@@ -39,6 +50,10 @@ class Tournament(Setup, Run):
     @property
     def seed_hash(self) -> str:
         return hashlib.sha256(f"{self.salt}:{self.seed}".encode()).hexdigest()
+
+    @property
+    def seed_is_public(self) -> bool:
+        return self.has_ended and not self.sealed
 
     @property
     def time_left(self) -> timedelta | None:

@@ -116,14 +116,13 @@ class Settings:
 _SETUP_FIELDS = ("name", "variant", "games", "table_size", "pairing", "rank_by", "keep", "move_seconds")
 
 
-def check_can_enter(player: Player, game: str) -> None:
+def check_can_enter(player: Player, game: str, *, field: str = "entrants") -> None:
     if player.kind == Player.Kind.PERSON:
         reason = f"{player.slug!r} is a person. Its owner can offer it as a remote bot."
-        raise InvalidError(reason, code="not_a_bot", field="entrants")
-    check_plays(player, game, field="entrants")
+        raise InvalidError(reason, code="not_a_bot", field=field)
+    check_plays(player, game, field=field)
 
 
-@transaction.atomic
 def create_tournament(
     settings: Settings,
     *,
@@ -139,6 +138,12 @@ def create_tournament(
     """
     if by or schedule:
         settings.check_may_enter(by or AnonymousUser())
+    return save_new(settings, seed=seed, starts_at=starts_at, created_by=by, schedule=schedule, occurrence=occurrence)
+
+
+@transaction.atomic
+def save_new(settings: Settings, *, seed: str = "", starts_at: datetime | None = None, **fields: Any) -> Tournament:
+    """For a caller that has the right to enter these bots."""
     settings = replace(settings.checked(seed=seed), variant=hold(settings.variant))
     tournament = Tournament(
         **settings.fields,
@@ -146,9 +151,7 @@ def create_tournament(
         seed=seed or secrets.token_hex(16),
         salt=secrets.token_hex(16),
         starts_at=starts_at or timezone.now(),
-        created_by=by,
-        schedule=schedule,
-        occurrence=occurrence,
+        **fields,
     )
     tournament.games = plan(
         settings.pairing, entrants=len(settings.entrants), table_size=tournament.table_size, games=settings.games

@@ -21,13 +21,17 @@ def occurrences(cron: str, zone: str, *, after: datetime) -> Iterator[datetime]:
             yield moment
 
 
-def check(cron: str, zone: str, *, now: datetime) -> None:
-    if zone not in _zones():
+def check_zone(zone: str) -> None:
+    if zone not in zones():
         raise InvalidError(
-            f"{quoted(zone)} is no IANA time zone{near_match(zone, _zones())}.",
+            f"{quoted(zone)} is no IANA time zone{near_match(zone, zones())}.",
             code="invalid_timezone",
             field="timezone",
         )
+
+
+def check(cron: str, zone: str, *, now: datetime) -> None:
+    check_zone(zone)
     try:
         if len(cron.split()) != _FIELDS:
             raise CronSimError("it needs five fields: minute, hour, day of month, month and day of week")
@@ -39,6 +43,6 @@ def check(cron: str, zone: str, *, now: datetime) -> None:
 
 
 @cache
-def _zones() -> set[str]:
+def zones() -> set[str]:
     # The machine's own zone would make a schedule depend on where it runs.
     return available_timezones() - {"localtime"}

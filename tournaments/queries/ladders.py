@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 
 from games.common.intervals import Interval
-from games.models import Variant
+from games.models import Club, Variant
 from tournaments.models import Tournament
 from tournaments.queries.results import WITH_ENTRANTS
 from tournaments.scoring import ratings
@@ -29,11 +29,13 @@ class Rating(Struct):
     pool: int
 
 
-def ladders(variant: Variant | None = None) -> list[Rating]:
-    """A ladder for each set of rules, or only for that of this variant, over all finished tournaments."""
-    finished = (
-        Tournament.objects.filter(status=Tournament.Status.FINISHED).select_related("variant").order_by("variant_id")
-    )
+def ladders(variant: Variant | None = None, club: Club | None = None) -> list[Rating]:
+    """A ladder for each set of rules, or only for that of this variant, over all finished tournaments.
+
+    Anybody can run a club's rounds, with bots that lose on purpose, so those are rated by themselves.
+    """
+    finished = Tournament.objects.filter(status=Tournament.Status.FINISHED, club=club)
+    finished = finished.select_related("variant").order_by("variant_id")
     by_rules: defaultdict[int, list[Tournament]] = defaultdict(list)
     for tournament in (finished.filter(variant__ruleset=variant.ruleset_id) if variant else finished).prefetch_related(
         WITH_ENTRANTS, "groups"

@@ -1,5 +1,6 @@
 """Stored tournaments as standings and curves. Each takes a fixed number of queries."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain
 
@@ -65,6 +66,19 @@ def schedule_standings(schedule: Schedule) -> Standings:
             overall.add(group.table_size, totals, in_run)
     results = dict.fromkeys(numbers.values(), Result(1, overall))
     return _standings(judging, overall, results, games, duplicate=all(run.duplicate for run in runs), stages=[])
+
+
+def nets_by_run(runs: Sequence[Tournament], *, first: int) -> dict[str, list[tuple[int, float]]]:
+    """For each entrant, its mean net in each of these runs that has finished. They are numbered on from `first`."""
+    nets: defaultdict[str, list[tuple[int, float]]] = defaultdict(list)
+    for number, run in enumerate(runs, first):
+        names, evidence = names_of(list(run.entrants.all())), Evidence(run.variant.rules.stake)
+        for group in run.groups.all() if run.status == Tournament.Status.FINISHED else ():
+            evidence.add(group.table_size, Totals.from_json(group.totals), range(len(names)))
+        for entrant, name in enumerate(names):
+            if evidence.games(entrant):
+                nets[name.entrant].append((number, rounded(evidence.mean(entrant, "mean_net"))))
+    return nets
 
 
 def curves_of(tournament: Tournament) -> dict[str, list[tuple[int, float]]]:

@@ -21,8 +21,9 @@ from games.web.tags import signed
 from games.web.unsaved import replay_page
 from tournaments.api.experiments import experiment_info, own_experiment
 from tournaments.comparing.of_bots import BotsResult
-from tournaments.experiments import running, starting
+from tournaments.experiments import running
 from tournaments.experiments.designs import design_of, listed
+from tournaments.planning import allowance
 from tournaments.web.forms import BotsForm, RulesForm
 
 
@@ -43,7 +44,7 @@ def experiments(request: HttpRequest) -> HttpResponse:
     context = {
         "bots_form": forms[0],
         "rules_form": forms[1],
-        "games_left": starting.games_left(user),
+        "games_left": allowance.games_left(user),
         "page": page_of(user.experiments.defer("design", "sums", "waiting", "trace"), **window),
     }
     return render(request, "tournaments/experiments.html", context)

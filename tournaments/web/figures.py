@@ -1,18 +1,23 @@
-"""A tournament's standings as charts and a heat map."""
+"""Standings as charts and a heat map."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from math import ceil
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from games.common.intervals import Interval
+from games.common.intervals import Interval, rounded
 from games.web import charts
 from games.web.charts import Chart, Estimate
-from games.web.tags import percent, signed
+from games.web.tags import percent, points, signed
 from tournaments.scoring.standings import Standings
+from tournaments.seasons.results import Results
 
 # As many as the style sheet has on each side of level.
 _SHADES = 4
 _MOST_IN_HEAT_MAP = 32
+_MOST_POINTS = 40
+
+RowT = TypeVar("RowT")
 
 
 class Curves(NamedTuple):
@@ -49,13 +54,37 @@ def standings_chart(standings: Standings) -> Chart | None:
     )
 
 
-def curves(standings: Standings, points: Mapping[str, Sequence[tuple[int, float]]]) -> Curves:
+def curves(standings: Standings, nets: Mapping[str, Sequence[tuple[int, float]]]) -> Curves:
     """The leaders' curves, as many as can be told apart."""
-    leaders = {row.entrant: points[row.entrant] for row in standings.results[: charts.MOST_LINES]}
+    leaders = {row.entrant: nets[row.entrant] for row in standings.results[: charts.MOST_LINES]}
     chart = charts.lines(
         leaders, summary="Each leading entrant's mean net as its games add up.", axis="Games played", shown_as=signed
     )
     return Curves(chart, leaders)
+
+
+def points_over_rounds(results: Results) -> Curves:
+    """The leaders' points after each round, as the table then stood."""
+    shown = _evenly(list(enumerate(results.scored)))
+    leaders = {
+        total.who.name: [(each.number, rounded(total.points_after(index))) for index, each in shown]
+        for _, total in results.table[: charts.MOST_LINES]
+    }
+    axis = "Round" if results.season.is_of_bots else "Evening"
+    summary = f"The leaders' points after each {axis.lower()}."
+    return Curves(charts.lines(leaders, summary=summary, axis=axis, shown_as=points, steps=True), leaders)
+
+
+def net_over_runs(standings: Standings, nets: Mapping[str, Sequence[tuple[int, float]]]) -> Curves:
+    leaders = {row.entrant: nets[row.entrant] for row in standings.results if nets.get(row.entrant)}
+    leaders = dict(islice(leaders.items(), charts.MOST_LINES))
+    summary = "Each leading entrant's mean net in each of the latest runs."
+    return Curves(charts.lines(leaders, summary=summary, axis="Run", shown_as=signed, steps=True), leaders)
+
+
+def _evenly(rows: Sequence[RowT]) -> Sequence[RowT]:
+    """At most _MOST_POINTS of them, with the last."""
+    return rows[:: -ceil(len(rows) / _MOST_POINTS)][::-1] if rows else rows
 
 
 def heat_map(standings: Standings) -> list[tuple[str, list[Cell | None]]]:

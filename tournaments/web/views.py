@@ -15,22 +15,26 @@ from games.db.paging import page_of
 from games.queries import listings
 from games.queries.search import Search
 from games.web.filters import Filters
+from games.web.steps import checked_step
 from games.web.unsaved import replay_page
 from tournaments.api.tournaments import TournamentFilter, tournament_with_game
-from tournaments.engine import replaying
-from tournaments.models import Tournament
+from tournaments.engine import replaying, watching
+from tournaments.models import Round, Schedule, Tournament
 from tournaments.queries import results
 from tournaments.queries.ladders import ladders
 from tournaments.web import figures
 
 _LISTED = 6
+_SCHEDULES_LISTED = 20
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
+    # Anybody can start a club's round and name it, so those are kept off the front page.
+    public = listed_tournaments().filter(club=None).order_by("-pk")
     context = {
-        "running": _tournaments().filter(status=Tournament.Status.RUNNING).order_by("-pk")[:_LISTED],
-        "recent": _tournaments().exclude(status=Tournament.Status.RUNNING).order_by("-pk")[:_LISTED],
+        "running": public.filter(status=Tournament.Status.RUNNING)[:_LISTED],
+        "recent": public.exclude(status=Tournament.Status.RUNNING)[:_LISTED],
         "tables": listings.tables(Search(), cursor=None, size=_LISTED).rows,
     }
     return render(request, "tournaments/home.html", context)
@@ -42,8 +46,9 @@ def tournaments(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {"filters": filters}
     if not filters.errors:
         window = paging(filters.values)
-        context["page"] = page_of(_tournaments().filter(**filters.values), **window)
-        context["ratings"] = ladders(filters.values.get("variant"))
+        context["page"] = page_of(listed_tournaments().filter(**filters.values), **window)
+        context["ratings"] = ladders(filters.values.get("variant"), filters.values.get("club"))
+        context["schedules"] = Schedule.objects.order_by("paused", "-pk")[:_SCHEDULES_LISTED]
     return render(request, "tournaments/list.html", context, status=filters.status)
 
 
@@ -53,6 +58,7 @@ def tournament(request: HttpRequest, tournament_id: int) -> HttpResponse:
     standings = results.standings_of(found)
     context = {
         "tournament": found,
+        "round": Round.objects.filter(tournament=found).select_related("season").first(),
         "standings": standings,
         "standings_chart": figures.standings_chart(standings),
         "curves": figures.curves(standings, results.curves_of(found)),
@@ -77,6 +83,8 @@ def game(request: HttpRequest, tournament_id: int, number: int) -> HttpResponse:
     found = tournament_with_game(tournament_id, number)
     if found.keep == Tournament.Keep.GAMES:
         return redirect("table", replaying.stored_table(found, number).pk)
+    if found.sealed:
+        return _own_game(request, found, number)
     return replay_page(
         request,
         replaying.record_of_game(found, number),
@@ -85,5 +93,27 @@ def game(request: HttpRequest, tournament_id: int, number: int) -> HttpResponse:
     )
 
 
-def _tournaments() -> QuerySet[Tournament]:
+def _own_game(request: HttpRequest, round_: Tournament, number: int) -> HttpResponse:
+    """The page holds no card. Its script asks the API, which gives only what the entrant's seat saw."""
+    game = watching.watch(round_, number, request.user)
+    step = checked_step(request, game.transcript)
+    seat = game.viewpoint(step.get("seat"))
+    events = reverse("api:tournament-game-events", args=[round_.pk, number])
+    context = {
+        "tournament": round_,
+        "round": Round.objects.filter(tournament=round_).select_related("season").first(),
+        "number": number,
+        "viewpoints": [(seat, game.names[seat or 0])],
+        "data": {
+            "api": events.removesuffix("events/"),
+            "names": game.names,
+            "seq": len(game.transcript),
+            "at": step.get("at"),
+            "seat": seat,
+        },
+    }
+    return render(request, "tournaments/own_game.html", context)
+
+
+def listed_tournaments() -> QuerySet[Tournament]:
     return Tournament.objects.select_related("variant").annotate(entrant_count=Count("entrants"))

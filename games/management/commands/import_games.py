@@ -6,8 +6,10 @@ from django.contrib.auth.models import User
 from django.core.management import CommandError
 
 from games.accounts.users import LOCAL_USERNAME, local_user
+from games.catalog import clubs
 from games.management import base
 from games.management.file_flags import add_file_flags
+from games.models import Club
 from games.records.faults import RecordError
 from games.records.reading import Reading
 from games.transfer.imports import Imported, Wishes, import_file, reading_for
@@ -21,16 +23,16 @@ class Command(base.Command):
         parser.add_argument("--dry-run", action="store_true", help="Say what would happen, and store nothing.")
         parser.add_argument("--replace", action="store_true", help="Correct a stored game that comes again, changed.")
         parser.add_argument("--user", help=f"Who owns the tables and their players; by default `{LOCAL_USERNAME}`.")
+        parser.add_argument("--club", help="The slug of a club, which then owns them.")
         add_file_flags(parser)
 
     def handle(self, *, files: list[str], user: str | None, dry_run: bool, replace: bool, **options: Any) -> None:
         self.prepare_database()
-        owner = User.objects.filter(username=user).first() if user else local_user()
-        if owner is None:
-            raise CommandError(f"there is no user {user!r}")
+        importer = _user_called(user)
+        owner = _account_of(options["club"], importer if user else None) if options["club"] else importer
         refused = False
         for name in files:
-            reading = reading_for(owner, options["date_order"], options["encoding"])
+            reading = reading_for(importer, options["date_order"], options["encoding"])
             refused |= not self.import_one(name, owner, reading, Wishes(dry_run=dry_run, replace=replace))
             for warning in reading.warnings:
                 self.say(f"{name}: {warning}")
@@ -71,3 +73,16 @@ class Command(base.Command):
         )
         self.stdout.write(f"{name}: {counts}{' (dry run: nothing was stored)' if wishes.dry_run else ''}")
         return True
+
+
+def _user_called(name: str | None) -> User:
+    if (user := User.objects.filter(username=name).first() if name else local_user()) is None:
+        raise CommandError(f"there is no user {name!r}")
+    return user
+
+
+def _account_of(slug: str, organiser: User | None) -> User:
+    """With no user named it is the operator who imports, and they may do so for any club."""
+    if (club := Club.objects.filter(slug=slug).first()) is None:
+        raise CommandError(f"there is no club {slug!r}")
+    return clubs.owner_for(organiser, club) if organiser else club.account

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from games.records.scoresheets.columns import COLUMNS
@@ -12,10 +13,11 @@ from games.rules.registry import PRESETS
 
 _CSV_COLUMNS = ("game", "date", "variant", "deal", "player", "shown", "moves", "drew", "out")
 _OF_ANY_GAME = ("game", "date", "variant", "stake")
-_SHEETS = {
-    "One-card Kille": (*_OF_ANY_GAME, "deal", "player", "shown", "moves", "drew", "out", "game id"),
-    "Games of tricks": (*_OF_ANY_GAME, "deal", "player", "card", "moves", "drew", "out", "game id"),
-    "Results only": (*_OF_ANY_GAME, "player", "place", "net", "game id"),
+OF_ONE_CARD, OF_TRICKS, OF_RESULTS = "One-card Kille", "Games of tricks", "Results only"
+SHEETS = {
+    OF_ONE_CARD: (*_OF_ANY_GAME, "deal", "player", "shown", "moves", "drew", "out", "game id"),
+    OF_TRICKS: (*_OF_ANY_GAME, "deal", "player", "card", "moves", "drew", "out", "game id"),
+    OF_RESULTS: (*_OF_ANY_GAME, "player", "place", "net", "game id"),
 }
 _MEANINGS = {
     "game": "The game's name. Write it on the game's first row; an empty cell repeats the one above.",
@@ -35,6 +37,7 @@ _MEANINGS = {
     "game id": "Optional: any name that no other game of yours has. A corrected sheet is then sure to be recognised.",
 }
 _MOVES = ("stand", "swap", "stand reenter", "swap reenter", "reenter", *map(str, OneCardMove))
+_OF_NAMES = ("game", "player", "game id")
 _ROWS = 2000
 
 
@@ -43,17 +46,21 @@ def blank_csv() -> bytes:
     return codecs.BOM_UTF8 + ",".join(_CSV_COLUMNS).encode() + b"\r\n"
 
 
-def blank_xlsx() -> bytes:
-    """A sheet for each kind of game, with the columns explained and lists to choose from."""
+def blank_xlsx(filled: Mapping[str, Sequence[Sequence[str]]] | None = None) -> bytes:
+    """A sheet for each kind of game, or only those that are `filled`, with the columns explained and lists."""
     from openpyxl import Workbook  # noqa: PLC0415 - slow to load
     from openpyxl.styles import Alignment, Font  # noqa: PLC0415
 
     workbook = Workbook()
     workbook.remove(workbook.worksheets[0])
     choices = {"variant": list(PRESETS), "shown": CARD_WORDS, "moves": list(dict.fromkeys(_MOVES)), "out": ["x"]}
-    for title, columns in _SHEETS.items():
-        sheet = workbook.create_sheet(title)
-        sheet.append(columns)
+    for title, rows in (filled or dict.fromkeys(SHEETS, ())).items():
+        sheet, columns = workbook.create_sheet(title), SHEETS[title]
+        for number, cells in enumerate([columns, *rows], 1):
+            for position, text in enumerate(cells, 1):
+                if text:
+                    # Or a name that begins with = would be a formula.
+                    sheet.cell(number, position, text).data_type = "s"
         sheet.freeze_panes = "A2"
         for cell in sheet[1]:
             cell.font = Font(bold=True)
@@ -77,7 +84,9 @@ def blank_xlsx() -> bytes:
 def _set_up_column(sheet: Any, letter: str, column: str, choices: dict[str, list[str]], *, has_hands: bool) -> None:
     from openpyxl.worksheet.datavalidation import DataValidation  # noqa: PLC0415
 
-    sheet.column_dimensions[letter].width = 30 if has_hands and column in ("card", "moves") else 15
+    sheet.column_dimensions[letter].width = (
+        30 if has_hands and column in ("card", "moves") else 22 if column in _OF_NAMES else 15
+    )
     # Or a spreadsheet would make a date of "3 7", and drop the zeros of an id.
     if column in ("card", "moves", "drew", "game id"):
         sheet.column_dimensions[letter].number_format = "@"

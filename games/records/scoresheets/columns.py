@@ -50,7 +50,7 @@ _NOT_TO_BE_MISSPELT = _ONLY_IN_DEALS | {"game", "date", "variant", "player"}
 _BY_NAME = {folded(name): column for column, names in COLUMNS.items() for name in (column, *names)}
 _BY_PLAIN_NAME = {name: column for column, names in _PLAIN_ENOUGH.items() for name in names}
 _ASIDE = re.compile(r" ?[(\[].*[)\]]$")
-_LONGEST_HEADING = 40
+LONGEST_HEADING = 40
 
 
 class Header(NamedTuple):
@@ -131,4 +131,4 @@ def _slips(cells: Sequence[str], positions: dict[str, int], line: int) -> tuple[
 
 
 def _heading(cell: str) -> str:
-    return folded(cell).strip(" :*#.") if len(cell) <= _LONGEST_HEADING else ""
+    return folded(cell).strip(" :*#.") if len(cell) <= LONGEST_HEADING else ""

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterator
 from typing import TextIO
 
+from games.common.text import without_formula_guard
 from games.records import limits
 from games.records.faults import refusal
 from games.records.scoresheets.columns import is_header
@@ -40,7 +41,7 @@ def csv_lines(text: TextIO, delimiter: str) -> Iterator[Line]:
             # The reader looks past the last line only from inside quotes, having swallowed all the rows since.
             if ended:
                 raise refusal("invalid_csv", "a quotation mark opens here and is never closed", line=number)
-            yield Line(number, cells)
+            yield Line(number, list(map(without_formula_guard, cells)))
             number = reader.line_num + 1
     except csv.Error:
         reason = f"a cell has over {csv.field_size_limit():,} characters; is a quotation mark left open?"

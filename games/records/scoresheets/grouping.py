@@ -8,9 +8,7 @@ from games.records.faults import refusal
 from games.records.reading import Reading
 from games.records.scoresheets.rankings import results_in
 from games.records.scoresheets.rows import Row
-from games.rules.state import MOST_SEATS
-
-_FEWEST_TO_PLAY = 3
+from games.rules.state import FEWEST_SEATS, MOST_SEATS
 
 
 def games_in(rows: Iterable[Row], reading: Reading) -> Iterator[list[Row]]:
@@ -64,7 +62,7 @@ def _games_of_deals(run: list[Row], reading: Reading) -> Iterator[list[Row]]:
 def _size_of_first_game(rows: Sequence[Row]) -> int | None:
     """For rows that are all of a deal 1, if they are of more than one game."""
     names = _names(rows)
-    for size in range(_FEWEST_TO_PLAY, len(rows) - _FEWEST_TO_PLAY + 1):
+    for size in range(FEWEST_SEATS, len(rows) - FEWEST_SEATS + 1):
         numbered_anew = rows[size].is_numbered and not (rows[size - 1].is_numbered or rows[size + 1].is_numbered)
         under_a_header = rows[size].follows_a_header and not set(names[:size]).isdisjoint(names[size:])
         if numbered_anew or under_a_header or sorted(names[:size]) == sorted(names[size : 2 * size]):

@@ -11,7 +11,7 @@ from games.records import limits, spellings
 from games.records.date_spellings import is_a_date
 from games.records.faults import refusal
 from games.records.reading import Reading
-from games.records.scoresheets.columns import column_called, is_header, read_header
+from games.records.scoresheets.columns import LONGEST_HEADING, column_called, is_header, read_header
 from games.records.spellings import folded
 from games.rules.state import MOST_DEALS
 
@@ -26,7 +26,6 @@ _LEFTOVER = re.compile(
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"[-+\u2212]?[0-9]")
-_LONGEST_HEADING = 40
 
 
 class Line(NamedTuple):
@@ -145,7 +144,7 @@ class _Reader:
         cells, own_first = line.cells, self.header.cells[0].strip()
         for position in range(self.header.columns["player"], min(len(self.header.cells), len(cells))):
             cell = cells[position].replace("\ufeff", "")
-            for cut in range(max(0, len(cell) - _LONGEST_HEADING), len(cell)):
+            for cut in range(max(0, len(cell) - LONGEST_HEADING), len(cell)):
                 header = [cell[cut:].strip('"'), *cells[position + 1 :]]
                 if (header[0] == own_first or column_called(header[0])) and is_header(header):
                     return Line(line.number, [*cells[:position], cell[:cut]]), Line(line.number, header)

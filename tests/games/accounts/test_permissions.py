@@ -4,13 +4,13 @@ import re
 
 import pytest
 from django.db import transaction
-from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
 from tests.support.bots import STANDS
 from tests.support.cases import RECORDS
+from tests.support.clubs import entrant, found, new_season, swapping
 from tests.support.playing import random_record
-from tests.support.tournaments import run
+from tests.support.tournaments import play_all, run
 
 API = "/api/v1/"
 LEAGUE = {"name": "League", "entrants": ["random"] * 3, "games": 3}
@@ -38,6 +38,7 @@ ROUTES = [
             "stats/seats/", "stats/variants/", "exports/records.ndjson", "exports/results.csv", "tournaments/",
             "tournaments/{tournament}/", "tournaments/{tournament}/standings/", "schedules/", "schedules/{schedule}/",
             "schedules/{schedule}/standings/", "ratings/", "tournaments/{tournament}/games/1/record/",
+            "tournaments/{tournament}/games/1/events/", "tournaments/{tournament}/games/1/state/?seat=1",
         )
     ),
     ("POST", "replay/", RECORDS[0], ALL),
@@ -120,7 +121,7 @@ PAGES = [
             "/", "/tournaments/", "/tournaments/{tournament}/", "/history/", "/history/deals/", "/statistics/",
             "/players/ada.data/", "/variants/", "/rules/", "/import/", "/import/scoresheet.csv", "/login/",
             "/tables/{playing}/", "/tables/{playing}/play/", "/tables/{open}/play/", "/tables/{imported}/?seat=1",
-            "/healthz",
+            "/healthz", "/schedules/{schedule}/",
         )
     ),
     ("GET", "/readyz", None, (503, 503, 503, 503)),
@@ -130,6 +131,7 @@ PAGES = [
     ("POST", "/import/preview/state/", {}, (415, 415, 415, 415)),
     ("GET", "/tournaments/{tournament}/games/?number=1", None, (302, 302, 302, 302)),
     ("GET", "/tournaments/{tournament}/games/1/", None, (302, 302, 302, 302)),
+    ("POST", "/schedules/{schedule}/run/", {}, (LOGIN, 403, 403, 302)),
     ("GET", "/experiments/", None, LOGGED_IN),
     ("GET", "/experiments/{experiment}/", None, (LOGIN, 404, 200, 404)),
     ("GET", "/experiments/{experiment}/examples/1/a/", None, (LOGIN, 404, 200, 404)),
@@ -162,6 +164,108 @@ PAGES = [
 ]  # fmt: skip
 
 
+# The roles here are a visitor, a stranger, a member, an organiser and staff.
+ANYBODY = (200, 200, 200, 200, 200)
+MEMBERS = (401, 403, 200, 200, 200)
+ORGANISERS = (401, 403, 403, 200, 200)
+ORGANISERS_MAKE = (401, 403, 403, 201, 201)
+ORGANISERS_REMOVE = (401, 403, 403, 204, 204)
+THE_ENTRANT = (403, 403, 200, 403, 403)
+ORGANISERS_SEE = (LOGIN, 403, 403, 200, 200)
+ORGANISERS_DO = (LOGIN, 403, 403, 302, 302)
+PEOPLE = [f"club.visby.{name}" for name in ("ada", "bo", "cia")]
+
+CLUB_ROUTES = [
+    *(
+        ("GET", path, None, ANYBODY)
+        for path in (
+            "clubs/", "clubs/visby/", "seasons/", "seasons/{bots}/", "seasons/{bots}/standings/",
+            "seasons/{bots}/entries/", "seasons/{bots}/rounds/", "seasons/{bots}/rounds/1/",
+            "seasons/{people}/rounds/{day}/", "seasons/{people}/rounds/{day}/scoresheets.csv",
+            "seasons/{people}/rounds/{day}/scoresheets.xlsx", "tournaments/{round}/", "tournaments/{round}/standings/",
+        )
+    ),
+    ("POST", "clubs/", {"name": "Other"}, (401, 201, 201, 201, 201)),
+    ("PATCH", "clubs/visby/", {"name": "Other"}, ORGANISERS),
+    ("DELETE", "clubs/empty/", None, ORGANISERS_REMOVE),
+    ("POST", "clubs/visby/invite/", None, ORGANISERS),
+    ("POST", "clubs/visby/join/", {"invite": "guess"}, (401, 403, 403, 403, 403)),
+    ("POST", "clubs/visby/move-in/", {"imported": True}, ORGANISERS),
+    ("POST", "clubs/visby/move-in/", {"players": ["cia.me"]}, (401, 403, 403, 403, 403)),
+    ("GET", "clubs/visby/members/", None, MEMBERS),
+    ("PATCH", "clubs/visby/members/cia/", {"role": "organiser"}, ORGANISERS),
+    ("DELETE", "clubs/visby/members/cia/", None, (401, 403, 204, 204, 204)),
+    ("DELETE", "clubs/visby/members/dag/", None, ORGANISERS_REMOVE),
+    ("POST", "imports/?club=visby", RECORDS[0], ORGANISERS_MAKE),
+    ("POST", "players/", {"name": "New", "club": "visby"}, ORGANISERS_MAKE),
+    ("PATCH", "players/club.visby.cia/", {"name": "Other"}, ORGANISERS),
+    ("DELETE", "tables/{imported}/", None, ORGANISERS_REMOVE),
+    ("GET", "players/cia.bot/versions/", None, (401, 403, 200, 403, 200)),
+    ("GET", "players/cia.bot/faults/", None, (401, 403, 200, 403, 403)),
+    ("POST", "tables/", {"seats": [None] * 3, "club": "visby"}, ORGANISERS_MAKE),
+    ("POST", "tables/", {"seats": PEOPLE}, (401, 403, 403, 201, 403)),
+    ("GET", "turns/?player=club.visby.cia", None, (401, 403, 200, 200, 403)),
+    ("POST", "seasons/", {"club": "visby", "name": "Other", "kind": "bots"}, ORGANISERS_MAKE),
+    ("PATCH", "seasons/{bots}/", {"open_games": True}, ORGANISERS),
+    ("DELETE", "seasons/{people}/", None, ORGANISERS_REMOVE),
+    ("POST", "seasons/{bots}/end/", None, ORGANISERS),
+    ("POST", "seasons/{bots}/entries/", {"player": "cia.bot"}, (401, 403, 200, 403, 403)),
+    ("POST", "seasons/{bots}/entries/", {"player": "bo.bot"}, (401, 403, 403, 403, 403)),
+    ("DELETE", "seasons/{bots}/entries/cia.bot/", None, (401, 403, 204, 204, 204)),
+    ("DELETE", "seasons/{bots}/entries/dag.bot/", None, ORGANISERS_REMOVE),
+    ("POST", "seasons/{bots}/rounds/", None, ORGANISERS_MAKE),
+    ("POST", "seasons/{bots}/rounds/1/cancel/", None, (401, 403, 403, 409, 409)),
+    ("POST", "seasons/{people}/rounds/", {"players": PEOPLE}, ORGANISERS_MAKE),
+    ("POST", "seasons/{people}/rounds/{day}/tables/", {"sitting": 1}, (401, 403, 403, 200, 403)),
+    ("DELETE", "seasons/{people}/rounds/{day}/", None, ORGANISERS_REMOVE),
+    ("GET", "tournaments/{round}/games/{game}/record/", None, (403, 403, 403, 403, 403)),
+    ("GET", "tournaments/{round}/games/{game}/events/", None, THE_ENTRANT),
+    ("GET", "tournaments/{round}/games/{game}/state/", None, THE_ENTRANT),
+    ("POST", "tournaments/{round}/rerun/", None, (401, 403, 403, 403, 403)),
+]  # fmt: skip
+
+CLUB_PAGES = [
+    *(
+        ("GET", path, None, ANYBODY)
+        for path in (
+            "/clubs/", "/clubs/visby/", "/clubs/visby/roster/", "/seasons/{bots}/", "/seasons/{people}/",
+            "/seasons/{bots}/rounds/1/", "/seasons/{people}/rounds/{day}/", "/tournaments/{round}/",
+            "/seasons/{people}/rounds/{day}/scoresheets/", "/players/club.visby.cia/",
+        )
+    ),
+    ("POST", "/clubs/", {"name": "Other"}, (LOGIN, 302, 302, 302, 302)),
+    ("GET", "/clubs/visby/join/?invite={invite}", None, (200, 200, 302, 302, 200)),
+    ("POST", "/clubs/visby/join/?invite={invite}", {}, (LOGIN, 302, 302, 302, 302)),
+    ("POST", "/clubs/visby/join/?invite=guess", {}, (403, 403, 403, 403, 403)),
+    ("GET", "/clubs/visby/members/", None, (LOGIN, 403, 200, 200, 200)),
+    ("POST", "/clubs/visby/members/", {"name": "Other"}, ORGANISERS_DO),
+    ("GET", "/clubs/visby/members/cia/", None, ORGANISERS_SEE),
+    ("POST", "/clubs/visby/members/cia/", {"role": "organiser"}, ORGANISERS_DO),
+    ("POST", "/clubs/visby/members/cia/remove/", {}, (LOGIN, 403, 302, 302, 302)),
+    ("POST", "/clubs/visby/members/dag/remove/", {}, ORGANISERS_DO),
+    ("POST", "/clubs/visby/invite/", {}, ORGANISERS_DO),
+    ("POST", "/clubs/empty/remove/", {}, ORGANISERS_DO),
+    ("POST", "/clubs/visby/roster/", {"name": "New"}, ORGANISERS_DO),
+    ("GET", "/clubs/visby/move-in/", None, ORGANISERS_SEE),
+    ("POST", "/clubs/visby/move-in/", {"imported": "on", "confirm": "yes"}, ORGANISERS_DO),
+    ("GET", "/clubs/visby/seasons/new/bots/", None, ORGANISERS_SEE),
+    ("POST", "/clubs/visby/seasons/new/people/", {"name": "Other", "timezone": "UTC"}, ORGANISERS_DO),
+    ("GET", "/seasons/{bots}/settings/", None, ORGANISERS_SEE),
+    ("POST", "/seasons/{people}/settings/", {"name": "Other", "timezone": "UTC"}, ORGANISERS_DO),
+    ("POST", "/seasons/{bots}/end/", {}, ORGANISERS_DO),
+    ("POST", "/seasons/{people}/remove/", {}, ORGANISERS_DO),
+    ("POST", "/seasons/{bots}/enter/", {"player": "cia.bot"}, (LOGIN, 403, 302, 302, 403)),
+    ("POST", "/seasons/{bots}/withdraw/cia.bot/", {}, (LOGIN, 403, 302, 302, 302)),
+    ("POST", "/seasons/{bots}/withdraw/dag.bot/", {}, ORGANISERS_DO),
+    ("POST", "/seasons/{bots}/start/", {}, ORGANISERS_DO),
+    ("POST", "/seasons/{bots}/rounds/1/cancel/", {}, ORGANISERS_DO),
+    ("GET", "/seasons/{people}/plan/", None, ORGANISERS_SEE),
+    ("POST", "/seasons/{people}/rounds/{day}/tables/", {"sitting": 1}, ORGANISERS_DO),
+    ("POST", "/seasons/{people}/rounds/{day}/discard/", {}, ORGANISERS_DO),
+    ("GET", "/tournaments/{round}/games/{game}/", None, THE_ENTRANT),
+]  # fmt: skip
+
+
 @pytest.fixture
 def things(ada, staff):
     """The id of one of everything. Ada owns all that can be owned."""
@@ -183,35 +287,65 @@ def things(ada, staff):
     }
 
 
+@pytest.fixture
+def club(anybody, bo, ada, staff):
+    """The roles, and the ids of a club's things. Ada organises it, and Cia is a member with an entry."""
+    found(ada)
+    found(ada, name="Empty")
+    bots, people = new_season(ada, "bots", games=3, house_bots=["random"]), new_season(ada, "people")
+    cia, _ = (entrant(name, ada, bots, **swapping(3)) for name in ("cia", "dag"))
+    cia.create("players/", {"name": "Me"})
+    bo.create("players/", {"name": "Bot", **swapping(3)})
+    imported = ada.upload(random_record(1), club="visby")["results"][0]["table"]
+    ada.patch("clubs/visby/members/cia/", {"player": "club.visby.cia"})
+    started = ada.create(f"{bots}rounds/")
+    play_all()
+    return (anybody, bo, cia, ada, staff), {
+        "bots": ada.get(bots)["id"],
+        "people": ada.get(people)["id"],
+        "round": started["tournament"],
+        "game": cia.get(f"{bots}rounds/1/")["own_games"][0]["game"],
+        "day": ada.create(f"{people}rounds/", {"players": PEOPLE})["id"],
+        "imported": imported,
+        "invite": ada.get("clubs/visby/")["invite"],
+    }
+
+
 def statuses(ask, roles):
     """Each role asks of the same things, since what one changes is rolled back."""
-    found = []
+    replies = []
     for role in roles:
         with transaction.atomic():
             reply = ask(role)
-            found.append(LOGIN if "login/?next=" in reply.get("Location", "") else reply.status_code)
+            replies.append(LOGIN if "login/?next=" in reply.get("Location", "") else reply.status_code)
             transaction.set_rollback(True)
-    return tuple(found)
+    return tuple(replies)
 
 
-def test_the_routes(anybody, bo, ada, staff, things):
+def call(api, method, path, body):
+    return api.send(method, path, body)
+
+
+def visit(api, method, path, form):
+    browser = api.browser()
+    return browser.get(path) if method == "GET" else browser.post(path, form)
+
+
+def rows_that_differ(table, send, roles, things):
     def ask(method, path, body):
-        return statuses(lambda api: api.send(method, path.format(**things), body), (anybody, bo, ada, staff))
+        return statuses(lambda api: send(api, method, path.format(**things), body), roles)
 
-    assert [(*row[:3], ask(*row[:3])) for row in ROUTES] == ROUTES
+    return [(*row[:2], got) for *row, expected in table if (got := ask(*row)) != expected]
 
 
-def test_the_pages(anybody, bo, ada, staff, things):
-    def visit(api, method, path, form):
-        browser = Client()
-        if api.user:
-            browser.force_login(api.user)
-        return browser.get(path) if method == "GET" else browser.post(path, form)
+def test_the_routes_and_pages(anybody, bo, ada, staff, things):
+    assert rows_that_differ(ROUTES, call, (anybody, bo, ada, staff), things) == []
+    assert rows_that_differ(PAGES, visit, (anybody, bo, ada, staff), things) == []
 
-    def ask(method, path, form):
-        return statuses(lambda api: visit(api, method, path.format(**things), form), (anybody, bo, ada, staff))
 
-    assert [(*row[:3], ask(*row[:3])) for row in PAGES] == PAGES
+def test_the_routes_and_pages_of_a_club(club):
+    assert rows_that_differ(CLUB_ROUTES, call, *club) == []
+    assert rows_that_differ(CLUB_PAGES, visit, *club) == []
 
 
 def test_no_route_or_page_is_missing_from_the_table(anybody):
@@ -225,8 +359,8 @@ def test_no_route_or_page_is_missing_from_the_table(anybody):
             elif pattern.app_name != "admin":
                 yield from views(pattern.url_patterns)
 
-    routes = {(method, resolve(API + address(path)).func) for method, path, *_ in ROUTES}
-    pages = {resolve(address(path)).func for _, path, *_ in PAGES}
+    routes = {(method, resolve(API + address(path)).func) for method, path, *_ in ROUTES + CLUB_ROUTES}
+    pages = {resolve(address(path)).func for _, path, *_ in PAGES + CLUB_PAGES}
     documented = anybody.get("schema/", format="json")["paths"]
     assert [
         (method, path) for path, item in documented.items() for method in item

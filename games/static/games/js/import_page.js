@@ -119,6 +119,11 @@ text.addEventListener("input", ({ inputType }) => {
   choose(null);
   forget();
 });
+// Another owner has other people and games, so the answers are asked for again.
+form.elements.club?.addEventListener("change", () => {
+  report.replaceChildren();
+  if (content()) send(null);
+});
 document.getElementById("try-example").addEventListener("click", () => {
   choose(null);
   text.value = document.getElementById("example").textContent;

@@ -36,6 +36,6 @@ function showAnalysis() {
   });
 }
 
-if (!table.record) showAnalysis();
+if (document.getElementById("review")) showAnalysis();
 document.addEventListener("keydown", (event) => replay.press(event));
 replay.go(table.at, table.seat);

@@ -1,0 +1,183 @@
+from typing import Any
+
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from msgspec import UNSET, Struct, UnsetType
+from rest_framework import serializers
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+
+from games.accounts import permissions
+from games.accounts.rate_limits import spend_heavy_request
+from games.accounts.users import caller
+from games.api.inputs import BySlug, CountedList, Id, Input, Paged, Text
+from games.api.routes import SlugViewSet, detail, page_of_type, paged, paging, route
+from games.catalog import clubs, members
+from games.common import limits
+from games.common.times import Instant
+from games.db.paging import page_of
+from games.models import Club, Membership, Player
+from games.models.clubs import LONGEST_CLUB_NAME
+from games.transfer import moving
+
+_MOST_NAMED = 1000
+
+
+class ClubInfo(Struct):
+    """`role` is yours there. `account` is the `owner` of its players and games.
+
+    Only organisers get `invite`, which is for `join/`, and `invite_url`, which is the page to send people to.
+    """
+
+    slug: str
+    name: str
+    account: str
+    members: int
+    role: str | None
+    created_at: Instant
+    invite: str | UnsetType = UNSET
+    invite_url: str | UnsetType = UNSET
+
+
+class MemberInfo(Struct):
+    """`role` is `organiser` or `member`. `player` is who they are on the club's roster."""
+
+    club: str
+    username: str
+    role: str
+    player: str | None
+    joined_at: Instant
+
+
+class ClubName(Input):
+    name = Text(max_length=LONGEST_CLUB_NAME)
+
+
+class Invitation(Input):
+    invite = Text(max_length=500, help_text="The club's `invite`, or its whole link.")
+
+
+class MemberChange(Input):
+    role = serializers.ChoiceField(Membership.Role.values, required=False)
+    player = BySlug(Player, required=False, allow_null=True, help_text="Who they are on the roster; null for nobody.")
+
+
+class MoveIn(Input):
+    players = CountedList(
+        child=BySlug(Player), max_length=_MOST_NAMED, required=False, help_text="Your people, with all their games."
+    )
+    tables = CountedList(
+        child=Id(), max_length=limits.RECORDS_IN_A_REQUEST, required=False, help_text="Your games, with their people."
+    )
+    imported = serializers.BooleanField(required=False, help_text="Every game that you have imported.")
+    dry_run = serializers.BooleanField(required=False, help_text="Say what would happen, and move nothing.")
+
+
+class Clubs(SlugViewSet):
+    @route("list_clubs", page_of_type(ClubInfo), query=Paged)
+    def list(self, request: Request, query: dict[str, Any]) -> object:
+        """Clubs, the last founded first. `me/` has your own."""
+        page = page_of(clubs_as_seen_by(request.user), **paging(query))
+        return paged(request, page, [_info(club) for club in page.rows])
+
+    @route("get_club", ClubInfo)
+    def retrieve(self, request: Request, slug: str) -> ClubInfo:
+        return _whole_info(request, slug)
+
+    @route("found_club", ClubInfo, code=201, body=ClubName)
+    def create(self, request: Request, body: dict[str, Any]) -> ClubInfo:
+        """Found a club. You are its first organiser."""
+        return _whole_info(request, clubs.found(body["name"], by=caller(request)).slug)
+
+    @route("rename_club", ClubInfo, body=ClubName)
+    def partial_update(self, request: Request, slug: str, body: dict[str, Any]) -> ClubInfo:
+        return _whole_info(request, clubs.rename(club_or_404(slug), body["name"], by=caller(request)).slug)
+
+    @route("delete_club", code=204)
+    def destroy(self, request: Request, slug: str) -> None:
+        """Remove a club that has no players, games or seasons."""
+        clubs.remove(club_or_404(slug), by=caller(request))
+
+    @route("renew_invite", ClubInfo)
+    @detail("post")
+    def invite(self, request: Request, slug: str) -> ClubInfo:
+        """Make a new invitation. The old one stops working."""
+        return _whole_info(request, clubs.renew_invite(club_or_404(slug), by=caller(request)).slug)
+
+    @route("join_club", MemberInfo, body=Invitation)
+    @detail("post")
+    def join(self, request: Request, slug: str, body: dict[str, Any]) -> MemberInfo:
+        """Join by invitation. Joining again changes nothing."""
+        return member_info(members.join(club_or_404(slug), body["invite"], by=caller(request)))
+
+    @route("move_into_club", moving.Moved, body=MoveIn)
+    @detail("post", url_path="move-in")
+    def move_in(self, request: Request, slug: str, body: dict[str, Any]) -> moving.Moved:
+        """For an organiser: give the club people and games of your own, for good. The same name is the same person."""
+        spend_heavy_request(request)
+        return moving.move_in(club_or_404(slug), by=caller(request), **body)
+
+
+class Members(SlugViewSet):
+    permission_classes = (IsAuthenticated,)
+    lookup_field = "username"
+
+    @route("list_members", page_of_type(MemberInfo), query=Paged)
+    def list(self, request: Request, slug: str, query: dict[str, Any]) -> object:
+        """The members, in the order in which they joined. Only members see them."""
+        club = club_or_404(slug)
+        permissions.check_may_see_members(request.user, club)
+        page = page_of(club.memberships.select_related("user", "player"), newest_first=False, **paging(query))
+        return paged(request, page, list(map(member_info, page.rows)))
+
+    @route("change_member", MemberInfo, body=MemberChange)
+    def partial_update(self, request: Request, slug: str, username: str, body: dict[str, Any]) -> MemberInfo:
+        """For an organiser: change a member's role, or link them to their player."""
+        return member_info(members.change(member_or_404(request, slug, username), by=caller(request), **body))
+
+    @route("remove_member", code=204)
+    def destroy(self, request: Request, slug: str, username: str) -> None:
+        """Leave, or as an organiser remove somebody."""
+        members.remove(member_or_404(request, slug, username), by=caller(request))
+
+
+def club_or_404(slug: str) -> Club:
+    return get_object_or_404(Club.objects.select_related("account"), slug=slug)
+
+
+def member_or_404(request: HttpRequest, slug: str, username: str) -> Membership:
+    club = club_or_404(slug)
+    permissions.check_may_see_members(request.user, club)
+    return get_object_or_404(club.memberships, user__username=username)
+
+
+def clubs_as_seen_by(user: permissions.Caller) -> QuerySet[Any]:
+    """Each with its `member_count`, and the user's `role`."""
+    memberships = Membership.objects.filter(club=OuterRef("pk"))
+    return Club.objects.select_related("account").annotate(
+        member_count=Subquery(memberships.values("club").annotate(count=Count("pk")).values("count")),
+        role=Subquery(memberships.filter(user=user.pk or 0).values("role")),
+    )
+
+
+def invite_url(request: HttpRequest, club: Club) -> str:
+    return request.build_absolute_uri(reverse("club-join", args=[club.slug], query={"invite": club.invite}))
+
+
+def member_info(member: Membership) -> MemberInfo:
+    player = member.player.slug if member.player else None
+    return MemberInfo(member.club.slug, member.user.username, str(member.role), player, member.joined_at)
+
+
+def _info(club: Any) -> ClubInfo:
+    return ClubInfo(club.slug, club.name, club.account.username, club.member_count or 0, club.role, club.created_at)
+
+
+def _whole_info(request: Request, slug: str) -> ClubInfo:
+    club = get_object_or_404(clubs_as_seen_by(request.user), slug=slug)
+    info = _info(club)
+    if permissions.may_organise(request.user, club):
+        info.invite, info.invite_url = club.invite, invite_url(request, club)
+    return info

@@ -1,0 +1,124 @@
+"""A club's members: joining by its invitation, their roles, and who they are on the roster."""
+
+from urllib.parse import parse_qs, urlsplit
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.http import HttpRequest
+from msgspec import UNSET, UnsetType
+
+from games.accounts import permissions, users
+from games.catalog.players import hold
+from games.common import limits
+from games.common.errors import ConflictError, ForbiddenError, InvalidError
+from games.models import Club, Membership, Player, Table
+
+
+def inviting(invite: str, *, slug: str | None = None) -> Club:
+    """The club that an invitation is to. It may be given as its code, or as the whole link."""
+    clubs = Club.objects.filter(slug=slug) if slug else Club.objects.all()
+    if (code := _code_in(invite)).isalnum() and (found := clubs.filter(invite=code).first()):
+        return found
+    reason = "This invitation is wrong, or has been replaced. Ask an organiser for the club's link."
+    raise ForbiddenError(reason, code="invalid_invite", field="invite")
+
+
+@transaction.atomic
+def join(club: Club, invite: str, *, by: User) -> Membership:
+    """Joining again changes nothing."""
+    _lock(club)
+    inviting(invite, slug=club.slug)
+    if found := permissions.membership_of(by, club):
+        return found
+    if club.memberships.count() >= limits.MEMBERS_A_CLUB:
+        raise ConflictError(f"A club may have {limits.MEMBERS_A_CLUB:,} members.", code="club_full")
+    return club.memberships.create(user=by)
+
+
+def sign_up(request: HttpRequest, *, username: str, password: str, invite: str | None = None) -> User:
+    """Make an account. With an invitation, the newcomer joins that club."""
+    club = None if invite is None else inviting(invite)
+    user = users.sign_up(request, username=username, password=password, invited=club is not None)
+    if club:
+        try:
+            join(club, club.invite, by=user)
+        except (ConflictError, ForbiddenError):
+            user.delete()
+            raise
+    return user
+
+
+@transaction.atomic
+def change(
+    member: Membership, *, by: User, role: str | None = None, player: Player | UnsetType | None = UNSET
+) -> Membership:
+    """Change what is given. A `player` of None takes the link away."""
+    permissions.check_may_organise(by, member.club)
+    member = _locked(member)
+    if role is not None:
+        if role != Membership.Role.ORGANISER:
+            _check_is_not_the_last_organiser(member)
+        member.role = role
+    if player is not UNSET:
+        if player:
+            _check_can_be_linked(member, player)
+        member.player = player
+    member.save()
+    return member
+
+
+@transaction.atomic
+def remove(member: Membership, *, by: User) -> None:
+    """Their player, games and points stay."""
+    permissions.check_may_act_for_member(by, member.club, member.user_id)
+    member = _locked(member)
+    _check_is_not_the_last_organiser(member)
+    member.delete()
+
+
+def player_at(table: Table, user: User) -> Player | None:
+    """Who the user is at a table of a club's, if they are linked to somebody on its roster."""
+    return Player.objects.filter(owner=table.owner_id or 0, membership__user=user).first()
+
+
+def carry_link(player: Player, *, into: Player) -> None:
+    """For two people who are being merged."""
+    linked = Membership.objects.filter(player__in=[player, into])
+    if len(names := sorted(linked.values_list("user__username", flat=True))) > 1:
+        reason = f"They are linked to two members, {names[0]} and {names[1]}. Take one link away first."
+        raise ConflictError(reason, code="linked_to_two", field="into")
+    linked.update(player=into)
+
+
+def _code_in(invite: str) -> str:
+    try:
+        return parse_qs(urlsplit(invite).query).get("invite", [invite])[0]
+    except ValueError:
+        return invite
+
+
+def _lock(club: Club) -> None:
+    """Or two organisers could each step down, and leave none."""
+    Club.objects.select_for_update(no_key=True).filter(pk=club.pk).first()
+
+
+def _locked(member: Membership) -> Membership:
+    _lock(member.club)
+    if (now := Membership.objects.filter(pk=member.pk).first()) is None:
+        raise ConflictError(f"{member.user} is not a member any more.", code="not_a_member")
+    return now
+
+
+def _check_is_not_the_last_organiser(member: Membership) -> None:
+    organisers = member.club.memberships.filter(role=Membership.Role.ORGANISER)
+    if member.role == Membership.Role.ORGANISER and not organisers.exclude(pk=member.pk).exists():
+        reason = "A club needs an organiser. Make somebody else one first."
+        raise ConflictError(reason, code="last_organiser", field="role")
+
+
+def _check_can_be_linked(member: Membership, player: Player) -> None:
+    hold([player])
+    if player.owner_id != member.club.account_id:
+        raise InvalidError(f"{player.slug!r} is not on the club's roster.", code="not_on_roster", field="player")
+    if other := Membership.objects.filter(player=player).exclude(pk=member.pk).first():
+        raise ConflictError(f"{player.name} is linked to {other.user} already.", code="linked_already", field="player")

@@ -1,0 +1,161 @@
+"""Moving a user's own people and games into a club.
+
+A game's people must have the game's owner, or a correction would not find them. So a moved game is given the club's
+people of the same names, and the user keeps a person only for as long as games of theirs stay behind.
+"""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from msgspec import Struct
+
+from games.accounts import permissions
+from games.catalog import players as catalog
+from games.common.errors import ConflictError, InvalidError
+from games.history import rereading
+from games.history.deriving import derive
+from games.history.projections.rows import Rows
+from games.history.tallies import Tallies, forget
+from games.models import Club, Player, RevisionSeat, Table
+from games.transfer import merging
+from games.transfer.stored import players_at
+
+
+class MovedPerson(Struct):
+    """`player` is their slug in the club. `was_there` says that the roster had somebody of that name already."""
+
+    name: str
+    was: str
+    player: str
+    was_there: bool
+
+
+class LeftBehind(Struct):
+    table: str
+    reason: str
+
+
+class Moved(Struct):
+    """How many `tables` are now the club's, and the games that stay yours, each with its reason."""
+
+    dry_run: bool
+    tables: int = 0
+    people: list[MovedPerson] = []
+    left_behind: list[LeftBehind] = []
+
+
+def move_in(
+    club: Club,
+    *,
+    by: User,
+    players: Sequence[Player] = (),
+    tables: Collection[int] = (),
+    imported: bool = False,
+    dry_run: bool = False,
+) -> Moved:
+    """Move these people with all their games, these tables, and with `imported` all that the user has imported."""
+    permissions.check_may_organise(by, club)
+    if not (players or tables or imported):
+        raise InvalidError("Choose some people or games to move.", code="required", field="players")
+    players = [player for player in players if player.owner_id != club.account_id]  # The rest is a retry.
+    with catalog.changing_people_of(by, club.account):
+        _check_are_own(by, club, players, tables)
+        chosen = Q(pk__in=tables) | Q(pk__in=Table.objects.filter(seats__player__in=players).values("pk"))
+        own = Table.objects.filter(chosen | Q(origin=Table.Origin.IMPORT) if imported else chosen, owner=by)
+        mover = _Mover(by, club, Moved(dry_run))
+        for chunk in rereading.chunks(own.select_for_update(no_key=True)):
+            mover.move(chunk)
+        mover.finish(players)
+        transaction.set_rollback(dry_run)
+    return mover.report
+
+
+def _check_are_own(user: User, club: Club, players: Sequence[Player], table_ids: Collection[int]) -> None:
+    for player in players:
+        permissions.check_may_hand_over(user, player.owner_id, what=repr(player.slug), field="players")
+        if player.kind != Player.Kind.PERSON:
+            reason = f"{player.slug!r} is a bot. It stays yours, and you can enter it in a season."
+            raise InvalidError(reason, code="not_a_person", field="players")
+    owners = dict(Table.objects.filter(pk__in=table_ids).values_list("pk", "owner_id"))
+    for table_id in table_ids:
+        if table_id not in owners:
+            raise InvalidError(f"There is no table {table_id}.", code="does_not_exist", field="tables")
+        if owners[table_id] != club.account_id:
+            permissions.check_may_hand_over(user, owners[table_id], what=f"Table {table_id}", field="tables")
+
+
+class _Mover:
+    def __init__(self, user: User, club: Club, report: Moved) -> None:
+        self.user, self.account, self.report = user, club.account, report
+        self.tallies = Tallies()
+        self.counterparts: dict[Player, Player] = {}
+
+    def move(self, chunk: Sequence[Table]) -> None:
+        seated, movable = players_at([table.pk for table in chunk]), list[Table]()
+        for table in chunk:
+            if reason := self._why_it_stays(table, seated[table.pk]):
+                self.report.left_behind.append(LeftBehind(str(table.pk), reason))
+            else:
+                movable.append(table)
+        tables = Table.objects.filter(pk__in=[table.pk for table in movable])
+        self._count(tables, sign=-1)
+        earlier = Player.objects.filter(pk__in=RevisionSeat.objects.filter(revision__table__in=tables).values("player"))
+        people = {*earlier, *(each for table in movable for each in seated[table.pk] if each)}
+        # Everybody is looked up before anybody is added, so that a new person's alias cannot catch another.
+        known = {person: self._in_the_club(person) for person in people if self._moves(person)}
+        for person in sorted(known, key=lambda each: each.pk):
+            merging.reseat(person, into=self._counterpart(person, known[person]), at=tables)
+        self.report.tables += tables.update(owner=self.account)
+        self._count(tables, sign=1)
+
+    def finish(self, named: Sequence[Player]) -> None:
+        for person in named:
+            self._counterpart(person, self._in_the_club(person))
+        gone = []
+        for person, counterpart in self.counterparts.items():
+            if not person.seats.exists() and not RevisionSeat.objects.filter(player=person).exists():
+                person_id = person.pk
+                # One who was once entered in a tournament, as a remote bot, has to stay.
+                with suppress(ConflictError), transaction.atomic():
+                    merging.dissolve(Player.objects.get(pk=person_id), into=counterpart)
+                    gone.append(person_id)
+        self.tallies.save()
+        for person_id in gone:
+            forget(person_id)
+        self.report.people.sort(key=lambda each: each.name.casefold())
+
+    def _moves(self, player: Player) -> bool:
+        return (player.owner_id, player.kind) == (self.user.pk, Player.Kind.PERSON)
+
+    def _why_it_stays(self, table: Table, seated: Sequence[Player | None]) -> str | None:
+        if table.is_live:
+            return "It has not ended."
+        theirs = Table.objects.filter(owner=self.account)
+        same = theirs.filter(origin=Table.Origin.IMPORT, content_hash=table.content_hash)
+        if table.content_hash and (twin := same.first()):
+            return f"The club has this game already, as table {twin.pk}."
+        if namesake := theirs.filter(record_id=table.record_id).first():
+            return f"The club's table {namesake.pk} has its id, {table.record_id!r}."
+        known = [self._in_the_club(each) if self._moves(each) else each for each in seated if each]
+        people = [each for each in known if each and each.kind == Player.Kind.PERSON]
+        if twice := next((each for each in people if people.count(each) > 1), None):
+            return f"Two of its players would both be the club's {twice.name}."
+        return None
+
+    def _in_the_club(self, person: Player) -> Player | None:
+        return self.counterparts.get(person) or catalog.known_person(self.account, person.name)
+
+    def _counterpart(self, person: Player, known: Player | None) -> Player:
+        if person not in self.counterparts:
+            catalog.hold([person])
+            counterpart = self.counterparts[person] = known or catalog.copy_person(person, owner=self.account)
+            self.report.people.append(MovedPerson(person.name, person.slug, counterpart.slug, was_there=bool(known)))
+        return self.counterparts[person]
+
+    def _count(self, tables: QuerySet[Table], *, sign: int) -> None:
+        counted = Tallies()
+        derive(rereading.read_again(list(tables.all())), Rows(), counted)
+        self.tallies.add(counted, sign=sign)

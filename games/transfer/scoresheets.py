@@ -1,0 +1,50 @@
+"""Scoresheets that have their games' names, dates and players filled in."""
+
+import codecs
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+
+from games.models import Variant
+from games.records.scoresheets import blank
+from games.rules.one_card.game import OneCard
+from games.transfer import csv_output
+
+
+class Heading(NamedTuple):
+    """A game that is still to be played. The last of its players deals first."""
+
+    title: str
+    date: date
+    variant: Variant
+    game_id: str
+    players: Sequence[str]
+
+
+def filled_csv(games: Sequence[Heading], *, deals: bool) -> bytes:
+    sheet, rows = _filled(games, deals)
+    return codecs.BOM_UTF8 + csv_output.csv_bytes([blank.SHEETS[sheet], *rows])
+
+
+def filled_xlsx(games: Sequence[Heading], *, deals: bool) -> bytes:
+    sheet, rows = _filled(games, deals)
+    return blank.blank_xlsx({sheet: rows})
+
+
+def _filled(games: Sequence[Heading], deals: bool) -> tuple[str, list[list[str]]]:
+    """Of the deals only the first is filled in, since nobody knows who will be in the later ones."""
+    of_tricks = any(game.variant.game != OneCard.key for game in games)
+    sheet = blank.OF_RESULTS if not deals else blank.OF_TRICKS if of_tricks else blank.OF_ONE_CARD
+    rows = [
+        {
+            "game": game.title,
+            "date": str(game.date),
+            "variant": game.variant.slug,
+            "game id": game.game_id,
+            "deal": "1",
+            "player": name,
+        }
+        for game in games
+        for name in game.players
+    ]
+    return sheet, [[row.get(column, "") for column in blank.SHEETS[sheet]] for row in rows]

@@ -1,0 +1,226 @@
+"""Founding and joining a club, and its organisers' pages for members and the roster."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_not_required, login_required
+from django.contrib.auth.models import User
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_http_methods, require_POST
+
+from games.accounts import permissions, users
+from games.accounts.rate_limits import spend_heavy_request
+from games.accounts.users import caller
+from games.api.clubs import club_or_404, clubs_as_seen_by, invite_url, member_or_404
+from games.api.inputs import Paged
+from games.api.routes import paging
+from games.catalog import clubs, members, players
+from games.db.paging import page_of
+from games.models import Club, Membership, Player, Table
+from games.models.clubs import LONGEST_CLUB_NAME
+from games.records.record import LONGEST_NAME
+from games.transfer import moving
+from games.web.filters import Filters
+from games.web.forms import Form, NameChoiceField, NameField, PeopleField, SignupForm, flashing_refusals
+
+MOST_PEOPLE_LISTED = 500
+
+
+class ClubForm(Form):
+    name = NameField(label="The club’s name", max_length=LONGEST_CLUB_NAME)
+
+
+class MemberForm(Form):
+    role = forms.ChoiceField(choices=Membership.Role)
+    player = NameChoiceField(None, label="On the roster", to_field_name="slug", required=False, empty_label="Nobody")
+
+    def __init__(self, *args: Any, club: Club, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.offer("player", club.roster.order_by("name_key"))
+
+
+class PersonForm(Form):
+    name = NameField(max_length=LONGEST_NAME)
+
+
+class MoveInForm(Form):
+    imported = forms.BooleanField(label="Every game that I have imported, with its people", required=False)
+    players = PeopleField(label="These people of mine, with all their games", required=False)
+
+    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.people = user.players.filter(kind=Player.Kind.PERSON).order_by("name_key")
+        self.offer("players", self.people)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def club_list(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST" and not permissions.may_write(request.user):
+        return redirect_to_login(request.path)
+    form = ClubForm(request.POST or None)
+    if form.is_valid():
+        with form.showing_refusals():
+            return redirect("club", clubs.found(form.cleaned_data["name"], by=caller(request)).slug)
+    filters, every = Filters(Paged, request.GET), clubs_as_seen_by(request.user)
+    context = {
+        "form": form,
+        "own": every.filter(memberships__user=request.user.pk or 0).order_by("name"),
+        "page": page_of(every, **paging(Paged.parse({}) if filters.errors else filters.values)),
+    }
+    return render(request, "games/clubs/list.html", context)
+
+
+@login_not_required
+@never_cache
+@sensitive_post_parameters()
+@require_http_methods(["GET", "HEAD", "POST"])
+def join(request: HttpRequest, slug: str) -> HttpResponse:
+    """The page of an invitation. It is open on a private site too, since a newcomer has no login yet."""
+    invite = request.GET.get("invite", "")
+    club = members.inviting(invite, slug=slug)
+    if permissions.membership_of(request.user, club):
+        return redirect("club", club.slug)
+    may_sign_up = not request.user.is_authenticated and users.is_open_to_newcomers(invited=True)
+    form = (SignupForm if may_sign_up else Form)(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        if not (may_sign_up or request.user.is_authenticated):
+            return redirect_to_login(request.get_full_path())
+        with form.showing_refusals():
+            if may_sign_up:
+                auth.login(request, members.sign_up(request, invite=invite, **form.cleaned_data))
+            members.join(club, invite, by=caller(request))
+            messages.success(request, f"You have joined {club.name}.")
+            return redirect("club", club.slug)
+    return render(request, "games/clubs/join.html", {"club": club, "form": form, "may_sign_up": may_sign_up})
+
+
+@never_cache
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def member_list(request: HttpRequest, slug: str) -> HttpResponse:
+    """A POST renames the club."""
+    club = club_or_404(slug)
+    permissions.check_may_see_members(request.user, club)
+    form = ClubForm(request.POST if request.method == "POST" else None, initial={"name": club.name})
+    if form.is_bound:
+        permissions.check_may_organise(request.user, club)
+    if form.is_valid():
+        with form.showing_refusals():
+            clubs.rename(club, form.cleaned_data["name"], by=caller(request))
+            messages.success(request, "The name is saved.")
+            return redirect("club-members", slug)
+    is_organiser = permissions.may_organise(request.user, club)
+    context = {
+        "club": club,
+        "form": form,
+        "members": club.memberships.select_related("user", "player").order_by("-role", "user__username"),
+        "own": permissions.membership_of(request.user, club),
+        "is_organiser": is_organiser,
+        "invitation": invite_url(request, club) if is_organiser else None,
+        "newcomers_may_sign_up": users.is_open_to_newcomers(invited=True),
+    }
+    return render(request, "games/clubs/members.html", context)
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def member(request: HttpRequest, slug: str, username: str) -> HttpResponse:
+    found = member_or_404(request, slug, username)
+    permissions.check_may_organise(request.user, found.club)
+    initial = {"role": found.role, "player": found.player}
+    form = MemberForm(request.POST if request.method == "POST" else None, club=found.club, initial=initial)
+    if form.is_valid():
+        with form.showing_refusals():
+            members.change(found, by=caller(request), **form.cleaned_data)
+            messages.success(request, f"{username} is saved.")
+            return redirect("club-members", slug)
+    return render(request, "games/clubs/member.html", {"club": found.club, "member": found, "form": form})
+
+
+@login_required
+@require_POST
+def remove_member(request: HttpRequest, slug: str, username: str) -> HttpResponse:
+    found = member_or_404(request, slug, username)
+    permissions.check_may_act_for_member(request.user, found.club, found.user_id)
+    with flashing_refusals(request):
+        members.remove(found, by=caller(request))
+        if found.user == request.user:
+            messages.success(request, f"You have left {found.club.name}.")
+            return redirect("clubs")
+        messages.success(request, f"{username} is removed. Make a new link if they should not join again.")
+    return redirect("club-members", slug)
+
+
+@login_required
+@require_POST
+def renew_invite(request: HttpRequest, slug: str) -> HttpResponse:
+    clubs.renew_invite(club_or_404(slug), by=caller(request))
+    messages.success(request, "There is a new link. The old one does not work any more.")
+    return redirect("club-members", slug)
+
+
+@login_required
+@require_POST
+def remove(request: HttpRequest, slug: str) -> HttpResponse:
+    club = club_or_404(slug)
+    permissions.check_may_organise(request.user, club)
+    with flashing_refusals(request):
+        clubs.remove(club, by=caller(request))
+        messages.success(request, f"{club.name} is removed.")
+        return redirect("clubs")
+    return redirect("club-members", slug)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def roster(request: HttpRequest, slug: str) -> HttpResponse:
+    """A POST adds a person."""
+    club, form = club_or_404(slug), PersonForm(request.POST if request.method == "POST" else None)
+    if form.is_bound and not permissions.may_write(request.user):
+        return redirect_to_login(request.path)
+    owner = clubs.owner_for(caller(request), club) if form.is_bound else club.account
+    if form.is_valid():
+        with form.showing_refusals():
+            person = players.create_player(owner=owner, name=form.cleaned_data["name"])
+            messages.success(request, f"{person.name} is on the roster.")
+            return redirect("club-roster", slug)
+    is_organiser = permissions.may_organise(request.user, club)
+    people = club.roster.select_related("membership__user").order_by("name_key")
+    context = {
+        "club": club,
+        "form": form,
+        "people": people[:MOST_PEOPLE_LISTED],
+        "more": people[MOST_PEOPLE_LISTED:].count(),
+        "is_organiser": is_organiser,
+        "has_own": is_organiser and caller(request).players.filter(kind=Player.Kind.PERSON).exists(),
+    }
+    return render(request, "games/clubs/roster.html", context)
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def move_in(request: HttpRequest, slug: str) -> HttpResponse:
+    """The first POST shows what would happen, and the second does it."""
+    club, user = club_or_404(slug), caller(request)
+    permissions.check_may_organise(user, club)
+    form, report = MoveInForm(request.POST if request.method == "POST" else None, user=user), None
+    if form.is_valid():
+        with form.showing_refusals():
+            spend_heavy_request(request)
+            chosen = {"imported": form.cleaned_data["imported"], "players": list(form.cleaned_data["players"])}
+            report = moving.move_in(club, by=user, dry_run="confirm" not in request.POST, **chosen)
+            if not report.dry_run:
+                messages.success(request, f"{report.tables:,} game{pluralize(report.tables)} moved to the club.")
+                return redirect("club-roster", slug)
+    context = {
+        "club": club,
+        "form": form,
+        "report": report,
+        "has_imports": Table.objects.filter(owner=user, origin=Table.Origin.IMPORT).exists(),
+    }
+    return render(request, "games/clubs/move_in.html", context)

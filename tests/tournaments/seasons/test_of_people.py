@@ -1,0 +1,197 @@
+"""A season of people, and its evenings' seating plans. The games are made up."""
+
+import csv
+import io
+from itertools import combinations
+
+import pytest
+from openpyxl import load_workbook
+
+from tests.support.clubs import found, new_season, result
+from tests.support.playing import NAMES, random_record
+
+
+@pytest.fixture
+def season(ada, bo):
+    found(ada, bo)
+    return new_season(ada, "people", timezone="Europe/Stockholm")
+
+
+def evenings(api, season):
+    return {
+        row["id"]: [(each["rank"], each["name"], each["net"]) for each in row["results"]]
+        for row in api.all(f"{season}rounds/")
+    }
+
+
+def roster(api, names):
+    return [api.create("players/", {"name": name, "club": "visby"})["slug"] for name in names]
+
+
+def test_an_evening_is_ranked_by_net_in_stakes_and_only_the_clubs_games_in_its_dates_count(ada, season):
+    ada.patch(season, {"starts_on": "2026-03-06", "ends_on": "2026-03-13"})
+    ada.upload(
+        result("2026-03-05", Åsa=9, Bo=-8, Cia=-1),
+        result("2026-03-06", Åsa=2, Bo=-1, Cia=-1),
+        result("2026-03-06", Åsa=-10, Bo=15, Dag=-5) | {"rules": {"stake": 5}},
+        result("2026-03-13", Åsa=3, Bo=-1, Cia=-2),
+        result("2026-03-14", Åsa=7, Bo=-6, Cia=-1),
+        club="visby",
+    )
+    ada.upload(result("2026-03-06", Åsa=20, Bo=-10, Cia=-10))
+
+    assert evenings(ada, season) == {
+        "2026-03-06": [(1, "Bo", 2), (2, "Åsa", 0), (3, "Cia", -1), (3, "Dag", -1)],
+        "2026-03-13": [(1, "Åsa", 3), (2, "Bo", -1), (3, "Cia", -2)],
+    }
+    columns = ("rank", "name", "points", "rounds", "games", "wins", "mean_net")
+    assert [tuple(map(row.get, columns)) for row in ada.all(f"{season}standings/")] == [
+        (1, "Åsa", 6, 2, 3, 2, 1), (1, "Bo", 6, 2, 3, 1, 0.333333), (3, "Cia", 2.5, 2, 2, 0, -1.5),
+        (4, "Dag", 1.5, 1, 1, 0, -1),
+    ]  # fmt: skip
+
+
+def test_an_evening_with_only_places_is_ranked_by_those(ada, season):
+    def places(*names):
+        return {
+            "players": names,
+            "played_at": "2026-03-06",
+            "result": {"places": {name: n for n, name in enumerate(names, 1)}},
+        }
+
+    ada.upload(places("Åsa", "Bo", "Cia"), places("Bo", "Dag", "Åsa", "Cia"), club="visby")
+
+    assert evenings(ada, season)["2026-03-06"] == [
+        (1, "Bo", None),
+        (2, "Dag", None),
+        (2, "Åsa", None),
+        (4, "Cia", None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("played_at", "evening"),
+    [
+        ("2026-03-06T23:30:00Z", "2026-03-06"),
+        ("2026-03-07T03:59:00Z", "2026-03-06"),
+        ("2026-03-07T04:00:00Z", "2026-03-07"),
+        ("2026-03-07T00:30", "2026-03-06"),
+        ("2026-03-07T00:00", "2026-03-07"),
+        ("2026-03-08T23:30:00Z", "2026-03-09"),
+    ],
+)
+def test_a_game_in_the_small_hours_belongs_to_the_evening_before_if_there_was_one(ada, season, played_at, evening):
+    ada.upload(result("2026-03-06", Åsa=2, Bo=-1, Cia=-1), result(played_at, Dag=2, Eva=-1, Finn=-1), club="visby")
+
+    assert [day for day, rows in evenings(ada, season).items() if (1, "Dag", 2) in rows] == [evening]
+
+
+def test_games_that_are_not_counted_are_named(ada, season):
+    ada.patch(season, {"variant": "classic"})
+    unfinished = random_record(1, played_at="2026-03-06", size=6)
+    ada.upload(
+        result(None, Åsa=2, Bo=-1, Cia=-1),
+        result("2026-03", Åsa=4, Bo=-2, Cia=-2),
+        unfinished | {"deals": unfinished["deals"][:1]},
+        random_record(2, variant="krypkille", played_at="2026-03-06"),
+        club="visby",
+    )
+
+    assert ada.get(f"{season}standings/") == {
+        "results": [],
+        "notes": [
+            "2 games with no day are not counted.",
+            "1 game that did not finish is not counted.",
+            "1 game by other rules than the season's is not counted.",
+        ],
+    }
+
+
+def test_the_plan_keeps_apart_those_who_have_met_and_follows_a_merge(ada, season):
+    groups = [NAMES[start : start + 3] for start in (0, 3, 6)]
+    ada.upload(*(result("2026-03-06", **dict(zip(names, (2, -1, -1), strict=True))) for names in groups), club="visby")
+    people = [row["slug"] for row in ada.all("players/", club="visby")]
+
+    evening = ada.create(f"{season}rounds/", {"players": people, "date": "2026-03-13", "sittings": 1, "table_size": 3})
+    assert (evening["id"], evening["number"], evening["status"]) == ("2026-03-13", 2, "planned")
+    pairs = {frozenset(pair) for game in evening["plan"] for pair in combinations(game["names"], 2)}
+    assert (len(pairs), pairs & {frozenset(pair) for names in groups for pair in combinations(names, 2)}) == (9, set())
+
+    ada.post("players/club.visby.ada/merge/", {"into": roster(ada, ["Adah"])[0]})
+    assert sorted(name for game in ada.get(f"{season}rounds/2026-03-13/")["plan"] for name in game["names"]) == [
+        "Adah", *NAMES[1:9],
+    ]  # fmt: skip
+    ada.delete(f"{season}rounds/2026-03-13/")
+    assert list(evenings(ada, season)) == ["2026-03-06"]
+
+
+def test_a_plan_takes_only_enough_of_the_roster_within_the_dates(ada, season):
+    people = roster(ada, NAMES[:3])
+    ada.patch(season, {"starts_on": "2026-01-01"})
+    ada.create("players/", {"name": "Mine"})
+
+    for body, code in (
+        ({}, "required"),
+        ({"players": people[:2] * 2}, "entrant_count"),
+        ({"players": [*people, "ada.mine"]}, "not_on_roster"),
+        ({"players": people, "date": "2025-12-31"}, "outside_season"),
+        ({"players": people, "variant": "krypkille", "table_size": 8}, "table_size"),
+    ):
+        assert ada.error("POST", f"{season}rounds/", body)["code"] == code
+
+
+def filled_in_csv(content):
+    rows = list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+    text = io.StringIO()
+    writer = csv.DictWriter(text, rows[0])
+    writer.writeheader()
+    writer.writerows(row | {"net": [2, -1, -1][number % 3]} for number, row in enumerate(rows))
+    return text.getvalue().encode()
+
+
+def filled_in_xlsx(content):
+    workbook, file = load_workbook(io.BytesIO(content)), io.BytesIO()
+    header, *rows = workbook.worksheets[0].rows
+    for number, row in enumerate(rows):
+        row[[cell.value for cell in header].index("net")].value = [2, -1, -1][number % 3]
+    workbook.save(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(("kind", "fill_in"), [("csv", filled_in_csv), ("xlsx", filled_in_xlsx)])
+def test_a_scoresheet_is_filled_in_and_imported_as_the_planned_games(ada, season, kind, fill_in):
+    people = roster(ada, ["Åsa", "=1+1", "-Bo", "O'Hara, Cia", "007", "Eva"])
+    plan = ada.create(f"{season}rounds/", {"players": people, "date": "2026-03-06", "table_size": 3})["plan"]
+    sheet = ada.send("GET", f"{season}rounds/2026-03-06/scoresheets.{kind}").content
+
+    reply = ada.create("imports/", fill_in(sheet), club="visby")
+    assert (reply["new_players"], reply["warnings"]) == ([], [])
+    assert [(record["id"], record["players"], record["played_at"]) for record in ada.exported()] == [
+        (game["game_id"], game["names"], "2026-03-06") for game in plan
+    ]
+    assert [row["games"] for row in ada.all(f"{season}standings/")] == [3] * 6
+
+
+def test_the_sheet_for_deals_has_the_first_deal_in_turn_order(ada, season):
+    body = {"players": roster(ada, NAMES[:3]), "date": "2026-03-06", "sittings": 1}
+    (game,) = ada.create(f"{season}rounds/", body)["plan"]
+    rows = list(csv.DictReader(io.StringIO(ada.text(f"{season}rounds/2026-03-06/scoresheets.csv", sheet="deals"))))
+
+    assert [(row["deal"], row["player"], row["shown"]) for row in rows] == [("1", name, "") for name in game["names"]]
+
+
+def test_a_sitting_is_opened_once_and_a_new_plan_leaves_it_be(ada, season):
+    people = roster(ada, NAMES[:7])
+    tomorrow = ada.create(f"{season}rounds/", {"players": people, "date": "2999-01-01"})
+    refused = ada.error("POST", f"{season}rounds/{tomorrow['id']}/tables/", {"sitting": 1}, expect=409)
+    assert refused["code"] == "not_tonight"
+    evening = ada.create(f"{season}rounds/", {"players": people[:6], "table_size": 3})
+    opened = ada.post(f"{season}rounds/{evening['id']}/tables/", {"sitting": 1})["plan"]
+    assert ada.post(f"{season}rounds/{evening['id']}/tables/", {"sitting": 1})["plan"] == opened
+    assert [[seat["player"] for seat in table["seats"]] for table in ada.all("tables/", club="visby")][::-1] == [
+        game["players"] for game in opened[:2]
+    ]
+
+    again = ada.create(f"{season}rounds/", {"players": people, "sittings": 1, "date": evening["id"]})["plan"]
+    assert again[:2] == opened[:2]
+    assert [(game["sitting"], len(game["players"])) for game in again[2:]] == [(2, 4), (2, 3)]

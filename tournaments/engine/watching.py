@@ -1,0 +1,80 @@
+"""Who may watch which game of a tournament. Of a sealed one, an entrant sees a few of their own, from their seat."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from games.accounts.permissions import Caller
+from games.common.errors import ForbiddenError
+from games.models import Fault
+from games.rules.visibility import Transcript
+from tournaments.engine import replaying
+from tournaments.models import Entrant, Tournament
+
+# Few enough that the showdowns in them say little of how a rival plays.
+GAMES_TO_WATCH = 10
+
+
+class OwnGame(NamedTuple):
+    number: int
+    seat: int
+
+
+class Watched(NamedTuple):
+    """`seat` is the only one that the reader may watch as, or None if the game is public."""
+
+    transcript: Transcript
+    names: Sequence[str]
+    seat: int | None
+
+    def viewpoint(self, asked: int | None) -> int | None:
+        if self.seat is not None and asked not in (None, self.seat):
+            reason = f"You may watch this game only from your own seat, {self.seat}."
+            raise ForbiddenError(reason, code="hidden_cards", field="seat")
+        return asked if self.seat is None else self.seat
+
+
+def own_games(tournament: Tournament, user: Caller) -> list[OwnGame]:
+    """One game from each of the entrant's first blocks. A block's other games would show the rivals' cards."""
+    entrant, group = _entrant_of(tournament, user), tournament.groups.first()
+    if entrant is None or group is None:
+        return []
+    league, size = group.league(tournament), group.table_size
+    blocks = (list(league.fixtures(block)) for block in range(tournament.games // size))
+    own = islice((games for games in blocks if entrant.number in games[0].seating), GAMES_TO_WATCH)
+    chosen = (games[index % size] for index, games in enumerate(own))
+    return [OwnGame(game.number, game.seating.index(entrant.number)) for game in chosen]
+
+
+def watch(tournament: Tournament, number: int, user: Caller) -> Watched:
+    seat = _own_seat(tournament, number, user) if tournament.sealed else None
+    return Watched(*replaying.transcript_of_game(tournament, number), seat)
+
+
+def check_is_open(tournament: Tournament) -> None:
+    if tournament.sealed:
+        raise _sealed()
+
+
+def _own_seat(tournament: Tournament, number: int, user: Caller) -> int:
+    entrant, group = _entrant_of(tournament, user), tournament.groups.first()
+    if entrant is None or group is None:
+        raise _sealed()
+    had_a_fault = Fault.objects.filter(player=entrant.player_id, tournament_id=tournament.pk, tournament_game=number)
+    if not had_a_fault.exists() and number not in dict(own_games(tournament, user)):
+        raise _sealed()
+    league = group.league(tournament)
+    fixture = next(each for each in league.fixtures(league.block_of(number)) if each.number == number)
+    return fixture.seating.index(entrant.number)
+
+
+def _entrant_of(tournament: Tournament, user: Caller) -> Entrant | None:
+    return tournament.entrants.filter(player__owner=user).first() if user.is_authenticated else None
+
+
+def _sealed() -> ForbiddenError:
+    return ForbiddenError(
+        "This is a round of a season, and its games are secret. An entrant may watch the games that the round lists "
+        "for them, and those of their bot's faults.",
+        code="sealed",
+    )

@@ -1,0 +1,75 @@
+from datetime import date
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from games.models import Club, Variant
+
+LONGEST_SEASON_NAME = 100
+
+
+class Season(models.Model):
+    """A club's table of points over some rounds: tournaments of its members' bots, or evenings of its people."""
+
+    class Kind(models.TextChoices):
+        BOTS = "bots"
+        PEOPLE = "people"
+
+    class Status(models.TextChoices):
+        UPCOMING = "upcoming"
+        RUNNING = "running"
+        ENDED = "ended"
+
+    club = models.ForeignKey(Club, models.PROTECT, related_name="seasons")
+    name = models.CharField(max_length=LONGEST_SEASON_NAME)
+    kind = models.CharField(max_length=10, choices=Kind)
+    variant = models.ForeignKey(
+        Variant, models.PROTECT, null=True, blank=True, help_text="For people it may be empty: all games count."
+    )
+    starts_on = models.DateField(null=True, blank=True)
+    ends_on = models.DateField(null=True, blank=True)
+    timezone = models.CharField(max_length=64, default="UTC")
+    points = models.JSONField(
+        default=list, blank=True, help_text="By place. Empty for the number of entrants, and down."
+    )
+    best_of = models.PositiveSmallIntegerField(null=True, blank=True)
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    # Only for bots.
+    games = models.PositiveIntegerField(null=True, blank=True, help_text="In each round.")
+    table_size = models.PositiveSmallIntegerField(null=True, blank=True)
+    house_bots = models.JSONField(default=list, blank=True, help_text="As a schedule's lineup.")
+    cron = models.CharField(max_length=200, blank=True)
+    next_round_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    open_games = models.BooleanField(
+        default=False, help_text="Whether its seeds and games are public once it has ended."
+    )
+    ends_at = models.DateTimeField(null=True, blank=True, db_index=True, help_text="Until it has ended: when it will.")
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_of_bots(self) -> bool:
+        return self.kind == self.Kind.BOTS
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    @property
+    def today(self) -> date:
+        return timezone.now().astimezone(self.zone).date()
+
+    @property
+    def status(self) -> Status:
+        if self.ended_at or (self.ends_on and self.ends_on < self.today):
+            return self.Status.ENDED
+        return self.Status.UPCOMING if self.starts_on and self.today < self.starts_on else self.Status.RUNNING
+
+    def includes(self, day: date) -> bool:
+        return (self.starts_on or day) <= day <= (self.ends_on or day)

@@ -1,0 +1,87 @@
+"""From the places in a season's rounds to its table."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+
+class Name(NamedTuple):
+    player: str
+    name: str
+    owner: str | None
+
+
+class Score(NamedTuple):
+    """How somebody did in a round. `key` is their row in the table, and `net` is in stakes."""
+
+    key: Hashable
+    who: Name
+    rank: int
+    games: int
+    wins: int
+    net: Fraction
+    games_with_net: int
+
+
+@dataclass
+class Total:
+    """Somebody's row. `by_round` has their points by the index of each round that they played in."""
+
+    who: Name
+    best_of: int | None
+    by_round: dict[int, Fraction] = field(default_factory=dict)
+    games: int = 0
+    wins: int = 0
+    net: Fraction = Fraction()
+    games_with_net: int = 0
+
+    @property
+    def points(self) -> Fraction:
+        return sum((self.by_round[index] for index in self.counted()), Fraction())
+
+    @property
+    def mean_net(self) -> Fraction | None:
+        return self.net / self.games_with_net if self.games_with_net else None
+
+    def counted(self, *, until: int | None = None) -> list[int]:
+        """The rounds that are not dropped. Of two that are as good, the earlier is kept."""
+        played = [index for index in self.by_round if until is None or index <= until]
+        return sorted(played, key=lambda index: -self.by_round[index])[: self.best_of]
+
+    def points_after(self, index: int) -> Fraction:
+        return sum((self.by_round[each] for each in self.counted(until=index)), Fraction())
+
+
+def ranks_of(merits: Sequence[Any]) -> list[int]:
+    """As in 1, 2, 2, 4. The greatest merit is first."""
+    first: dict[Any, int] = {}
+    for rank, merit in enumerate(sorted(merits, reverse=True), 1):
+        first.setdefault(merit, rank)
+    return [first[merit] for merit in merits]
+
+
+def points_for(ranks: Sequence[int], scale: Sequence[float]) -> list[Fraction]:
+    """Those who tie share the points of the places that they take up. A place past the scale scores nothing.
+
+    With no scale, first place scores the number of entrants, and each place one less than the one above.
+    """
+    by_place = [Fraction(str(points)) for points in scale or range(len(ranks), 0, -1)]
+    shared = {rank: sum(by_place[rank - 1 :][:tied], Fraction()) / tied for rank, tied in Counter(ranks).items()}
+    return [shared[rank] for rank in ranks]
+
+
+def table_of(rounds: Iterable[Sequence[Score]], scale: Sequence[float], best_of: int | None) -> list[tuple[int, Total]]:
+    """Each row with its rank, the best first. Equal points share a rank, and are listed by mean net."""
+    totals: dict[Hashable, Total] = {}
+    for index, scores in enumerate(rounds):
+        for score, points in zip(scores, points_for([each.rank for each in scores], scale), strict=True):
+            total = totals.setdefault(score.key, Total(score.who, best_of))
+            total.who, total.by_round[index] = score.who, points
+            total.games += score.games
+            total.wins += score.wins
+            total.net += score.net
+            total.games_with_net += score.games_with_net
+    ranked = zip(ranks_of([total.points for total in totals.values()]), totals.values(), strict=True)
+    return sorted(ranked, key=lambda row: (row[0], -(row[1].mean_net or 0), row[1].who.name.casefold()))

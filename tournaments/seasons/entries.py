@@ -1,0 +1,73 @@
+"""Members' entries in a season of bots."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from games.accounts import permissions
+from games.catalog.players import hold
+from games.common.errors import ConflictError, InvalidError, RefusalError
+from games.models import Entry, Player
+from tournaments.models import Season, SeasonEntry
+from tournaments.models.setups import entries_in
+from tournaments.planning.creating import MOST_ENTRANTS, check_can_enter
+from tournaments.seasons import organising
+
+ENTERABLE = (Player.Kind.POLICY, Player.Kind.SCRIPT)
+
+
+class Candidate(NamedTuple):
+    """A bot that is down for the next round. `left_out` says why it cannot play as things stand, or is empty."""
+
+    entry: Entry
+    left_out: str
+
+
+@transaction.atomic
+def enter(season: Season, entry: Entry, *, by: User) -> tuple[SeasonEntry, bool]:
+    """Enter a bot in place of any that the member has. Also says whether they had none."""
+    organising.check_kind(season, Season.Kind.BOTS, "entries")
+    permissions.check_is_member(by, season.club)
+    permissions.check_may_hand_over(by, entry.player.owner_id, what=repr(entry.player.slug), field="player")
+    season = organising.lock(season.pk)
+    organising.check_has_not_ended(season)
+    hold([entry.player])
+    if entry.player.kind not in ENTERABLE:
+        reason = f"{entry.player.slug!r} is not a script or a policy. A round's games are played by the service alone."
+        raise InvalidError(reason, code="not_a_bot", field="player")
+    check_can_enter(entry.player, organising.variant_of(season).game, field="player")
+    if season.entries.exclude(member=by).count() + len(season.house_bots) >= MOST_ENTRANTS:
+        raise ConflictError(f"This season is full: a round takes {MOST_ENTRANTS} bots.", code="season_full")
+    return season.entries.update_or_create(
+        member=by, defaults={"player": entry.player, "named_version": entry.named_version}
+    )
+
+
+@transaction.atomic
+def withdraw(entered: SeasonEntry, *, by: User) -> None:
+    """From the rounds to come. The member keeps their points."""
+    permissions.check_may_act_for_member(by, entered.season.club, entered.member_id)
+    organising.check_has_not_ended(organising.lock(entered.season_id))
+    entered.delete()
+
+
+def entries_of(season: Season) -> list[SeasonEntry]:
+    return list(season.entries.select_related("player__owner").order_by("pk"))
+
+
+def candidates(season: Season, entered: Sequence[SeasonEntry], *, with_house_bots: bool = True) -> list[Candidate]:
+    members = set(season.club.memberships.values_list("user_id", flat=True))
+    bots = [*(each.entry for each in entered), *(entries_in(season.house_bots) if with_house_bots else ())]
+    return [Candidate(entry, _why_not(entry.player, season, members)) for entry in bots]
+
+
+def _why_not(player: Player, season: Season, members: set[int]) -> str:
+    if player.owner_id and player.owner_id not in members:
+        return "Its owner is not a member of the club any more."
+    try:
+        check_can_enter(player, organising.variant_of(season).game)
+    except RefusalError as refusal:
+        return str(refusal)
+    return ""

@@ -1,0 +1,157 @@
+"""The evenings of a season of people. They are read from the club's games, so a correction shows at once."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from fractions import Fraction
+from typing import NamedTuple
+
+from django.db.models import Count, F, Q, QuerySet, Sum
+from django.utils import timezone
+
+from games.models import Player, Seat, Table
+from tournaments.models import Season
+from tournaments.scoring.points import Name, Score, ranks_of
+
+# A game before this hour belongs to the evening before, if the club played then.
+_SMALL_HOURS_END = time(5)
+_A_DAY = timedelta(days=1)
+_DATE_LENGTH = len("2026-03-06")
+
+
+@dataclass
+class _Sums:
+    games: int = 0
+    wins: int = 0
+    net: Fraction = Fraction()
+    games_with_net: int = 0
+    # In games with no nets: twice the places by which they came before the middle of the table.
+    lead: int = 0
+
+
+class Uncounted(NamedTuple):
+    """Games of the club's that might have been expected in the table."""
+
+    without_a_day: int
+    unfinished: int
+    of_other_rules: int
+
+
+class Evenings:
+    def __init__(self, season: Season) -> None:
+        self.season = season
+        dated = self._dated()
+        days = _days_of(dated.values_list("played_at", flat=True).distinct(), season)
+        # By `played_at`, the evening of each game that lies within the season.
+        self._days = {played_at: day for played_at, day in days.items() if season.includes(day)}
+
+    def scores(self) -> dict[date, list[Score]]:
+        """By evening, the earliest first. Guests and bots at a live table are not ranked."""
+        sums: defaultdict[date, defaultdict[int, _Sums]] = defaultdict(lambda: defaultdict(_Sums))
+        rows = self._seats().values("player_id", "table__played_at", "table__stake")
+        for row in rows.annotate(
+            games=Count("number"),
+            wins=Count("number", filter=Q(number=F("table__winner_seat"))),
+            total=Sum("net", default=0),
+            with_net=Count("net"),
+            lead=Sum(F("table__size") + 1 - 2 * F("place"), filter=Q(net=None), default=0),
+        ):
+            if day := self._days.get(row["table__played_at"]):
+                own = sums[day][row["player_id"]]
+                own.games += row["games"]
+                own.wins += row["wins"]
+                own.net += Fraction(row["total"], row["table__stake"])
+                own.games_with_net += row["with_net"]
+                own.lead += row["lead"]
+        names = self._names({player_id for evening in sums.values() for player_id in evening})
+        return {day: _ranked(sums[day], names) for day in sorted(sums)}
+
+    def tables_on(self, day: date) -> QuerySet[Table]:
+        """Whether or not they count."""
+        return self._dated().filter(played_at__in=[text for text, its_day in self._days.items() if its_day == day])
+
+    def companies(self) -> Iterable[list[int]]:
+        """The people of each game that counts."""
+        people: defaultdict[int, list[int]] = defaultdict(list)
+        for table_id, played_at, player_id in self._seats().values_list("table_id", "table__played_at", "player_id"):
+            if played_at in self._days:
+                people[table_id].append(player_id)
+        return people.values()
+
+    def uncounted(self) -> Uncounted:
+        undated = Table.objects.filter(owner=self.season.club.account_id, played_from=None).count()
+        by_the_month = unfinished = of_other_rules = 0
+        rows = self._dated().values_list("played_at", "status", "ruleset_id").annotate(count=Count("pk"))
+        for played_at, status, ruleset_id, count in rows:
+            if len(played_at) < _DATE_LENGTH:
+                by_the_month += count
+            elif played_at in self._days and status == Table.Status.UNFINISHED:
+                unfinished += count
+            elif played_at in self._days and self.season.variant and ruleset_id != self.season.variant.ruleset_id:
+                of_other_rules += count
+        return Uncounted(undated + by_the_month, unfinished, of_other_rules)
+
+    def _dated(self) -> QuerySet[Table]:
+        """With two days to spare at each end, for time zones and for the evening before."""
+        season, tables = self.season, Table.objects.filter(owner=self.season.club.account_id)
+        if season.starts_on:
+            tables = tables.filter(played_from__gte=datetime.combine(season.starts_on - 2 * _A_DAY, time.min, UTC))
+        if season.ends_on:
+            tables = tables.filter(played_from__lte=datetime.combine(season.ends_on + 2 * _A_DAY, time.max, UTC))
+        return tables.filter(played_from__isnull=False).exclude(status__in=(Table.Status.OPEN, Table.Status.CANCELLED))
+
+    def _seats(self) -> QuerySet[Seat]:
+        tables = self._dated().filter(status=Table.Status.FINISHED)
+        if self.season.variant:
+            tables = tables.filter(ruleset=self.season.variant.ruleset_id)
+        return Seat.objects.filter(table__in=tables, player__owner=self.season.club.account_id)
+
+    def _names(self, player_ids: set[int]) -> dict[int, Name]:
+        people = Player.objects.filter(owner=self.season.club.account_id)
+        rows = people.values_list("pk", "slug", "name", "membership__user__username")
+        return {player_id: Name(*name) for player_id, *name in rows if player_id in player_ids}
+
+
+def tonight(season: Season) -> date:
+    """The evening that a game played now would count for, if the club has played or planned one."""
+    now = timezone.now().astimezone(season.zone)
+    yesterday = now.date() - _A_DAY
+    goes_on = now.time() < _SMALL_HOURS_END and season.planned_games.filter(date=yesterday).exists()
+    return yesterday if goes_on else now.date()
+
+
+def _days_of(texts: Iterable[str], season: Season) -> dict[str, date]:
+    """A time that names no zone is the club's own. A year or a month is no evening."""
+    days, late = dict[str, date](), dict[str, date]()
+    for text in texts:
+        if len(text) == _DATE_LENGTH:
+            days[text] = date.fromisoformat(text)
+        elif len(text) > _DATE_LENGTH:
+            moment = datetime.fromisoformat(text)
+            # Spreadsheets write a date as its midnight.
+            is_a_date = moment.tzinfo is None and moment.time() == time.min
+            moment = _local(moment, season)
+            (late if moment.time() < _SMALL_HOURS_END and not is_a_date else days)[text] = moment.date()
+    evenings = {*days.values(), *season.planned_games.values_list("date", flat=True)}
+    for text, day in late.items():
+        days[text] = day - _A_DAY if day > date.min and day - _A_DAY in evenings else day
+    return days
+
+
+def _local(moment: datetime, season: Season) -> datetime:
+    try:
+        return moment.astimezone(season.zone) if moment.tzinfo else moment
+    except OverflowError:
+        return moment
+
+
+def _ranked(evening: dict[int, _Sums], names: dict[int, Name]) -> list[Score]:
+    # Somebody may have been merged away between the two queries.
+    present = {player_id: sums for player_id, sums in evening.items() if player_id in names}
+    ranks = ranks_of([(sums.net, sums.lead) for sums in present.values()])
+    scores = [
+        Score(player_id, names[player_id], rank, sums.games, sums.wins, sums.net, sums.games_with_net)
+        for (player_id, sums), rank in zip(present.items(), ranks, strict=True)
+    ]
+    return sorted(scores, key=lambda score: (score.rank, score.who.name.casefold()))

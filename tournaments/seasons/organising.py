@@ -1,0 +1,200 @@
+"""Making, changing, ending and removing a season."""
+
+from collections.abc import Mapping
+from datetime import date, datetime, time, timedelta
+from typing import Any, cast
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from games.accounts import permissions
+from games.catalog.bots import check_plays
+from games.catalog.variants import hold
+from games.common.errors import ConflictError, InvalidError, NotFoundError
+from games.db.jobs import for_each
+from games.models import Club, Player, Variant
+from games.rules.refusals import TableSizeError
+from games.rules.registry import DEFAULT_VARIANT, GAMES
+from tournaments.models import Round, Season, Tournament
+from tournaments.models.setups import entries_in, lineup_of
+from tournaments.planning import cron
+from tournaments.planning.creating import MOST_ENTRANTS
+
+# Enough for 25 entrants to be told apart under the classic rules.
+DEFAULT_GAMES = 10_000
+MOST_SEASONS = 200
+MOST_POINTS = 1_000_000
+# Far from the ends of the calendar, where a change of time zone overflows.
+FIRST_DAY, LAST_DAY = date(1700, 1, 1), date(2999, 12, 31)
+
+_ONLY_FOR_BOTS = ("games", "table_size", "house_bots", "cron", "open_games")
+_AFTER_THE_END = ("name", "open_games")
+
+
+@transaction.atomic
+def create(*, club: Club, kind: str, by: User, **settings: Any) -> Season:
+    """`settings` are fields of a Season, but `house_bots` is a list of entries."""
+    permissions.check_may_organise(by, club)
+    if club.seasons.count() >= MOST_SEASONS:
+        raise ConflictError(f"A club may have {MOST_SEASONS} seasons.", code="too_many_seasons")
+    return _save(Season(club=club, kind=kind, created_by=by), settings)
+
+
+@transaction.atomic
+def change(season: Season, *, by: User, **settings: Any) -> Season:
+    """Change what is given. New points apply to the rounds that have been played too."""
+    permissions.check_may_organise(by, season.club)
+    season = lock(season.pk)
+    changed = {name: value for name, value in settings.items() if _stored(name, value) != getattr(season, name)}
+    if season.is_of_bots and season.status == Season.Status.ENDED:
+        for name in sorted(changed.keys() - _AFTER_THE_END):
+            raise ConflictError("This season has ended, and its table is final.", code="season_over", field=name)
+        if changed.get("open_games") is False:
+            raise ConflictError("Its games have been opened, for good.", code="season_over", field="open_games")
+    if "variant" in changed and season.rounds.exclude(status=Round.Status.SKIPPED).exists():
+        reason = "A season of bots keeps its variant once a round has been played, so that its rounds add up."
+        raise InvalidError(reason, code="fixed", field="variant")
+    return _save(season, changed)
+
+
+@transaction.atomic
+def end(season: Season, *, by: User) -> Season:
+    """For bots it is final, though a round that is running still counts. For people, today becomes the last day."""
+    permissions.check_may_organise(by, season.club)
+    season = lock(season.pk)
+    if season.is_of_bots:
+        season.ended_at = season.ended_at or timezone.now()
+    elif season.status == Season.Status.UPCOMING:
+        raise ConflictError("This season has not begun. Remove it, or change its dates.", code="not_begun")
+    elif season.status == Season.Status.RUNNING:
+        season.ends_on = season.today
+    return _settle(season)
+
+
+@transaction.atomic
+def remove(season: Season, *, by: User) -> None:
+    """The club's games stay."""
+    permissions.check_may_organise(by, season.club)
+    season = lock(season.pk)
+    if season.rounds.exclude(status=Round.Status.SKIPPED).exists():
+        raise ConflictError("Rounds of this season have been played. End it instead.", code="season_played")
+    season.delete()
+
+
+def end_due() -> None:
+    for_each(Season.objects.filter(ends_at__lte=timezone.now()).values_list("pk", flat=True), _end_if_due)
+
+
+def lock(season_id: int) -> Season:
+    if (season := Season.objects.select_for_update(no_key=True).filter(pk=season_id).first()) is None:
+        raise NotFoundError("This season has been removed.", code="not_found")
+    return season
+
+
+def variant_of(season: Season) -> Variant:
+    """For a season of bots, which always has one."""
+    return cast("Variant", season.variant)
+
+
+def check_has_not_ended(season: Season) -> None:
+    if season.status == Season.Status.ENDED:
+        raise ConflictError("This season has ended.", code="season_over")
+
+
+def check_kind(season: Season, kind: Season.Kind, what: str) -> None:
+    if season.kind != kind:
+        raise ConflictError(f"Only a season of {kind} has {what}.", code="wrong_kind")
+
+
+def next_round_after(season: Season, moment: datetime) -> datetime | None:
+    if not season.cron or season.ended_at:
+        return None
+    if season.starts_on:
+        moment = max(moment, _start_of(season.starts_on, season) - timedelta(seconds=1))
+    found = next(cron.occurrences(season.cron, season.timezone, after=moment), None)
+    return found if found and season.includes(found.astimezone(season.zone).date()) else None
+
+
+@transaction.atomic
+def _end_if_due(season_id: int) -> None:
+    _settle(lock(season_id))
+
+
+def _stored(name: str, value: Any) -> Any:
+    match name:
+        case "house_bots":
+            return lineup_of(value)
+        case "cron":
+            return value or ""
+        case "points":
+            return value or []
+    return value
+
+
+def _save(season: Season, settings: Mapping[str, Any]) -> Season:
+    for name, value in settings.items():
+        if name in _ONLY_FOR_BOTS and value and not season.is_of_bots:
+            raise InvalidError("This is only for a season of bots.", code="invalid", field=name)
+        setattr(season, name, _stored(name, value))
+    if season.is_of_bots:
+        season.variant = season.variant or Variant.objects.get(slug=DEFAULT_VARIANT)
+        season.games = season.games or DEFAULT_GAMES
+    season.variant = season.variant and hold(season.variant)
+    _check_dates(season)
+    # Written so that NaN fails it too.
+    if not all(0 <= points <= MOST_POINTS for points in season.points):
+        raise InvalidError(f"A place scores 0 to {MOST_POINTS:,} points.", code="invalid", field="points")
+    if season.is_of_bots:
+        _check_rounds(season, with_house_bots=not {"house_bots", "variant"}.isdisjoint(settings))
+    # Only then, or a round that is due this very moment would be lost to a new name.
+    if not {"cron", "timezone", "starts_on", "ends_on"}.isdisjoint(settings):
+        season.next_round_at = next_round_after(season, timezone.now())
+    return _settle(season)
+
+
+def _check_dates(season: Season) -> None:
+    cron.check_zone(season.timezone)
+    for name in ("starts_on", "ends_on"):
+        if (day := getattr(season, name)) and not FIRST_DAY <= day <= LAST_DAY:
+            raise InvalidError(f"The year is from {FIRST_DAY.year} to {LAST_DAY.year}.", code="invalid", field=name)
+    if season.starts_on and season.ends_on and season.ends_on < season.starts_on:
+        raise InvalidError("The season would end before it starts.", code="invalid", field="ends_on")
+
+
+def _check_rounds(season: Season, *, with_house_bots: bool) -> None:
+    game = GAMES[variant_of(season).game]
+    if season.cron:
+        cron.check(season.cron, season.timezone, now=timezone.now())
+    if season.table_size is not None:
+        try:
+            game.check_size(season.table_size)
+        except TableSizeError as error:
+            raise InvalidError(str(error), code=error.code, field="table_size") from None
+    if not with_house_bots:
+        return
+    for player, _ in entries_in(season.house_bots):
+        if player.kind != Player.Kind.BOT:
+            reason = f"{player.slug!r} is not built in. Its owner can enter it as a member."
+            raise InvalidError(reason, code="not_built_in", field="house_bots")
+        check_plays(player, game.key, field="house_bots")
+    if len(season.house_bots) + (season.entries.count() if season.pk else 0) > MOST_ENTRANTS:
+        reason = f"A round takes {MOST_ENTRANTS} bots, with the members' entries."
+        raise InvalidError(reason, code="entrant_count", field="house_bots")
+
+
+def _settle(season: Season) -> Season:
+    """Save the season, and for bots see to its end: note when that comes, or carry it out."""
+    if season.is_of_bots and season.status == Season.Status.ENDED:
+        season.ended_at = season.ended_at or timezone.now()
+        season.next_round_at = season.ends_at = None
+    elif season.is_of_bots:
+        season.ends_at = season.ends_on and _start_of(season.ends_on + timedelta(days=1), season)
+    season.save()
+    if season.ended_at and season.open_games:
+        Tournament.objects.filter(pk__in=season.rounds.values("tournament"), sealed=True).update(sealed=False)
+    return season
+
+
+def _start_of(day: date, season: Season) -> datetime:
+    return datetime.combine(day, time.min, season.zone)

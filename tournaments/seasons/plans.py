@@ -1,0 +1,146 @@
+"""An evening's seating plan: making it, its scoresheets, and opening its tables live."""
+
+import secrets
+from collections.abc import Sequence
+from datetime import date
+from itertools import permutations
+
+import numpy as np
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Prefetch
+
+from games.accounts import permissions
+from games.catalog import players as catalog
+from games.catalog.variants import hold
+from games.common.errors import ConflictError, InvalidError
+from games.live import lobby
+from games.models import Entry, Player, Variant
+from games.rules.refusals import TableSizeError
+from games.rules.registry import DEFAULT_VARIANT, GAMES
+from games.transfer.scoresheets import Heading
+from tournaments.models import PlannedGame, PlannedSeat, Season
+from tournaments.planning.creating import USUAL_TABLE_SIZE
+from tournaments.scoring import seating_plans
+from tournaments.seasons import organising
+from tournaments.seasons.evenings import Evenings, tonight
+
+MOST_PEOPLE = 200
+MOST_SITTINGS = 20
+DEFAULT_SITTINGS = 3
+# The tables of a sitting begin at once, and people need a while to find theirs.
+DEFAULT_MOVE_SECONDS = 300
+
+
+def make(
+    season: Season,
+    *,
+    by: User,
+    players: Sequence[Player],
+    date: date | None = None,
+    sittings: int = DEFAULT_SITTINGS,
+    table_size: int = USUAL_TABLE_SIZE,
+    variant: Variant | None = None,
+) -> date:
+    """Plan an evening for those who have come, and give its date.
+
+    An earlier plan for that date is replaced, but for its sittings that have been opened live.
+    """
+    permissions.check_may_organise(by, season.club)
+    day, people = date or tonight(season), list(dict.fromkeys(players))
+    variant = variant or season.variant or Variant.objects.get(slug=DEFAULT_VARIANT)
+    _check(season, day, people, variant, table_size)
+    sizes = seating_plans.table_sizes(len(people), table_size, GAMES[variant.game].table_sizes[0])
+    # The search takes a moment, so no lock is held for it.
+    seated = seating_plans.plan(sizes, sittings, _met_before(season, people), secrets.token_hex(8))
+    with transaction.atomic():
+        planned = organising.lock(season.pk).planned_games.filter(date=day)
+        catalog.hold(people)
+        variant = hold(variant)
+        played = max(planned.exclude(table=None).values_list("sitting", flat=True), default=0)
+        planned.filter(sitting__gt=played).delete()
+        for sitting, tables in enumerate(seated, played + 1):
+            for number, table in enumerate(tables, 1):
+                game = season.planned_games.create(date=day, sitting=sitting, number=number, variant=variant)
+                PlannedSeat.objects.bulk_create(
+                    PlannedSeat(game=game, number=seat, player=people[each]) for seat, each in enumerate(table)
+                )
+    return day
+
+
+@transaction.atomic
+def discard(season: Season, day: date, *, by: User) -> None:
+    """The evening's games stay."""
+    permissions.check_may_organise(by, season.club)
+    organising.lock(season.pk).planned_games.filter(date=day).delete()
+
+
+@transaction.atomic
+def open_sitting(
+    season: Season, day: date, *, by: User, sitting: int, move_seconds: int = DEFAULT_MOVE_SECONDS
+) -> None:
+    """Open a live table for each of the sitting's games that has none."""
+    permissions.check_may_organise(by, season.club)
+    season = organising.lock(season.pk)
+    games = [game for game in games_on(season, day) if game.sitting == sitting]
+    if not games:
+        raise InvalidError(f"This evening's plan has no sitting {sitting}.", code="does_not_exist", field="sitting")
+    if day != tonight(season):
+        reason = f"A live game counts for the day on which it is played, and this plan is for {day}."
+        raise ConflictError(reason, code="not_tonight")
+    for game in games:
+        if not game.is_played_live:
+            seats = [Entry(seat.player) for seat in game.seats.all()]
+            game.table = lobby.open_table(
+                by=by, club=season.club, variant=game.variant, seats=seats, move_seconds=move_seconds, title=str(game)
+            )
+            game.save(update_fields=["table"])
+
+
+def games_on(season: Season, day: date) -> list[PlannedGame]:
+    seats = Prefetch("seats", PlannedSeat.objects.select_related("player__membership"))
+    return list(season.planned_games.filter(date=day).select_related("variant", "table").prefetch_related(seats))
+
+
+def headings(games: Sequence[PlannedGame]) -> list[Heading]:
+    """What the scoresheets are filled in with. A game that is played live needs none."""
+    return [
+        Heading(str(game), game.date, game.variant, game.game_id, [seat.player.name for seat in game.seats.all()])
+        for game in games
+        if not game.is_played_live
+    ]
+
+
+def follow_merge(player: Player, into: Player, **_: object) -> None:
+    """Called when two people become one. If both were at a table, it has one seat less."""
+    own = PlannedSeat.objects.filter(player=player)
+    own.exclude(game__seats__player=into).update(player=into)
+
+
+def _check(season: Season, day: date, people: Sequence[Player], variant: Variant, table_size: int) -> None:
+    organising.check_kind(season, Season.Kind.PEOPLE, "seating plans")
+    game = GAMES[variant.game]
+    if not season.includes(day) or not organising.FIRST_DAY <= day <= organising.LAST_DAY:
+        raise InvalidError(f"{day} is not within the season's dates.", code="outside_season", field="date")
+    if season.variant and variant.ruleset_id != season.variant.ruleset_id:
+        reason = f"Only games by the rules of {season.variant.name} count in this season."
+        raise InvalidError(reason, code="invalid", field="variant")
+    for person in people:
+        if person.owner_id != season.club.account_id:
+            raise InvalidError(f"{person.slug!r} is not on the club's roster.", code="not_on_roster", field="players")
+    if not game.table_sizes[0] <= len(people) <= MOST_PEOPLE:
+        reason = f"An evening takes {game.table_sizes[0]} to {MOST_PEOPLE} people, not {len(people)}."
+        raise InvalidError(reason, code="entrant_count", field="players")
+    try:
+        game.check_size(table_size)
+    except TableSizeError as error:
+        raise InvalidError(str(error), code=error.code, field="table_size") from None
+
+
+def _met_before(season: Season, people: Sequence[Player]) -> np.ndarray:
+    index = {person.pk: number for number, person in enumerate(people)}
+    met = np.zeros((len(people), len(people)), np.int64)
+    for company in Evenings(season).companies():
+        for pair in permutations([index[each] for each in company if each in index], 2):
+            met[pair] += 1
+    return met

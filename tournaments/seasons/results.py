@@ -1,0 +1,229 @@
+"""A season's rounds and its table, in the same shapes for bots and for people."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from django.template.defaultfilters import pluralize
+from msgspec import Struct
+
+from games.common.intervals import rounded
+from games.common.times import Instant
+from games.queries.seating import Naming, names_together
+from tournaments.models import Placing, Round, Season
+from tournaments.scoring.points import Name, Score, Total, points_for, table_of
+from tournaments.seasons import organising
+from tournaments.seasons.evenings import Evenings
+
+
+class SeasonStanding(Struct):
+    """A member's row follows them from bot to bot, and shows the last. A person's `owner` is their linked member.
+
+    `rounds` counts those played, and `by_round` has the points of each, by its `id`. Those that `best_of` leaves
+    out are `dropped`. `games`, `wins` and `mean_net`, which is in stakes, are over all of them.
+    """
+
+    rank: int
+    player: str
+    name: str
+    owner: str | None
+    points: float
+    rounds: int
+    games: int
+    wins: int
+    mean_net: float | None
+    dropped: int
+    by_round: dict[str, float | None]
+
+
+class SeasonStandings(Struct):
+    """`notes` names the club's games that are not counted."""
+
+    results: list[SeasonStanding]
+    notes: list[str]
+
+
+class RoundResult(Struct):
+    """`net` is in stakes. A bot has the `version` that the round pinned, and the `faults` that it had."""
+
+    rank: int
+    player: str
+    name: str
+    owner: str | None
+    points: float
+    games: int
+    wins: int
+    net: float | None
+    mean_net: float | None
+    version: int | None = None
+    faults: int | None = None
+
+
+class LeftOut(Struct):
+    player: str
+    owner: str | None
+    reason: str
+
+
+class RoundInfo(Struct, kw_only=True):
+    """A round of bots has its number as its `id`, and an evening its date.
+
+    `status` is `running`, `finished`, `skipped`, `cancelled` or `failed`, and for an evening `planned` or `finished`.
+    Only a finished round gives points. `reason` says why one was skipped or failed.
+    """
+
+    id: str
+    number: int
+    date: date
+    status: str
+    reason: str | None = None
+    tournament: str | None = None
+    started_at: Instant | None = None
+    ended_at: Instant | None = None
+    results: list[RoundResult] = []
+    left_out: list[LeftOut] = []
+
+
+class _Played(NamedTuple):
+    info: RoundInfo
+    scores: Sequence[Score]
+
+
+class Results:
+    """Reads the season once."""
+
+    def __init__(self, season: Season) -> None:
+        self.season = season
+
+    @cached_property
+    def evenings(self) -> Evenings:
+        return Evenings(self.season)
+
+    @property
+    def rounds(self) -> list[RoundInfo]:
+        """The first first."""
+        return [each.info for each in self._played]
+
+    @cached_property
+    def scored(self) -> list[RoundInfo]:
+        """The rounds that gave points, by the index that the table knows them by."""
+        return [each.info for each in self._played if each.scores]
+
+    @cached_property
+    def table(self) -> list[tuple[int, Total]]:
+        return table_of((each.scores for each in self._played if each.scores), self.season.points, self.season.best_of)
+
+    def standings(self) -> SeasonStandings:
+        return SeasonStandings([self._standing(*row) for row in self.table], self._notes())
+
+    @cached_property
+    def _played(self) -> list[_Played]:
+        return self._of_bots() if self.season.is_of_bots else self._of_people()
+
+    def _of_bots(self) -> list[_Played]:
+        rounds = list(self.season.rounds.order_by("number"))
+        placings: defaultdict[int, list[Placing]] = defaultdict(list)
+        for placing in (
+            Placing.objects.filter(round__season=self.season).prefetch_related("player__owner").order_by("pk")
+        ):
+            placings[placing.round_id].append(placing)
+        return [_round_of_bots(self.season, each, placings[each.pk]) for each in rounds]
+
+    def _of_people(self) -> list[_Played]:
+        scores = self.evenings.scores()
+        planned = filter(self.season.includes, self.season.planned_games.values_list("date", flat=True).distinct())
+        played = []
+        for number, day in enumerate(sorted({*scores, *planned}), 1):
+            own = scores.get(day, [])
+            status = "finished" if own else "planned"
+            info = RoundInfo(id=str(day), number=number, date=day, status=status, results=_results(self.season, own))
+            played.append(_Played(info, own))
+        return played
+
+    def _standing(self, rank: int, total: Total) -> SeasonStanding:
+        points = {index: rounded(each) for index, each in total.by_round.items()}
+        return SeasonStanding(
+            rank,
+            *total.who,
+            points=rounded(total.points),
+            rounds=len(points),
+            games=total.games,
+            wins=total.wins,
+            mean_net=None if total.mean_net is None else rounded(total.mean_net),
+            dropped=len(points) - len(total.counted()),
+            by_round={each.id: points.get(index) for index, each in enumerate(self.scored)},
+        )
+
+    def _notes(self) -> list[str]:
+        if self.season.is_of_bots:
+            return []
+        reasons = ("with no day", "that did not finish", "by other rules than the season's")
+        return [
+            f"{count:,} game{pluralize(count)} {reason} {pluralize(count, 'is,are')} not counted."
+            for count, reason in zip(self.evenings.uncounted(), reasons, strict=True)
+            if count
+        ]
+
+
+def round_of_bots(round_: Round) -> RoundInfo:
+    placings = list(round_.placings.select_related("player__owner").order_by("pk"))
+    return _round_of_bots(round_.season, round_, placings).info
+
+
+def _round_of_bots(season: Season, round_: Round, placings: Sequence[Placing]) -> _Played:
+    stake = organising.variant_of(season).rules.stake
+    # The round may have finished after it was read, and before its placings were.
+    ranked = [each for each in placings if each.rank and round_.status == Round.Status.FINISHED]
+    ranked.sort(key=lambda each: each.rank or 0)
+    scores = [
+        Score(
+            each.player.owner_id or (each.entry, each.copy),
+            Name(each.player.slug, name, _owner(each)),
+            each.rank or 0,
+            each.games,
+            each.wins,
+            Fraction(each.net, stake),
+            each.games,
+        )
+        for each, name in zip(
+            ranked, names_together([Naming.of(each.entry, each.copy) for each in ranked]), strict=True
+        )
+    ]
+    results = _results(season, scores)
+    for result, placing in zip(results, ranked, strict=True):
+        result.version, result.faults = placing.version, placing.faults
+    info = RoundInfo(
+        id=str(round_.number),
+        number=round_.number,
+        date=round_.started_at.astimezone(season.zone).date(),
+        status=round_.status,
+        reason=round_.reason or None,
+        tournament=str(round_.tournament_id) if round_.tournament_id else None,
+        started_at=round_.started_at,
+        ended_at=round_.ended_at,
+        results=results,
+        left_out=[LeftOut(each.player.slug, _owner(each), each.left_out) for each in placings if each.left_out],
+    )
+    return _Played(info, scores)
+
+
+def _owner(placing: Placing) -> str | None:
+    return placing.player.owner.username if placing.player.owner else None
+
+
+def _results(season: Season, scores: Sequence[Score]) -> list[RoundResult]:
+    return [
+        RoundResult(
+            score.rank,
+            *score.who,
+            points=rounded(points),
+            games=score.games,
+            wins=score.wins,
+            net=rounded(score.net) if score.games_with_net else None,
+            mean_net=rounded(score.net / score.games_with_net) if score.games_with_net else None,
+        )
+        for score, points in zip(scores, points_for([each.rank for each in scores], season.points), strict=True)
+    ]

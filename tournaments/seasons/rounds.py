@@ -1,0 +1,165 @@
+"""Starting a round of bots, and taking in its results. A round is a sealed tournament that keeps only totals."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from games.accounts import permissions
+from games.common.errors import ConflictError, RefusalError
+from games.db.jobs import for_each
+from games.models import Entry, Membership, Player
+from games.queries.seating import copies
+from games.rules.registry import GAMES
+from tournaments.engine import lifecycle
+from tournaments.models import Placing, Round, Season, Setup, Tournament
+from tournaments.planning import allowance, creating
+from tournaments.queries.results import names_of, standings_of
+from tournaments.scoring.pairing import SMALLEST_TABLE
+from tournaments.seasons import entries, organising
+from tournaments.seasons.entries import Candidate
+
+MOST_ROUNDS = 500
+
+
+@transaction.atomic
+def start(season: Season, *, by: User) -> Round:
+    """Start a round now, with each bot in the version that it has. One with too few bots is skipped."""
+    permissions.check_may_organise(by, season.club)
+    organising.check_kind(season, Season.Kind.BOTS, "rounds to start")
+    season = organising.lock(season.pk)
+    organising.check_has_not_ended(season)
+    if season.status == Season.Status.UPCOMING:
+        raise ConflictError(f"This season starts on {season.starts_on}.", code="not_begun")
+    _check_has_rounds_left(season)
+    return _start(season, by)
+
+
+def start_due() -> None:
+    for_each(Season.objects.filter(next_round_at__lte=timezone.now()).values_list("pk", flat=True), _start_due)
+
+
+def cancel(round_: Round, *, by: User) -> Round:
+    """It gives no points."""
+    permissions.check_may_organise(by, round_.season.club)
+    if round_.status not in (Round.Status.RUNNING, Round.Status.CANCELLED):
+        raise ConflictError(f"Round {round_.number} is over.", code="round_over")
+    if round_.tournament_id:
+        lifecycle.cancel(round_.tournament_id)
+    return Round.objects.get(pk=round_.pk)
+
+
+def payer_of(season: Season) -> User | None:
+    """Whose allowance the rounds by cron count against: its creator's, or else the longest-standing organiser's."""
+    organisers = season.club.memberships.filter(role=Membership.Role.ORGANISER).select_related("user").order_by("pk")
+    found = organisers.filter(user=season.created_by_id or 0).first() or organisers.first()
+    return found.user if found else None
+
+
+def note_the_end(tournament: Tournament, **_: object) -> None:
+    """Called when any tournament has ended."""
+    if not tournament.club_id or (round_ := Round.objects.filter(tournament=tournament).first()) is None:
+        return
+    round_.status, round_.reason, round_.ended_at = tournament.status, tournament.failure, tournament.ended_at
+    round_.save()
+    if tournament.status != Tournament.Status.FINISHED:
+        return
+    # Both are in the order of entry.
+    placings = list(round_.placings.filter(left_out="").order_by("pk"))
+    rows = {row.entrant: row for row in standings_of(tournament).results}
+    for placing, name in zip(placings, names_of(list(tournament.entrants.select_related("player"))), strict=True):
+        row = rows[name.entrant]
+        placing.rank, placing.games, placing.wins, placing.faults = row.rank, row.games, row.wins, row.faults
+        placing.net = round(row.net * tournament.variant.rules.stake)
+    Placing.objects.bulk_update(placings, ["rank", "games", "wins", "net", "faults"])
+
+
+@transaction.atomic
+def _start_due(season_id: int) -> None:
+    season, now = organising.lock(season_id), timezone.now()
+    # Asked again under the lock: a second beat may have started this round meanwhile.
+    if season.next_round_at is None or season.next_round_at > now:
+        return
+    rounds_left = MOST_ROUNDS - season.rounds.count()
+    season.next_round_at = organising.next_round_after(season, now) if rounds_left > 1 else None
+    season.save(update_fields=["next_round_at"])
+    if rounds_left > 0 and season.status == Season.Status.RUNNING:
+        try:
+            with transaction.atomic():
+                _start(season, payer_of(season))
+        except RefusalError as refusal:
+            _add_round(season, Round.Status.SKIPPED, reason=str(refusal))
+
+
+def _check_has_rounds_left(season: Season) -> None:
+    if season.rounds.count() >= MOST_ROUNDS:
+        raise ConflictError(f"A season may have {MOST_ROUNDS} rounds. Start another season.", code="too_many_rounds")
+
+
+def _start(season: Season, payer: User | None) -> Round:
+    if running := season.rounds.filter(status=Round.Status.RUNNING).first():
+        raise ConflictError(f"Round {running.number} is still being played.", code="round_running")
+    if payer is None:
+        raise ConflictError("The club has no organiser.", code="no_organiser")
+    candidates = _held_candidates(season, payer)
+    able = [each.entry for each in candidates if not each.left_out]
+    if len(able) < SMALLEST_TABLE:
+        reason = f"A round needs {SMALLEST_TABLE} bots that can play, and there were {len(able)}."
+        round_ = _add_round(season, Round.Status.SKIPPED, reason=reason)
+        _add_placings(round_, [each for each in candidates if each.left_out])
+        return round_
+    settings = _settings(season, able)
+    rules = settings.variant.rules
+    weight = allowance.weight_of(
+        GAMES[rules.game].usual_choices(rules, settings.table_size or 0),
+        has_scripts=any(each.player.kind == Player.Kind.SCRIPT for each in able),
+    )
+    allowance.claim(payer, settings.games, weight, what="round")
+    tournament = creating.save_new(settings, created_by=payer, club=season.club, sealed=True, weight=weight)
+    round_ = _add_round(season, Round.Status.RUNNING, tournament=tournament)
+    _add_placings(round_, candidates)
+    lifecycle.start(tournament.pk)
+    return round_
+
+
+def _held_candidates(season: Season, payer: User) -> list[Candidate]:
+    """No bot changes between the check that it can play and the pinning of its version."""
+    # The user before the players, as in a merge or a removal.
+    User.objects.select_for_update(no_key=True).get(pk=payer.pk)
+    list(Player.objects.select_for_update(no_key=True).filter(pk__in=season.entries.values("player")).order_by("pk"))
+    return entries.candidates(season, entries.entries_of(season))
+
+
+def _settings(season: Season, able: Sequence[Entry]) -> creating.Settings:
+    settings = creating.Settings(
+        name=f"{season.name}, round {season.rounds.count() + 1}",
+        entrants=able,
+        variant=organising.variant_of(season),
+        games=season.games or organising.DEFAULT_GAMES,
+        keep=Setup.Keep.TOTALS,
+    )
+    size = min(season.table_size or settings.default_table_size, len(able))
+    # With fewer games than this, somebody would not play at all.
+    return replace(settings, table_size=size, games=max(settings.games, size * ceil(len(able) / size)))
+
+
+def _add_round(season: Season, status: Round.Status, **fields: object) -> Round:
+    ended_at = None if status == Round.Status.RUNNING else timezone.now()
+    return season.rounds.create(number=season.rounds.count() + 1, status=status, ended_at=ended_at, **fields)
+
+
+def _add_placings(round_: Round, candidates: Sequence[Candidate]) -> None:
+    Placing.objects.bulk_create(
+        Placing(
+            round=round_,
+            player=entry.player,
+            copy=copy,
+            version=entry.version,
+            version_named=entry.named_version is not None,
+            left_out=left_out,
+        )
+        for (entry, left_out), copy in zip(candidates, copies(each.entry for each in candidates), strict=True)
+    )

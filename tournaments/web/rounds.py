@@ -1,0 +1,146 @@
+"""A round of bots, and an evening with its seating plan."""
+
+from datetime import date
+from itertools import groupby
+from operator import attrgetter
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from games.accounts import permissions
+from games.accounts.rate_limits import spend_heavy_request
+from games.accounts.users import caller
+from games.catalog import players
+from games.queries import listings
+from games.web.forms import Form, flashing_refusals
+from tournaments.api.rounds import evening_or_404, round_or_404, whole_round
+from tournaments.api.seasons import season_or_404
+from tournaments.models import Round, Season
+from tournaments.seasons import organising, plans, rounds
+from tournaments.seasons.evenings import tonight
+from tournaments.seasons.results import Results
+from tournaments.web.season_forms import EveningForm
+
+_MOST_TABLES_LISTED = 200
+_DEALS_PRINTED = 8
+
+
+class SittingForm(Form):
+    sitting = forms.IntegerField(min_value=1)
+
+
+@never_cache
+@require_safe
+def round_page(request: HttpRequest, season_id: str, round_id: str) -> HttpResponse:
+    season = season_or_404(season_id)
+    results = Results(season)
+    info = whole_round(request, season, round_id, results)
+    context = {"season": season, "round": info, "is_organiser": permissions.may_organise(request.user, season.club)}
+    if season.is_of_bots:
+        tournament = round_or_404(season, round_id).tournament
+        return render(request, "tournaments/seasons/round.html", context | {"tournament": tournament})
+    games = plans.games_on(season, info.date)
+    context |= {
+        "sittings": [
+            (number, own := list(found), any(not game.is_played_live for game in own))
+            for number, found in groupby(games, attrgetter("sitting"))
+        ],
+        "has_sheets": bool(plans.headings(games)),
+        "is_tonight": info.date == tonight(season),
+        "tables": listings.table_infos(results.evenings.tables_on(info.date).order_by("pk")[:_MOST_TABLES_LISTED]),
+    }
+    return render(request, "tournaments/seasons/evening.html", context)
+
+
+@login_required
+@require_POST
+def start(request: HttpRequest, season_id: str) -> HttpResponse:
+    season = season_or_404(season_id)
+    permissions.check_may_organise(request.user, season.club)
+    with flashing_refusals(request):
+        started = rounds.start(season, by=caller(request))
+        if started.status == Round.Status.SKIPPED:
+            messages.error(request, f"{started} is skipped. {started.reason}")
+    return redirect("season", season.pk)
+
+
+@login_required
+@require_POST
+def cancel(request: HttpRequest, season_id: str, round_id: str) -> HttpResponse:
+    season = season_or_404(season_id)
+    permissions.check_may_organise(request.user, season.club)
+    with flashing_refusals(request):
+        rounds.cancel(round_or_404(season, round_id), by=caller(request))
+    return redirect("round", season.pk, round_id)
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def plan(request: HttpRequest, season_id: str) -> HttpResponse:
+    season, user = season_or_404(season_id), caller(request)
+    permissions.check_may_organise(user, season.club)
+    organising.check_kind(season, Season.Kind.PEOPLE, "seating plans")
+    day = evening_or_404(season, request.GET["date"]) if "date" in request.GET else tonight(season)
+    form = EveningForm(request.POST or None, user=user, season=season, initial=_as_planned(season, day))
+    if form.is_valid():
+        with form.showing_refusals():
+            spend_heavy_request(request)
+            wishes = dict(form.cleaned_data)
+            with players.changing_people_of(season.club.account):
+                newcomers = [players.person_called(season.club.account, name)[0] for name in wishes.pop("newcomers")]
+            day = plans.make(season, by=user, players=[*wishes.pop("players"), *newcomers], **wishes)
+            return redirect("round", season.pk, day)
+    return render(request, "tournaments/seasons/plan.html", {"season": season, "form": form})
+
+
+@require_safe
+def scoresheets(request: HttpRequest, season_id: str, round_id: str) -> HttpResponse:
+    season = season_or_404(season_id)
+    if not (games := plans.games_on(season, evening_or_404(season, round_id))):
+        raise Http404
+    context = {"season": season, "day": round_id, "games": plans.headings(games), "deals": range(1, _DEALS_PRINTED + 1)}
+    return render(request, "tournaments/seasons/scoresheets.html", context)
+
+
+@login_required
+@require_POST
+def open_sitting(request: HttpRequest, season_id: str, round_id: str) -> HttpResponse:
+    season, form = season_or_404(season_id), SittingForm(request.POST)
+    permissions.check_may_organise(request.user, season.club)
+    day = evening_or_404(season, round_id)
+    if form.is_valid():
+        with form.showing_refusals():
+            plans.open_sitting(season, day, by=caller(request), **form.cleaned_data)
+            messages.success(
+                request, "The tables are open. Everybody finds theirs on the season’s page, or under Play."
+            )
+    form.flash_errors(request)
+    return redirect("round", season.pk, day)
+
+
+@login_required
+@require_POST
+def discard(request: HttpRequest, season_id: str, round_id: str) -> HttpResponse:
+    season = season_or_404(season_id)
+    plans.discard(season, evening_or_404(season, round_id), by=caller(request))
+    messages.success(request, "The seating plan is discarded.")
+    return redirect("season", season.pk)
+
+
+def _as_planned(season: Season, day: date) -> dict[str, object]:
+    """So that somebody who comes late is one more tick."""
+    games = plans.games_on(season, day)
+    if not games:
+        return {"date": day}
+    last = [game for game in games if game.sitting == games[-1].sitting]
+    return {
+        "date": day,
+        "players": [seat.player for game in last for seat in game.seats.all()],
+        "sittings": len({game.sitting for game in games if game.table is None}) or 1,
+        "variant": last[0].variant,
+    }

@@ -1,0 +1,157 @@
+"""The forms of a season: its settings, an entry, and who has come to an evening."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import User
+from django.db.models import Q
+
+from games.bots.registry import installed_bots
+from games.catalog.bots import games_of
+from games.catalog.players import entry_called
+from games.common.text import tidy_name
+from games.models import Entry, Player, Variant
+from games.records.record import LONGEST_NAME
+from games.rules.registry import DEFAULT_VARIANT
+from games.rules.state import MOST_SEATS
+from games.web.forms import Form, NameChoiceField, NameField, PeopleField
+from tournaments.models import Season
+from tournaments.models.seasons import LONGEST_SEASON_NAME
+from tournaments.models.setups import entries_in
+from tournaments.planning import cron
+from tournaments.planning.creating import MOST_ENTRANTS, MOST_UNSTORED_GAMES, USUAL_TABLE_SIZE
+from tournaments.scoring.pairing import SMALLEST_TABLE
+from tournaments.seasons import organising, plans
+from tournaments.seasons.entries import ENTERABLE
+from tournaments.seasons.evenings import tonight
+from tournaments.seasons.rounds import MOST_ROUNDS
+
+
+class DayField(forms.DateField):
+    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+
+
+class SeasonForm(Form):
+    """For a season of people. `season` is the one that is being changed."""
+
+    name = NameField(max_length=LONGEST_SEASON_NAME)
+    variant = NameChoiceField(
+        None, label="Rules", to_field_name="slug", required=False, empty_label="Any",
+        help_text="Only games by these rules count.",
+    )  # fmt: skip
+    starts_on = DayField(label="First day", required=False)
+    ends_on = DayField(label="Last day", required=False)
+    timezone = forms.ChoiceField(label="Time zone", choices=lambda: [(zone, zone) for zone in sorted(cron.zones())])
+    points = forms.CharField(
+        label="Points by place",
+        required=False,
+        help_text="Such as 10 7 5 3 1. If it is empty, the winner gets as many as took part, and each place one less.",
+    )
+    best_of = forms.IntegerField(
+        label="Rounds that count", min_value=1, max_value=MOST_ROUNDS, required=False,
+        help_text="Everybody’s best so many. If it is empty, all count.",
+    )  # fmt: skip
+
+    def __init__(self, *args: Any, user: User, season: Season | None = None, **kwargs: Any) -> None:
+        super().__init__(*args, initial=self.initial_of(season) if season else {"timezone": "UTC"}, **kwargs)
+        at_hand = Q(owner=None) | Q(owner=user) | Q(pk=season.variant_id if season else None)
+        self.offer("variant", Variant.objects.filter(at_hand).order_by("pk"))
+        if not (season or self.is_bound):
+            self.fields["timezone"].widget.attrs["data-own-zone"] = True
+
+    def initial_of(self, season: Season) -> dict[str, Any]:
+        given = {name: getattr(season, name) for name in self.base_fields}
+        return given | {"points": " ".join(f"{points:.10g}" for points in season.points)}
+
+    def clean_points(self) -> list[float]:
+        text = self.cleaned_data["points"]
+        # With spaces between the places, a comma within a number is a decimal one.
+        words = [word.strip(",;").replace(",", ".") for word in text.split()] if " " in text else text.split(",")
+        try:
+            points = [float(word) for word in words if word]
+        except ValueError:
+            raise forms.ValidationError("Write numbers with spaces between, such as 10 7 5 3 1.") from None
+        if len(points) > MOST_ENTRANTS:
+            raise forms.ValidationError(f"Give points for at most {MOST_ENTRANTS} places.")
+        return points
+
+
+class BotsSeasonForm(SeasonForm):
+    field_order = ("name", "variant", "games", "table_size", "cron", "timezone")
+
+    variant = NameChoiceField(None, label="Rules", to_field_name="slug", empty_label=None, initial=DEFAULT_VARIANT)
+    games = forms.IntegerField(
+        label="Games a round", min_value=1, max_value=MOST_UNSTORED_GAMES, initial=organising.DEFAULT_GAMES,
+        help_text="About 400 for each bot keeps luck from deciding.",
+    )  # fmt: skip
+    table_size = forms.IntegerField(
+        label="Seats", min_value=SMALLEST_TABLE, max_value=MOST_SEATS, required=False,
+        help_text="If it is empty: one table for all if they fit, or else 6.",
+    )  # fmt: skip
+    cron = NameField(
+        label="Start rounds by themselves", max_length=200, required=False,
+        help_text="A cron line: minute, hour, day, month and weekday. 0 18 * * 5 is every Friday at 18:00.",
+    )  # fmt: skip
+    open_games = forms.BooleanField(
+        label="Open the games at the end", required=False,
+        help_text="Anybody can then watch every game, and work out how each bot plays.",
+    )  # fmt: skip
+    house_bots = forms.MultipleChoiceField(
+        required=False, widget=forms.CheckboxSelectMultiple({"class": "ticks"}),
+        help_text="Built-in bots that play in every round. A round needs three bots in all.",
+    )  # fmt: skip
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        field: Any = self.fields["house_bots"]
+        field.choices = [
+            (name, name) for name in dict.fromkeys([*installed_bots(), *self.initial.get("house_bots", ())])
+        ]
+
+    def initial_of(self, season: Season) -> dict[str, Any]:
+        return super().initial_of(season) | {"house_bots": list(map(str, entries_in(season.house_bots)))}
+
+    def clean_house_bots(self) -> list[Entry]:
+        """A bot that the API has entered twice stays so."""
+        before, ticked = self.initial.get("house_bots", []), self.cleaned_data["house_bots"]
+        names = [name for name in before if name in ticked] + [name for name in ticked if name not in before]
+        return list(map(entry_called, names))
+
+
+class EntryForm(Form):
+    player = NameChoiceField(None, label="Your bot", to_field_name="slug", empty_label=None)
+
+    def __init__(self, *args: Any, user: User, season: Season, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        game, own = organising.variant_of(season).game, user.players.filter(kind__in=ENTERABLE)
+        self.able = [bot.pk for bot in own if game in games_of(bot)]
+        self.offer("player", Player.objects.filter(pk__in=self.able).order_by("-pk"))
+
+
+class EveningForm(Form):
+    players = PeopleField(label="Who has come?", required=False)
+    newcomers = forms.CharField(
+        required=False, widget=forms.Textarea({"rows": 2}), max_length=5000,
+        help_text="Anybody who is not on the roster yet, one on each line.",
+    )  # fmt: skip
+    date = DayField()
+    sittings = forms.IntegerField(
+        min_value=1, max_value=plans.MOST_SITTINGS, initial=plans.DEFAULT_SITTINGS,
+        help_text="Everybody plays one game in each.",
+    )  # fmt: skip
+    table_size = forms.IntegerField(
+        label="Most at a table", min_value=SMALLEST_TABLE, max_value=MOST_SEATS, initial=USUAL_TABLE_SIZE
+    )
+    variant = NameChoiceField(None, label="Rules", to_field_name="slug", empty_label=None, initial=DEFAULT_VARIANT)
+
+    def __init__(self, *args: Any, user: User, season: Season, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.offer("players", season.club.roster.order_by("name_key"))
+        self.offer("variant", Variant.objects.filter(Q(owner=None) | Q(owner=user)).order_by("pk"))
+        self.fields["date"].initial = tonight(season)
+        if season.variant:
+            del self.fields["variant"]
+
+    def clean_newcomers(self) -> list[str]:
+        names = filter(None, map(tidy_name, self.cleaned_data["newcomers"].splitlines()))
+        return [NameField(max_length=LONGEST_NAME).clean(name) for name in names]

@@ -1,0 +1,141 @@
+"""A season's page, its settings, and members' entries."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from games.accounts import permissions
+from games.accounts.users import caller
+from games.api.clubs import club_or_404
+from games.models import Entry
+from games.web.forms import flashing_refusals
+from tournaments.api.entries import entry_infos
+from tournaments.api.seasons import season_or_404
+from tournaments.models import Round, Season
+from tournaments.models.setups import entries_in
+from tournaments.planning import allowance
+from tournaments.seasons import entries, organising, rounds
+from tournaments.seasons.results import Results
+from tournaments.web import figures
+from tournaments.web.next_steps import next_step
+from tournaments.web.season_forms import BotsSeasonForm, EntryForm, SeasonForm
+
+
+def overview(request: HttpRequest, results: Results) -> dict[str, Any]:
+    """What the season's page and its club's both show."""
+    season, user = results.season, request.user
+    may_enter = (
+        season.is_of_bots and season.status != Season.Status.ENDED and permissions.membership_of(user, season.club)
+    )
+    own = season.entries.filter(member=caller(request)).select_related("player").first() if may_enter else None
+    initial = {"player": own and own.player}
+    return {
+        "season": season,
+        "is_organiser": permissions.may_organise(user, season.club),
+        "standings": results.standings(),
+        "rounds": results.rounds[::-1],
+        "is_playing": any(each.status == Round.Status.RUNNING for each in results.rounds),
+        "points": figures.points_over_rounds(results),
+        "step": next_step(user, results),
+        "own_entry": own,
+        "entry_form": EntryForm(user=caller(request), season=season, initial=initial) if may_enter else None,
+    }
+
+
+@never_cache
+@require_safe
+def season(request: HttpRequest, season_id: str) -> HttpResponse:
+    found = season_or_404(season_id)
+    context = overview(request, Results(found))
+    if found.is_of_bots:
+        context |= {
+            "entries": entry_infos(found, entries.entries_of(found)),
+            "house_bots": entries_in(found.house_bots),
+        }
+    return render(request, "tournaments/seasons/season.html", context)
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def new_season(request: HttpRequest, slug: str, kind: str) -> HttpResponse:
+    club, user = club_or_404(slug), caller(request)
+    permissions.check_may_organise(user, club)
+    form = (BotsSeasonForm if kind == Season.Kind.BOTS else SeasonForm)(request.POST or None, user=user)
+    if form.is_valid():
+        with form.showing_refusals():
+            return redirect("season", organising.create(club=club, kind=kind, by=user, **form.cleaned_data).pk)
+    context = {"club": club, "kind": kind, "form": form, "payer": user, "games_left": allowance.games_left(user)}
+    return render(request, "tournaments/seasons/settings.html", context)
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def settings(request: HttpRequest, season_id: str) -> HttpResponse:
+    found, user = season_or_404(season_id), caller(request)
+    permissions.check_may_organise(user, found.club)
+    form = (BotsSeasonForm if found.is_of_bots else SeasonForm)(request.POST or None, user=user, season=found)
+    if form.is_valid():
+        with form.showing_refusals():
+            organising.change(found, by=user, **form.cleaned_data)
+            messages.success(request, "The season is saved.")
+            return redirect("season", found.pk)
+    context = {
+        "club": found.club,
+        "kind": found.kind,
+        "season": found,
+        "form": form,
+        "payer": rounds.payer_of(found),
+        "games_left": allowance.games_left(user),
+        "is_removable": not found.rounds.exclude(status=Round.Status.SKIPPED).exists(),
+    }
+    return render(request, "tournaments/seasons/settings.html", context)
+
+
+@login_required
+@require_POST
+def end(request: HttpRequest, season_id: str) -> HttpResponse:
+    found = organising.end(season_or_404(season_id), by=caller(request))
+    messages.success(request, "The season has ended." if found.is_of_bots else "Today is the season’s last day.")
+    return redirect("season", found.pk)
+
+
+@login_required
+@require_POST
+def remove(request: HttpRequest, season_id: str) -> HttpResponse:
+    found = season_or_404(season_id)
+    organising.remove(found, by=caller(request))
+    messages.success(request, f"{found.name} is removed.")
+    return redirect("club", found.club.slug)
+
+
+@login_required
+@require_POST
+def enter(request: HttpRequest, season_id: str) -> HttpResponse:
+    found, user = season_or_404(season_id), caller(request)
+    permissions.check_is_member(user, found.club)
+    organising.check_kind(found, Season.Kind.BOTS, "entries")
+    form = EntryForm(request.POST, user=user, season=found)
+    if form.is_valid():
+        with form.showing_refusals():
+            entered, _ = entries.enter(found, Entry(form.cleaned_data["player"]), by=user)
+            messages.success(request, f"{entered.player.name} is entered. Each round takes its latest version.")
+    form.flash_errors(request)
+    return redirect("season", found.pk)
+
+
+@login_required
+@require_POST
+def withdraw(request: HttpRequest, season_id: str, slug: str) -> HttpResponse:
+    found = season_or_404(season_id)
+    # It is gone already if the form was sent twice.
+    if entered := found.entries.filter(player__slug=slug).first():
+        permissions.check_may_act_for_member(request.user, found.club, entered.member_id)
+        with flashing_refusals(request):
+            entries.withdraw(entered, by=caller(request))
+            messages.success(request, f"{entered.player.name} is withdrawn from the rounds to come.")
+    return redirect("season", found.pk)
