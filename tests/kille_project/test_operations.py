@@ -109,7 +109,8 @@ def test_reads_and_live_moves_succeed_while_a_large_tournament_writes_and_the_lo
 
 def test_the_commands_of_the_api_walk_through_work(embedded):
     shutil.which("curl") or pytest.skip("curl is not installed")
-    blocks = re.findall(r"```sh\n(.*?)```", (CHECKOUT / "docs/api.md").read_text(encoding="utf-8"), re.DOTALL)
+    pages = "".join((CHECKOUT / "docs" / page).read_text(encoding="utf-8") for page in ("api.md", "clubs.md"))
+    blocks = re.findall(r"```sh\n(.*?)```", pages, re.DOTALL)
     script = "\n".join(["set -euo pipefail", f'kille() {{ {shlex.join(embedded.program)} "$@"; }}', *blocks])
     environment = {**embedded.start().environment, "API": f"{embedded.url}/api/v1", "no_proxy": "*"}
 
@@ -120,3 +121,5 @@ def test_the_commands_of_the_api_walk_through_work(embedded):
     assert "{'Åsa': ['lowest', 'pig']}" in done.stdout
     assert '"player":"ada.asa","name":"Åsa","causes":["lowest","pig"]' in done.stdout
     assert "rank,entrant,player" in done.stdout
+    assert ",ada.wary,Wary,ada," in done.stdout
+    assert '"rank":1,"player":"club.visby.asa","name":"Åsa","owner":null,"points":3.0' in done.stdout

@@ -39,6 +39,8 @@ def stocked(request, tmp_path_factory):
         ok(api.post("imports/", content=(CASES / "records.ndjson").read_bytes()))
         league = {"name": "Cup", "entrants": ["random"] * 7, "games": 20, "table_size": 3, "pairing": "knockout"}
         ok(api.post("schedules/", json={**league, "cron": "0 0 1 1 *"}))
+        ok(api.post("clubs/", json={"name": "Visby"}))
+        ok(api.post("seasons/", json={"club": "visby", "name": "Term", "kind": "bots", "games": 3}))
         wait_for_tournament(api, ok(api.post("tournaments/", json=league))["id"])
         yield service
 
@@ -55,7 +57,11 @@ def test_a_generated_client_lists_history_and_plays_a_game(stocked, tmp_path, mo
     )
     # The generator knows neither NDJSON nor xlsx, and gives those exports as plain bytes.
     unparsed = re.findall(r"WARNING parsing \w+ /api/v1/(\S+)|Unable to", said)
-    assert unparsed == ["exports/records.ndjson", "exports/results.xlsx"], said
+    assert unparsed == [
+        "exports/records.ndjson",
+        "exports/results.xlsx",
+        "seasons/{id}/rounds/{round_id}/scoresheets.xlsx",
+    ], said
     monkeypatch.syspath_prepend(tmp_path)
     models = import_module("kille_client.models")
     client = import_module("kille_client").AuthenticatedClient(
