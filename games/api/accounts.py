@@ -25,9 +25,6 @@ from games.common.times import Instant
 class Credentials(Input):
     username = Text(max_length=150)
     password = serializers.CharField(max_length=1000, trim_whitespace=False, write_only=True)
-
-
-class Newcomer(Credentials):
     invite = Text(max_length=500, required=False, help_text="A club's invitation. You join that club.")
 
 
@@ -67,14 +64,16 @@ class Login(Entrance):
         """Get a token for a name and a password."""
         for limit in login_limits(request, body["username"]):
             limit.check()
-        user = authenticate(request, **body)
+        user = authenticate(request, username=body["username"], password=body["password"])
         if user is None:
             raise InvalidError("The name or the password is wrong.", code="invalid_credentials")
+        if "invite" in body:
+            members.join(members.inviting(body["invite"]), body["invite"], by=user)
         return _new_token(user)
 
 
 class Signup(Entrance):
-    @route("sign_up", NewToken, code=201, body=Newcomer)
+    @route("sign_up", NewToken, code=201, body=Credentials)
     def post(self, request: Request, body: dict[str, Any]) -> NewToken:
         """Make an account, where the installation allows that for anybody or for those who are invited."""
         return _new_token(members.sign_up(request, **body))

@@ -7,6 +7,7 @@ that it resembles. A stored game is changed only on request, and only if it was 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from django.contrib.auth.models import User
@@ -14,6 +15,7 @@ from django.contrib.auth.models import User
 from games.history import codec
 from games.models import Table
 from games.records.faults import Fault
+from games.rules.events import Event
 from games.rules.match import opening, rules_of
 from games.transfer import stored
 from games.transfer.anonymity import anonymous_seats
@@ -88,7 +90,7 @@ class Planner:
         if table is None:
             return self._by_resemblance(record)
         if old and table.content_hash != content.hash and not self._is_same(record, old):
-            return self._changed(record, old)
+            return self._changed(record, old) if content.heading.id else self._as_it_was(record, old)
         self._claimed.add(table.pk)
         if self._corrects(record, is_sure=True) and (decision := self._without_the_copy(record, table)):
             return decision
@@ -103,27 +105,34 @@ class Planner:
         return self._about(record, original, "replaced")._replace(is_a_guess=True, needless_copy=copy.pk)
 
     def _changed(self, record: Incoming, old: Stored) -> Decision:
+        """For a record that has a stored game's id, and other content."""
         table, given_id = old.table, record.content.heading.id
         if table.origin != Table.Origin.IMPORT:
             reason = f"the id {given_id!r} is that of table {table.pk}, which was played here; give this game another"
             self._fault(record, "id_in_use", reason)
-        elif not given_id and (table.content_hash in self.in_file or table.pk in self._claimed):
-            # The file has both what the table said and what it says now, so they are two games after all.
-            return self._about(record, old, "created")._replace(table_id=None)
         elif table.pk in self._claimed:
             self._fault_of_two(record)
-        elif given_id and not self.replace:
+        elif not self.replace:
             reason = f"the id {given_id!r} is stored with other content; ask for `replace` to replace it"
             self._fault(record, "changed_record", reason)
-        elif not given_id and not self._corrects(record, is_sure=True):
-            if self.answers.get(record.number) is False:
-                return self._about(record, old, "created")._replace(is_a_guess=True)
+        self._claimed.add(table.pk)
+        return self._about(record, old, "replaced")
+
+    def _as_it_was(self, record: Incoming, old: Stored) -> Decision:
+        """For a record with no id that is an earlier revision of a stored game."""
+        table = old.table
+        if table.content_hash in self.in_file or table.pk in self._claimed:
+            # The file has both what the table said and what it says now, so they are two games after all.
+            return self._about(record, old, "created")._replace(table_id=None)
+        if self.answers.get(record.number) is False:
+            return self._about(record, old, "created")._replace(is_a_guess=True)
+        if not self._corrects(record, is_sure=True):
             self.warn(f"{record} is what table {table.pk} said before a correction. With `replace` it says so again.")
             return self._about(record, old, "duplicate")
-        elif not given_id and record.number not in self.answers and not self.will_ask:
+        if record.number not in self.answers and not self.will_ask:
             self.warn(f"{record} is what table {table.pk} said before a correction, and now says again.")
         self._claimed.add(table.pk)
-        return self._about(record, old, "replaced")._replace(is_a_guess=not given_id)
+        return self._about(record, old, "replaced")._replace(is_a_guess=True)
 
     def _by_resemblance(self, record: Incoming) -> Decision:
         new = self._sketch(record)
@@ -173,7 +182,7 @@ class Planner:
 
     def _sketch(self, record: Incoming) -> Sketch:
         heading, players = record.content.heading, list(map(self.roster.known, record.names))
-        return Sketch(heading.title, heading.played_at, players, codec.decode(record.content.events))
+        return Sketch(heading.title, heading.played_at, players, _decoded(record.content.events))
 
     def _is_same(self, record: Incoming, old: Stored) -> bool:
         """Whether it says what the table does, though a player may have another name by now."""
@@ -182,12 +191,11 @@ class Planner:
         if table.origin != Table.Origin.IMPORT:
             # An export may have been made before the game began or ended.
             return heading.title == table.title and (not new.deals or list(ours[1:]) == list(theirs[1 : len(ours)]))
-        texts = ("title", "source", "notes", "played_at")
         return (
             ours[1:] == theirs[1:]
             and rules_of(opening(ours)) == rules_of(opening(theirs))
-            and all(getattr(heading, name) == getattr(table, name) for name in texts)
-            and record.content.unplayed == (table.unplayed or "")
+            and (heading.title, heading.played_at) == (table.title, table.played_at)
+            and _has_the_notes_of(record, table)
             and all(
                 player == other or (player is None and other is not None and other.anonymous)
                 for player, other in zip(new.players, old.sketch.players, strict=True)
@@ -231,6 +239,12 @@ class Planner:
 
     def _fault(self, record: Incoming, code: str, reason: str) -> None:
         self.faults.append(Fault(code=code, reason=reason, record=record.number, line=record.line))
+
+
+@lru_cache(maxsize=1)
+def _decoded(events: str) -> Sequence[Event]:
+    """The record that is being decided is sketched several times, as its names become known."""
+    return codec.decode(events)
 
 
 def _has_the_notes_of(record: Incoming, table: Table) -> bool:

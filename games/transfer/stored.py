@@ -67,7 +67,9 @@ class Candidates:
             self._dates |= new
 
     def like(self, new: Sketch) -> Iterable[Stored]:
-        """The same one may come twice."""
+        return {each.table.pk: each for each in self._with_something_of(new)}.values()
+
+    def _with_something_of(self, new: Sketch) -> Iterable[Stored]:
         title = new.title.casefold()
         for heading in {(each, date) for each in (title, "") for date in (new.played_at, "")}:
             yield from self._by_heading.get(heading, ())

@@ -104,7 +104,7 @@ def points(number: float | None) -> str:
 def in_zone(moment: datetime, zone: str) -> str:
     local = moment.astimezone(ZoneInfo(zone))
     return format_html(
-        '<time datetime="{}">{} {} time</time>', local.isoformat(), date_format(local, "l j F, H:i"), zone
+        '<time datetime="{}">{} {} time</time>', local.isoformat(), date_format(local, "l j F Y, H:i"), zone
     )
 
 

@@ -114,7 +114,7 @@ def test_the_daily_allowance(ada, bo, staff, settings):
 
     refused = ada.send("POST", "experiments/", RULES)
     (error,) = refused.json()["errors"]
-    assert (refused.status_code, error["code"], "30 left of your 100" in error["detail"]) == (
+    assert (refused.status_code, error["code"], "30 left of the 100" in error["detail"]) == (
         429,
         "daily_allowance",
         True,

@@ -41,7 +41,7 @@ def test_a_student_follows_the_next_step_from_the_link_to_their_own_games(visito
     expect(teacher.get_by_text("is no cron line")).to_be_visible()
     teacher.get_by_label("Start rounds by themselves").fill("0 18 29 2 *")
     press(teacher, "Make the season")
-    expect(teacher.get_by_text("29 February, 18:00 Europe/Stockholm time")).to_be_visible()
+    expect(teacher.get_by_text(re.compile(r"29 February \d+, 18:00 Europe/Stockholm time"))).to_be_visible()
 
     student.goto(invitation)
     student.get_by_label("Username").fill("pupil")
@@ -111,7 +111,7 @@ def test_a_schedule_has_a_public_page(visitor, site):
 
     page = visitor(**PHONE)
     page.goto(f"/schedules/{schedule}/")
-    expect(page.get_by_text("29 February, 02:30 Europe/Stockholm time")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"29 February \d+, 02:30 Europe/Stockholm time"))).to_be_visible()
     expect(page.locator(".standings a")).to_have_text(order)
     expect(page.locator(".lines .legend li")).to_have_text(order)
     press(page, "See the last run")
