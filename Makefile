@@ -36,7 +36,7 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --requirement $<
 	touch $@
 
-.venv/installed-dev: requirements-dev.txt requirements-learning.txt .venv/installed
+.venv/installed-dev: requirements-dev.txt requirements-learning.txt requirements-parquet.txt .venv/installed
 	$(BIN)/python -m pip install --quiet --requirement $<
 	touch $@
 

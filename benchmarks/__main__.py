@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.installation import environment, run
 from tests.support.servers import PostgreSQL, Redis
 
-PARTS = ("engine", "comparing", "scripts", "learning", "storing", "workers", "rounds", "memory", "reading")
+PARTS = ("engine", "comparing", "scripts", "learning", "storing", "workers", "rounds", "flat", "memory", "reading")
 
 
 def main() -> None:

@@ -36,6 +36,10 @@ def peaks(games: int) -> dict[str, int]:
             ),
             "a comparison": peak(first, "compare", "counter", "expert", "--games", 10 * games),
             "an export": peak(first, "export_games", output=export),
+            **{
+                f"flat tables as {kind}": peak(first, "export_dataset", Path(name, kind), "--format", kind)
+                for kind in ("csv", "parquet")
+            },
             "an import": peak(second, "import_games", export),
             "a rebuild": peak(first, "rebuild_history"),
         }

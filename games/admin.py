@@ -1,15 +1,19 @@
-"""History in Django's admin. It is for reading: every change goes through the rules and the log."""
+"""History and webhooks in Django's admin. History is for reading: every change goes through the rules and the log."""
 
 from typing import Any
 
-from django.contrib import admin
+from django import forms
+from django.contrib import admin, messages
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
 from games.accounts import permissions
-from games.models import Club, Player, Table, Variant
+from games.common.errors import RefusalError
+from games.feed import deliveries, webhooks
+from games.models import Club, Delivery, Player, Table, Variant, Webhook
 from games.queries.seating import names_at
 from games.queries.transcripts import log_of
 from games.records.results import told
@@ -76,3 +80,81 @@ class TableAdmin(ForStaff):
         return format_html(
             "<ol>{}</ol>", format_html_join("", "<li>{}. {}</li>", ((event["seq"], event["text"]) for event in events))
         )
+
+
+class WebhookForm(forms.ModelForm[Webhook]):
+    types = forms.MultipleChoiceField(
+        choices=[(kind, kind) for kind in webhooks.TYPES],
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="With none ticked, all are sent.",
+    )
+
+    def clean_url(self) -> str:
+        url: str = self.cleaned_data["url"]
+        try:
+            webhooks.check_url(url)
+            if not self.instance.pk:
+                webhooks.check_has_room()
+        except RefusalError as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+        return url
+
+
+@admin.register(Webhook)
+class WebhookAdmin(ForStaff):
+    form = WebhookForm
+    fields = ("url", "types", "paused")
+    list_display = ("id", *fields, "log")
+    list_display_links = ("id", "url")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return permissions.may_administer(request.user)
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return permissions.may_administer(request.user)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return permissions.may_administer(request.user)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would list every delivery, and ask for leave to delete each."""
+        return [f"{each}, with its log" for each in objs], {}, set(), []
+
+    def save_model(self, request: HttpRequest, obj: Webhook, form: Any, change: bool) -> None:
+        if change:
+            webhooks.change(obj, **form.cleaned_data)
+            return
+        made = webhooks.create(**form.cleaned_data)
+        obj.pk = made.pk
+        self.message_user(request, f"Its secret is shown only now: {made.secret}", messages.WARNING)
+
+    def delete_model(self, request: HttpRequest, obj: Webhook) -> None:
+        webhooks.remove(obj)
+
+    @admin.display
+    def log(self, webhook: Webhook) -> str:
+        address = reverse("admin:games_delivery_changelist", query={"webhook__id__exact": webhook.pk})
+        return format_html('<a href="{}">Its deliveries</a>', address)
+
+
+@admin.register(Delivery)
+class DeliveryAdmin(ForStaff):
+    list_display = ("message_id", "webhook", "type", "status", "created_at", "last_try", "next_try_at")
+    fields = (*list_display, "body", "all_tries")
+    list_filter = ("webhook", "status")
+    actions = ("send_again",)
+
+    @admin.display
+    def last_try(self, delivery: Delivery) -> str:
+        return "".join(map(str, deliveries.tries_of(delivery)[-1:]))
+
+    @admin.display(description="Tries")
+    def all_tries(self, delivery: Delivery) -> str:
+        rows = ((f"{each.at:%F %T} UTC", each, each.seconds) for each in deliveries.tries_of(delivery))
+        return format_html_join("", "<p>{}: {} ({} s)</p>", rows)
+
+    @admin.action(description="Send again")
+    def send_again(self, request: HttpRequest, chosen: QuerySet[Delivery]) -> None:
+        sent = [deliveries.send_again(each) for each in chosen]
+        self.message_user(request, f"{len(sent):,} will be sent again.")

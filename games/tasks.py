@@ -1,12 +1,13 @@
-"""The background task of live tables. The database says what is to be done, so it may be lost or run twice."""
+"""The task of clocks and webhooks. The database says what is to be done, so it may be lost or run twice."""
 
 from celery import shared_task
 
 from games.db.jobs import run_jobs
+from games.feed import deliveries
 from games.live import clocks
 
 
 @shared_task
 def run_clocks() -> None:
     """Sent by beat every second."""
-    run_jobs(clocks.beat, clocks.enforce_deadlines)
+    run_jobs(clocks.beat, clocks.enforce_deadlines, deliveries.wake_senders)

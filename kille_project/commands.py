@@ -9,6 +9,7 @@ GROUPS = {
         "replay": "Tell the games of a record or scoresheet, or print their results.",
         "import_games": "Store the games of records or scoresheets.",
         "export_games": "Print stored games as records.",
+        "export_dataset": "Write results, hands and choices as flat tables.",
     },
     "Bots and rules": {
         "compare": "Find out whether one bot is better than another.",
@@ -23,6 +24,7 @@ GROUPS = {
         "backup": "Copy the SQLite database, even while it is in use.",
         "restore": "Load a backup into an empty database.",
         "remove_tournaments": "Remove ended tournaments with their games.",
+        "prune_changes": "Replace the feed's old changes by a summary.",
         "verify_history": "Check every stored game against the rules.",
         "rebuild_history": "Work out the search rows and statistics again.",
     },

@@ -4,6 +4,7 @@ from typing import Any
 
 import django_stubs_ext
 import environ
+from corsheaders.defaults import default_headers
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
@@ -144,7 +145,8 @@ CONTENT_SECURITY_POLICY = {
 REST_KNOX = {"TOKEN_TTL": None}
 CORS_ALLOWED_ORIGINS = env.list("KILLE_CORS_ORIGINS", default=[])
 CORS_URLS_REGEX = r"^/api/"
-CORS_EXPOSE_HEADERS = ["Retry-After"]
+CORS_ALLOW_HEADERS = [*default_headers, "if-none-match"]
+CORS_EXPOSE_HEADERS = ["Retry-After", "ETag"]
 
 _behind_proxy = env.bool("KILLE_TLS_PROXY", False)
 if _behind_proxy:

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.api import Api
 from tests.support.servers import PostgreSQL, Redis
-from tests.support.service import Service
+from tests.support.service import CHECKOUT, Service
 
 pytest_plugins = ["tests.support.browser"]
 
@@ -97,6 +97,20 @@ def production(tmp_path, postgresql, redis):
         tmp_path / "production", DATABASE_URL=postgresql.new_database(), CELERY_BROKER_URL=redis.url
     ) as service:
         yield service
+
+
+@pytest.fixture(scope="module")
+def shared_production(tmp_path_factory, postgresql, redis):
+    """One that is running, for all the tests of a file."""
+    with Service(
+        tmp_path_factory.mktemp("production"),
+        DATABASE_URL=postgresql.new_database(),
+        CELERY_BROKER_URL=redis.url,
+        KILLE_INVITED_SIGNUP="1",
+        DJANGO_SETTINGS_MODULE="tests.support.quick_passwords",
+        PYTHONPATH=str(CHECKOUT),
+    ) as running:
+        yield running.start()
 
 
 @pytest.fixture(params=["embedded", "production"])

@@ -11,7 +11,7 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import Model, Q, QuerySet
 
 from games.common.errors import ConflictError, ForbiddenError, RefusalError
-from games.models import Club, Membership, Player, Seat, Table, Variant
+from games.models import Change, Club, Membership, Player, Seat, Table, Variant
 
 Caller = User | AnonymousUser
 ModelT = TypeVar("ModelT", bound=Model)
@@ -36,7 +36,7 @@ def may_write(user: Caller) -> bool:
 
 
 def may_administer(user: Caller) -> bool:
-    """Use the admin, and run tournaments and schedules."""
+    """Use the admin, run tournaments and schedules, and set up webhooks."""
     return user.is_staff
 
 
@@ -56,6 +56,12 @@ def listed_players(user: Caller) -> QuerySet[Player]:
     if may_administer(user):
         return players
     return players.filter(Q(private=False) | Q(owner=user) if user.is_authenticated else Q(private=False))
+
+
+def may_see_change(user: Caller, change: Change) -> bool:
+    """As for the things themselves: staff see private bots listed, and nobody else's experiments."""
+    is_of_a_bot = change.type in (Change.Type.PLAYER_CHANGED, Change.Type.PLAYER_REMOVED)
+    return change.only_for is None or _owns(user, change.only_for) or (is_of_a_bot and may_administer(user))
 
 
 def may_read_source(user: Caller, player: Player) -> bool:
@@ -138,18 +144,21 @@ def check_may_fill_seat(user: Caller, table: Table, player: Player) -> None:
 
 
 def check_may_cancel(user: Caller, table: Table) -> None:
-    """Its creator may cancel a table until it begins. After that only staff may, or a loser could walk away."""
+    """Its creator may cancel a table until it begins. After that a loser could walk away, so only staff may.
+
+    A club's organisers answer for its games, and may too.
+    """
     if not _manages(user, table.owner_id):
         raise _denied("Only its creator may cancel a table.")
-    if table.status == Table.Status.PLAYING and not may_administer(user):
+    if table.status == Table.Status.PLAYING and not may_administer(user) and not _is_a_clubs(table):
         raise ConflictError("This game has begun, and only staff can cancel it now.", code="already_begun")
 
 
 def check_may_remove(user: Caller, table: Table) -> None:
     if not _manages(user, table.owner_id):
         raise _denied("Only its importer or staff may remove a table.")
-    if table.origin != Table.Origin.IMPORT:
-        raise ConflictError("Only an imported table can be removed.", code="not_imported")
+    if table.origin != Table.Origin.IMPORT and (table.is_live or not _is_a_clubs(table)):
+        raise ConflictError("Only an imported table can be removed, or a club's that has ended.", code="not_imported")
 
 
 def check_may_correct(user: Caller, table: Table) -> None:
@@ -215,6 +224,10 @@ def _acts_for(user: Caller, owner_id: int | None) -> bool:
         return False
     organising = Membership.objects.filter(user=user, role=Membership.Role.ORGANISER, club__account=owner_id)
     return user.pk == owner_id or organising.exists()
+
+
+def _is_a_clubs(table: Table) -> bool:
+    return table.owner_id is not None and Club.objects.filter(account=table.owner_id).exists()
 
 
 def _is_linked(user: Caller, player: Player) -> bool:

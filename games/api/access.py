@@ -45,3 +45,8 @@ class StaffWrite(MayRead):
             if request.method in SAFE_METHODS
             else permissions.may_administer(request.user)
         )
+
+
+class StaffOnly(StaffWrite):
+    def has_permission(self, request: Request, view: object) -> bool:
+        return permissions.may_administer(request.user)

@@ -17,6 +17,7 @@ from games.analysis.odds import DEFAULT_MODEL, Odds, odds_of
 from games.analysis.review import MOST_CHOICES, Review, review_of
 from games.analysis.what_if import Author, Change, what_if
 from games.api.access import MayRead
+from games.api.etags import OfOneTable
 from games.api.faults import FaultInfo, unstored_fault_info
 from games.api.inputs import BySlug, CardKey, Input, Text, choice_in
 from games.api.review_queue import one_at_a_time
@@ -103,7 +104,7 @@ class WhatIf(Struct, kw_only=True):
     faults: list[FaultInfo]
 
 
-class ChoiceOdds(APIView):
+class ChoiceOdds(OfOneTable):
     throttle_classes = (HeavyRequestsAMinute,)
 
     @route("get_odds", Odds, query=OddsQuery)
@@ -125,7 +126,7 @@ class ChoiceOdds(APIView):
         return odds
 
 
-class TableReview(APIView):
+class TableReview(OfOneTable):
     throttle_classes = (HeavyRequestsAMinute,)
 
     @route("get_review", Review, query=ReviewQuery)

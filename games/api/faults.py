@@ -58,7 +58,11 @@ def fault_info(fault: Fault, *, root: str) -> FaultInfo:
         part = "events" if fault.in_a_round else "record"
         url = f"{root}tournaments/{fault.tournament_id}/games/{fault.tournament_game}/{part}/"
     else:
-        url = None if fault.in_others_experiment else f"{root}experiments/{fault.experiment_id}/"
+        url = (
+            None
+            if fault.in_others_experiment or not fault.experiment_id
+            else f"{root}experiments/{fault.experiment_id}/"
+        )
     return FaultInfo(
         **{name: getattr(fault, name) for name in _SHARED},
         view=msgspec.json.decode(fault.view),

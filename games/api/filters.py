@@ -3,7 +3,7 @@
 from django.contrib.auth.models import User
 from rest_framework import serializers
 
-from games.api.inputs import BySlug, CardKey, Day, Id, Input, Moment, Paged
+from games.api.inputs import BySlug, CardKey, CommaList, Day, Id, Input, Moment, Paged
 from games.models import Club, Player, Swap, Table, Variant
 from games.models.codes import CAUSE_BITS
 from games.rules.registry import GAMES
@@ -26,6 +26,7 @@ class HistoryFilter(_KindOfTable):
     )
     variant = BySlug(Variant, required=False)
     table = Id(required=False)
+    tables = CommaList(Id(), source="table_ids", required=False, help_text="Up to 200 ids, with commas between.")
     status = serializers.ChoiceField(Table.Status.values, required=False)
     since = Moment(required=False, help_text="Played at or after this date or time.")
     until = Moment(

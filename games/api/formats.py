@@ -81,8 +81,7 @@ class XLSXRenderer(renderers.BaseRenderer):
         if renderer_context:
             name = renderer_context["request"].path.rstrip("/").rpartition("/")[2]
             renderer_context["response"]["Content-Disposition"] = f'attachment; filename="{name}.xlsx"'
-        with xlsx_output.workbook_of(_rows_of(data)) as file:
-            return file.read()
+        return xlsx_output.workbook_of(_rows_of(data))
 
 
 # For a reply that is a table.

@@ -113,6 +113,20 @@ class CountedList(serializers.ListField):
         return super().to_internal_value(data)
 
 
+@extend_schema_field({"type": "string"})
+class CommaList(serializers.Field[list[Any], str, str, Any]):
+    """For a query string, in which a parameter comes only once."""
+
+    def __init__(self, each: serializers.Field[Any, Any, Any, Any], *, most: int = 200, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.each, self.most = each, most
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        if len(parts := str(data).split(",")) > self.most:
+            raise ValidationError(f"Give at most {self.most:,}.", "max_length")
+        return [self.each.run_validation(part.strip()) for part in parts]
+
+
 class CardKey(serializers.ChoiceField):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__([card.value for card in Card], **kwargs)

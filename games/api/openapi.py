@@ -27,12 +27,17 @@ class AutoSchema(openapi.AutoSchema):
     def _get_response_bodies(self, direction: Direction = "response") -> dict[str, Any]:
         # DRF loads this class while it defines APIView, which the errors' module needs.
         from games.api.errors import ErrorResponse  # noqa: PLC0415
+        from games.api.etags import OfOneTable  # noqa: PLC0415
 
         errors = {
             code: self._get_response_for_code(OpenApiResponse(ErrorResponse, why), code, ["application/json"])  # type: ignore[no-untyped-call]
             for code, why in _ERRORS.items()
-            if self.method != "GET" or code not in ("413", "415")
+            if self.method != "GET" or code not in ("413", "415") or (code == "413" and self.path.endswith(".xlsx"))
         }
+        if self.method == "GET" and "{id}" in self.path and isinstance(self.view, OfOneTable):
+            errors["304"] = {
+                "description": "The table is over, and this is as it was for the If-None-Match that you sent."
+            }
         return {**super()._get_response_bodies(direction), **errors}
 
     def _is_list_view(self, serializer: object = None) -> bool:

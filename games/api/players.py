@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django.db.models import Q
@@ -14,7 +15,7 @@ from games.accounts import permissions
 from games.accounts.rate_limits import spend_heavy_request
 from games.accounts.users import caller
 from games.api.faults import FaultInfo, TrialInfo, api_root, fault_info, trials_of
-from games.api.inputs import BySlug, CountedList, Input, Paged, Text
+from games.api.inputs import ID_PATTERN, BySlug, CountedList, Input, Paged, Text
 from games.api.routes import SlugViewSet, detail, page_of_type, paged, paging, results_of, route
 from games.bots.policy import Policy, PolicyError, parse_policy
 from games.bots.registry import installed_bots
@@ -38,6 +39,7 @@ class PlayerInfo(Struct):
     script's `trial` to its owner.
     """
 
+    id: str
     slug: str
     name: str
     label: str
@@ -156,7 +158,10 @@ class Players(SlugViewSet):
 
     @route("get_player", PlayerInfo, query=PlayerVersion)
     def retrieve(self, request: Request, slug: str, query: dict[str, Any]) -> PlayerInfo:
-        player = player_or_404(slug)
+        """By its slug, or by its `id`, which stays the same when it is made anonymous."""
+        # Counting through the ids must not list the private bots.
+        by_id = re.fullmatch(ID_PATTERN, slug) and permissions.listed_players(request.user).filter(pk=slug).first()
+        player = by_id or player_or_404(slug)
         if query:
             player.version = get_object_or_404(player.versions, **query).version
         return _with_source(player, request)
@@ -230,6 +235,7 @@ def _matching(text: str) -> Q:
 def player_info(player: Player) -> PlayerInfo:
     bot = installed_bots().get(player.slug)
     return PlayerInfo(
+        id=str(player.pk),
         slug=player.slug,
         name=player.name,
         label=player.label,

@@ -1,14 +1,10 @@
-"""Records in and out: replay, import and export."""
+"""Records on their way in: replay and import."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, BinaryIO, cast
 
 import msgspec
-from django.http import FileResponse, StreamingHttpResponse
-from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers, status
-from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -16,7 +12,6 @@ from rest_framework.views import APIView
 
 from games.accounts.users import caller
 from games.api.access import MayRead
-from games.api.filters import HistoryFilter
 from games.api.inputs import BySlug, Input
 from games.api.routes import route
 from games.api.shapes import Record, Result
@@ -25,13 +20,12 @@ from games.api.uploads import refuse_large_upload
 from games.catalog import clubs
 from games.common import limits
 from games.common.errors import InvalidError
-from games.models import Club, Table
-from games.queries.search import Search
+from games.models import Club
 from games.records.decoding import known_encoding
 from games.records.parsing import parse_record
 from games.records.replaying import replay
 from games.records.results import result_of
-from games.transfer import exports, imports, xlsx_output
+from games.transfer import imports
 
 _FILE = {"type": "string", "format": "binary"}
 
@@ -104,40 +98,6 @@ class Imports(APIView):
         return Response(report, status=status.HTTP_201_CREATED if stored else status.HTTP_200_OK)
 
 
-class _WhateverIsAccepted(BaseContentNegotiation):
-    """An export's address says what it is, so the Accept header does not matter."""
-
-    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> tuple[Any, str]:
-        return renderers[0], renderers[0].media_type
-
-
-class Export(APIView):
-    content_negotiation_class = _WhateverIsAccepted
-    throttle_classes = (HeavyRequestsAMinute,)
-
-
-class RecordsExport(Export):
-    @route("export_records", query=HistoryFilter, responses={(200, "application/x-ndjson"): OpenApiTypes.BINARY})
-    def get(self, request: Request, query: dict[str, Any]) -> StreamingHttpResponse:
-        """The records of the tables that `tables/` lists for the same filters, a line each, the oldest first."""
-        return _download(exports.records_ndjson, query, "records.ndjson", "application/x-ndjson")
-
-
-class ResultsExport(Export):
-    @route("export_results", query=HistoryFilter, responses={(200, "text/csv"): OpenApiTypes.STR})
-    def get(self, request: Request, query: dict[str, Any]) -> StreamingHttpResponse:
-        """A row for each seat of the tables that `tables/` lists for the same filters, the oldest first."""
-        return _download(exports.results_csv, query, "results.csv", "text/csv; charset=utf-8")
-
-
-class ResultsWorkbook(Export):
-    @route("export_results_xlsx", query=HistoryFilter, responses={(200, xlsx_output.MEDIA_TYPE): OpenApiTypes.BINARY})
-    def get(self, request: Request, query: dict[str, Any]) -> FileResponse:
-        """The rows of `results.csv` as a workbook, in which Excel shows every letter as it should be."""
-        file = exports.results_xlsx(Search(**query))
-        return FileResponse(file, as_attachment=True, filename="results.xlsx", content_type=xlsx_output.MEDIA_TYPE)
-
-
 def _uploaded(request: Request) -> BinaryIO:
     refuse_large_upload(request)
     if not request.content_type.startswith("multipart/"):
@@ -147,12 +107,3 @@ def _uploaded(request: Request) -> BinaryIO:
             "Send one file as the field `file`, and options in the query string.", code="required", field="file"
         )
     return cast("BinaryIO", request.FILES.getlist("file")[0].file)
-
-
-def _download(
-    write: Callable[[Iterable[Sequence[Table]]], Iterator[bytes]], query: dict[str, Any], name: str, kind: str
-) -> StreamingHttpResponse:
-    content = write(exports.chunks_of(Search(**query)))
-    return StreamingHttpResponse(
-        content, content_type=kind, headers={"Content-Disposition": f'attachment; filename="{name}"'}
-    )

@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from games.accounts.users import caller
+from games.api.etags import OfOneTable
 from games.api.inputs import Paged
 from games.api.routes import page_of_type, paged, paging, route
 from games.api.shapes import Record
@@ -27,7 +28,7 @@ class RevisionInfo(Struct):
     record: Record
 
 
-class Revisions(APIView):
+class Revisions(OfOneTable):
     @route("list_revisions", page_of_type(RevisionInfo), query=Paged)
     def get(self, request: Request, id: str, query: dict[str, Any]) -> object:
         """What an imported game said before each correction, the last first."""

@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.utils.urls import remove_query_param, replace_query_param
 
 from games.accounts.users import caller
+from games.api.etags import OfOneTable
 from games.api.filters import PagedHistoryFilter
 from games.api.inputs import BySlug, CardKey, EntryName, Input, Text, choice_in
 from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
@@ -85,7 +86,7 @@ class NewMove(Input):
     after = serializers.IntegerField(min_value=0, max_value=_LARGEST_SEQ, help_text="The last `seq` that you saw.")
 
 
-class Tables(IdViewSet):
+class Tables(IdViewSet, OfOneTable):
     @route("list_tables", page_of_type(TableInfo), query=PagedHistoryFilter)
     def list(self, request: Request, query: dict[str, Any]) -> object:
         """Games, the last stored first."""
@@ -104,7 +105,7 @@ class Tables(IdViewSet):
 
     @route("delete_table", code=204)
     def destroy(self, request: Request, id: str) -> None:
-        """Remove a table that you imported. The statistics follow."""
+        """Remove a table that you imported, or as an organiser your club's that has ended. The statistics follow."""
         imports.remove_import(_table(id), by=caller(request))
 
     @route("list_events", EventPage, query=EventsQuery)
@@ -136,9 +137,9 @@ class Tables(IdViewSet):
     @detail("get")
     def record(self, request: Request, id: str) -> object:
         """The table's record. That of a game in play stops before the first deal with a hidden card."""
-        for record in exports.records_of([_table(id)]):
-            return record
-        raise Http404
+        if (record := exports.record_of_table(int(id))) is None:
+            raise Http404
+        return record
 
     @route("join_table", TableInfo, body=Joining)
     @detail("post")
@@ -161,7 +162,7 @@ class Tables(IdViewSet):
     @route("cancel_table", TableInfo)
     @detail("post")
     def cancel(self, request: Request, id: str) -> TableInfo:
-        """Cancel a table of yours that has not begun. Staff may cancel one in play."""
+        """Cancel a table of yours that has not begun. Staff, and a club's organisers, may cancel one in play."""
         return table_info(lobby.cancel(_table(id).pk, by=caller(request)).pk)
 
 

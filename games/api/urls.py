@@ -1,8 +1,25 @@
 from django.urls import path, re_path
 from rest_framework.routers import SimpleRouter
 
-from games.api import accounts, analysis, cards, clubs, history, players, records, revisions, tables, turns, variants
+from games.api import (
+    accounts,
+    analysis,
+    cards,
+    changes,
+    clubs,
+    exports,
+    history,
+    players,
+    records,
+    revisions,
+    tables,
+    turns,
+    variants,
+    webhooks,
+)
 from games.api.inputs import ID_PATTERN
+from games.transfer.flat.columns import TABLES
+from games.transfer.flat.files import WRITERS
 
 _TABLE = rf"^tables/(?P<id>{ID_PATTERN})"
 
@@ -13,6 +30,8 @@ router.register("players", players.Players, basename="player")
 router.register("tables", tables.Tables, basename="table")
 router.register("clubs", clubs.Clubs, basename="club")
 router.register(rf"clubs/(?P<slug>{clubs.Clubs.lookup_value_regex})/members", clubs.Members, basename="member")
+router.register("webhooks", webhooks.Webhooks, basename="webhook")
+router.register(rf"webhooks/(?P<id>{ID_PATTERN})/deliveries", webhooks.Deliveries, basename="delivery")
 
 urlpatterns = [
     path("auth/login/", accounts.Login.as_view()),
@@ -29,9 +48,13 @@ urlpatterns = [
     path("stats/variants/", history.VariantStats.as_view()),
     path("replay/", records.Replay.as_view()),
     path("imports/", records.Imports.as_view()),
-    path("exports/records.ndjson", records.RecordsExport.as_view(), name="records-export"),
-    path("exports/results.csv", records.ResultsExport.as_view(), name="results-export"),
-    path("exports/results.xlsx", records.ResultsWorkbook.as_view(), name="results-workbook"),
+    path("exports/records.ndjson", exports.RecordsExport.as_view(), name="records-export"),
+    *(
+        path(f"exports/{name}.{extension}", exports.flat_export(name, extension).as_view(), name=f"{name}-{extension}")
+        for name in TABLES
+        for extension in WRITERS
+    ),
+    path("changes/", changes.Changes.as_view()),
     re_path(rf"{_TABLE}/revisions/$", revisions.Revisions.as_view(), name="table-revisions"),
     re_path(rf"{_TABLE}/revisions/(?P<n>[0-9]{{1,9}})/restore/$", revisions.Restoring.as_view()),
     re_path(rf"{_TABLE}/odds/$", analysis.ChoiceOdds.as_view()),

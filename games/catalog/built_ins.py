@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from games.bots.registry import installed_bots
-from games.catalog import labels
+from games.catalog import labels, news
 from games.models import Player, Ruleset, Variant
 from games.rules.registry import PRESETS
 
@@ -23,3 +23,4 @@ def sync() -> None:
                 slug=slug, defaults={"name": slug, "name_key": slug, "kind": Player.Kind.BOT, "version": bot.version}
             )
             labels.settle(player)
+            news.note_changed(player)

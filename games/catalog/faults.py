@@ -12,6 +12,8 @@ from games.models import Fault, Player
 # Of each kind, so that a flood of errors does not push out the time-outs that keep a bot from being called.
 MOST_OF_A_KIND = 50
 MOST_AT_A_TABLE = 10
+# A fault in a round opens its game to the bot's owner, who could have faults on purpose.
+MOST_GAMES_IN_A_ROUND = 3
 
 
 class Author(NamedTuple):
@@ -62,6 +64,8 @@ def _add(author: Author, fault: BotFault, occasion: Occasion) -> bool:
     if occasion.table_id and at_this_table.count() >= MOST_AT_A_TABLE:
         return False
     is_own = Player.objects.filter(pk=author.player_id, owner=occasion.experimenter_id).exists
+    with_games = occasion.faults_of_its_run().filter(player=author.player_id).exclude(tournament_game=None)
+    game = None if occasion.in_a_round and with_games.count() >= MOST_GAMES_IN_A_ROUND else fault.game
     Fault.objects.create(
         **author._asdict(),
         **{
@@ -73,8 +77,8 @@ def _add(author: Author, fault: BotFault, occasion: Occasion) -> bool:
         experiment_id=occasion.experiment_id,
         in_others_experiment=bool(occasion.experiment_id) and not is_own(),
         in_a_round=occasion.in_a_round,
-        tournament_game=fault.game,
-        seq=fault.seq if occasion.table_id or fault.game else None,
+        tournament_game=game,
+        seq=fault.seq if occasion.table_id or game else None,
     )
     return True
 

@@ -1,7 +1,9 @@
 """Giving each bot a label of its own: its name, followed by its owner's where the name alone could mean another."""
 
 import re
+from copy import copy
 
+from games.catalog import news
 from games.models import Player
 from games.records.record import LONGEST_NAME
 
@@ -28,7 +30,7 @@ def settle(player: Player) -> None:
         player.qualified_name = ""
         player.save(update_fields=["qualified_name"])
     for other in namesakes.filter(qualified_name="").exclude(owner=None) if is_a_bot else ():
-        _qualify(other)
+        _qualify_another(other)
 
 
 def _could_pass_for_another(player: Player) -> bool:
@@ -52,4 +54,10 @@ def _qualify(player: Player) -> None:
     player.save(update_fields=["qualified_name"])
     lookalikes = Player.objects.filter(name_key=label.casefold(), qualified_name="").exclude(kind=Player.Kind.PERSON)
     for other in lookalikes:
-        _qualify(other)
+        _qualify_another(other)
+
+
+def _qualify_another(player: Player) -> None:
+    before = copy(player)
+    _qualify(player)
+    news.note_changed(player, before=before)

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from typing import Any, cast
 
 import msgspec
@@ -15,7 +16,7 @@ from games.bots.registry import installed_bot, split_version
 from games.bots.scripts.bot import ScriptBot
 from games.bots.scripts.source import tidy_script
 from games.bots.scripts.trial import try_out
-from games.catalog import clubs, labels
+from games.catalog import clubs, labels, news
 from games.catalog.aliases import add as add_alias
 from games.catalog.aliases import player_of
 from games.catalog.bots import games_of, policy_of, version_of
@@ -53,6 +54,7 @@ def create_player(
         player = _new_player(owner, name, kind)
         private = kind == Player.Kind.SCRIPT if private is None else private
         _set_up_bot(player, policy=policy, tried=tried, games=games, version=version, private=private)
+        news.note_changed(player)
     return player
 
 
@@ -64,8 +66,11 @@ def known_person(owner: User, name: str) -> Player | None:
 
 def person_called(owner: User, name: str) -> tuple[Player, bool]:
     """The person, and whether they are new."""
-    found = known_person(owner, name)
-    return found or _new_player(owner, name, Player.Kind.PERSON), not found
+    if found := known_person(owner, name):
+        return found, False
+    with transaction.atomic():
+        news.note_changed(person := _new_player(owner, name, Player.Kind.PERSON))
+    return person, True
 
 
 @contextmanager
@@ -109,12 +114,14 @@ def change_player(
     tried = None if script is None else _tried(script, games or list(games_of(player)))
     with transaction.atomic():
         player = Player.objects.select_for_update(no_key=True).get(pk=player.pk)
+        before = copy(player)
         _rename(player, name, anonymous=anonymous)
         if aliases is not None:
             _set_aliases(player, aliases)
         if kind is not None:
             _change_kind(player, kind)
         _set_up_bot(player, policy=policy, tried=tried, games=games, version=version, private=private)
+        news.note_changed(player, before=before)
     return player
 
 
@@ -123,9 +130,10 @@ def note_local_class(owner: User, name: str, *, source: str, games: list[str]) -
     """The private player under which a class from a local file is counted. A changed file is a new version."""
     player = owner.players.filter(name_key=name_key(name), kind=Player.Kind.LOCAL).first()
     player = player or _new_player(owner, name, Player.Kind.LOCAL)
+    player.private, player.games = True, games
     if not player.version or version_of(player).script != source:
         _add_version(player, script=source)
-    player.private, player.games = True, games
+        news.note_changed(player)
     player.save()
     return player
 
@@ -159,13 +167,13 @@ def unsaved_player(owner: User, name: str, kind: str = Player.Kind.PERSON, *, be
 
 def copy_person(person: Player, *, owner: User) -> Player:
     """The same person with no games, for another owner. Aliases that mean somebody else there are left out."""
-    copy = unsaved_player(owner, person.name)
-    copy.anonymous = person.anonymous
-    _save(copy)
+    twin = unsaved_player(owner, person.name)
+    twin.anonymous = person.anonymous
+    _save(twin)
     for name in person.aliases.order_by("pk").values_list("name", flat=True):
         if not known_person(owner, name):
-            add_alias(copy, name=name, name_key=name_key(name))
-    return copy
+            add_alias(twin, name=name, name_key=name_key(name))
+    return twin
 
 
 def _new_player(owner: User, name: str, kind: str) -> Player:

@@ -44,6 +44,12 @@ class ConflictError(RefusalError):
     status = HTTPStatus.CONFLICT
 
 
+class GoneError(RefusalError):
+    """It was there once, and the reason says what to do instead."""
+
+    status = HTTPStatus.GONE
+
+
 class TooLargeError(RefusalError):
     """The input is past a stated limit."""
 

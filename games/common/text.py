@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+from string import ascii_uppercase
 
 # Zero-width spaces, soft hyphens and the like, which come along with pasted text.
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
@@ -34,6 +35,12 @@ def with_formula_guard(cell: str) -> str:
 
 def without_formula_guard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and cell.startswith(_FORMULA_STARTS, 1) else cell
+
+
+def column_letters(position: int) -> str:
+    """A column, from 0, as a spreadsheet names it."""
+    more, last = divmod(position, len(ascii_uppercase))
+    return (column_letters(more - 1) if more else "") + ascii_uppercase[last]
 
 
 def quoted(value: object) -> str:

@@ -13,7 +13,7 @@ from games.history.deriving import Played, derive
 from games.history.projections.rows import Rows, SeatRow
 from games.history.rereading import read_again, whole_blocks
 from games.history.tallies import Tallies
-from games.models import Deal, Elimination, Seat, Swap, Table
+from games.models import Change, Deal, Elimination, Seat, Swap, Table
 
 
 class Prepared(NamedTuple):
@@ -48,6 +48,7 @@ def add(prepared: Prepared) -> None:
     bulk.insert(Seat, rows.seats)
     log.append(commits)
     insert_derived(rows)
+    Change.objects.note(Change.Type.TABLE_STORED, ids)
 
 
 @transaction.atomic(savepoint=False)
@@ -76,6 +77,7 @@ def replace(game: Played, tallies: Tallies) -> None:
     table.save(force_update=True)
     bulk.insert(Seat, rows.seats)
     insert_derived(rows)
+    Change.objects.note(Change.Type.TABLE_REPLACED, [table.pk])
 
 
 @transaction.atomic(savepoint=False)
@@ -87,7 +89,8 @@ def remove(tables: QuerySet[Table], tallies: Tallies | None = None) -> int:
     pending, added, count = tallies or Tallies(), Tallies(), 0
     for chunk in whole_blocks(tables.select_for_update()):
         derive(read_again(chunk), Rows(), added)
-        Table.objects.filter(pk__in=[table.pk for table in chunk]).delete()
+        Table.objects.filter(pk__in=(ids := [table.pk for table in chunk])).delete()
+        Change.objects.note(Change.Type.TABLE_REMOVED, ids)
         count += len(chunk)
     pending.add(added, sign=-1)
     if tallies is None:

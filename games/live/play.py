@@ -13,7 +13,7 @@ from games.history.deriving import Played, Sitter
 from games.history.new_tables import stamp
 from games.live import directors, remote_faults
 from games.live.seated_bots import SeatedBots
-from games.models import Seat, Table
+from games.models import Change, Seat, Table
 from games.rules.events import Chose
 from games.rules.match import Match
 from games.rules.refusals import IllegalMoveError, RulesError
@@ -111,6 +111,7 @@ def time_out(table: Table) -> None:
 def _close(table: Table, status: Table.Status) -> None:
     table.status, table.seed = status, ""
     table.deadline = table.waiting_for = table.on_turn = table.bot_states = table.bot_clocks = None
+    Change.objects.note(Change.Type.TABLE_STORED, [table.pk])
 
 
 def _play_on(table: Table, match: Match) -> None:

@@ -9,19 +9,19 @@ from django.conf import settings
 from django.db import Error, connection
 
 from games.common.errors import BusyError
-from games.models import Table
+from games.models import Change, Table
 
 KeyT = TypeVar("KeyT", bound=Hashable)
 
 _POLL_SECONDS = 0.05
+_room = threading.BoundedSemaphore(settings.KILLE_MOST_WAITERS)
 
 
 class Lookout(Generic[KeyT]):
     """Wakes each waiter when `ready`, given the keys of them all, names its key."""
 
-    def __init__(self, ready: Callable[[Collection[KeyT]], Collection[KeyT]], room: threading.Semaphore) -> None:
+    def __init__(self, ready: Callable[[Collection[KeyT]], Collection[KeyT]]) -> None:
         self._ready = ready
-        self._room = room
         self._lock = threading.Lock()
         self._waiters: dict[threading.Event, KeyT] = {}
         self._watching = False
@@ -29,11 +29,11 @@ class Lookout(Generic[KeyT]):
     def wait(self, key: KeyT, seconds: float) -> None:
         if seconds <= 0 or self._ready([key]):
             return
-        if not self._room.acquire(blocking=False):
+        if not _room.acquire(blocking=False):
             raise BusyError("Too many clients are waiting. Try again in a second.", seconds=1)
         woken = threading.Event()
         try:
-            # Sleeping waiters would otherwise hold every connection in the pool.
+            # Sleeping waiters would otherwise hold every connection in the pool, or for SQLite three open files each.
             if not connection.in_atomic_block:
                 connection.close()
             with self._lock:
@@ -45,7 +45,7 @@ class Lookout(Generic[KeyT]):
         finally:
             with self._lock:
                 self._waiters.pop(woken, None)
-            self._room.release()
+            _room.release()
 
     def _watch(self) -> None:
         while waiters := self._current_waiters():
@@ -80,8 +80,15 @@ def _on_turn(waits: Collection[tuple[int, int | None]]) -> set[tuple[int, int | 
     return {(user_id, each) for user_id, player_id in found for each in (player_id, None)}
 
 
-_room = threading.BoundedSemaphore(settings.KILLE_MOST_WAITERS)
+def _with_changes(positions: Collection[int]) -> set[int]:
+    Change.objects.number()
+    last = Change.objects.last_position()
+    return {position for position in positions if position < last}
+
+
 # Keyed by a table's id and the last `seq` seen. A table that is over has nothing to wait for.
-for_events = Lookout(_tables_with_news, _room)
+for_events = Lookout(_tables_with_news)
 # Keyed by a user's id and a player's, or None for any of theirs.
-for_turns = Lookout(_on_turn, _room)
+for_turns = Lookout(_on_turn)
+# Keyed by the position of the last change seen.
+for_changes = Lookout(_with_changes)

@@ -1,5 +1,6 @@
 """Flags that are checked by the API's own inputs."""
 
+from argparse import ArgumentParser
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,7 +8,9 @@ from django.core.management import CommandError
 from drf_standardized_errors.formatter import flatten_errors
 from rest_framework.exceptions import ValidationError
 
+from games.api.filters import HistoryFilter
 from games.api.inputs import Input
+from games.queries.search import Search
 
 
 def parse_flags(kind: type[Input], given: Mapping[str, Any], **flag_of: str) -> dict[str, Any]:
@@ -18,3 +21,13 @@ def parse_flags(kind: type[Input], given: Mapping[str, Any], **flag_of: str) -> 
         problem = flatten_errors(error.detail)[0]
         field = (problem.attr or "").split(".")[0]
         raise CommandError(f"--{flag_of.get(field, field).replace('_', '-')}: {problem.detail}") from error
+
+
+def add_filter_flags(parser: ArgumentParser) -> None:
+    """Those of the API's `tables/`."""
+    for name, field in HistoryFilter().get_fields().items():
+        parser.add_argument(f"--{name.replace('_', '-')}", help=str(field.help_text or ""))
+
+
+def search_from(options: Mapping[str, Any]) -> Search:
+    return Search(**parse_flags(HistoryFilter, {name: options[name] for name in HistoryFilter().get_fields()}))

@@ -1,3 +1,4 @@
+from games.models.changes import Change
 from games.models.clubs import Club, Membership
 from games.models.derived import Deal, Elimination, Swap, Tally
 from games.models.faults import Fault
@@ -6,12 +7,15 @@ from games.models.players import Alias, BotVersion, Entry, Player
 from games.models.revisions import Revision, RevisionSeat
 from games.models.tables import LogEntry, Seat, Table
 from games.models.variants import Ruleset, Variant
+from games.models.webhooks import Delivery, Webhook
 
 __all__ = [
     "Alias",
     "BotVersion",
+    "Change",
     "Club",
     "Deal",
+    "Delivery",
     "Elimination",
     "Entry",
     "Fault",
@@ -27,4 +31,5 @@ __all__ = [
     "Table",
     "Tally",
     "Variant",
+    "Webhook",
 ]

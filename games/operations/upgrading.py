@@ -16,6 +16,7 @@ from django.utils import timezone
 from games.catalog import built_ins
 from games.db import bulk
 from games.history import recounting
+from games.models import Change
 
 # By table, the last id that SQLite had given out when the migrations began.
 _last_ids: dict[str, int] = {}
@@ -68,6 +69,7 @@ def after_migrate(**_: object) -> None:
 
 def _bring_rows_up_to_date(say: Callable[[str], None]) -> None:
     built_ins.sync()
+    Change.objects.number()
     if behind := recounting.tables_behind().count():
         say(f"This version counts more in its statistics, so {behind:,} stored games are read again. It is done once.")
         recounting.catch_up()

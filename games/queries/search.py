@@ -4,6 +4,7 @@ Filters about one swap must fit the same swap, and those about one exit the same
 them `player` is the one who swapped or went out; alone, anybody who took part.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -41,6 +42,7 @@ class _Clue(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Search:
     table: int | None = None
+    table_ids: Sequence[int] | None = None
     variant: Variant | None = None
     game: str | None = None
     tournament: int | None = None
@@ -92,6 +94,7 @@ class Search:
             & _given(owner=self.club and self.club.account_id)
             & _given(
                 id=self.table,
+                id__in=self.table_ids,
                 winner=self.winner,
                 variant=self.variant,
                 game=self.game,

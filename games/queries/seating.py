@@ -14,6 +14,7 @@ from games.records.record import LONGEST_NAME
 OPEN_SEAT = "Open seat"
 _FIELDS = (
     "table_id",
+    "player_id",
     "player__name",
     "player__qualified_name",
     "player__slug",
@@ -27,7 +28,7 @@ _FIELDS = (
 
 
 class Seated(Struct):
-    """A seat. `player` is a slug, and null while the seat is open; `net` is in counters."""
+    """A seat. `player` is a slug, and null while the seat is open; `net` is in counters. The feed uses `player_id`."""
 
     seat: int
     name: str
@@ -36,6 +37,7 @@ class Seated(Struct):
     bot_version: int | None
     net: int | None
     place: int | None
+    player_id: str | None
 
 
 class Naming(NamedTuple):
@@ -115,7 +117,16 @@ def _seated(rows: Sequence[Any]) -> list[Seated]:
         ]
     )
     return [
-        Seated(seat, names[seat], row.player__slug, row.player__kind, row.bot_version, row.net, row.place)
+        Seated(
+            seat,
+            names[seat],
+            row.player__slug,
+            row.player__kind,
+            row.bot_version,
+            row.net,
+            row.place,
+            row.player_id and str(row.player_id),
+        )
         for seat, row in enumerate(rows)
     ]
 

@@ -8,6 +8,18 @@ from typing import Any
 from games.common.text import with_formula_guard
 
 
+class CsvWriter:
+    def __init__(self, columns: Iterable[str]) -> None:
+        self._header = csv_bytes([list(columns)])
+
+    def write(self, rows: Sequence[Sequence[object]]) -> bytes:
+        header, self._header = self._header, b""
+        return header + csv_bytes(rows)
+
+    def close(self) -> bytes:
+        return self.write([])
+
+
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows([_cell(value) for value in row] for row in rows)

@@ -192,6 +192,7 @@ class _Importer:
             tables.append(table)
             if record.number in self._repeated:
                 self._repeated[record.number] = table
+        self.roster.announce()
         if new:
             store.add(store.prepare(new, self.tallies))
         return [self._counted(*each, table) for each, table in zip(decided, tables, strict=True)]

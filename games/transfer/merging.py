@@ -5,11 +5,11 @@ from django.db.models import ProtectedError, QuerySet
 from django.dispatch import Signal
 
 from games.accounts import permissions
-from games.catalog import aliases, members
+from games.catalog import aliases, members, news
 from games.catalog.players import changing_people_of, hold
 from games.common.errors import ConflictError, InvalidError
 from games.history import tallies
-from games.models import Elimination, Player, RevisionSeat, Seat, Swap, Table
+from games.models import Change, Elimination, Player, RevisionSeat, Seat, Swap, Table
 
 # Sent with `player` and `into` just before the first is deleted, for another app's rows that point to people.
 merging_people = Signal()
@@ -34,9 +34,11 @@ def merge(player: Player, *, into: Player, by: User) -> Player:
             reason = f"{player.name} is at table {live.pk}, which has not ended. Merge them afterwards."
             raise ConflictError(reason, code="still_playing")
         members.carry_link(player, into=into)
+        Change.objects.note(Change.Type.TABLE_CHANGED, list(own_tables.order_by("pk").values_list("pk", flat=True)))
         reseat(player, into=into)
         player_id = player.pk
         dissolve(player, into=into)
+        news.note_changed(into)
         tallies.move(player_id, into=into.pk)
     return into
 
@@ -73,6 +75,7 @@ def remove_player(player: Player, *, by: User) -> None:
 
 
 def _delete(player: Player) -> None:
+    news.note_removed(player)
     try:
         player.delete()
     except ProtectedError:

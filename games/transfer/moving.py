@@ -19,7 +19,7 @@ from games.history import rereading
 from games.history.deriving import derive
 from games.history.projections.rows import Rows
 from games.history.tallies import Tallies, forget
-from games.models import Club, Player, RevisionSeat, Table
+from games.models import Change, Club, Player, RevisionSeat, Table
 from games.transfer import merging
 from games.transfer.stored import players_at
 
@@ -110,6 +110,7 @@ class _Mover:
             merging.reseat(person, into=self._counterpart(person, known[person]), at=tables)
         self.report.tables += tables.update(owner=self.account)
         self._count(tables, sign=1)
+        Change.objects.note(Change.Type.TABLE_CHANGED, [table.pk for table in movable])
 
     def finish(self, named: Sequence[Player]) -> None:
         for person in named:
@@ -122,6 +123,7 @@ class _Mover:
                 with suppress(ConflictError), transaction.atomic():
                     merging.dissolve(Player.objects.get(pk=person_id), into=counterpart)
                     gone.append(person_id)
+        Change.objects.note(Change.Type.PLAYER_CHANGED, sorted({each.pk for each in self.counterparts.values()}))
         self.tallies.save()
         for person_id in gone:
             forget(person_id)

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from games.catalog import aliases, players
 from games.catalog.players import name_key
-from games.models import Player
+from games.models import Change, Player
 
 # The search for a misspelt name takes time as the product of these.
 _NEW_NAMES_CHECKED = 100
@@ -32,6 +32,7 @@ class Roster:
         self._known: dict[str, Player | None] = {name_key(name): player for name, player in taken_as.items()}
         self._new: dict[str, Player] = {}
         self._new_slugs: set[str] = set()
+        self._unannounced: list[int] = []
 
     def known(self, name: str | None) -> Player | None:
         """Whom the name meant before this import."""
@@ -56,11 +57,18 @@ class Roster:
             self._new[player.name_key] = player
             if not dry_run:
                 player.save()
+                self._unannounced.append(player.pk)
         return player.pk or 0
+
+    def announce(self) -> None:
+        """Tell the feed of the people who have been saved since the last time."""
+        Change.objects.note(Change.Type.PLAYER_CHANGED, self._unannounced)
+        self._unannounced = []
 
     def save_aliases(self) -> None:
         for name, player in self._taken_as.items():
             aliases.add(player, name=name, name_key=name_key(name))
+        Change.objects.note(Change.Type.PLAYER_CHANGED, {player.pk for player in self._taken_as.values()})
 
     @cached_property
     def _slugs_by_name(self) -> dict[str, str]:

@@ -66,7 +66,9 @@ def club_list(request: HttpRequest) -> HttpResponse:
     form = ClubForm(request.POST or None)
     if form.is_valid():
         with form.showing_refusals():
-            return redirect("club", clubs.found(form.cleaned_data["name"], by=caller(request)).slug)
+            name = form.cleaned_data["name"]
+            sent_before = clubs.organised_by(request.user).filter(name=name).first()
+            return redirect("club", (sent_before or clubs.found(name, by=caller(request))).slug)
     filters, every = Filters(Paged, request.GET), clubs_as_seen_by(request.user)
     context = {
         "form": form,

@@ -24,6 +24,7 @@ _LABELS = {
     "card": "Card at exit",
     "tournament": "Tournament no.",
     "table": "Table no.",
+    "tables": "Several tables",
 }
 
 

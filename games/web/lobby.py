@@ -14,7 +14,7 @@ from games.models import Entry, Table
 from games.queries import listings
 from games.queries.search import Search
 from games.rules.registry import DEFAULT_VARIANT
-from games.web.forms import JoinForm, NewTableForm
+from games.web.forms import JoinForm, NewTableForm, onward
 
 _LISTED = 10
 
@@ -58,4 +58,4 @@ def join(request: HttpRequest, table_id: int) -> HttpResponse:
 def cancel(request: HttpRequest, table_id: int) -> HttpResponse:
     lobby.cancel(get_object_or_404(Table, pk=table_id).pk, by=caller(request))
     messages.success(request, "The table is cancelled.")
-    return redirect("play")
+    return redirect(onward(request) or "play")

@@ -135,6 +135,11 @@ def table_name(table: TableInfo) -> str:
 
 
 @register.filter
+def names_owner(label: str, owner: str | None) -> bool:
+    return label.endswith(f" ({owner})")
+
+
+@register.filter
 def roughly(span: timedelta) -> str:
     seconds = ceil(span.total_seconds())
     return f"{seconds} second{pluralize(seconds)}" if seconds < 120 else f"{seconds // 60:,} minutes"

@@ -39,6 +39,15 @@ def test_a_stored_database_migrates_opens_and_verifies(embedded, postgresql, tmp
     )
     assert ok(api.get("players/ada.careful/"))["policy"]["max_reentry_price"] == 1
     assert ok(api.get("schedules/1/"))["entrants"] == ["ada.careful", "random", "random"]
+    named = {(row["type"], each) for row in ok(api.get("changes/"))["results"] for each in row["ids"]}
+    for kind, path in {
+        "table.stored": "tables",
+        "player.changed": "players",
+        "tournament.ended": "tournaments",
+    }.items():
+        rows = ok(api.get(f"{path}/", params={"page_size": 500}))["results"]
+        there = {row["id"] for row in rows if row.get("status") not in ("open", "playing", "scheduled", "running")}
+        assert {each for its_kind, each in named if its_kind == kind} == there
     (turn,) = ok(api.get("turns/"))["results"]
     ok(api.post(f"tables/{turn['table']}/moves/", json={"seat": turn["seat"], "move": "swap", "after": turn["after"]}))
 

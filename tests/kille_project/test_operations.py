@@ -24,6 +24,7 @@ PATHS = [
     "tournaments/1/standings/",
     "schedules/",
     "turns/",
+    "changes/",
 ]
 
 
@@ -45,7 +46,7 @@ def test_everything_survives_a_backup_a_move_to_postgresql_and_its_backup(tmp_pa
         ok(api.post("tables/", json={"seats": ["ada.asa", "random", "random"], "move_seconds": 3600}))
         removed = ok(api.post("imports/", json={"players": ["A", "B", "C"], "deals": []}))["results"][0]["table"]
         api.delete(f"tables/{removed}/")
-        before = everything(api)
+        before, cursor = everything(api), ok(api.get("changes/"))["cursor"]
         first.run("backup", tmp_path / "backup")
         assert "in use" in first.run("restore", tmp_path / "backup", check=False).stderr
 
@@ -53,7 +54,9 @@ def test_everything_survives_a_backup_a_move_to_postgresql_and_its_backup(tmp_pa
         assert everything(service.start(port=port).client(token)) == before
         (turn,) = ok(api.get("turns/"))["results"]
         ok(api.post(f"tables/{turn['table']}/moves/", json={"seat": 0, "move": "swap", "after": turn["after"]}))
-        assert int(ok(api.post("tables/", json={"seats": ["random"] * 3}))["id"]) > int(removed)
+        new = ok(api.post("tables/", json={"seats": ["random"] * 3}))["id"]
+        assert int(new) > int(removed)
+        assert ok(api.get("changes/", params={"after": cursor}))["results"][-1]["ids"] == [new]
 
     with Service(tmp_path / "restored") as restored:
         whole = (tmp_path / "backup").read_bytes()
@@ -109,7 +112,9 @@ def test_reads_and_live_moves_succeed_while_a_large_tournament_writes_and_the_lo
 
 def test_the_commands_of_the_api_walk_through_work(embedded):
     shutil.which("curl") or pytest.skip("curl is not installed")
-    pages = "".join((CHECKOUT / "docs" / page).read_text(encoding="utf-8") for page in ("api.md", "clubs.md"))
+    pages = "".join(
+        (CHECKOUT / "docs" / page).read_text(encoding="utf-8") for page in ("api.md", "clubs.md", "following.md")
+    )
     blocks = re.findall(r"```sh\n(.*?)```", pages, re.DOTALL)
     script = "\n".join(["set -euo pipefail", f'kille() {{ {shlex.join(embedded.program)} "$@"; }}', *blocks])
     environment = {**embedded.start().environment, "API": f"{embedded.url}/api/v1", "no_proxy": "*"}

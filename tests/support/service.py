@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from functools import cache
+from operator import itemgetter
 from pathlib import Path
 
 import httpx
@@ -112,9 +113,9 @@ def ok(response):
     return response.json()
 
 
-def wait_for_tournament(client, tournament_id, condition=lambda found: found["ended_at"]):
+def wait_for_tournament(client, tournament_id, condition=None):
     def reached():
-        response = client.get(f"tournaments/{tournament_id}/")
-        return response.is_success and condition(response.json()) and response.json()
+        response = client.get(f"tournaments/{tournament_id}/", params={"wait": 0 if condition else 30})
+        return response.is_success and (condition or itemgetter("ended_at"))(response.json()) and response.json()
 
     return wait_until(reached, f"tournament {tournament_id}")

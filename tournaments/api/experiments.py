@@ -12,12 +12,14 @@ from games.accounts import permissions
 from games.accounts.users import caller
 from games.api.inputs import BySlug, CountedList, EntryName, Input, Paged, Text
 from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
+from games.api.tables import Wait
 from games.common.errors import InvalidError
 from games.common.times import Instant
 from games.db.paging import page_of
 from games.models import Variant
 from games.rules.registry import DEFAULT_VARIANT
 from games.rules.state import MOST_SEATS
+from tournaments.api import waiting
 from tournaments.comparing import of_bots
 from tournaments.comparing.comparison import MOST_GAMES
 from tournaments.comparing.of_bots import BotsResult
@@ -103,8 +105,11 @@ class Experiments(IdViewSet):
         )
         return paged(request, page, [experiment_info(each, with_examples=False) for each in page.rows])
 
-    @route("get_experiment", ExperimentInfo)
-    def retrieve(self, request: Request, id: str) -> ExperimentInfo:
+    @route("get_experiment", ExperimentInfo, query=Wait)
+    def retrieve(self, request: Request, id: str, query: dict[str, Any]) -> ExperimentInfo:
+        """With `wait`, the reply comes as soon as it has ended, or when the time is up."""
+        if query["wait"]:
+            waiting.for_experiments.wait(own_experiment(request, int(id)).pk, query["wait"])
         return experiment_info(own_experiment(request, int(id)))
 
     @route("create_experiment", ExperimentInfo, code=201, body=NewExperiment)

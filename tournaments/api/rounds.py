@@ -9,12 +9,13 @@ from drf_spectacular.types import OpenApiTypes
 from msgspec import Struct, structs
 from rest_framework import serializers, viewsets
 from rest_framework.request import Request
+from rest_framework.views import APIView
 
 from games.accounts import permissions
 from games.accounts.rate_limits import spend_heavy_request
 from games.accounts.users import caller
+from games.api.exports import Export
 from games.api.inputs import BySlug, CountedList, Input
-from games.api.records import Export
 from games.api.routes import detail, page_of_type, route
 from games.common import limits
 from games.common.errors import InvalidError
@@ -26,7 +27,7 @@ from tournaments.models import Round, Season
 from tournaments.seasons import organising, plans, rounds
 from tournaments.seasons.results import Results, RoundInfo, round_of_bots
 
-ROUND_PATTERN = r"[0-9]{1,4}(?:-[0-9]{2}-[0-9]{2})?"
+ROUND_PATTERN = r"[0-9]{1,18}(?:-[0-9]{2}-[0-9]{2})?"
 
 
 class PlannedGameInfo(Struct):
@@ -69,6 +70,11 @@ class NewRound(Input):
     )
     table_size = serializers.IntegerField(required=False, help_text="The most at a table; by default 6.")
     variant = BySlug(Variant, required=False, help_text="By default the season's, or `classic`.")
+    played = serializers.IntegerField(
+        min_value=0,
+        required=False,
+        help_text="So many sittings of that date's plan have been played on paper, and stay.",
+    )
 
 
 class Sitting(Input):
@@ -105,22 +111,26 @@ class Rounds(viewsets.ViewSet):
         if season.is_of_bots:
             for name in body:
                 raise InvalidError("This is only for a season of people.", code="invalid", field=name)
-            return whole_round(request, season, str(rounds.start(season, by=caller(request)).number))
+            return whole_round(request, season, str(rounds.start(season, by=caller(request)).pk))
         if "players" not in body:
             raise InvalidError("Say who has come.", code="required", field="players")
         spend_heavy_request(request)
-        return whole_round(request, season, str(plans.make(season, by=caller(request), **body)))
+        return whole_round(
+            request,
+            season,
+            str(plans.make(season, by=caller(request), players=body.pop("players"), wishes=plans.Wishes(**body))),
+        )
 
     @route("discard_plan", code=204)
     def destroy(self, request: Request, id: str, round_id: str) -> None:
-        """Discard an evening's seating plan. Its games stay."""
+        """Discard an evening's seating plan. The sittings that were opened live or imported stay."""
         season = season_or_404(id)
         plans.discard(season, evening_or_404(season, round_id), by=caller(request))
 
     @route("cancel_round", WholeRound)
     @detail("post")
     def cancel(self, request: Request, id: str, round_id: str) -> WholeRound:
-        """Stop a round of bots. It gives no points."""
+        """Stop a round of bots, or take back one that has finished. It gives no points."""
         season = season_or_404(id)
         rounds.cancel(round_or_404(season, round_id), by=caller(request))
         return whole_round(request, season, round_id)
@@ -132,6 +142,13 @@ class Rounds(viewsets.ViewSet):
         season = season_or_404(id)
         plans.open_sitting(season, evening_or_404(season, round_id), by=caller(request), **body)
         return whole_round(request, season, round_id)
+
+
+class RoundOfBots(APIView):
+    @route("get_round_of_bots", WholeRound)
+    def get(self, request: Request, id: str) -> WholeRound:
+        """A round of bots by its id alone, as the feed gives it."""
+        return whole_round(request, season_or_404(get_object_or_404(Round, pk=id).season_id), id)
 
 
 class ScoresheetsCsv(Export):
@@ -150,7 +167,7 @@ class ScoresheetsXlsx(Export):
 
 def round_or_404(season: Season, round_id: str) -> Round:
     organising.check_kind(season, Season.Kind.BOTS, "rounds that are started and stopped")
-    return get_object_or_404(season.rounds, number=int(round_id) if round_id.isdecimal() else 0)
+    return get_object_or_404(season.rounds, pk=int(round_id) if round_id.isdecimal() else 0)
 
 
 def evening_or_404(season: Season, round_id: str) -> date:

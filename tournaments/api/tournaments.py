@@ -14,13 +14,14 @@ from games.api.formats import TABULAR
 from games.api.inputs import BySlug, Id, Paged
 from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
 from games.api.shapes import EventPage, Record
-from games.api.tables import GameEventsQuery, StateQuery
+from games.api.tables import GameEventsQuery, StateQuery, Wait
 from games.common.errors import NotFoundError
 from games.common.times import Instant
 from games.db.paging import page_of
 from games.models import Club, Table, Variant
 from games.records.results import told
 from games.rules.views import Snapshot
+from tournaments.api import waiting
 from tournaments.api.inputs import NewTournament, Rerun, settings_from, take
 from tournaments.engine import lifecycle, replaying, watching
 from tournaments.models import Setup, Tournament
@@ -84,8 +85,10 @@ class Tournaments(IdViewSet):
         page = page_of(_tournaments().filter(**query), **window)
         return paged(request, page, [_info(tournament) for tournament in page.rows])
 
-    @route("get_tournament", TournamentInfo)
-    def retrieve(self, request: Request, id: str) -> TournamentInfo:
+    @route("get_tournament", TournamentInfo, query=Wait)
+    def retrieve(self, request: Request, id: str, query: dict[str, Any]) -> TournamentInfo:
+        """With `wait`, the reply comes as soon as it has ended, or when the time is up."""
+        waiting.for_tournaments.wait(int(id), query["wait"])
         return tournament_info(id)
 
     @route("create_tournament", TournamentInfo, code=201, body=NewTournament)

@@ -22,6 +22,7 @@ urlpatterns = [
     re_path(rf"{_GAME}/state/$", tournaments.TournamentGameState.as_view()),
     re_path(rf"{_ROUND}/scoresheets\.csv$", rounds.ScoresheetsCsv.as_view(), name="scoresheets-csv"),
     re_path(rf"{_ROUND}/scoresheets\.xlsx$", rounds.ScoresheetsXlsx.as_view(), name="scoresheets-xlsx"),
+    re_path(rf"^rounds/(?P<id>{ID_PATTERN})/$", rounds.RoundOfBots.as_view()),
     path("ratings/", ratings.Ratings.as_view()),
     *router.urls,
 ]

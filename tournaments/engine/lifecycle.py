@@ -12,7 +12,7 @@ from games.common.errors import ConflictError
 from games.db.jobs import for_each
 from games.history import rereading, store
 from games.live import play
-from games.models import Fault, Player, Table
+from games.models import Change, Fault, Player, Table
 from games.rules.registry import GAMES
 from games.rules.shuffle import SHUFFLE_VERSION, derive_seed, shuffled_order
 from tournaments.engine import batches
@@ -77,7 +77,7 @@ def add_results(tournament: Tournament, group_id: int, totals: Totals, games: in
         )
     tournament.save()
     if tournament.has_ended:
-        ended.send(Tournament, tournament=tournament)
+        _announce_the_end(tournament)
 
 
 @transaction.atomic
@@ -110,8 +110,10 @@ def remove(tournament: Tournament) -> int:
     removed = 0
     for tables in rereading.whole_blocks(Table.objects.filter(tournament_id=tournament.pk)):
         removed += store.remove(Table.objects.filter(pk__in=[table.pk for table in tables]))
-    Fault.objects.filter(tournament_id=tournament.pk).delete()
-    tournament.delete()
+    with transaction.atomic():
+        Fault.objects.filter(tournament_id=tournament.pk).delete()
+        Change.objects.note(Change.Type.TOURNAMENT_REMOVED, [tournament.pk])
+        tournament.delete()
     return removed
 
 
@@ -121,6 +123,11 @@ def _stop(tournament: Tournament, status: Tournament.Status) -> None:
     # The seed is public from now on, so no table may play on with it.
     for table in Table.objects.live().select_for_update(no_key=True).filter(tournament_id=tournament.pk):
         play.call_off(table)
+    _announce_the_end(tournament)
+
+
+def _announce_the_end(tournament: Tournament) -> None:
+    Change.objects.note(Change.Type.TOURNAMENT_ENDED, [tournament.pk])
     ended.send(Tournament, tournament=tournament)
 
 

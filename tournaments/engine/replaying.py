@@ -15,7 +15,7 @@ from games.records.record import LONGEST, Heading
 from games.records.writing import as_json, record_of
 from games.rules.events import Event
 from games.rules.visibility import Transcript
-from games.transfer.exports import records_of
+from games.transfer.exports import record_of_table
 from tournaments.engine.playing import Lineup
 from tournaments.models import Setup, Tournament
 from tournaments.scoring.blocks import CHECKSUM_DIGITS, Fixture, checksum
@@ -33,7 +33,9 @@ def stored_table(tournament: Tournament, number: int) -> Table:
 def record_of_game(tournament: Tournament, number: int) -> dict[str, Any]:
     """Raises a refusal if the game cannot be given exactly as it was played."""
     if tournament.keep == Setup.Keep.GAMES:
-        return next(records_of([stored_table(tournament, number)]))
+        if (record := record_of_table(stored_table(tournament, number).pk)) is None:
+            raise _not_played(number)
+        return record
     fixture, events = _played_again(tournament, number)
     names = _names(tournament, fixture.seating)
     title = f"Game {number:,} of {tournament.name}"[: LONGEST["title"]]

@@ -35,14 +35,20 @@ class Watched(NamedTuple):
 
 
 def own_games(tournament: Tournament, user: Caller) -> list[OwnGame]:
-    """One game from each of the entrant's first blocks. A block's other games would show the rivals' cards."""
+    """One game from each of the entrant's first blocks, since a block's other games would show the rivals' cards.
+
+    Where a fault has opened a game of the block, it is that one.
+    """
     entrant, group = _entrant_of(tournament, user), tournament.groups.first()
     if entrant is None or group is None:
         return []
     league, size = group.league(tournament), group.table_size
     blocks = (list(league.fixtures(block)) for block in range(tournament.games // size))
     own = islice((games for games in blocks if entrant.number in games[0].seating), GAMES_TO_WATCH)
-    chosen = (games[index % size] for index, games in enumerate(own))
+    faulty = _with_faults(tournament, entrant)
+    chosen = (
+        next((game for game in games if game.number in faulty), games[index % size]) for index, games in enumerate(own)
+    )
     return [OwnGame(game.number, game.seating.index(entrant.number)) for game in chosen]
 
 
@@ -58,14 +64,19 @@ def check_is_open(tournament: Tournament) -> None:
 
 def _own_seat(tournament: Tournament, number: int, user: Caller) -> int:
     entrant, group = _entrant_of(tournament, user), tournament.groups.first()
-    if entrant is None or group is None:
+    # Until the end, the faults that are kept come and go.
+    if entrant is None or group is None or not tournament.has_ended:
         raise _sealed()
-    had_a_fault = Fault.objects.filter(player=entrant.player_id, tournament_id=tournament.pk, tournament_game=number)
-    if not had_a_fault.exists() and number not in dict(own_games(tournament, user)):
+    if number not in {*_with_faults(tournament, entrant), *dict(own_games(tournament, user))}:
         raise _sealed()
     league = group.league(tournament)
     fixture = next(each for each in league.fixtures(league.block_of(number)) if each.number == number)
     return fixture.seating.index(entrant.number)
+
+
+def _with_faults(tournament: Tournament, entrant: Entrant) -> set[int | None]:
+    faults = Fault.objects.filter(player=entrant.player_id, tournament_id=tournament.pk)
+    return set(faults.values_list("tournament_game", flat=True))
 
 
 def _entrant_of(tournament: Tournament, user: Caller) -> Entrant | None:
@@ -74,7 +85,7 @@ def _entrant_of(tournament: Tournament, user: Caller) -> Entrant | None:
 
 def _sealed() -> ForbiddenError:
     return ForbiddenError(
-        "This is a round of a season, and its games are secret. An entrant may watch the games that the round lists "
-        "for them, and those of their bot's faults.",
+        "This is a round of a season, and its games are secret. When it has ended, an entrant may watch the games "
+        "that it lists for them, and those that their bot's faults link to.",
         code="sealed",
     )

@@ -11,6 +11,7 @@ from games.bots.faults import BotFault
 from games.catalog import faults
 from games.catalog.faults import Author, Occasion
 from games.common.errors import ConflictError
+from games.models import Change
 from tournaments.comparing.comparison import Comparison, Point, Sums
 from tournaments.engine import batches
 from tournaments.experiments.designs import design_of
@@ -90,3 +91,4 @@ def _lock(experiment_id: int) -> Experiment:
 
 def _end(experiment: Experiment, status: Experiment.Status) -> None:
     experiment.status, experiment.ended_at, experiment.waiting = status, timezone.now(), {}
+    Change.objects.note(Change.Type.EXPERIMENT_ENDED, [experiment.pk], only_for=experiment.owner_id)

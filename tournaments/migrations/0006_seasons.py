@@ -105,7 +105,7 @@ class Migration(migrations.Migration):
                         blank=True, db_index=True, help_text="Until it has ended: when it will.", null=True
                     ),
                 ),
-                ("ended_at", models.DateTimeField(blank=True, null=True)),
+                ("ended_at", models.DateTimeField(blank=True, help_text="When it was ended for good.", null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -164,7 +164,7 @@ class Migration(migrations.Migration):
                 blank=True,
                 db_constraint=False,
                 db_index=False,
-                help_text="If it was opened live. Such a table is never removed.",
+                help_text="If it was opened live. It may have been removed since.",
                 null=True,
                 on_delete=django.db.models.deletion.DO_NOTHING,
                 related_name="+",

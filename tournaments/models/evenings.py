@@ -16,7 +16,7 @@ class PlannedGame(models.Model):
     variant = models.ForeignKey(Variant, models.PROTECT, related_name="planned_games")
     table = models.ForeignKey(
         Table, models.DO_NOTHING, null=True, blank=True, related_name="+", db_index=False, db_constraint=False,
-        help_text="If it was opened live. Such a table is never removed.",
+        help_text="If it was opened live. It may have been removed since.",
     )  # fmt: skip
 
     class Meta:
@@ -28,6 +28,7 @@ class PlannedGame(models.Model):
 
     @property
     def is_played_live(self) -> bool:
+        """For a game that was read with its table."""
         return self.table is not None and self.table.status != Table.Status.CANCELLED
 
     @property

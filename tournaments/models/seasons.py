@@ -48,7 +48,7 @@ class Season(models.Model):
         default=False, help_text="Whether its seeds and games are public once it has ended."
     )
     ends_at = models.DateTimeField(null=True, blank=True, db_index=True, help_text="Until it has ended: when it will.")
-    ended_at = models.DateTimeField(null=True, blank=True)
+    ended_at = models.DateTimeField(null=True, blank=True, help_text="When it was ended for good.")
 
     def __str__(self) -> str:
         return self.name

@@ -14,7 +14,7 @@ from games.accounts import permissions
 from games.catalog.variants import hold
 from games.common.errors import InvalidError, RefusalError
 from games.db.jobs import for_each
-from games.models import Entry
+from games.models import Change, Entry
 from tournaments.models import Schedule, Tournament
 from tournaments.planning import cron
 from tournaments.planning.creating import Settings, check_can_enter, create_tournament
@@ -144,6 +144,6 @@ def _start_run(schedule_id: int) -> None:
             "ended_at": now,
             "occurrence": latest,
         }
-        schedule.runs.create(**settings.fields, **fields)
+        Change.objects.note(Change.Type.TOURNAMENT_ENDED, [schedule.runs.create(**settings.fields, **fields).pk])
     schedule.next_run_at = next(cron.occurrences(schedule.cron, schedule.timezone, after=now), None)
     schedule.save(update_fields=["next_run_at"])

@@ -47,12 +47,17 @@ def change(season: Season, *, by: User, **settings: Any) -> Season:
     permissions.check_may_organise(by, season.club)
     season = lock(season.pk)
     changed = {name: value for name, value in settings.items() if _stored(name, value) != getattr(season, name)}
-    if season.is_of_bots and season.status == Season.Status.ENDED:
+    if season.ended_at:
         for name in sorted(changed.keys() - _AFTER_THE_END):
             raise ConflictError("This season has ended, and its table is final.", code="season_over", field=name)
         if changed.get("open_games") is False:
             raise ConflictError("Its games have been opened, for good.", code="season_over", field="open_games")
-    if "variant" in changed and season.rounds.exclude(status=Round.Status.SKIPPED).exists():
+    has_played = season.rounds.exclude(status=Round.Status.SKIPPED).exists()
+    last_day = changed.get("ends_on")
+    if has_played and last_day and last_day < season.today and changed.get("open_games", season.open_games):
+        reason = "That day is past, so the games would be opened at once, for good. If you mean that, end the season."
+        raise InvalidError(reason, code="invalid", field="ends_on")
+    if has_played and "variant" in changed:
         reason = "A season of bots keeps its variant once a round has been played, so that its rounds add up."
         raise InvalidError(reason, code="fixed", field="variant")
     return _save(season, changed)
@@ -184,9 +189,10 @@ def _check_rounds(season: Season, *, with_house_bots: bool) -> None:
 
 
 def _settle(season: Season) -> Season:
-    """Save the season, and for bots see to its end: note when that comes, or carry it out."""
+    """Save the season, and for bots see to its end. A last day can be put right until the games have been opened."""
     if season.is_of_bots and season.status == Season.Status.ENDED:
-        season.ended_at = season.ended_at or timezone.now()
+        if season.open_games and season.rounds.exclude(tournament=None).exists():
+            season.ended_at = season.ended_at or timezone.now()
         season.next_round_at = season.ends_at = None
     elif season.is_of_bots:
         season.ends_at = season.ends_on and _start_of(season.ends_on + timedelta(days=1), season)

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date
 from itertools import permutations
 
@@ -15,7 +16,7 @@ from games.catalog import players as catalog
 from games.catalog.variants import hold
 from games.common.errors import ConflictError, InvalidError
 from games.live import lobby
-from games.models import Entry, Player, Variant
+from games.models import Entry, Player, Table, Variant
 from games.rules.refusals import TableSizeError
 from games.rules.registry import DEFAULT_VARIANT, GAMES
 from games.transfer.scoresheets import Heading
@@ -30,36 +31,43 @@ MOST_SITTINGS = 20
 DEFAULT_SITTINGS = 3
 # The tables of a sitting begin at once, and people need a while to find theirs.
 DEFAULT_MOVE_SECONDS = 300
+# A meeting earlier the same evening counts for this many on other evenings.
+_WEIGHT_OF_TONIGHT = 100
 
 
-def make(
-    season: Season,
-    *,
-    by: User,
-    players: Sequence[Player],
-    date: date | None = None,
-    sittings: int = DEFAULT_SITTINGS,
-    table_size: int = USUAL_TABLE_SIZE,
-    variant: Variant | None = None,
-) -> date:
-    """Plan an evening for those who have come, and give its date.
+@dataclass(frozen=True, kw_only=True)
+class Wishes:
+    """`played` is how many sittings of an earlier plan for that date have been played on paper, and stay."""
 
-    An earlier plan for that date is replaced, but for its sittings that have been opened live.
+    sittings: int = DEFAULT_SITTINGS
+    table_size: int = USUAL_TABLE_SIZE
+    variant: Variant | None = None
+    played: int = 0
+    date: "date | None" = None
+
+
+def make(season: Season, *, by: User, players: Sequence[Player], wishes: Wishes, newcomers: Sequence[str] = ()) -> date:
+    """Plan an evening for those who have come, and give its date. `newcomers` are names for the roster.
+
+    An earlier plan for that date is replaced, but for the sittings that have been played.
     """
     permissions.check_may_organise(by, season.club)
-    day, people = date or tonight(season), list(dict.fromkeys(players))
-    variant = variant or season.variant or Variant.objects.get(slug=DEFAULT_VARIANT)
-    _check(season, day, people, variant, table_size)
-    sizes = seating_plans.table_sizes(len(people), table_size, GAMES[variant.game].table_sizes[0])
+    account, day = season.club.account, wishes.date or tonight(season)
+    variant = wishes.variant or season.variant or Variant.objects.get(slug=DEFAULT_VARIANT)
+    named = {catalog.name_key(name): catalog.known_person(account, name) or name for name in newcomers}
+    coming = list(dict.fromkeys([*players, *named.values()]))
+    _check(season, day, coming, variant, wishes.table_size)
+    sizes = seating_plans.table_sizes(len(coming), wishes.table_size, GAMES[variant.game].table_sizes[0])
+    met = _met_before(season, coming, tonight=_played(season, day, at_least=wishes.played))
     # The search takes a moment, so no lock is held for it.
-    seated = seating_plans.plan(sizes, sittings, _met_before(season, people), secrets.token_hex(8))
-    with transaction.atomic():
-        planned = organising.lock(season.pk).planned_games.filter(date=day)
-        catalog.hold(people)
+    seated = seating_plans.plan(sizes, wishes.sittings, met, secrets.token_hex(8))
+    with catalog.changing_people_of(account):
+        organising.lock(season.pk)
         variant = hold(variant)
-        played = max(planned.exclude(table=None).values_list("sitting", flat=True), default=0)
-        planned.filter(sitting__gt=played).delete()
-        for sitting, tables in enumerate(seated, played + 1):
+        people = [catalog.person_called(account, each)[0] if isinstance(each, str) else each for each in coming]
+        catalog.hold(people)
+        last = _discard_unplayed(season, day, at_least=wishes.played)
+        for sitting, tables in enumerate(seated, last + 1):
             for number, table in enumerate(tables, 1):
                 game = season.planned_games.create(date=day, sitting=sitting, number=number, variant=variant)
                 PlannedSeat.objects.bulk_create(
@@ -70,9 +78,31 @@ def make(
 
 @transaction.atomic
 def discard(season: Season, day: date, *, by: User) -> None:
-    """The evening's games stay."""
+    """The sittings that are known to have been played stay."""
     permissions.check_may_organise(by, season.club)
-    organising.lock(season.pk).planned_games.filter(date=day).delete()
+    _discard_unplayed(organising.lock(season.pk), day)
+
+
+def sittings_played(season: Season, day: date) -> int:
+    """As far as is known: up to the last with a game that is live or has been imported."""
+    return max((game.sitting for game in _played(season, day)), default=0)
+
+
+def _played(season: Season, day: date, *, at_least: int = 0) -> list[PlannedGame]:
+    games = games_on(season, day)
+    ids = [game.game_id for game in games]
+    imported = set(
+        Table.objects.filter(owner=season.club.account_id, record_id__in=ids).values_list("record_id", flat=True)
+    )
+    last = max([at_least, *(game.sitting for game in games if game.is_played_live or game.game_id in imported)])
+    return [game for game in games if game.sitting <= last]
+
+
+def _discard_unplayed(season: Season, day: date, *, at_least: int = 0) -> int:
+    """Gives the last sitting that is left."""
+    last = max((game.sitting for game in _played(season, day, at_least=at_least)), default=0)
+    season.planned_games.filter(date=day, sitting__gt=last).delete()
+    return last
 
 
 @transaction.atomic
@@ -88,6 +118,9 @@ def open_sitting(
     if day != tonight(season):
         reason = f"A live game counts for the day on which it is played, and this plan is for {day}."
         raise ConflictError(reason, code="not_tonight")
+    # All at once and in the usual order, variants before players, or this could deadlock with a merge.
+    hold(games[0].variant)
+    catalog.hold(seat.player for game in games for seat in game.seats.all())
     for game in games:
         if not game.is_played_live:
             seats = [Entry(seat.player) for seat in game.seats.all()]
@@ -117,7 +150,7 @@ def follow_merge(player: Player, into: Player, **_: object) -> None:
     own.exclude(game__seats__player=into).update(player=into)
 
 
-def _check(season: Season, day: date, people: Sequence[Player], variant: Variant, table_size: int) -> None:
+def _check(season: Season, day: date, people: Sequence[Player | str], variant: Variant, table_size: int) -> None:
     organising.check_kind(season, Season.Kind.PEOPLE, "seating plans")
     game = GAMES[variant.game]
     if not season.includes(day) or not organising.FIRST_DAY <= day <= organising.LAST_DAY:
@@ -126,7 +159,7 @@ def _check(season: Season, day: date, people: Sequence[Player], variant: Variant
         reason = f"Only games by the rules of {season.variant.name} count in this season."
         raise InvalidError(reason, code="invalid", field="variant")
     for person in people:
-        if person.owner_id != season.club.account_id:
+        if isinstance(person, Player) and person.owner_id != season.club.account_id:
             raise InvalidError(f"{person.slug!r} is not on the club's roster.", code="not_on_roster", field="players")
     if not game.table_sizes[0] <= len(people) <= MOST_PEOPLE:
         reason = f"An evening takes {game.table_sizes[0]} to {MOST_PEOPLE} people, not {len(people)}."
@@ -137,10 +170,12 @@ def _check(season: Season, day: date, people: Sequence[Player], variant: Variant
         raise InvalidError(str(error), code=error.code, field="table_size") from None
 
 
-def _met_before(season: Season, people: Sequence[Player]) -> np.ndarray:
-    index = {person.pk: number for number, person in enumerate(people)}
+def _met_before(season: Season, people: Sequence[Player | str], *, tonight: Sequence[PlannedGame]) -> np.ndarray:
+    index = {person.pk: number for number, person in enumerate(people) if isinstance(person, Player)}
     met = np.zeros((len(people), len(people)), np.int64)
-    for company in Evenings(season).companies():
-        for pair in permutations([index[each] for each in company if each in index], 2):
-            met[pair] += 1
+    earlier_tonight = [[seat.player_id for seat in game.seats.all()] for game in tonight]
+    for companies, weight in ((Evenings(season).companies(), 1), (earlier_tonight, _WEIGHT_OF_TONIGHT)):
+        for company in companies:
+            for pair in permutations([index[each] for each in company if each in index], 2):
+                met[pair] += weight
     return met

@@ -22,7 +22,7 @@ from tournaments.seasons.evenings import Evenings
 class SeasonStanding(Struct):
     """A member's row follows them from bot to bot, and shows the last. A person's `owner` is their linked member.
 
-    `rounds` counts those played, and `by_round` has the points of each, by its `id`. Those that `best_of` leaves
+    `rounds` counts those played, and `by_round` has the points of each, by its `number`. Those that `best_of` leaves
     out are `dropped`. `games`, `wins` and `mean_net`, which is in stakes, are over all of them.
     """
 
@@ -69,13 +69,14 @@ class LeftOut(Struct):
 
 
 class RoundInfo(Struct, kw_only=True):
-    """A round of bots has its number as its `id`, and an evening its date.
+    """An evening has its date as its `id`. `number` counts a season's rounds from 1.
 
     `status` is `running`, `finished`, `skipped`, `cancelled` or `failed`, and for an evening `planned` or `finished`.
     Only a finished round gives points. `reason` says why one was skipped or failed.
     """
 
     id: str
+    season: str
     number: int
     date: date
     status: str
@@ -139,7 +140,14 @@ class Results:
         for number, day in enumerate(sorted({*scores, *planned}), 1):
             own = scores.get(day, [])
             status = "finished" if own else "planned"
-            info = RoundInfo(id=str(day), number=number, date=day, status=status, results=_results(self.season, own))
+            info = RoundInfo(
+                id=str(day),
+                season=str(self.season.pk),
+                number=number,
+                date=day,
+                status=status,
+                results=_results(self.season, own),
+            )
             played.append(_Played(info, own))
         return played
 
@@ -154,7 +162,7 @@ class Results:
             wins=total.wins,
             mean_net=None if total.mean_net is None else rounded(total.mean_net),
             dropped=len(points) - len(total.counted()),
-            by_round={each.id: points.get(index) for index, each in enumerate(self.scored)},
+            by_round={str(each.number): points.get(index) for index, each in enumerate(self.scored)},
         )
 
     def _notes(self) -> list[str]:
@@ -196,7 +204,8 @@ def _round_of_bots(season: Season, round_: Round, placings: Sequence[Placing]) -
     for result, placing in zip(results, ranked, strict=True):
         result.version, result.faults = placing.version, placing.faults
     info = RoundInfo(
-        id=str(round_.number),
+        id=str(round_.pk),
+        season=str(season.pk),
         number=round_.number,
         date=round_.started_at.astimezone(season.zone).date(),
         status=round_.status,

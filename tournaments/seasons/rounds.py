@@ -9,9 +9,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.accounts import permissions
+from games.catalog.variants import hold
 from games.common.errors import ConflictError, RefusalError
 from games.db.jobs import for_each
-from games.models import Entry, Membership, Player
+from games.models import Change, Entry, Membership, Player
 from games.queries.seating import copies
 from games.rules.registry import GAMES
 from tournaments.engine import lifecycle
@@ -42,14 +43,16 @@ def start_due() -> None:
     for_each(Season.objects.filter(next_round_at__lte=timezone.now()).values_list("pk", flat=True), _start_due)
 
 
-def cancel(round_: Round, *, by: User) -> Round:
-    """It gives no points."""
+@transaction.atomic
+def cancel(round_: Round, *, by: User) -> None:
+    """It gives no points. One that has finished, such as a trial, can be cancelled while the season runs."""
     permissions.check_may_organise(by, round_.season.club)
-    if round_.status not in (Round.Status.RUNNING, Round.Status.CANCELLED):
-        raise ConflictError(f"Round {round_.number} is over.", code="round_over")
-    if round_.tournament_id:
+    season = organising.lock(round_.season_id)
+    if round_.tournament_id and not lifecycle.lock(round_.tournament_id).has_ended:
         lifecycle.cancel(round_.tournament_id)
-    return Round.objects.get(pk=round_.pk)
+    elif Round.objects.filter(pk=round_.pk, status=Round.Status.FINISHED).update(status=Round.Status.CANCELLED):
+        organising.check_has_not_ended(season)
+        Change.objects.note(Change.Type.ROUND_ENDED, [round_.pk])
 
 
 def payer_of(season: Season) -> User | None:
@@ -65,6 +68,7 @@ def note_the_end(tournament: Tournament, **_: object) -> None:
         return
     round_.status, round_.reason, round_.ended_at = tournament.status, tournament.failure, tournament.ended_at
     round_.save()
+    Change.objects.note(Change.Type.ROUND_ENDED, [round_.pk])
     if tournament.status != Tournament.Status.FINISHED:
         return
     # Both are in the order of entry.
@@ -113,10 +117,8 @@ def _start(season: Season, payer: User | None) -> Round:
         return round_
     settings = _settings(season, able)
     rules = settings.variant.rules
-    weight = allowance.weight_of(
-        GAMES[rules.game].usual_choices(rules, settings.table_size or 0),
-        has_scripts=any(each.player.kind == Player.Kind.SCRIPT for each in able),
-    )
+    # Whether or not it has any, or one member's script could take the round past the allowance.
+    weight = allowance.weight_of(GAMES[rules.game].usual_choices(rules, settings.table_size or 0), has_scripts=True)
     allowance.claim(payer, settings.games, weight, what="round")
     tournament = creating.save_new(settings, created_by=payer, club=season.club, sealed=True, weight=weight)
     round_ = _add_round(season, Round.Status.RUNNING, tournament=tournament)
@@ -127,8 +129,9 @@ def _start(season: Season, payer: User | None) -> Round:
 
 def _held_candidates(season: Season, payer: User) -> list[Candidate]:
     """No bot changes between the check that it can play and the pinning of its version."""
-    # The user before the players, as in a merge or a removal.
+    # Locks are taken in this order everywhere: users, variants, players.
     User.objects.select_for_update(no_key=True).get(pk=payer.pk)
+    hold(organising.variant_of(season))
     list(Player.objects.select_for_update(no_key=True).filter(pk__in=season.entries.values("player")).order_by("pk"))
     return entries.candidates(season, entries.entries_of(season))
 
@@ -148,7 +151,9 @@ def _settings(season: Season, able: Sequence[Entry]) -> creating.Settings:
 
 def _add_round(season: Season, status: Round.Status, **fields: object) -> Round:
     ended_at = None if status == Round.Status.RUNNING else timezone.now()
-    return season.rounds.create(number=season.rounds.count() + 1, status=status, ended_at=ended_at, **fields)
+    round_ = season.rounds.create(number=season.rounds.count() + 1, status=status, ended_at=ended_at, **fields)
+    Change.objects.note(Change.Type.ROUND_ENDED, [round_.pk] if ended_at else [])
+    return round_
 
 
 def _add_placings(round_: Round, candidates: Sequence[Candidate]) -> None:

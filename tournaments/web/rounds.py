@@ -15,12 +15,12 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from games.accounts import permissions
 from games.accounts.rate_limits import spend_heavy_request
 from games.accounts.users import caller
-from games.catalog import players
 from games.queries import listings
 from games.web.forms import Form, flashing_refusals
 from tournaments.api.rounds import evening_or_404, round_or_404, whole_round
 from tournaments.api.seasons import season_or_404
 from tournaments.models import Round, Season
+from tournaments.scoring.pairing import SMALLEST_TABLE
 from tournaments.seasons import organising, plans, rounds
 from tournaments.seasons.evenings import tonight
 from tournaments.seasons.results import Results
@@ -91,9 +91,8 @@ def plan(request: HttpRequest, season_id: str) -> HttpResponse:
         with form.showing_refusals():
             spend_heavy_request(request)
             wishes = dict(form.cleaned_data)
-            with players.changing_people_of(season.club.account):
-                newcomers = [players.person_called(season.club.account, name)[0] for name in wishes.pop("newcomers")]
-            day = plans.make(season, by=user, players=[*wishes.pop("players"), *newcomers], **wishes)
+            people = {"players": list(wishes.pop("players")), "newcomers": wishes.pop("newcomers")}
+            day = plans.make(season, by=user, wishes=plans.Wishes(**wishes), **people)
             return redirect("round", season.pk, day)
     return render(request, "tournaments/seasons/plan.html", {"season": season, "form": form})
 
@@ -128,7 +127,7 @@ def open_sitting(request: HttpRequest, season_id: str, round_id: str) -> HttpRes
 def discard(request: HttpRequest, season_id: str, round_id: str) -> HttpResponse:
     season = season_or_404(season_id)
     plans.discard(season, evening_or_404(season, round_id), by=caller(request))
-    messages.success(request, "The seating plan is discarded.")
+    messages.success(request, "The sittings that have not been played are discarded.")
     return redirect("season", season.pk)
 
 
@@ -141,6 +140,8 @@ def _as_planned(season: Season, day: date) -> dict[str, object]:
     return {
         "date": day,
         "players": [seat.player for game in last for seat in game.seats.all()],
-        "sittings": len({game.sitting for game in games if game.table is None}) or 1,
+        "played": (played := plans.sittings_played(season, day)),
+        "sittings": min(plans.MOST_SITTINGS, max(1, last[0].sitting - played)),
+        "table_size": max(SMALLEST_TABLE, *(len(game.seats.all()) for game in last)),
         "variant": last[0].variant,
     }

@@ -135,12 +135,21 @@ class EveningForm(Form):
         help_text="Anybody who is not on the roster yet, one on each line.",
     )  # fmt: skip
     date = DayField()
+    played = forms.IntegerField(
+        label="Sittings played already",
+        min_value=0,
+        help_text="They stay as they were planned, with their scoresheets.",
+    )
     sittings = forms.IntegerField(
         min_value=1, max_value=plans.MOST_SITTINGS, initial=plans.DEFAULT_SITTINGS,
-        help_text="Everybody plays one game in each.",
+        help_text="To be played. Everybody has one game in each.",
     )  # fmt: skip
     table_size = forms.IntegerField(
-        label="Most at a table", min_value=SMALLEST_TABLE, max_value=MOST_SEATS, initial=USUAL_TABLE_SIZE
+        label="Most at a table",
+        min_value=SMALLEST_TABLE,
+        max_value=MOST_SEATS,
+        initial=USUAL_TABLE_SIZE,
+        help_text="It is more only if a table would otherwise have fewer than three.",
     )
     variant = NameChoiceField(None, label="Rules", to_field_name="slug", empty_label=None, initial=DEFAULT_VARIANT)
 
@@ -149,6 +158,8 @@ class EveningForm(Form):
         self.offer("players", season.club.roster.order_by("name_key"))
         self.offer("variant", Variant.objects.filter(Q(owner=None) | Q(owner=user)).order_by("pk"))
         self.fields["date"].initial = tonight(season)
+        if "played" not in self.initial:
+            del self.fields["played"]
         if season.variant:
             del self.fields["variant"]
 

@@ -66,6 +66,8 @@ def new_season(request: HttpRequest, slug: str, kind: str) -> HttpResponse:
     club, user = club_or_404(slug), caller(request)
     permissions.check_may_organise(user, club)
     form = (BotsSeasonForm if kind == Season.Kind.BOTS else SeasonForm)(request.POST or None, user=user)
+    if form.is_valid() and club.seasons.filter(name=form.cleaned_data["name"], kind=kind).exists():
+        form.add_error("name", "The club has a season of that name already.")
     if form.is_valid():
         with form.showing_refusals():
             return redirect("season", organising.create(club=club, kind=kind, by=user, **form.cleaned_data).pk)

@@ -42,6 +42,9 @@ def _with_a_result(run: Sequence[Row], reading: Reading) -> list[Row]:
             return True
         return bool(row.net) and not (has_places and row.net == "0") and folded(row.player).rstrip(":") not in _TOTALS
 
+    if len(run) > 1 and not any(map(has_a_result, run)):
+        reading.warn_of_sheet(f"The game from line {run[0].line} has no places or nets, and is not read.")
+        return []
     for row in run:
         if not has_a_result(row):
             reading.warn_of_sheet(f"Line {row.line} gives {quoted(row.player)} no place, and is not read.")

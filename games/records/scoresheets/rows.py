@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from string import ascii_uppercase
 from typing import NamedTuple
 
-from games.common.text import quoted, tidy_name
+from games.common.text import column_letters, quoted, tidy_name
 from games.records import limits, spellings
 from games.records.date_spellings import is_a_date
 from games.records.faults import refusal
@@ -184,7 +183,7 @@ class _Reader:
             return
         fault = None
         if unsaved is not None:
-            cell_name = f"{_letters(unsaved)}{line.number}"
+            cell_name = f"{column_letters(unsaved)}{line.number}"
             advice = "open the workbook in a spreadsheet and save it again"
             fault = "unsaved_formula", f"the cell {cell_name} has a formula with no saved value; {advice}"
         elif overflow:
@@ -206,7 +205,7 @@ class _Reader:
             if position >= len(headings) and is_row:
                 return text
             heading = tidy_name(headings[position]) if position < len(headings) else ""
-            name = quoted(heading) if heading else f"{_letters(position)}, which has no heading,"
+            name = quoted(heading) if heading else f"{column_letters(position)}, which has no heading,"
             self.reading.warn_of_sheet(f"The column {name} is not read.")
         return ""
 
@@ -242,9 +241,3 @@ def _cell(line: Line, position: int | None) -> str:
 def _text(cell: str) -> str:
     text = cell and tidy_name(cell)
     return "" if text in _BLANKS else text
-
-
-def _letters(position: int) -> str:
-    """A column as a spreadsheet names it."""
-    more, last = divmod(position, len(ascii_uppercase))
-    return (_letters(more - 1) if more else "") + ascii_uppercase[last]

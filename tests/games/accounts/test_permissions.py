@@ -6,6 +6,8 @@ import pytest
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, resolve
 
+from games.transfer.flat.columns import TABLES
+from games.transfer.flat.files import WRITERS
 from tests.support.bots import STANDS
 from tests.support.cases import RECORDS
 from tests.support.clubs import entrant, found, new_season, swapping
@@ -74,7 +76,6 @@ ROUTES = [
     ("POST", "players/ada.unused/merge/", {"into": "ada.bo"}, OWNER_OR_STAFF),
     ("DELETE", "players/ada.unused/", None, (401, 403, 204, 204)),
     ("DELETE", "players/random/", None, (401, 403, 403, 403)),
-    ("GET", "exports/results.xlsx", None, ALL),
     ("POST", "tables/{imported}/what-if/", {"deal": 1, "bot": "ada.secret"}, OWNER_ALONE),
     ("POST", "tables/{imported}/what-if/", {"deal": 1, "bot": "ada.data"}, ALL),
     *(
@@ -108,6 +109,16 @@ ROUTES = [
     ("POST", "schedules/{schedule}/pause/", None, STAFF),
     ("POST", "schedules/{schedule}/resume/", None, STAFF),
     ("POST", "schedules/{schedule}/run/", None, STAFF_MAKE),
+    ("GET", "changes/", None, ALL),
+    *(("GET", f"exports/{name}.{kind}", None, ALL) for name in TABLES for kind in WRITERS),
+    ("GET", "players/{secret}/", None, (404, 404, 200, 200)),
+    ("GET", "webhooks/", None, STAFF),
+    ("POST", "webhooks/", {"url": "http://127.0.0.1/"}, STAFF_MAKE),
+    ("GET", "webhooks/{webhook}/", None, STAFF),
+    ("PATCH", "webhooks/{webhook}/", {"paused": True}, STAFF),
+    ("DELETE", "webhooks/{webhook}/", None, (401, 403, 403, 204)),
+    ("GET", "webhooks/{webhook}/deliveries/", None, STAFF),
+    ("POST", "webhooks/{webhook}/deliveries/1/resend/", None, (401, 403, 403, 404)),
     ("GET", "experiments/", None, USERS),
     ("POST", "experiments/", EXPERIMENT, USERS_MAKE),
     ("GET", "experiments/{experiment}/", None, (401, 404, 200, 404)),
@@ -159,6 +170,7 @@ PAGES = [
     ("POST", "/tables/{open}/cancel/", {}, (LOGIN, 403, 302, 302)),
     ("POST", "/tables/{playing}/cancel/", {}, (LOGIN, 403, 409, 302)),
     ("POST", "/tables/{imported}/remove/", {}, (LOGIN, 403, 302, 302)),
+    ("GET", "/admin/games/webhook/add/", None, (LOGIN, LOGIN, LOGIN, 200)),
     ("GET", "/admin/games/table/", None, (LOGIN, LOGIN, LOGIN, 200)),
     ("GET", "/admin/tournaments/tournament/add/", None, (LOGIN, LOGIN, LOGIN, 200)),
 ]  # fmt: skip
@@ -179,10 +191,11 @@ CLUB_ROUTES = [
     *(
         ("GET", path, None, ANYBODY)
         for path in (
-            "clubs/", "clubs/visby/", "seasons/", "seasons/{bots}/", "seasons/{bots}/standings/",
-            "seasons/{bots}/entries/", "seasons/{bots}/rounds/", "seasons/{bots}/rounds/1/",
+            "rounds/{round}/", "clubs/", "clubs/visby/", "seasons/",
+            "seasons/{bots}/", "seasons/{bots}/standings/",
+            "seasons/{bots}/entries/", "seasons/{bots}/rounds/", "seasons/{bots}/rounds/{round}/",
             "seasons/{people}/rounds/{day}/", "seasons/{people}/rounds/{day}/scoresheets.csv",
-            "seasons/{people}/rounds/{day}/scoresheets.xlsx", "tournaments/{round}/", "tournaments/{round}/standings/",
+            "seasons/{people}/rounds/{day}/scoresheets.xlsx", "tournaments/{sealed}/", "tournaments/{sealed}/standings/",
         )
     ),
     ("POST", "clubs/", {"name": "Other"}, (401, 201, 201, 201, 201)),
@@ -214,14 +227,14 @@ CLUB_ROUTES = [
     ("DELETE", "seasons/{bots}/entries/cia.bot/", None, (401, 403, 204, 204, 204)),
     ("DELETE", "seasons/{bots}/entries/dag.bot/", None, ORGANISERS_REMOVE),
     ("POST", "seasons/{bots}/rounds/", None, ORGANISERS_MAKE),
-    ("POST", "seasons/{bots}/rounds/1/cancel/", None, (401, 403, 403, 409, 409)),
+    ("POST", "seasons/{bots}/rounds/{round}/cancel/", None, ORGANISERS),
     ("POST", "seasons/{people}/rounds/", {"players": PEOPLE}, ORGANISERS_MAKE),
     ("POST", "seasons/{people}/rounds/{day}/tables/", {"sitting": 1}, (401, 403, 403, 200, 403)),
     ("DELETE", "seasons/{people}/rounds/{day}/", None, ORGANISERS_REMOVE),
-    ("GET", "tournaments/{round}/games/{game}/record/", None, (403, 403, 403, 403, 403)),
-    ("GET", "tournaments/{round}/games/{game}/events/", None, THE_ENTRANT),
-    ("GET", "tournaments/{round}/games/{game}/state/", None, THE_ENTRANT),
-    ("POST", "tournaments/{round}/rerun/", None, (401, 403, 403, 403, 403)),
+    ("GET", "tournaments/{sealed}/games/{game}/record/", None, (403, 403, 403, 403, 403)),
+    ("GET", "tournaments/{sealed}/games/{game}/events/", None, THE_ENTRANT),
+    ("GET", "tournaments/{sealed}/games/{game}/state/", None, THE_ENTRANT),
+    ("POST", "tournaments/{sealed}/rerun/", None, (401, 403, 403, 403, 403)),
 ]  # fmt: skip
 
 CLUB_PAGES = [
@@ -229,7 +242,7 @@ CLUB_PAGES = [
         ("GET", path, None, ANYBODY)
         for path in (
             "/clubs/", "/clubs/visby/", "/clubs/visby/roster/", "/seasons/{bots}/", "/seasons/{people}/",
-            "/seasons/{bots}/rounds/1/", "/seasons/{people}/rounds/{day}/", "/tournaments/{round}/",
+            "/seasons/{bots}/rounds/{round}/", "/seasons/{people}/rounds/{day}/", "/tournaments/{sealed}/",
             "/seasons/{people}/rounds/{day}/scoresheets/", "/players/club.visby.cia/",
         )
     ),
@@ -258,11 +271,11 @@ CLUB_PAGES = [
     ("POST", "/seasons/{bots}/withdraw/cia.bot/", {}, (LOGIN, 403, 302, 302, 302)),
     ("POST", "/seasons/{bots}/withdraw/dag.bot/", {}, ORGANISERS_DO),
     ("POST", "/seasons/{bots}/start/", {}, ORGANISERS_DO),
-    ("POST", "/seasons/{bots}/rounds/1/cancel/", {}, ORGANISERS_DO),
+    ("POST", "/seasons/{bots}/rounds/{round}/cancel/", {}, ORGANISERS_DO),
     ("GET", "/seasons/{people}/plan/", None, ORGANISERS_SEE),
     ("POST", "/seasons/{people}/rounds/{day}/tables/", {"sitting": 1}, ORGANISERS_DO),
     ("POST", "/seasons/{people}/rounds/{day}/discard/", {}, ORGANISERS_DO),
-    ("GET", "/tournaments/{round}/games/{game}/", None, THE_ENTRANT),
+    ("GET", "/tournaments/{sealed}/games/{game}/", None, THE_ENTRANT),
 ]  # fmt: skip
 
 
@@ -277,6 +290,8 @@ def things(ada, staff):
     ada.upload(random_record(2, id="mended"))
     return {
         "corrected": ada.upload(random_record(3, id="mended"), replace="true")["results"][0]["table"],
+        "secret": ada.get("players/ada.secret/")["id"],
+        "webhook": staff.create("webhooks/", {"url": "http://127.0.0.1/", "paused": True})["id"],
         "token": ada.create("auth/tokens/")["id"],
         "imported": ada.upload(random_record(1))["results"][0]["table"],
         "open": ada.create("tables/", {"seats": [None] * 3})["id"],
@@ -303,8 +318,9 @@ def club(anybody, bo, ada, staff):
     return (anybody, bo, cia, ada, staff), {
         "bots": ada.get(bots)["id"],
         "people": ada.get(people)["id"],
-        "round": started["tournament"],
-        "game": cia.get(f"{bots}rounds/1/")["own_games"][0]["game"],
+        "sealed": started["tournament"],
+        "round": started["id"],
+        "game": cia.get(f"rounds/{started['id']}/")["own_games"][0]["game"],
         "day": ada.create(f"{people}rounds/", {"players": PEOPLE})["id"],
         "imported": imported,
         "invite": ada.get("clubs/visby/")["invite"],

@@ -55,13 +55,9 @@ def test_a_generated_client_lists_history_and_plays_a_game(stocked, tmp_path, mo
         "--output-path=kille_client",
         cwd=tmp_path,
     )
-    # The generator knows neither NDJSON nor xlsx, and gives those exports as plain bytes.
+    # The generator knows no NDJSON, xlsx or Parquet, and gives those exports as plain bytes.
     unparsed = re.findall(r"WARNING parsing \w+ /api/v1/(\S+)|Unable to", said)
-    assert unparsed == [
-        "exports/records.ndjson",
-        "exports/results.xlsx",
-        "seasons/{id}/rounds/{round_id}/scoresheets.xlsx",
-    ], said
+    assert {path.rpartition(".")[2] for path in unparsed} == {"ndjson", "xlsx", "parquet"}, said
     monkeypatch.syspath_prepend(tmp_path)
     models = import_module("kille_client.models")
     client = import_module("kille_client").AuthenticatedClient(
@@ -95,6 +91,9 @@ def test_schemathesis_finds_no_500_and_no_reply_outside_the_schema(stocked, tmp_
         f"{stocked.url}/api/v1/schema/",
         f"--header=Authorization: Token {stocked.key}",
         f"--checks={checks}",
+        # A made-up address must never be called.
+        "--exclude-operation-id=create_webhook",
+        "--exclude-operation-id=change_webhook",
         "--phases=fuzzing",
         "--max-examples=10",
         "--generation-deterministic",

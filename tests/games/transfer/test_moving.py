@@ -45,7 +45,7 @@ def test_two_secretaries_games_end_up_with_one_person_of_each_name(ada, bo):
         "Åsa": 3, "Bo": 3, "Cia": 2, "Dag": 1,
     }  # fmt: skip
     assert ada.all("players/", owner="ada") == []
-    assert ada.get("players/ada.asa/") | {"aliases": []} == ada.get("players/club.visby.asa/")
+    assert ada.get("players/ada.asa/") == ada.get("players/club.visby.asa/")
     check_is_as_if_counted_afresh(ada)
 
 

@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from games.bots.registry import installed_bots
-from tests.support.bots import CRASHES, STANDS
+from tests.support.bots import CRASHES, STANDS, script
 from tests.support.clubs import entrant, found, new_season, recount, swapping
 from tests.support.tournaments import play_all
 from tournaments import tasks
@@ -119,11 +119,14 @@ def test_a_round_with_too_few_is_skipped_and_says_so(ada, season):
 
 def test_a_cancelled_round_gives_no_points(ada, season):
     entrant("cia", ada, season, **swapping(3))
-    ada.create(f"{season}rounds/")
+    started = ada.create(f"{season}rounds/")
 
-    assert ada.post(f"{season}rounds/1/cancel/")["status"] == "cancelled"
+    assert ada.post(f"{season}rounds/{started['id']}/cancel/")["status"] == "cancelled"
     assert ada.all(f"{season}standings/") == []
-    assert play_round(ada, season)["number"] == 2
+    trial = play_round(ada, season)
+    assert (trial["number"], len(ada.all(f"{season}standings/"))) == (2, 3)
+    assert ada.post(f"{season}rounds/{trial['id']}/cancel/")["status"] == "cancelled"
+    assert ada.all(f"{season}standings/") == []
 
 
 @pytest.mark.parametrize(
@@ -154,7 +157,7 @@ def test_bad_settings_name_their_field(ada, settings):
 
 def test_rounds_and_experiments_share_an_allowance(ada, season, settings):
     settings.KILLE_EXPERIMENT_GAMES_A_DAY = 400
-    entrant("cia", ada, season, script=STANDS)
+    entrant("cia", ada, season, **swapping(3))
     play_round(ada, season)
 
     refused = ada.error("POST", f"{season}rounds/", expect=429)
@@ -208,8 +211,8 @@ def test_nobody_sees_a_running_seasons_seed_or_games(anybody, ada, staff, season
 
 def test_an_entrant_watches_one_game_of_each_of_ten_blocks_and_only_from_their_own_seat(ada, season):
     cia = entrant("cia", ada, season, **swapping(3))
-    games = f"tournaments/{play_round(ada, season)['tournament']}/games/"
-    own = cia.get(f"{season}rounds/1/")["own_games"]
+    played = play_round(ada, season)
+    games, own = f"tournaments/{played['tournament']}/games/", cia.get(f"rounds/{played['id']}/")["own_games"]
 
     assert len({(game["game"] - 1) // 3 for game in own}) == 10
     assert [n for n in range(1, 61) if cia.send("GET", f"{games}{n}/events/").status_code == 200] == [
@@ -236,6 +239,25 @@ def test_a_fault_leads_to_its_game_for_the_owner_alone(ada, season):
     assert cia.all(fault["url"])[fault["seq"] - 1]["forced"] == "fault"
     ada.get(fault["url"], expect=403)
     dag.get("players/cia.bot/faults/", expect=403)
+
+
+def test_faults_on_purpose_open_few_more_games(ada, season):
+    cia = entrant("cia", ada, season, script=script('return "swap %.6f" % view["random"]'))
+    games = f"tournaments/{play_round(ada, season)['tournament']}/games/"
+
+    faults = cia.all("players/cia.bot/faults/")
+    assert (len(faults) > 3, sum(bool(fault["url"]) for fault in faults)) == (True, 3)
+    assert sum(cia.send("GET", f"{games}{n}/events/").status_code == 200 for n in range(1, 61)) <= 12
+
+
+def test_a_mistyped_last_day_can_be_put_right_and_opens_nothing(anybody, ada, season):
+    entrant("cia", ada, season, **swapping(3))
+    tournament = f"tournaments/{play_round(ada, season)['tournament']}/"
+
+    assert ada.patch(season, {"ends_on": "2001-01-01"})["status"] == "ended"
+    assert ada.patch(season, {"ends_on": "2101-01-01", "open_games": True})["status"] == "running"
+    assert ada.error("PATCH", season, {"ends_on": "2001-01-01"})["attr"] == "ends_on"
+    assert anybody.get(tournament)["sealed"]
 
 
 def test_the_games_open_at_the_end_only_if_the_organiser_says_so_and_the_end_is_final(anybody, ada, season):

@@ -7,7 +7,9 @@ from itertools import combinations
 import pytest
 from openpyxl import load_workbook
 
+from games.models import Table
 from tests.support.clubs import found, new_season, result
+from tests.support.live import let_time_run_out
 from tests.support.playing import NAMES, random_record
 
 
@@ -195,3 +197,31 @@ def test_a_sitting_is_opened_once_and_a_new_plan_leaves_it_be(ada, season):
     again = ada.create(f"{season}rounds/", {"players": people, "sittings": 1, "date": evening["id"]})["plan"]
     assert again[:2] == opened[:2]
     assert [(game["sitting"], len(game["players"])) for game in again[2:]] == [(2, 4), (2, 3)]
+    ada.delete(f"{season}rounds/{evening['id']}/")
+    assert ada.get(f"{season}rounds/{evening['id']}/")["plan"] == opened[:2]
+
+
+def test_an_organiser_can_stop_a_live_game_and_take_one_out_of_the_table(ada, bo, season):
+    people = roster(ada, NAMES[:6])
+    evening = ada.create(f"{season}rounds/", {"players": people, "table_size": 3, "sittings": 1})["id"]
+    first, second = (game["table"] for game in ada.post(f"{season}rounds/{evening}/tables/", {"sitting": 1})["plan"])
+    bo.post(f"tables/{first}/cancel/", expect=403)
+    ada.post(f"tables/{first}/cancel/")
+    while Table.objects.live().exists():
+        let_time_run_out()
+    assert len(ada.all(f"{season}standings/")) == 3
+
+    ada.delete(f"tables/{second}/")
+    assert ada.all(f"{season}standings/") == []
+    assert [game["table"] for game in ada.get(f"{season}rounds/{evening}/")["plan"]] == [None, None]
+
+
+def test_a_latecomer_leaves_the_sittings_that_were_played_on_paper_as_they_were(ada, season):
+    people, body = roster(ada, NAMES[:7]), {"date": "2026-03-06", "table_size": 3}
+    before = ada.create(f"{season}rounds/", {"players": people[:6], **body})["plan"]
+
+    after = ada.create(f"{season}rounds/", {"players": people, "played": 1, "sittings": 1, **body})["plan"]
+    assert (after[:2], [game["sitting"] for game in after[2:]]) == (before[:2], [2, 2])
+    nets = dict(zip(after[2]["names"], (3, -1, -1, -1), strict=True))
+    ada.upload(result("2026-03-06", **nets) | {"id": after[2]["game_id"]}, club="visby")
+    assert ada.create(f"{season}rounds/", {"players": people, **body})["plan"][:4] == after

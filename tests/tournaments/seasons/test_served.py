@@ -9,23 +9,14 @@ import pytest
 from tests.support.bots import CRASHES, LOOPS, threshold_script
 from tests.support.clubs import recount, result, swapping
 from tests.support.playing import NAMES, random_record
-from tests.support.servers import wait_until
-from tests.support.service import CHECKOUT, Service, ok
+from tests.support.service import ok, wait_for_tournament
 
 pytestmark = pytest.mark.processes
 
 
-@pytest.fixture(scope="module")
-def service(tmp_path_factory, postgresql, redis):
-    with Service(
-        tmp_path_factory.mktemp("clubs"),
-        DATABASE_URL=postgresql.new_database(),
-        CELERY_BROKER_URL=redis.url,
-        KILLE_INVITED_SIGNUP="1",
-        DJANGO_SETTINGS_MODULE="tests.support.quick_passwords",
-        PYTHONPATH=str(CHECKOUT),
-    ) as running:
-        yield running.start()
+@pytest.fixture
+def service(shared_production):
+    return shared_production
 
 
 def sign_up(service, name, club):
@@ -48,9 +39,9 @@ def test_a_teacher_takes_25_students_through_three_rounds(service):
         ok(students[name].post(f"{season}entries/", json={"player": f"{name}.bot"}))
 
     def play_round():
-        address = f"{season}rounds/{ok(teacher.post(f'{season}rounds/'))['id']}/"
-        wait_until(lambda: ok(anybody.get(address))["ended_at"], "the round")
-        return ok(anybody.get(address))
+        started = ok(teacher.post(f"{season}rounds/"))
+        wait_for_tournament(anybody, started["tournament"])
+        return ok(anybody.get(f"rounds/{started['id']}/"))
 
     for name in list(students)[:-1]:
         enter(name)

@@ -74,7 +74,7 @@ def test_a_secretary_plans_an_evening_and_imports_its_sheet(visitor):
     page.get_by_label("Points by place").fill("3, 1,5 1")
     press(page, "Make the season")
     press(page, "Tick who has come")
-    page.get_by_label("Newcomers").fill("Åsa\nBo")
+    page.get_by_label("Newcomers").fill("Åsa\nBosse")
     page.get_by_label("Sittings").fill("1")
     press(page, "Make the seating plan")
     expect(page.get_by_text("takes 3 to 200 people, not 2")).to_be_visible()
@@ -99,6 +99,7 @@ def test_a_secretary_plans_an_evening_and_imports_its_sheet(visitor):
     expect(page.locator(".standings strong")).to_have_text(["3", "1.5", "1"])
     press(page, "Members")
     press(page, "Roster")
+    expect(page.locator(".entries .title")).to_have_text(["<i>Cia</i>", "Bo", "Åsa"])
     press(page, "Åsa")
 
 

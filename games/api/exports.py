@@ -1,0 +1,67 @@
+"""History on its way out: records, and the flat tables."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from rest_framework.negotiation import BaseContentNegotiation
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from games.api.filters import HistoryFilter
+from games.api.routes import route
+from games.api.throttling import HeavyRequestsAMinute
+from games.queries.search import Search
+from games.transfer import exports
+from games.transfer.flat import files
+
+_ROWS = {
+    "results": "each seat",
+    "hands": "each player in each deal that has ended",
+    "choices": "each choice in each deal that has ended",
+}
+
+
+class _WhateverIsAccepted(BaseContentNegotiation):
+    """An export's address says what it is, so the Accept header does not matter."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> tuple[Any, str]:
+        return renderers[0], renderers[0].media_type
+
+
+class Export(APIView):
+    content_negotiation_class = _WhateverIsAccepted
+    throttle_classes = (HeavyRequestsAMinute,)
+
+
+class RecordsExport(Export):
+    @route("export_records", query=HistoryFilter, responses={(200, "application/x-ndjson"): OpenApiTypes.BINARY})
+    def get(self, request: Request, query: dict[str, Any]) -> StreamingHttpResponse:
+        """The records of the tables that `tables/` lists for the same filters, a line each, the oldest first."""
+        content = exports.records_ndjson(exports.chunks_of(exports.found_by(Search(**query))))
+        return _download(content, "records.ndjson", "application/x-ndjson")
+
+
+def flat_export(name: str, extension: str) -> type[Export]:
+    """A view for each file, so that each is an operation of its own in the OpenAPI document."""
+    kind, is_text = files.MEDIA_TYPES[extension], extension == "csv"
+
+    class FlatExport(Export):
+        @route(
+            f"export_{name}" if is_text else f"export_{name}_{extension}",
+            query=HistoryFilter,
+            responses={(200, kind): OpenApiTypes.STR if is_text else OpenApiTypes.BINARY},
+            description=f"For the tables that `tables/` lists with the same filters, a row for {_ROWS[name]}.",
+        )
+        def get(self, request: Request, query: dict[str, Any]) -> StreamingHttpResponse:
+            content = files.stream(exports.found_by(Search(**query)), name, extension)
+            return _download(content, f"{name}.{extension}", f"{kind}; charset=utf-8" if is_text else kind)
+
+    return FlatExport
+
+
+def _download(content: Iterator[bytes], name: str, kind: str) -> StreamingHttpResponse:
+    return StreamingHttpResponse(
+        content, content_type=kind, headers={"Content-Disposition": f'attachment; filename="{name}"'}
+    )

@@ -1,0 +1,119 @@
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from msgspec import Struct, structs
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from games.api.access import StaffOnly
+from games.api.inputs import CountedList, Input, Paged, Text, all_optional
+from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, route
+from games.common.times import Instant
+from games.db.paging import page_of
+from games.feed import deliveries, webhooks
+from games.feed.sending import Try
+from games.models import Delivery, Webhook
+from games.models.webhooks import LONGEST_URL
+
+
+class WebhookInfo(Struct):
+    """Empty `types` means all. It is `paused` by staff, or by its receiver answering 410."""
+
+    id: str
+    url: str
+    types: list[str]
+    paused: bool
+    created_at: Instant
+
+
+class WebhookWithSecret(WebhookInfo):
+    """The receiver checks each delivery's signature with `secret`. It is shown only this once."""
+
+    secret: str
+
+
+class DeliveryInfo(Struct):
+    """`message_id` is its `webhook-id`. `status` is `pending`, `delivered` or `failed`."""
+
+    id: str
+    message_id: str
+    type: str
+    body: str
+    status: str
+    created_at: Instant
+    next_try_at: Instant | None
+    tries: list[Try]
+
+
+class NewWebhook(Input):
+    url = Text(max_length=LONGEST_URL)
+    types = CountedList(
+        child=serializers.ChoiceField(webhooks.TYPES), max_length=100, required=False, help_text="By default all."
+    )
+    paused = serializers.BooleanField(required=False)
+
+
+class WebhookChange(NewWebhook):
+    def get_fields(self) -> dict[str, Any]:
+        return all_optional(super().get_fields())
+
+
+class DeliveryFilter(Paged):
+    status = serializers.ChoiceField(Delivery.Status.values, required=False)
+
+
+class Webhooks(IdViewSet):
+    permission_classes = (StaffOnly,)
+
+    @route("list_webhooks", page_of_type(WebhookInfo), query=Paged)
+    def list(self, request: Request, query: dict[str, Any]) -> object:
+        page = page_of(Webhook.objects.all(), **paging(query))
+        return paged(request, page, list(map(_info, page.rows)))
+
+    @route("get_webhook", WebhookInfo)
+    def retrieve(self, request: Request, id: str) -> WebhookInfo:
+        return _info(get_object_or_404(Webhook, pk=id))
+
+    @route("create_webhook", WebhookWithSecret, code=201, body=NewWebhook)
+    def create(self, request: Request, body: dict[str, Any]) -> WebhookWithSecret:
+        """Have the feed's changes sent to an address from now on, signed as Standard Webhooks has it."""
+        webhook = webhooks.create(**body)
+        return WebhookWithSecret(**structs.asdict(_info(webhook)), secret=webhook.secret)
+
+    @route("change_webhook", WebhookInfo, body=WebhookChange)
+    def partial_update(self, request: Request, id: str, body: dict[str, Any]) -> WebhookInfo:
+        return _info(webhooks.change(get_object_or_404(Webhook, pk=id), **body))
+
+    @route("delete_webhook", code=204)
+    def destroy(self, request: Request, id: str) -> None:
+        """Remove a webhook, with its log and whatever is pending."""
+        webhooks.remove(get_object_or_404(Webhook, pk=id))
+
+
+class Deliveries(IdViewSet):
+    permission_classes = (StaffOnly,)
+    lookup_field = "delivery_id"
+
+    @route("list_deliveries", page_of_type(DeliveryInfo), query=DeliveryFilter)
+    def list(self, request: Request, id: str, query: dict[str, Any]) -> object:
+        """The webhook's log, the last first."""
+        window = paging(query)
+        page = page_of(get_object_or_404(Webhook, pk=id).deliveries.filter(**query), **window)
+        return paged(request, page, list(map(_delivery_info, page.rows)))
+
+    @route("resend_delivery", DeliveryInfo)
+    @detail("post")
+    def resend(self, request: Request, id: str, delivery_id: str) -> DeliveryInfo:
+        """Send it again, with the same id and body."""
+        return _delivery_info(deliveries.send_again(get_object_or_404(Delivery, webhook=id, pk=delivery_id)))
+
+
+def _info(webhook: Webhook) -> WebhookInfo:
+    return WebhookInfo(str(webhook.pk), webhook.url, webhook.types, webhook.paused, webhook.created_at)
+
+
+def _delivery_info(delivery: Delivery) -> DeliveryInfo:
+    plain = ("message_id", "type", "body", "status", "created_at", "next_try_at")
+    return DeliveryInfo(
+        id=str(delivery.pk), tries=deliveries.tries_of(delivery), **{name: getattr(delivery, name) for name in plain}
+    )

@@ -1,0 +1,1 @@
+"""Following the service: the feed of changes, and webhooks."""

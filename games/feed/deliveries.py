@@ -1,0 +1,144 @@
+"""Delivering changes to webhooks, at least once.
+
+Each webhook is served by a thread of its own, under a lease. The worker that starts the thread goes straight back to
+its clocks and batches, and one receiver never holds up another.
+"""
+
+import secrets
+import threading
+from datetime import timedelta
+from http import HTTPStatus
+
+import msgspec
+from django.db import connection, transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from games.db.jobs import run_jobs
+from games.feed import sending
+from games.feed.reading import change_info
+from games.models import Change, Delivery, Webhook
+
+# After each failure. When they are used up, about two and a half days on, the delivery has failed.
+DELAYS = tuple(timedelta(seconds=each) for each in (2, 10, 60, 300, 1800, 7200, 18_000, 36_000, 72_000, 86_400))
+LOG_KEPT = timedelta(days=30)
+
+_LEASE = timedelta(seconds=4 * sending.SECONDS_TO_ANSWER)
+_TRIES_KEPT = 20
+_MADE_AT_ONCE = 500
+
+
+def wake_senders() -> list[threading.Thread]:
+    """Start a thread for each webhook that has something to do, and none already."""
+    Change.objects.number()
+    has_news = Exists(Change.objects.filter(position__gt=OuterRef("position")))
+    has_due = Exists(_due().filter(webhook=OuterRef("pk")))
+    threads = []
+    for webhook_id in list(_unleased().filter(has_news | has_due).values_list("pk", flat=True)):
+        if _unleased().filter(pk=webhook_id).update(leased_until=timezone.now() + _LEASE):
+            threads.append(threading.Thread(target=_serve_in_a_thread, args=[webhook_id], daemon=True))
+            threads[-1].start()
+    return threads
+
+
+def serve(webhook_id: int) -> None:
+    """Send what is due, the oldest first. A failure ends the turn, so a receiver that is down gets one try a second."""
+    make_deliveries(webhook_id)
+    while delivery := _due().filter(webhook=webhook_id).select_related("webhook").order_by("next_try_at", "pk").first():
+        Webhook.objects.filter(pk=webhook_id).update(leased_until=timezone.now() + _LEASE)
+        webhook = delivery.webhook
+        tried = sending.send(webhook.url, secret=webhook.secret, message_id=delivery.message_id, body=delivery.body)
+        _log(delivery, tried)
+        if not tried.succeeded:
+            break
+    _forget_old(webhook_id)
+    Webhook.objects.filter(pk=webhook_id).update(leased_until=None)
+
+
+def make_deliveries(webhook_id: int) -> None:
+    """One for each numbered change since the last time."""
+    while _make_some(webhook_id):
+        pass
+
+
+def send_again(delivery: Delivery) -> Delivery:
+    """With the same id and body, and a new round of tries."""
+    fresh = {"status": Delivery.Status.PENDING, "next_try_at": timezone.now(), "failures": 0}
+    Delivery.objects.filter(pk=delivery.pk).update(**fresh)
+    delivery.refresh_from_db()
+    return delivery
+
+
+def tries_of(delivery: Delivery) -> list[sending.Try]:
+    return msgspec.convert(delivery.tries, list[sending.Try])
+
+
+def _serve_in_a_thread(webhook_id: int) -> None:
+    def serve_the_webhook() -> None:
+        serve(webhook_id)
+
+    try:
+        run_jobs(serve_the_webhook)
+    finally:
+        connection.close()
+
+
+@transaction.atomic
+def _make_some(webhook_id: int) -> bool:
+    webhook = Webhook.objects.select_for_update(no_key=True).filter(pk=webhook_id).first()
+    changes = (
+        list(Change.objects.filter(position__gt=webhook.position).order_by("position")[:_MADE_AT_ONCE])
+        if webhook
+        else []
+    )
+    if not (webhook and changes):
+        return False
+    Delivery.objects.bulk_create(
+        Delivery(
+            webhook=webhook,
+            message_id=f"msg_{secrets.token_hex(16)}",
+            type=change.type,
+            body=msgspec.json.encode(
+                {"type": change.type, "timestamp": change.at, "data": change_info(change)}
+            ).decode(),
+            next_try_at=timezone.now(),
+        )
+        for change in changes
+        if change.only_for is None and change.type in (webhook.types or [change.type])
+    )
+    Webhook.objects.filter(pk=webhook_id).update(position=changes[-1].position)
+    return len(changes) == _MADE_AT_ONCE
+
+
+@transaction.atomic
+def _log(sent: Delivery, tried: sending.Try) -> None:
+    if tried.status == HTTPStatus.GONE:  # The specification's way for a receiver to say that it wants no more.
+        Webhook.objects.filter(pk=sent.webhook_id).update(paused=True)
+    if (delivery := Delivery.objects.select_for_update().filter(pk=sent.pk).first()) is None:
+        return
+    delivery.tries = [*delivery.tries, msgspec.to_builtins(tried)][-_TRIES_KEPT:]
+    if delivery.next_try_at != sent.next_try_at:
+        pass  # Somebody has asked meanwhile for it to be sent again.
+    elif tried.succeeded:
+        delivery.status, delivery.next_try_at = Delivery.Status.DELIVERED, None
+    elif delivery.failures < len(DELAYS):
+        delivery.next_try_at, delivery.failures = timezone.now() + DELAYS[delivery.failures], delivery.failures + 1
+    else:
+        delivery.status, delivery.next_try_at = Delivery.Status.FAILED, None
+    delivery.save()
+
+
+def _forget_old(webhook_id: int) -> None:
+    for status in (Delivery.Status.DELIVERED, Delivery.Status.FAILED):
+        oldest = Delivery.objects.filter(webhook=webhook_id, status=status).order_by("pk")[:_MADE_AT_ONCE]
+        long_ago = timezone.now() - LOG_KEPT
+        if old := [key for key, made in oldest.values_list("pk", "created_at") if made < long_ago]:
+            Delivery.objects.filter(pk__in=old, status=status).delete()
+
+
+def _due() -> QuerySet[Delivery]:
+    return Delivery.objects.filter(next_try_at__lte=timezone.now(), webhook__paused=False)
+
+
+def _unleased() -> QuerySet[Webhook]:
+    return Webhook.objects.filter(Q(leased_until=None) | Q(leased_until__lte=timezone.now()))

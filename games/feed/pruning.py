@@ -1,0 +1,85 @@
+"""Replacing the feed's old changes by a summary of what they left, so that a client can still start from nothing."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import islice
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from games.feed import deliveries
+from games.models import Change, Table, Webhook
+from games.models.changes import MOST_IDS
+
+
+class Pruned(NamedTuple):
+    removed: int
+    written: int
+
+
+def prune(before: datetime) -> Pruned:
+    """The last change from before that time is kept, so that a client who has read it can go on."""
+    # Apart, or every reader would wait for the numbering's lock until the pruning is done.
+    Change.objects.number()
+    return _prune(before)
+
+
+@transaction.atomic
+def _prune(before: datetime) -> Pruned:
+    numbered = Change.objects.exclude(position=None).order_by("position")
+    first_newer = numbered.filter(at__gte=before).first()
+    kept = (numbered.filter(position__lt=first_newer.position) if first_newer else numbered).select_for_update().last()
+    if kept is None or not (old := numbered.filter(position__lt=kept.position)).exists():
+        return Pruned(0, 0)
+    for webhook_id in Webhook.objects.values_list("pk", flat=True):
+        deliveries.make_deliveries(webhook_id)
+    # The summary is given the positions before the first row, so that the two never clash.
+    first = old.values_list("position", flat=True)[0] or 0
+    old, written = old.filter(position__gte=first), 0
+    for written, (kind, only_for, ids) in enumerate(_summary(old), 1):
+        Change.objects.create(type=kind, ids=ids, only_for=only_for, at=kept.at, position=first - written)
+    return Pruned(old.delete()[0], written)
+
+
+def _summary(old: QuerySet[Change]) -> Iterator[tuple[str, int | None, list[int]]]:
+    """The last first. The players come before the tables that name them."""
+    latest: dict[tuple[str, int], tuple[str, int | None]] = {}
+    for change in _rows(old.exclude(type__startswith="table.").order_by("position")):
+        noun, _, verb = change.type.partition(".")
+        for each in change.ids:
+            if verb == "removed":
+                latest.pop((noun, each), None)
+            else:
+                latest[noun, each] = change.type, change.only_for
+    groups: defaultdict[tuple[str, int | None], list[int]] = defaultdict(list)
+    for (_, each), key in latest.items():
+        groups[key].append(each)
+
+    def of_groups(*, players: bool) -> Iterator[tuple[str, int | None, list[int]]]:
+        for (kind, only_for), ids in groups.items():
+            if (kind == Change.Type.PLAYER_CHANGED) == players:
+                yield from ((kind, only_for, some) for some in _backwards(reversed(ids)))
+
+    yield from of_groups(players=False)
+    stored = _rows(old.filter(type=Change.Type.TABLE_STORED).order_by("-position"))
+    yield from ((Change.Type.TABLE_STORED, None, some) for some in _backwards(_still_there(stored)))
+    yield from of_groups(players=True)
+
+
+def _rows(changes: QuerySet[Change]) -> Iterator[Change]:
+    """Only their keys are read at once, since rows are added meanwhile."""
+    keys = iter(list(changes.values_list("pk", flat=True)))
+    while some := list(islice(keys, 200)):
+        yield from map(Change.objects.in_bulk(some).__getitem__, some)
+
+
+def _still_there(stored: Iterator[Change]) -> Iterator[int]:
+    for change in stored:
+        yield from Table.objects.filter(pk__in=change.ids).order_by("-pk").values_list("pk", flat=True)
+
+
+def _backwards(ids: Iterator[int]) -> Iterator[list[int]]:
+    while some := list(islice(ids, MOST_IDS)):
+        yield some[::-1]

@@ -1,0 +1,83 @@
+"""The outbox that the feed is read from. A change is written in the transaction that makes it."""
+
+import secrets
+from collections.abc import Iterable
+from itertools import islice
+
+from django.db import connection, models, transaction
+from django.db.models import F, Max, Q
+from django.utils import timezone
+
+MOST_IDS = 500
+_NUMBERED_AT_ONCE = 5000
+# Any number that no other advisory lock in this database has.
+_NUMBERING_LOCK = 0x4B494C4C45
+
+
+def new_token() -> str:
+    return secrets.token_hex(4)
+
+
+class ChangeManager(models.Manager["Change"]):
+    def note(self, kind: "Change.Type", ids: Iterable[int], *, only_for: int | None = None) -> None:
+        """With `only_for`, the id of a user, the others do not see it."""
+        remaining = iter(ids)
+        while some := list(islice(remaining, MOST_IDS)):
+            self.create(type=kind, ids=some, only_for=only_for)
+            # There the one writer's rows commit in order, and a reader should not have to wait for the write lock.
+            if connection.vendor == "sqlite":
+                self._number_some()
+
+    def number(self) -> None:
+        """Give a position to the rows that have committed since the last time.
+
+        Ids are handed out before their transactions commit, so a reader who went by them would skip a slow one.
+        """
+        while self.filter(position=None).exists():
+            self._number_some()
+
+    def last_position(self) -> int:
+        return int(self.aggregate(last=Max("position", default=0))["last"])
+
+    def _hold_numbering(self) -> None:
+        """Until this transaction ends. SQLite has one writer as it is."""
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_NUMBERING_LOCK])
+
+    @transaction.atomic(savepoint=False)
+    def _number_some(self) -> None:
+        self._hold_numbering()
+        if ids := list(self.filter(position=None).order_by("pk").values_list("pk", flat=True)[:_NUMBERED_AT_ONCE]):
+            self.filter(pk__in=ids).update(position=F("pk") - ids[0] + self.last_position() + 1)
+
+
+class Change(models.Model):
+    class Type(models.TextChoices):
+        TABLE_STORED = "table.stored", "table.stored"
+        TABLE_REPLACED = "table.replaced", "table.replaced"
+        TABLE_CHANGED = "table.changed", "table.changed"
+        TABLE_REMOVED = "table.removed", "table.removed"
+        PLAYER_CHANGED = "player.changed", "player.changed"
+        PLAYER_REMOVED = "player.removed", "player.removed"
+        TOURNAMENT_ENDED = "tournament.ended", "tournament.ended"
+        TOURNAMENT_REMOVED = "tournament.removed", "tournament.removed"
+        ROUND_ENDED = "round.ended", "round.ended"
+        EXPERIMENT_ENDED = "experiment.ended", "experiment.ended"
+
+    type = models.CharField(max_length=30)
+    ids = models.JSONField()
+    at = models.DateTimeField(default=timezone.now)
+    only_for = models.BigIntegerField(null=True, blank=True, help_text="The id of the one user whom it concerns.")
+    position = models.BigIntegerField(null=True, blank=True, unique=True, help_text="In the feed. It may have gaps.")
+    token = models.CharField(
+        max_length=8, default=new_token, help_text="Tells it from a row that had its position before a restore."
+    )
+
+    objects = ChangeManager()
+
+    class Meta:
+        indexes = (models.Index(fields=["id"], name="change_to_number", condition=Q(position=None)),)
+
+    def __str__(self) -> str:
+        return f"{self.type} at {self.at}"

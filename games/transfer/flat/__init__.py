@@ -1,0 +1,1 @@
+"""History as flat tables with typed columns: results, hands and choices."""
