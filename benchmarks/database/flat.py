@@ -19,7 +19,7 @@ from benchmarks.installation import BOTS
 from games.models import Change, Table
 from tournaments.models import Tournament
 
-GAMES = 15_000
+GAMES = 24_000
 
 
 def kille(*arguments: object) -> None:
@@ -33,7 +33,7 @@ def last_deals() -> int:
 
 
 def report_feed() -> None:
-    """Its writing and numbering are timed within the run. The difference between two whole runs would drown in their noise."""
+    """Timed within one run, since the difference between two runs would drown in their noise."""
     spent = 0.0
 
     def timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> None:
@@ -46,7 +46,7 @@ def report_feed() -> None:
     note = manager.note
     start = time.perf_counter()
     with patch.object(manager, "note", partial(timed, note)):
-        load.play(load.schedule(GAMES // 3, "feed"))
+        load.play(load.schedule(GAMES // 4, "feed"))
     timed(manager.number)
     share = spent / (time.perf_counter() - start - spent)
     assert spent

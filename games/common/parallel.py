@@ -1,13 +1,15 @@
 """Doing work on several cores, with results that do not depend on how many."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -17,6 +19,7 @@ ItemT = TypeVar("ItemT")
 ResultT = TypeVar("ResultT")
 
 _MOST_DEATHS_IN_A_ROW = 5
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 # In a worker process, what it was started to do.
 _work: list[Callable[[Any], Any]] = []
@@ -26,11 +29,22 @@ def every_core() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+@contextmanager
+def rarely_collecting() -> Iterator[None]:
+    """A batch keeps what it makes until it is done, so searching that for garbage wastes a fifth of its time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
 def in_order(work: Callable[[ItemT], ResultT], items: Iterable[ItemT], *, jobs: int) -> Generator[ResultT, None, None]:
     """The result for each item, in order. Items are taken only a few ahead, so there may be any number.
 
-    The processes are forked, so `work` need not be picklable, and it must not use the database. If one is killed, its
-    items are done again. Close the generator to stop them.
+    The processes are forked, so `work` need not be picklable, and they must not inherit a database connection that
+    they use. If one is killed, its items are done again. Close the generator to stop them.
     """
     if jobs == 1:
         yield from map(work, items)

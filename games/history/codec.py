@@ -18,6 +18,9 @@ from games.rules.events import Event
 FORMAT = 1
 
 _WORDS_BY_CODE = {code: word for word, code in WORD_CODES.items()}
+_FORMS_KEPT = 16_384
+_split = msgspec.json.Decoder(list[msgspec.Raw]).decode
+_decoded: dict[bytes, Event] = {}
 
 Convert = Callable[[Any], Any]
 
@@ -34,14 +37,19 @@ def encode(events: Iterable[Event]) -> str:
 def decode(text: str, version: int = FORMAT) -> list[Event]:
     if version != FORMAT:
         raise UnknownFormatError(f"this log is in format {version}, which a newer version of Kille wrote")
-    events = []
-    for code, *values in msgspec.json.decode(text):
-        layout = _BY_CODE[code]
-        for index, unpack in layout.unpackers:
-            if index < len(values) and values[index] is not None:
-                values[index] = unpack(values[index])
-        events.append(layout.event_type(*values))
-    return events
+    return [_decoded.get(row) or _decode(row) for row in map(bytes, _split(text))]
+
+
+def _decode(row: bytes) -> Event:
+    code, *values = msgspec.json.decode(row)
+    layout = _BY_CODE[code]
+    for index, unpack in layout.unpackers:
+        if index < len(values) and values[index] is not None:
+            values[index] = unpack(values[index])
+    event = layout.event_type(*values)
+    if layout.event_type in _COMMON and len(_decoded) < _FORMS_KEPT:
+        _decoded[row] = event
+    return event
 
 
 def _encode(event: Event) -> str:
@@ -55,7 +63,7 @@ def _encode(event: Event) -> str:
     return msgspec.json.encode([layout.code, *values]).decode()
 
 
-_encode_common = lru_cache(maxsize=16_384)(_encode)
+_encode_common = lru_cache(maxsize=_FORMS_KEPT)(_encode)
 
 
 def _converters(kind: inspect.Type) -> tuple[Convert, Convert] | None:
@@ -76,7 +84,11 @@ def _converters(kind: inspect.Type) -> tuple[Convert, Convert] | None:
                 pack, unpack = items
                 return (
                     lambda values: [None if value is None else pack(value) for value in values],
-                    lambda values: tuple([None if value is None else unpack(value) for value in values]),
+                    lambda values: tuple(
+                        [None if value is None else unpack(value) for value in values]
+                        if None in values
+                        else map(unpack, values)
+                    ),
                 )
             return tuple, tuple
     return None
@@ -104,7 +116,7 @@ def _layout(code: str, event_type: type[Event]) -> _Layout:
 
 _BY_CODE = {code: _layout(code, event_type) for code, event_type in EVENT_TYPES.items()}
 _BY_TYPE = {layout.event_type: layout for layout in _BY_CODE.values()}
-# Events within a deal come in few forms, so each form is encoded once. Whole deals never repeat.
+# Events within a deal come in few forms, so each form is encoded and decoded once. Whole deals never repeat.
 _COMMON = frozenset(
     event_type
     for event_type in _BY_TYPE

@@ -78,7 +78,7 @@ def add_jobs_argument(parser: ArgumentParser) -> None:
         "--jobs",
         type=int,
         default=every_core(),
-        help="Processes to play in; by default one a core. It changes no result.",
+        help="Processes to work in; by default one a core. It changes no result.",
     )
 
 

@@ -22,6 +22,8 @@ def deals_of(events: Sequence[Event]) -> Iterator[DealEvents]:
     begun: DealBegun | None = None
     closed: DealClosed | None = None
     for index, event in enumerate(events):
+        if not event.bounds_a_deal:
+            continue
         if isinstance(event, DealBegun):
             if begun is not None:
                 yield DealEvents(number, start + 1, begun, closed, events[start:index])

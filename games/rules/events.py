@@ -14,6 +14,9 @@ from games.rules.options import Options
 
 
 class Event(Struct, frozen=True, gc=False, tag_field="type"):
+    # Whether it begins or closes a deal. Asking this of every event is several times quicker than `isinstance`.
+    bounds_a_deal: ClassVar[bool] = False
+
     @property
     def drawn(self) -> Hand:
         """The cards that this event took from the stock, in order."""
@@ -38,6 +41,8 @@ class Staked(Event, frozen=True, tag="staked"):
 
 class DealBegun(Event, frozen=True):
     """The base of the event that opens a deal. `seats` is in turn order, the dealer last."""
+
+    bounds_a_deal = True
 
     seats: tuple[int, ...]
 
@@ -66,6 +71,8 @@ class Chose(Event, frozen=True):
 
 class DealClosed(Event, frozen=True):
     """The base of the event that ends a deal."""
+
+    bounds_a_deal = True
 
     ending: str
 

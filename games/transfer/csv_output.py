@@ -7,22 +7,29 @@ from typing import Any
 
 from games.common.text import with_formula_guard
 
+_AS_THEY_ARE = frozenset([int, float, type(None)])
+
 
 class CsvWriter:
     def __init__(self, columns: Iterable[str]) -> None:
         self._header = csv_bytes([list(columns)])
 
-    def write(self, rows: Sequence[Sequence[object]]) -> bytes:
+    def encode(self, rows: Sequence[Sequence[object]]) -> bytes:
+        return csv_bytes(rows)
+
+    def write(self, encoded: bytes) -> bytes:
         header, self._header = self._header, b""
-        return header + csv_bytes(rows)
+        return header + encoded
 
     def close(self) -> bytes:
-        return self.write([])
+        return self.write(b"")
 
 
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows([_cell(value) for value in row] for row in rows)
+    csv.writer(text).writerows(
+        [value if type(value) in _AS_THEY_ARE else _cell(value) for value in row] for row in rows
+    )
     return text.getvalue().encode()
 
 
@@ -47,6 +54,4 @@ def _flatten(item: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, o
 def _cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
-    if value is None or isinstance(value, int | float):
-        return value
     return with_formula_guard(str(value))

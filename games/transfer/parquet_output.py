@@ -30,11 +30,13 @@ class ParquetWriter:
         self._writer = pyarrow.parquet.ParquetWriter(self._outlet, self._schema, compression="zstd")
         self._batches: list[Any] = []
 
-    def write(self, rows: Sequence[Sequence[object]]) -> bytes:
-        if rows:
-            # As an array of structs, the rows are taken apart by Arrow's own code.
-            structs = self._arrow.array(rows, self._arrow.struct(self._schema))
-            self._batches.append(self._arrow.RecordBatch.from_struct_array(structs))
+    def encode(self, rows: Sequence[Sequence[object]]) -> Any:
+        # As an array of structs, the rows are taken apart by Arrow's own code.
+        return self._arrow.RecordBatch.from_struct_array(self._arrow.array(rows, self._arrow.struct(self._schema)))
+
+    def write(self, encoded: Any) -> bytes:
+        if len(encoded):
+            self._batches.append(encoded)
         if sum(map(len, self._batches)) >= ROWS_A_GROUP:
             self._flush()
         return self._outlet.take()

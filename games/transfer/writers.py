@@ -6,9 +6,12 @@ from typing import Any, Protocol
 
 
 class Writer(Protocol):
-    """Each call gives the bytes of the file that are ready by then."""
+    """`write` and `close` give the bytes of the file that are ready by then."""
 
-    def write(self, rows: Sequence[Sequence[Any]]) -> bytes: ...
+    def encode(self, rows: Sequence[Sequence[Any]]) -> Any:
+        """The part of the work that can be done in any order, and in another process."""
+
+    def write(self, encoded: Any) -> bytes: ...
 
     def close(self) -> bytes: ...
 

@@ -79,8 +79,12 @@ class XlsxWriter:
         self._letters = list(map(column_letters, range(len(header))))
         self._add([header])
 
-    def write(self, rows: Sequence[Sequence[object]]) -> bytes:
-        self._add(rows)
+    def encode(self, rows: Sequence[Sequence[object]]) -> Sequence[Sequence[object]]:
+        """A cell holds its row's number, so nothing can be done out of order."""
+        return rows
+
+    def write(self, encoded: Sequence[Sequence[object]]) -> bytes:
+        self._add(encoded)
         return self._outlet.take()
 
     def close(self) -> bytes:

@@ -3,7 +3,6 @@
 The lease only spares double work. That a batch counts once rests on its row, which one commit deletes.
 """
 
-import gc
 import logging
 import threading
 from abc import ABC, abstractmethod
@@ -18,6 +17,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.common.errors import RefusalError
+from games.common.parallel import rarely_collecting
 from games.db import bulk
 from games.db.outages import OUTAGES
 from tournaments.models import Batch, Experiment, Group, Run
@@ -29,7 +29,6 @@ ResultT = TypeVar("ResultT")
 
 MOST_ATTEMPTS = 5
 BATCHES_AHEAD = 256
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _STALLED_AFTER = timedelta(seconds=2)
 
 
@@ -227,17 +226,6 @@ def renewing(batch_ids: Collection[int]) -> Iterator[None]:
         yield
     finally:
         done.set()
-
-
-@contextmanager
-def rarely_collecting() -> Iterator[None]:
-    """A batch keeps what it makes until it is stored, so searching that for garbage wastes a fifth of its time."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 def _free_batches() -> QuerySet[Batch]:

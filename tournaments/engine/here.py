@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from games.bots.bot import Bot
 from games.bots.faults import BotFault
 from games.catalog.faults import Author
-from games.common.parallel import in_order
+from games.common.parallel import in_order, rarely_collecting
 from games.db.outages import OUTAGES
 from tournaments.engine import batches, lifecycle
 from tournaments.engine.playing import Lineup, Outcome, group_of
@@ -55,7 +55,7 @@ def _play_free_batches(tournament: Tournament, lineup: Lineup, jobs: int) -> Ite
         return lineup.play(*job)
 
     with (
-        batches.rarely_collecting(),
+        rarely_collecting(),
         batches.renewing(leased),
         closing(in_order(play, claims(), jobs=jobs)) as outcomes,
     ):

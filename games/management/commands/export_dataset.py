@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -8,13 +9,13 @@ from django.core.management import CommandError
 from django.db.models import QuerySet
 
 from games.management import base
+from games.management.bots_and_rules import add_jobs_argument, check_jobs
 from games.management.flags import add_filter_flags, search_from
 from games.management.terminal import status_line
 from games.models import Table
 from games.transfer import exports
-from games.transfer.flat import rows
 from games.transfer.flat.columns import TABLES
-from games.transfer.flat.files import WRITERS
+from games.transfer.flat.files import WRITERS, parts_of_all
 from games.transfer.writers import Writer
 
 
@@ -26,9 +27,11 @@ class Command(base.Command):
             "folder", type=Path, metavar="FOLDER", help="It is made if need be. Its three files are replaced."
         )
         parser.add_argument("--format", choices=["csv", "parquet"], default="csv", help="By default csv.")
+        add_jobs_argument(parser)
         add_filter_flags(parser)
 
     def handle(self, *, folder: Path, format: str, **options: Any) -> None:
+        check_jobs(options["jobs"])
         writers = {name: WRITERS[format](columns) for name, columns in TABLES.items()}
         self.prepare_database()
         tables = exports.found_by(search_from(options))
@@ -36,7 +39,7 @@ class Command(base.Command):
         partial = {name: folder / f".{name}.{format}.partial" for name in TABLES}
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            counts = _write(tables, writers, partial)
+            counts = _write(tables, writers, partial, options["jobs"])
             for name, path in partial.items():
                 self.stdout.write(f"{path.replace(folder / f'{name}.{format}')}: {counts[name]:,} rows")
         except OSError as error:
@@ -46,17 +49,17 @@ class Command(base.Command):
                 path.unlink()
 
 
-def _write(tables: QuerySet[Table], writers: Mapping[str, Writer], paths: Mapping[str, Path]) -> dict[str, int]:
-    total, done, counts = tables.count(), 0, dict.fromkeys(writers, 0)
+def _write(
+    tables: QuerySet[Table], writers: Mapping[str, Writer], paths: Mapping[str, Path], jobs: int
+) -> Counter[str]:
+    total, done, counts = tables.count(), 0, Counter[str]()
     with ExitStack() as stack:
         files = {name: stack.enter_context(path.open("wb")) for name, path in paths.items()}
         show = stack.enter_context(status_line())
-        for chunk in rows.chunks_for(tables, writers):
-            for name, found in rows.rows_of(chunk, writers).items():
-                files[name].write(writers[name].write(found))
-                counts[name] += len(found)
-            done += len(chunk)
+        for part in parts_of_all(tables, writers, jobs=jobs):
+            for name, content in part.content.items():
+                files[name].write(content)
+            counts.update(part.rows)
+            done += part.games
             show(f"{done:,} of {total:,} games")
-        for name, writer in writers.items():
-            files[name].write(writer.close())
     return counts

@@ -8,7 +8,7 @@ from django.db.models import Count, QuerySet, Sum
 from games.history.projections import one_card
 from games.history.projections.rows import SwapRow
 from games.models import Deal, Swap, Table
-from games.models.codes import CARDS_BY_CODE
+from games.models.codes import CARDS_BY_CODE, EVENT_TYPES
 from games.rules.cards import Hand
 from games.rules.deals import DealEvents, deals_of
 from games.rules.events import Chose, WentOut
@@ -25,6 +25,7 @@ from games.transfer.exports import Exported
 Row = tuple[Any, ...]
 Rows = dict[str, list[Row]]
 
+_CHOICES = frozenset(kind for kind in EVENT_TYPES.values() if issubclass(kind, Chose))
 _NO_SWAP = (None,) * 6
 _NO_PLAYER_IDS = (0,) * MOST_SEATS
 
@@ -117,9 +118,8 @@ def _add_deals(exported: Exported, hands: list[Row] | None, choices: list[Row] |
             ]
         if choices is None:
             continue
-        for seq, event in enumerate(deal.events, deal.first_seq):
-            if not isinstance(event, Chose):
-                continue
+        made: list[Any] = [each for each in enumerate(deal.events, deal.first_seq) if type(each[1]) in _CHOICES]
+        for seq, event in made:
             seat, card, price, swap = event.seat, None, None, _NO_SWAP
             if type(event) is Offered:
                 card, swap = at_turn[seat], _swap(offers[seat])

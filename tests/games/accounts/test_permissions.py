@@ -195,7 +195,8 @@ CLUB_ROUTES = [
             "seasons/{bots}/", "seasons/{bots}/standings/",
             "seasons/{bots}/entries/", "seasons/{bots}/rounds/", "seasons/{bots}/rounds/{round}/",
             "seasons/{people}/rounds/{day}/", "seasons/{people}/rounds/{day}/scoresheets.csv",
-            "seasons/{people}/rounds/{day}/scoresheets.xlsx", "tournaments/{sealed}/", "tournaments/{sealed}/standings/",
+            "seasons/{people}/rounds/{day}/scoresheets.xlsx", "tournaments/{sealed}/",
+            "tournaments/{sealed}/standings/",
         )
     ),
     ("POST", "clubs/", {"name": "Other"}, (401, 201, 201, 201, 201)),
