@@ -12,13 +12,17 @@ import os
 import sqlite3
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-SERVER, FILE = sys.argv[1:]
+try:
+    SERVER, FILE = sys.argv[1:]
+except ValueError:
+    sys.exit(__doc__)
 HEADERS = {"Authorization": f"Token {os.environ['KILLE_TOKEN']}"} if "KILLE_TOKEN" in os.environ else {}
 TABLES_AT_ONCE = 200
 SCHEMA = {
@@ -33,8 +37,15 @@ copy = sqlite3.connect(FILE)
 
 
 def get(path: str) -> str:
-    with urlopen(Request(f"{SERVER}/api/v1/{path}", headers=HEADERS), timeout=90) as reply:
-        return str(reply.read().decode())
+    """A rate limit is waited out here, since a page of changes can take more requests than a minute allows."""
+    while True:
+        try:
+            with urlopen(Request(f"{SERVER.rstrip('/')}/api/v1/{path}", headers=HEADERS), timeout=90) as reply:
+                return str(reply.read().decode())
+        except HTTPError as error:
+            if error.code != 429:
+                raise
+            time.sleep(int(error.headers.get("Retry-After", 1)))
 
 
 def copy_tables(ids: Sequence[str]) -> None:
@@ -63,14 +74,18 @@ def copy_one(name: str, id: str) -> None:
             raise
 
 
-def apply(change: dict[str, Any]) -> None:
-    noun = change["type"].partition(".")[0]
-    if noun == "table":
-        copy_tables(change["ids"])
-    for id in change["ids"] if noun in ("player", "tournament") else ():
-        copy_one(f"{noun}s", id)
-        if noun == "player":  # Their tables show their name and slug.
-            copy_tables([table for (table,) in copy.execute("SELECT id FROM seats WHERE player_id = ?", [id])])
+def apply(changes: list[dict[str, Any]]) -> None:
+    """Each thing is fetched once, however often the changes name it."""
+    named: defaultdict[str, set[str]] = defaultdict(set)
+    for change in changes:
+        named[change["type"].partition(".")[0]].update(change["ids"])
+    for id in named["tournament"]:
+        copy_one("tournaments", id)
+    for id in named["player"]:
+        copy_one("players", id)
+        # Their tables show their name and slug.
+        named["table"].update(table for (table,) in copy.execute("SELECT id FROM seats WHERE player_id = ?", [id]))
+    copy_tables(sorted(named["table"]))
 
 
 def follow_one_page() -> None:
@@ -78,8 +93,7 @@ def follow_one_page() -> None:
     page = json.loads(get("changes/?wait=30" + (f"&after={after}" if after else "")))
     # The cursor is saved with the changes, so neither can be lost without the other.
     with copy:
-        for change in page["results"]:
-            apply(change)
+        apply(page["results"])
         copy.execute("DELETE FROM cursor")
         copy.execute("INSERT INTO cursor VALUES (?)", [page["cursor"]])
 
@@ -96,7 +110,7 @@ while True:
             with copy:
                 for name in SCHEMA:
                     copy.execute(f"DELETE FROM {name}")
-        elif error.code == 429 or error.code >= 500:
+        elif error.code >= 500:
             time.sleep(int(error.headers.get("Retry-After", 1)))
         else:
             sys.exit(error.read().decode())

@@ -4,13 +4,16 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.contrib.auth.models import AnonymousUser
+from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.forms import AdminUserCreationForm, UserChangeForm
+from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
-from games.accounts import permissions
+from games.accounts import permissions, users
+from games.catalog import news
 from games.common.errors import RefusalError
 from games.feed import deliveries, webhooks
 from games.models import Club, Delivery, Player, Table, Variant, Webhook
@@ -39,9 +42,45 @@ class ForStaff(admin.ModelAdmin[Any]):
     def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return False
 
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        for each in queryset:
+            self.delete_model(request, each)
+
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """By default any column can be filtered on in the address, and a seed guessed letter by letter."""
         return lookup.split("__", maxsplit=1)[0] in self.list_filter
+
+
+class CheckingTheName(forms.ModelForm[User]):
+    def clean_username(self) -> str:
+        username: str = self.cleaned_data["username"]
+        try:
+            if username != self.instance.username:
+                users.check_name_is_free(username, beside=self.instance)
+        except RefusalError as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+        return username
+
+
+class NewUserForm(CheckingTheName, AdminUserCreationForm[User]):
+    pass
+
+
+class UserForm(CheckingTheName, UserChangeForm[User]):
+    pass
+
+
+admin.site.unregister(User)
+
+
+@admin.register(User)
+class UserAdmin(auth_admin.UserAdmin[User]):
+    form, add_form = UserForm, NewUserForm
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if change and "username" in form.changed_data:
+            news.note_owner_renamed(obj)
 
 
 @admin.register(Variant)

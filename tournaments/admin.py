@@ -187,6 +187,9 @@ class ScheduleAdmin(SetupAdmin):
         obj.created_by = obj.created_by or caller(request)
         scheduling.save(obj, form.settings)
 
+    def delete_model(self, request: HttpRequest, obj: Schedule) -> None:
+        scheduling.remove(obj)
+
     @admin.display
     def next_runs(self, schedule: Schedule) -> str:
         # The form's instance may hold a cron line that has just been refused.

@@ -13,6 +13,7 @@ class TournamentsConfig(AppConfig):
         import_module("tournaments.engine.lifecycle").ended.connect(note_the_end)
         follow_merge = import_module("tournaments.seasons.plans").follow_merge
         import_module("games.transfer.merging").merging_people.connect(follow_merge)
+        import_module("games.catalog.news").renamed.connect(import_module("tournaments.engine.news").follow_renaming)
         batches = import_module("tournaments.engine.batches")
         batches.register(import_module("tournaments.engine.playing").TournamentWork())
         batches.register(import_module("tournaments.experiments.running").ExperimentWork())

@@ -1,5 +1,6 @@
 """Users and their tokens."""
 
+from itertools import chain
 from typing import cast
 
 from django.conf import settings
@@ -17,7 +18,7 @@ from games.common.errors import ConflictError, ForbiddenError, InvalidError
 
 # Owns what the command line brings in when no user is named. It cannot log in.
 LOCAL_USERNAME = "local"
-_RESERVED_USERNAMES = (LOCAL_USERNAME, "admin")
+_ADMINS_USERNAME = "admin"
 
 
 def caller(request: HttpRequest) -> User:
@@ -27,13 +28,11 @@ def caller(request: HttpRequest) -> User:
 
 def create_user(username: str, *, password: str | None = None) -> User:
     user = User(username=User.normalize_username(username))
-    taken = InvalidError(f"The name {username!r} is taken.", code="unique", field="username")
     try:
         user.clean_fields(exclude=["password"])
     except ValidationError as error:
         raise InvalidError(" ".join(error.messages), code="invalid", field="username") from None
-    if User.objects.filter(username__iexact=user.username).exists():
-        raise taken
+    check_name_is_free(user.username)
     try:
         if password is not None:
             password_validation.validate_password(password, user)
@@ -44,8 +43,19 @@ def create_user(username: str, *, password: str | None = None) -> User:
         with transaction.atomic():
             user.save()
     except IntegrityError:
-        raise taken from None
+        raise _taken(username) from None
     return user
+
+
+def check_name_is_free(username: str, *, beside: User | None = None) -> None:
+    """Compared here, since a database may know the capitals only of A to Z."""
+    others = User.objects.exclude(pk=(beside.pk or 0) if beside else 0).values_list("username", flat=True)
+    if User.normalize_username(username).casefold() in map(str.casefold, chain([LOCAL_USERNAME], others)):
+        raise _taken(username)
+
+
+def _taken(username: str) -> InvalidError:
+    return InvalidError(f"The name {username!r} is taken.", code="unique", field="username")
 
 
 def is_open_to_newcomers(*, invited: bool = False) -> bool:
@@ -56,8 +66,8 @@ def sign_up(request: HttpRequest, *, username: str, password: str, invited: bool
     if not is_open_to_newcomers(invited=invited):
         raise ForbiddenError("Accounts here are made by an admin.", code="signup_closed")
     RateLimit("sign-ups", address_of(request), limits.SIGNUPS_A_MINUTE, caches["shared"]).spend()
-    if User.normalize_username(username).casefold() in _RESERVED_USERNAMES:
-        raise InvalidError(f"The name {username!r} is taken.", code="unique", field="username")
+    if User.normalize_username(username).casefold() == _ADMINS_USERNAME:
+        raise _taken(username)
     # A dot would let one user's slugs pass for another's.
     if "." in User.normalize_username(username):
         raise InvalidError("A user's name cannot have a dot in it.", code="invalid", field="username")

@@ -121,7 +121,10 @@ def change_player(
         if kind is not None:
             _change_kind(player, kind)
         _set_up_bot(player, policy=policy, tried=tried, games=games, version=version, private=private)
-        news.note_changed(player, before=before)
+        if anonymous or any(
+            each is not None for each in (name, kind, aliases, policy, script, games, version, private)
+        ):
+            news.note_changed(player, before=before)
     return player
 
 

@@ -6,7 +6,7 @@ its clocks and batches, and one receiver never holds up another.
 
 import secrets
 import threading
-from datetime import timedelta
+from datetime import datetime, timedelta
 from http import HTTPStatus
 
 import msgspec
@@ -35,24 +35,26 @@ def wake_senders() -> list[threading.Thread]:
     has_due = Exists(_due().filter(webhook=OuterRef("pk")))
     threads = []
     for webhook_id in list(_unleased().filter(has_news | has_due).values_list("pk", flat=True)):
-        if _unleased().filter(pk=webhook_id).update(leased_until=timezone.now() + _LEASE):
-            threads.append(threading.Thread(target=_serve_in_a_thread, args=[webhook_id], daemon=True))
+        if lease := _take_lease(_unleased().filter(pk=webhook_id)):
+            threads.append(threading.Thread(target=_serve_in_a_thread, args=[webhook_id, lease], daemon=True))
             threads[-1].start()
     return threads
 
 
-def serve(webhook_id: int) -> None:
+def serve(webhook_id: int, lease: datetime | None = None) -> None:
     """Send what is due, the oldest first. A failure ends the turn, so a receiver that is down gets one try a second."""
     make_deliveries(webhook_id)
     while delivery := _due().filter(webhook=webhook_id).select_related("webhook").order_by("next_try_at", "pk").first():
-        Webhook.objects.filter(pk=webhook_id).update(leased_until=timezone.now() + _LEASE)
+        # Looking up a name has no time limit, so the lease may have passed to another thread.
+        if not (lease := _take_lease(Webhook.objects.filter(pk=webhook_id, leased_until=lease))):
+            return
         webhook = delivery.webhook
         tried = sending.send(webhook.url, secret=webhook.secret, message_id=delivery.message_id, body=delivery.body)
         _log(delivery, tried)
         if not tried.succeeded:
             break
     _forget_old(webhook_id)
-    Webhook.objects.filter(pk=webhook_id).update(leased_until=None)
+    Webhook.objects.filter(pk=webhook_id, leased_until=lease).update(leased_until=None)
 
 
 def make_deliveries(webhook_id: int) -> None:
@@ -73,9 +75,17 @@ def tries_of(delivery: Delivery) -> list[sending.Try]:
     return msgspec.convert(delivery.tries, list[sending.Try])
 
 
-def _serve_in_a_thread(webhook_id: int) -> None:
+@transaction.atomic
+def _take_lease(webhook: QuerySet[Webhook]) -> datetime | None:
+    """When it ends. The worker that runs the clocks must not wait for a row that somebody holds."""
+    until = timezone.now() + _LEASE
+    free = list(webhook.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
+    return until if Webhook.objects.filter(pk__in=free).update(leased_until=until) else None
+
+
+def _serve_in_a_thread(webhook_id: int, lease: datetime) -> None:
     def serve_the_webhook() -> None:
-        serve(webhook_id)
+        serve(webhook_id, lease)
 
     try:
         run_jobs(serve_the_webhook)
@@ -85,13 +95,10 @@ def _serve_in_a_thread(webhook_id: int) -> None:
 
 @transaction.atomic
 def _make_some(webhook_id: int) -> bool:
-    webhook = Webhook.objects.select_for_update(no_key=True).filter(pk=webhook_id).first()
-    changes = (
-        list(Change.objects.filter(position__gt=webhook.position).order_by("position")[:_MADE_AT_ONCE])
-        if webhook
-        else []
-    )
-    if not (webhook and changes):
+    """Whether there may be more."""
+    if not (webhook := Webhook.objects.select_for_update(no_key=True).filter(pk=webhook_id).first()):
+        return False
+    if not (changes := list(Change.objects.filter(position__gt=webhook.position).order_by("position")[:_MADE_AT_ONCE])):
         return False
     Delivery.objects.bulk_create(
         Delivery(
@@ -104,7 +111,7 @@ def _make_some(webhook_id: int) -> bool:
             next_try_at=timezone.now(),
         )
         for change in changes
-        if change.only_for is None and change.type in (webhook.types or [change.type])
+        if change.only_for is None and change.is_among(webhook.types)
     )
     Webhook.objects.filter(pk=webhook_id).update(position=changes[-1].position)
     return len(changes) == _MADE_AT_ONCE

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Min, QuerySet
 
 from games.feed import deliveries
 from games.models import Change, Table, Webhook
@@ -23,18 +23,20 @@ def prune(before: datetime) -> Pruned:
     """The last change from before that time is kept, so that a client who has read it can go on."""
     # Apart, or every reader would wait for the numbering's lock until the pruning is done.
     Change.objects.number()
+    # Apart too, or their senders and the clocks would wait for the webhooks' rows.
+    for webhook_id in Webhook.objects.values_list("pk", flat=True):
+        deliveries.make_deliveries(webhook_id)
     return _prune(before)
 
 
 @transaction.atomic
 def _prune(before: datetime) -> Pruned:
-    numbered = Change.objects.exclude(position=None).order_by("position")
+    delivered = Webhook.objects.aggregate(position=Min("position", default=Change.objects.last_position()))
+    numbered = Change.objects.filter(position__lte=delivered["position"]).order_by("position")
     first_newer = numbered.filter(at__gte=before).first()
     kept = (numbered.filter(position__lt=first_newer.position) if first_newer else numbered).select_for_update().last()
     if kept is None or not (old := numbered.filter(position__lt=kept.position)).exists():
         return Pruned(0, 0)
-    for webhook_id in Webhook.objects.values_list("pk", flat=True):
-        deliveries.make_deliveries(webhook_id)
     # The summary is given the positions before the first row, so that the two never clash.
     first = old.values_list("position", flat=True)[0] or 0
     old, written = old.filter(position__gte=first), 0
@@ -51,7 +53,7 @@ def _summary(old: QuerySet[Change]) -> Iterator[tuple[str, int | None, list[int]
         for each in change.ids:
             if verb == "removed":
                 latest.pop((noun, each), None)
-            else:
+            elif change.type != Change.Type.TOURNAMENT_CHANGED:  # That it has ended says all that is needed.
                 latest[noun, each] = change.type, change.only_for
     groups: defaultdict[tuple[str, int | None], list[int]] = defaultdict(list)
     for (_, each), key in latest.items():

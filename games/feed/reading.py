@@ -66,7 +66,7 @@ def read(user: permissions.Caller, after: Place | None, types: Collection[str] =
         found = list(onward.order_by("position")[:MOST_CHANGES])
     ids_before = accumulate((len(row.ids) for row in found), initial=0)
     rows = [row for row, count in zip(found, ids_before, strict=False) if count < ENOUGH_IDS]
-    shown = [row for row in rows if permissions.may_see_change(user, row) and row.type in (types or [row.type])]
+    shown = [row for row in rows if permissions.may_see_change(user, row) and row.is_among(types)]
     place = Place(rows[-1].position or 0, rows[-1].token) if rows else after
     return ChangePage(
         list(map(change_info, shown)),

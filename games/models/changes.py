@@ -1,7 +1,7 @@
 """The outbox that the feed is read from. A change is written in the transaction that makes it."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import islice
 
 from django.db import connection, models, transaction
@@ -49,7 +49,9 @@ class ChangeManager(models.Manager["Change"]):
     def _number_some(self) -> None:
         self._hold_numbering()
         if ids := list(self.filter(position=None).order_by("pk").values_list("pk", flat=True)[:_NUMBERED_AT_ONCE]):
-            self.filter(pk__in=ids).update(position=F("pk") - ids[0] + self.last_position() + 1)
+            position = F("pk") - ids[0] + self.last_position() + 1
+            # A backup may hold a row that has no position yet, and after a restore other rows may come before it.
+            self.filter(pk__in=ids).update(position=position, token=new_token())
 
 
 class Change(models.Model):
@@ -61,8 +63,10 @@ class Change(models.Model):
         PLAYER_CHANGED = "player.changed", "player.changed"
         PLAYER_REMOVED = "player.removed", "player.removed"
         TOURNAMENT_ENDED = "tournament.ended", "tournament.ended"
+        TOURNAMENT_CHANGED = "tournament.changed", "tournament.changed"
         TOURNAMENT_REMOVED = "tournament.removed", "tournament.removed"
         ROUND_ENDED = "round.ended", "round.ended"
+        ROUND_REMOVED = "round.removed", "round.removed"
         EXPERIMENT_ENDED = "experiment.ended", "experiment.ended"
 
     type = models.CharField(max_length=30)
@@ -81,3 +85,7 @@ class Change(models.Model):
 
     def __str__(self) -> str:
         return f"{self.type} at {self.at}"
+
+    def is_among(self, types: Collection[str]) -> bool:
+        """No types means all."""
+        return not types or self.type in types

@@ -66,7 +66,7 @@ class Schedules(IdViewSet):
     @route("delete_schedule", code=204)
     def destroy(self, request: Request, id: str) -> None:
         """Remove a schedule. Its tournaments stay."""
-        _schedule(id).delete()
+        scheduling.remove(_schedule(id))
 
     @route("get_schedule_standings", Standings)
     @detail("get", renderer_classes=TABULAR)

@@ -15,6 +15,7 @@ from games.catalog.variants import hold
 from games.common.errors import InvalidError, RefusalError
 from games.db.jobs import for_each
 from games.models import Change, Entry
+from tournaments.engine import news
 from tournaments.models import Schedule, Tournament
 from tournaments.planning import cron
 from tournaments.planning.creating import Settings, check_can_enter, create_tournament
@@ -103,6 +104,13 @@ def set_paused(schedule_id: int, *, paused: bool) -> Schedule:
         schedule.next_run_at = next(iter(next_runs(schedule)), None)
         schedule.save()
     return schedule
+
+
+@transaction.atomic
+def remove(schedule: Schedule) -> None:
+    """Its runs stay, as tournaments of no schedule."""
+    news.note_changed(schedule.runs.all())
+    schedule.delete()
 
 
 def next_runs(schedule: Schedule) -> list[datetime]:

@@ -13,9 +13,10 @@ from games.catalog.bots import check_plays
 from games.catalog.variants import hold
 from games.common.errors import ConflictError, InvalidError, NotFoundError
 from games.db.jobs import for_each
-from games.models import Club, Player, Variant
+from games.models import Change, Club, Player, Variant
 from games.rules.refusals import TableSizeError
 from games.rules.registry import DEFAULT_VARIANT, GAMES
+from tournaments.engine import news
 from tournaments.models import Round, Season, Tournament
 from tournaments.models.setups import entries_in, lineup_of
 from tournaments.planning import cron
@@ -84,6 +85,7 @@ def remove(season: Season, *, by: User) -> None:
     season = lock(season.pk)
     if season.rounds.exclude(status=Round.Status.SKIPPED).exists():
         raise ConflictError("Rounds of this season have been played. End it instead.", code="season_played")
+    Change.objects.note(Change.Type.ROUND_REMOVED, list(season.rounds.values_list("pk", flat=True)))
     season.delete()
 
 
@@ -198,7 +200,9 @@ def _settle(season: Season) -> Season:
         season.ends_at = season.ends_on and _start_of(season.ends_on + timedelta(days=1), season)
     season.save()
     if season.ended_at and season.open_games:
-        Tournament.objects.filter(pk__in=season.rounds.values("tournament"), sealed=True).update(sealed=False)
+        sealed = Tournament.objects.filter(pk__in=season.rounds.values("tournament"), sealed=True)
+        news.note_changed(sealed)
+        sealed.update(sealed=False)
     return season
 
 

@@ -79,6 +79,38 @@ def test_a_tournament_a_round_and_an_experiment_say_when_they_end(anybody, ada, 
     ]  # fmt: skip
 
 
+def test_a_tournament_that_has_ended_says_when_it_changes(anybody, ada, staff):
+    bot = ada.create("players/", {"name": "Secret", **swapping(1), "private": False})["id"]
+    setup = {"name": "Daily", "entrants": ["ada.secret", "random", "random"], "games": 3, "keep": "totals"}
+    schedule = staff.create("schedules/", setup | {"cron": "0 0 * * *"})["id"]
+    changed = ("tournament.changed", [staff.create(f"schedules/{schedule}/run/")["id"]])
+    play_all()
+    ada.patch("players/ada.secret/", {"private": True})
+    feed = Follower(anybody)
+
+    ada.patch("players/ada.secret/", {})
+    assert feed.news() == []
+    ada.patch("players/ada.secret/", {"anonymous": True})
+    assert feed.news() == [changed, ("player.changed", [bot])]
+    staff.delete(f"schedules/{schedule}/")
+    assert feed.news() == [changed]
+    ada.create("players/", {"name": "Last"})
+    pruning.prune(timezone.now())
+    assert Follower(anybody, from_now=False).news(types="tournament.ended") == [("tournament.ended", changed[1])]
+
+
+def test_a_season_says_when_its_games_open_and_when_its_rounds_are_removed(anybody, ada):
+    found(ada)
+    played, empty = (new_season(ada, "bots", games=3, house_bots=["random"] * bots, open_games=True) for bots in (3, 0))
+    opened, skipped = (ada.create(f"{season}rounds/") for season in (played, empty))
+    play_all()
+    feed = Follower(anybody)
+
+    ada.post(f"{played}end/")
+    ada.delete(empty)
+    assert feed.news() == [("tournament.changed", [opened["tournament"]]), ("round.removed", [skipped["id"]])]
+
+
 def test_a_private_bot_is_public_news_only_when_what_is_public_of_it_changes(anybody, bo, ada, staff):
     feeds = [Follower(api) for api in (anybody, bo, ada, staff)]
     bot = ada.create("players/", {"name": "Secret", **swapping(1)})["id"]

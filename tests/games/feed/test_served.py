@@ -14,6 +14,7 @@ import psycopg
 import pytest
 from standardwebhooks import Webhook
 
+from tests.support.clubs import swapping
 from tests.support.feed import Receiver
 from tests.support.playing import random_record
 from tests.support.servers import wait_until
@@ -79,6 +80,9 @@ def keep_a_club(api, name):
 def test_a_mirror_that_is_killed_again_and_again_ends_equal_to_the_service(shared_production, api, tmp_path):
     service, file, anybody = shared_production, tmp_path / "mirror.sqlite3", shared_production.client()
     doomed = wait_for_tournament(api, ok(api.post("tournaments/", json=LEAGUE | {"games": 40}))["id"])["id"]
+    bot = ok(api.post("players/", json={"name": "Shy", **swapping(1), "private": False}))["slug"]
+    entered = LEAGUE | {"entrants": [bot, "random", "random"], "games": 3}
+    wait_for_tournament(api, ok(api.post("tournaments/", json=entered))["id"])
     running = [ok(api.post("tournaments/", json=LEAGUE | {"games": 1000}))["id"] for _ in range(2)]
 
     with ThreadPoolExecutor() as pool:
@@ -98,6 +102,7 @@ def test_a_mirror_that_is_killed_again_and_again_ends_equal_to_the_service(share
             kills += 1
         for each in work:
             each.result()
+    ok(api.patch(f"players/{bot}/", json={"anonymous": True}))
     with mirror(service, file):
         wait_until(lambda: column(file, "SELECT after FROM cursor") == [last_cursor(anybody)], "the mirror to catch up")
 

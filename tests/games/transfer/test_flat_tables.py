@@ -196,7 +196,7 @@ def test_the_docs_queries_give_the_figures_of_the_statistics(ada, mixed, tmp_pat
     for command in re.findall(r"^kille (.*)", page, re.MULTILINE):
         name, *arguments = shlex.split(command)
         call_command(name, *arguments, *(["--jobs=1"] if name == "run_tournament" else []), stdout=io.StringIO())
-    results, hands, choices = (
+    results, hands, choices, stood = (
         duckdb.sql(query).fetchall() for query in re.findall(r"```sql\n(.*?)```", page, re.DOTALL)
     )
 
@@ -211,6 +211,7 @@ def test_the_docs_queries_give_the_figures_of_the_statistics(ada, mixed, tmp_pat
         for move, share in (("stand", row["out_after_standing"]), ("swap", row["out_after_swapping"]))
         if share["of"]
     }
+    assert sum(count for _, count in stood) >= sum(row[2] for row in choices if row[1] == "stand") > 0
 
 
 def test_the_docs_name_every_column():
