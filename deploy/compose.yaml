@@ -47,6 +47,8 @@ services:
     environment:
       POSTGRES_USER: kille
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
+    # Docker's 64 MB is too little for parallel queries and vacuums.
+    shm_size: 256mb
     volumes: [database:/var/lib/postgresql/data]
     healthcheck:
       test: [CMD, pg_isready, --host=127.0.0.1, --username=kille]

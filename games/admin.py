@@ -1,15 +1,19 @@
 """History and webhooks in Django's admin. History is for reading: every change goes through the rules and the log."""
 
-from typing import Any
+import re
+from typing import Any, cast
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.admin.views.main import PAGE_VAR
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.forms import AdminUserCreationForm, UserChangeForm
 from django.contrib.auth.models import AnonymousUser, User
+from django.core.paginator import Paginator
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.functional import cached_property
 from django.utils.html import format_html, format_html_join
 
 from games.accounts import permissions, users
@@ -22,10 +26,27 @@ from games.queries.transcripts import log_of
 from games.records.results import told
 
 
+class CountingAhead(Paginator[Any]):
+    """Counts only some pages past the one that is shown, since counting all of history takes longer every day."""
+
+    PAGES_AHEAD = 10
+    shown = 1
+
+    @cached_property
+    def count(self) -> int:
+        rows = cast("QuerySet[Any]", self.object_list)
+        return rows.order_by().values("pk")[: (self.shown + self.PAGES_AHEAD) * self.per_page].count()
+
+
 class ForStaff(admin.ModelAdmin[Any]):
     """Open to all staff, as the same things are in the API. Nothing can be added, changed or deleted."""
 
     show_full_result_count = False
+
+    def get_paginator(self, request: HttpRequest, queryset: QuerySet[Any], per_page: int, *_: Any, **__: Any) -> Any:
+        paginator, shown = CountingAhead(queryset, per_page), request.GET.get(PAGE_VAR, "")
+        paginator.shown = int(shown) if re.fullmatch("[0-9]{1,9}", shown) else 1
+        return paginator
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return permissions.may_administer(request.user)

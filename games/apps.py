@@ -1,6 +1,7 @@
 from importlib import import_module
 
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate, pre_migrate
 
 
@@ -8,6 +9,7 @@ class GamesConfig(AppConfig):
     name = "games"
 
     def ready(self) -> None:
+        connection_created.connect(import_module("games.db.stalls").bound)
         upgrading = import_module("games.operations.upgrading")
         pre_migrate.connect(upgrading.before_migrate, sender=self)
         post_migrate.connect(upgrading.after_migrate, sender=self)

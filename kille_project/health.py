@@ -6,6 +6,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.live.clocks import is_beating
+from games.operations import disk
 
 
 @require_safe
@@ -19,7 +20,8 @@ def alive(_request: HttpRequest) -> JsonResponse:
 def ready(_request: HttpRequest) -> JsonResponse:
     """A heartbeat has to pass through beat, the broker and a worker, so it stops if any of them does."""
     database = _database_answers()
-    return _answer({"database": database, "background": database and is_beating()})
+    has_room = not (disk.is_full() if database else disk.is_full_here())
+    return _answer({"database": database, "background": database and is_beating(), "disk": has_room})
 
 
 def _database_answers() -> bool:

@@ -1,5 +1,6 @@
 """Settings, all from the environment. docs/operations.md lists the variables."""
 
+import os
 from typing import Any
 
 import django_stubs_ext
@@ -8,6 +9,7 @@ from corsheaders.defaults import default_headers
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
+from kille_project import open_files
 from kille_project.home import make_home, secret_key
 
 django_stubs_ext.monkeypatch()
@@ -21,6 +23,10 @@ def _whole_number(name: str, default: int) -> int:
     return int(text)
 
 
+def _list(name: str) -> list[str]:
+    return list(filter(None, map(str.strip, env.list(name, default=[]))))
+
+
 KILLE_HOME = make_home(env.str("KILLE_HOME", ""))
 KILLE_PRIVATE = env.bool("KILLE_PRIVATE", False)
 KILLE_OPEN_SIGNUP = env.bool("KILLE_OPEN_SIGNUP", False)
@@ -28,11 +34,15 @@ KILLE_INVITED_SIGNUP = env.bool("KILLE_INVITED_SIGNUP", False)
 KILLE_LEASE_SECONDS = _whole_number("KILLE_LEASE_SECONDS", 15)
 KILLE_REQUESTS_A_MINUTE = _whole_number("KILLE_REQUESTS_A_MINUTE", 12_000)
 KILLE_EXPERIMENT_GAMES_A_DAY = _whole_number("KILLE_EXPERIMENT_GAMES_A_DAY", 5_000_000)
-KILLE_MOST_WAITERS = 200
+KILLE_STALL_SECONDS = _whole_number("KILLE_STALL_SECONDS", 15)
+KILLE_MOST_WAITERS = open_files.room_for_waiters(200)
+# Only the web server sets this.
+KILLE_HELPERS = env.bool("KILLE_HELPERS", False)
 
-SECRET_KEY = env.str("SECRET_KEY", "") or secret_key(KILLE_HOME)
+# Not through django-environ, which takes a value that begins with $ for the name of another variable.
+SECRET_KEY = os.environ.get("SECRET_KEY") or secret_key(KILLE_HOME)
 DEBUG = False
-ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=[]) or ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = _list("ALLOWED_HOSTS") or ["localhost", "127.0.0.1", "[::1]"]
 
 INSTALLED_APPS = [
     "kille_project",
@@ -57,6 +67,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "corsheaders.middleware.CorsMiddleware",
+    "games.web.middleware.FairShareMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -103,10 +114,12 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
     _database["CONN_MAX_AGE"] = None
 elif _database.get("ENGINE") == "django.db.backends.postgresql":
     _options.setdefault("connect_timeout", 5)
+    _options.setdefault("application_name", "kille")
     _database["CONN_HEALTH_CHECKS"] = True
     # Only the web server sets this: its many threads share a few connections.
     if _pool_size := _whole_number("KILLE_POOL_SIZE", 0):
-        _options["pool"] = {"min_size": 1, "max_size": _pool_size, "timeout": 5}
+        # A try to connect is soon given up for a new one, or after a long outage the pauses in it would be as long.
+        _options["pool"] = {"min_size": 1, "max_size": _pool_size, "timeout": 5, "reconnect_timeout": 1}
 else:
     raise ImproperlyConfigured("DATABASE_URL must begin with postgres:// or sqlite://")
 DATABASES = {"default": _database}
@@ -143,7 +156,7 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 REST_KNOX = {"TOKEN_TTL": None}
-CORS_ALLOWED_ORIGINS = env.list("KILLE_CORS_ORIGINS", default=[])
+CORS_ALLOWED_ORIGINS = _list("KILLE_CORS_ORIGINS")
 CORS_URLS_REGEX = r"^/api/"
 CORS_ALLOW_HEADERS = [*default_headers, "if-none-match"]
 CORS_EXPOSE_HEADERS = ["Retry-After", "ETag"]

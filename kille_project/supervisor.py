@@ -6,13 +6,17 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 _PR_SET_PDEATHSIG = 1
-# A child that dies this soon after its start, this often in a row, will never run.
+# A child that has never lived this long, and has died so often, will never run.
 _START_SECONDS = 10
 _MOST_FALSE_STARTS = 3
-_STOP_SECONDS = 8
+# One that has run before may be waiting for the database or for room on the disk, and is tried for ever.
+_LONGEST_PAUSE_SECONDS = 5
+# All work can be taken up after a kill, so somebody at a terminal is not kept waiting.
+_STOP_SECONDS = {signal.SIGINT: 1, signal.SIGTERM: 8, signal.SIGHUP: 8}
 
 
 class ChildFailedError(Exception):
@@ -24,26 +28,31 @@ class Child:
     name: str
     arguments: Sequence[str]
     pass_fds: Sequence[int] = ()
+    # What stops it at once, and its own children with it.
+    hurry: signal.Signals = signal.SIGKILL
     false_starts: int = 0
+    has_run: bool = False
     started_at: float = 0
+    start_again_at: float | None = None
     process: subprocess.Popen[bytes] = field(init=False)
 
     def start(self, environment: Mapping[str, str]) -> None:
-        self.started_at = time.monotonic()
+        self.started_at, self.start_again_at = time.monotonic(), None
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", *self.arguments],
             env=environment,
             stdin=subprocess.DEVNULL,
             pass_fds=self.pass_fds,
-            preexec_fn=_stop_with_parent if sys.platform == "linux" else None,  # noqa: PLW1509
+            preexec_fn=_prepare_child,  # noqa: PLW1509 - this process has no threads
         )
 
 
 def supervise(children: Sequence[Child], environment: Mapping[str, str], say: Callable[[str], None]) -> None:
-    """Run the children, starting again any that dies, until SIGINT, SIGTERM or SIGHUP."""
-    stop_signals: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda received, _frame: stop_signals.append(received))
+    """Run the children, starting again any that dies, until SIGINT, SIGTERM or, except under nohup, SIGHUP."""
+    stop_signals: list[signal.Signals] = []
+    for number in _STOP_SECONDS:
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda received, _frame: stop_signals.append(signal.Signals(received)))
     for child in children:
         child.start(environment)
     try:
@@ -53,21 +62,27 @@ def supervise(children: Sequence[Child], environment: Mapping[str, str], say: Ca
                     _restart(child, environment, say)
             time.sleep(0.1)
     finally:
-        _stop(children)
+        _stop(children, next(iter(stop_signals), signal.SIGTERM))
 
 
 def _restart(child: Child, environment: Mapping[str, str], say: Callable[[str], None]) -> None:
-    child.false_starts = child.false_starts + 1 if time.monotonic() - child.started_at < _START_SECONDS else 0
-    if child.false_starts > _MOST_FALSE_STARTS:
-        raise ChildFailedError(f"the {child.name} keeps stopping; its messages are above")
-    say(f"The {child.name} stopped, and is started again.")
-    child.start(environment)
+    now = time.monotonic()
+    if child.start_again_at is None:
+        has_lived = now - child.started_at >= _START_SECONDS
+        child.false_starts, child.has_run = 0 if has_lived else child.false_starts + 1, child.has_run or has_lived
+        if child.false_starts > _MOST_FALSE_STARTS and not child.has_run:
+            raise ChildFailedError(f"the {child.name} keeps stopping; its messages are above")
+        child.start_again_at = now + min(max(0, child.false_starts - _MOST_FALSE_STARTS), _LONGEST_PAUSE_SECONDS)
+        with suppress(OSError):  # The log may be on the disk that is full.
+            say(f"The {child.name} stopped, and is started again.")
+    if now >= child.start_again_at:
+        child.start(environment)
 
 
-def _stop(children: Sequence[Child]) -> None:
+def _stop(children: Sequence[Child], cause: signal.Signals) -> None:
     for child in children:
-        child.process.terminate()
-    deadline = time.monotonic() + _STOP_SECONDS
+        child.process.send_signal(child.hurry if cause == signal.SIGINT else signal.SIGTERM)
+    deadline = time.monotonic() + _STOP_SECONDS[cause]
     for child in children:
         try:
             child.process.wait(max(0, deadline - time.monotonic()))
@@ -76,6 +91,9 @@ def _stop(children: Sequence[Child]) -> None:
             child.process.wait()
 
 
-def _stop_with_parent() -> None:
-    """Have Linux stop this child even if `serve` is killed outright."""
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+def _prepare_child() -> None:
+    # A terminal sends these to every process. They are for `serve` to act on, or under nohup to ignore.
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP, signal.SIGINT])
+    if sys.platform == "linux":
+        # Linux then stops this child even if `serve` is killed outright.
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)

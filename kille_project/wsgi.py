@@ -1,8 +1,22 @@
 import os
+from importlib import import_module
 
+from django.core.signals import request_started
 from django.core.wsgi import get_wsgi_application
+
+from kille_project import open_files
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kille_project.settings")
 os.environ.setdefault("KILLE_POOL_SIZE", "16")
+os.environ.setdefault("KILLE_HELPERS", "1")
+open_files.raise_limit()
 
 application = get_wsgi_application()
+
+
+def open_the_door(**_: object) -> None:
+    """Not as this module loads, since a server may fork after that."""
+    import_module("games.live.doors").keeper.start()
+
+
+request_started.connect(open_the_door)

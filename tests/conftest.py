@@ -4,9 +4,11 @@ import pytest
 from django.core.cache import cache
 from hypothesis import HealthCheck, settings
 
+from games.serving import downloads
+from games.serving.rooms import Room
 from tests.support.api import Api
 from tests.support.servers import PostgreSQL, Redis
-from tests.support.service import CHECKOUT, Service
+from tests.support.service import CHECKOUT, Service, migrated_database
 
 pytest_plugins = ["tests.support.browser"]
 
@@ -16,12 +18,8 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_addoption(parser):
-    parser.addoption("--database-tests-only", action="store_true", help="Only the tests that use the test database.")
-
-
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(config, items):
+def pytest_collection_modifyitems(items):
     for item in items:
         if {"embedded", "postgresql", "redis", "site"} & set(item.fixturenames):
             item.add_marker(pytest.mark.processes)
@@ -30,12 +28,6 @@ def pytest_collection_modifyitems(config, items):
     # The browser's server runs on to the end, and takes a tenth of a core even when idle.
     browser_files = {item.path for item in items if "site" in item.fixturenames}
     items.sort(key=lambda item: (item.path not in slow_files, item.path in browser_files))
-    if config.getoption("--database-tests-only"):
-        items[:] = [
-            item
-            for item in items
-            if item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
-        ]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -49,6 +41,12 @@ def pytest_runtest_makereport(item, call):
 @pytest.fixture(autouse=True)
 def _fresh_rate_limits():
     cache.clear()
+
+
+@pytest.fixture(autouse=True)
+def _room_for_unread_downloads(monkeypatch):
+    """A web server closes every response, but Django's test client only one that is read to its end."""
+    monkeypatch.setattr(downloads, "ROOM", Room("downloads", places=1000, places_each=1000))
 
 
 @pytest.fixture
@@ -94,7 +92,7 @@ def embedded(tmp_path):
 def production(tmp_path, postgresql, redis):
     """A real installation on PostgreSQL and Redis, not yet started."""
     with Service(
-        tmp_path / "production", DATABASE_URL=postgresql.new_database(), CELERY_BROKER_URL=redis.url
+        tmp_path / "production", DATABASE_URL=migrated_database(postgresql), CELERY_BROKER_URL=redis.url
     ) as service:
         yield service
 
@@ -104,7 +102,7 @@ def shared_production(tmp_path_factory, postgresql, redis):
     """One that is running, for all the tests of a file."""
     with Service(
         tmp_path_factory.mktemp("production"),
-        DATABASE_URL=postgresql.new_database(),
+        DATABASE_URL=migrated_database(postgresql),
         CELERY_BROKER_URL=redis.url,
         KILLE_INVITED_SIGNUP="1",
         DJANGO_SETTINGS_MODULE="tests.support.quick_passwords",

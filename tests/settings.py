@@ -19,4 +19,6 @@ if not os.environ["DATABASE_URL"]:
     # A file, not memory, so that threads lock it as processes do.
     DATABASES["default"]["TEST"] = {"NAME": str(KILLE_HOME / "test.sqlite3")}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# A whole test is one transaction.
+KILLE_STALL_SECONDS = 0
 WHITENOISE_AUTOREFRESH = True

@@ -173,7 +173,7 @@ class TournamentAdmin(SetupAdmin):
 class ScheduleAdmin(SetupAdmin):
     form = ScheduleForm
     list_display = ("name", "variant", "cron", "timezone", "paused", "next_run_at")
-    fields = (*_SETUP, "cron", "timezone", "paused", "next_runs", "standings")
+    fields = (*_SETUP, "cron", "timezone", "paused", "keep_runs", "skip_while_running", "next_runs", "standings")
     readonly_fields = ("next_runs", "standings")
     actions = ("pause", "resume", "run_now")
 

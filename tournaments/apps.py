@@ -14,6 +14,9 @@ class TournamentsConfig(AppConfig):
         follow_merge = import_module("tournaments.seasons.plans").follow_merge
         import_module("games.transfer.merging").merging_people.connect(follow_merge)
         import_module("games.catalog.news").renamed.connect(import_module("tournaments.engine.news").follow_renaming)
+        recounting, sums = import_module("games.history.recounting"), import_module("tournaments.engine.sums")
+        recounting.upgraded.connect(sums.catch_up)
+        recounting.rebuilt.connect(sums.rebuild)
         batches = import_module("tournaments.engine.batches")
         batches.register(import_module("tournaments.engine.playing").TournamentWork())
         batches.register(import_module("tournaments.experiments.running").ExperimentWork())

@@ -8,6 +8,7 @@ from django.core.cache import BaseCache, cache
 from django.http import HttpRequest
 from rest_framework.throttling import BaseThrottle
 
+from games.accounts import shared_counts
 from games.common.errors import BusyError
 
 
@@ -21,18 +22,25 @@ class RateLimit:
     def check(self) -> None:
         used, ends = self._window()
         if used >= self.most:
-            seconds = int(ends - time.time()) + 1
-            raise BusyError(
-                f"The limit is {self.most:,} {self.what} a minute. Try again in {seconds} seconds.", seconds=seconds
-            )
+            raise self._refusal(ends)
 
     def use(self) -> None:
         used, ends = self._window()
         self.cache.set(self.key, (used + 1, ends), ends - time.time())
 
     def spend(self) -> None:
+        """What this process would count for itself is counted in Redis, where there is one."""
+        if self.cache is cache and (counted := shared_counts.count(self.key)):
+            if counted.used > self.most:
+                raise self._refusal(counted.ends)
+            return
         self.check()
         self.use()
+
+    def _refusal(self, ends: float) -> BusyError:
+        seconds = int(ends - time.time()) + 1
+        reason = f"The limit is {self.most:,} {self.what} a minute. Try again in {seconds} seconds."
+        return BusyError(reason, seconds=seconds)
 
     def _window(self) -> tuple[int, float]:
         window: tuple[int, float] = self.cache.get(self.key, (0, time.time() + 60))

@@ -1,9 +1,11 @@
 """The odds of a choice, the review of a table, and what-ifs. Nothing here stores anything."""
 
+import hashlib
 import time
 from collections.abc import Sequence
 from typing import Any
 
+from django.core.cache import cache
 from django.shortcuts import get_object_or_404
 from msgspec import Struct
 from rest_framework import serializers
@@ -20,7 +22,6 @@ from games.api.access import MayRead
 from games.api.etags import OfOneTable
 from games.api.faults import FaultInfo, unstored_fault_info
 from games.api.inputs import BySlug, CardKey, Input, Text, choice_in
-from games.api.review_queue import one_at_a_time
 from games.api.routes import route
 from games.api.shapes import DealResult, ToldEvent
 from games.api.throttling import HeavyRequestsAMinute
@@ -46,10 +47,12 @@ from games.rules.options import Options, Rules
 from games.rules.refusals import UnseenCardError
 from games.rules.registry import GAMES
 from games.rules.visibility import Step, Transcript
+from games.serving.heavy import heavy
 
 _CHOICE = "The `seq` of the choice's own event."
 # Of a bot that draws lots, for each view.
 _TRIES = 100
+_KEPT_SECONDS = 3600
 
 
 class ModelQuery(Input):
@@ -107,6 +110,7 @@ class WhatIf(Struct, kw_only=True):
 class ChoiceOdds(OfOneTable):
     throttle_classes = (HeavyRequestsAMinute,)
 
+    @heavy()
     @route("get_odds", Odds, query=OddsQuery)
     def get(self, request: Request, id: str, query: dict[str, Any]) -> Odds:
         """The chance of going out after each legal move, given only what the seat knew. One-card Kille only."""
@@ -129,6 +133,7 @@ class ChoiceOdds(OfOneTable):
 class TableReview(OfOneTable):
     throttle_classes = (HeavyRequestsAMinute,)
 
+    @heavy()
     @route("get_review", Review, query=ReviewQuery)
     def get(self, request: Request, id: str, query: dict[str, Any]) -> Review:
         """Each player's costliest choices, luck and skill, over the deals that are public. One-card Kille only."""
@@ -138,16 +143,18 @@ class TableReview(OfOneTable):
         if isinstance(model.bot, Supervised):
             reason = "A review asks its model too often for a script or plug-in. Ask for the odds of one choice."
             raise InvalidError(reason, code="invalid_choice", field="model")
-        return one_at_a_time(
-            ("review", table.pk, table.seq, table.revision, table.status, names, query, model.bot.version),
-            lambda: review_of(transcript, names, model, first=query["from_deal"]),
-        )
+        inputs = "review", table.pk, table.seq, table.revision, table.status, names, query, model.bot.version
+        review: Review | None = cache.get(key := hashlib.sha256(repr(inputs).encode()).hexdigest())
+        if review is None:
+            cache.set(key, review := review_of(transcript, names, model, first=query["from_deal"]), _KEPT_SECONDS)
+        return review
 
 
 class DealWhatIf(APIView):
     permission_classes = (MayRead,)
     throttle_classes = (HeavyRequestsAMinute,)
 
+    @heavy()
     @route("what_if", WhatIf, body=Supposition)
     def post(self, request: Request, id: str, body: dict[str, Any]) -> WhatIf:
         """Play a deal again with one move changed, or under other rules. A bot moves where the record does not fit."""

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
+from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from drf_standardized_errors import handler
 from rest_framework import exceptions, status
@@ -19,7 +20,7 @@ from games.common.errors import (
     TooLargeError,
     UnavailableError,
 )
-from games.db.outages import OUTAGES
+from games.db.outages import DISK_IS_FULL, OUTAGES, is_disk_full
 from games.records.faults import Fault, RecordError
 from games.rules.cards import Card
 
@@ -60,8 +61,7 @@ class ExceptionHandler(handler.ExceptionHandler):
             too_large = any(fault.code == "too_large" for fault in self.exc.faults)
             return _reply((TooLargeError if too_large else InvalidError).status, list(map(_problem, self.exc.faults)))
         if refusal := refusal_for(self.exc):
-            problem = Problem(refusal.code, str(refusal), refusal.field, **refusal.extra)
-            return _reply(refusal.status, [problem], refusal.headers)
+            return _reply_to(refusal)
         return super().run()
 
 
@@ -73,10 +73,21 @@ def refusal_for(error: BaseException | None) -> RefusalError | None:
         return TooLargeError("The body is too large.", code="too_large")
     if isinstance(error, TooManyFieldsSent | TooManyFilesSent):
         return InvalidError("The request has too many parts.", code="invalid")
+    if is_disk_full(error):
+        logger.error(DISK_IS_FULL)
+        return UnavailableError(
+            "The service's disk is full, and nothing was stored. Try again later.", code="disk_full"
+        )
     if isinstance(error, OUTAGES):
         logger.error("The database does not answer: %s", type(error).__name__)
         return UnavailableError()
     return None
+
+
+def refused(refusal: RefusalError) -> HttpResponse:
+    """For one that is raised outside a view."""
+    content = JSONRenderer().render(_reply_to(refusal).data)
+    return HttpResponse(content, JSONRenderer.media_type, refusal.status, headers=refusal.headers)
 
 
 @extend_schema(exclude=True)
@@ -85,6 +96,11 @@ class NoSuchRoute(APIView):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         raise exceptions.NotFound("There is no such route. Routes end with a slash, and /api/v1/docs/ lists them.")
+
+
+def _reply_to(refusal: RefusalError) -> Response:
+    problem = Problem(refusal.code, str(refusal), refusal.field, **refusal.extra)
+    return _reply(refusal.status, [problem], refusal.headers)
 
 
 def _problem(fault: Fault) -> Problem:

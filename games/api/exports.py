@@ -1,6 +1,5 @@
 """History on its way out: records, and the flat tables."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from django.http import StreamingHttpResponse
@@ -13,6 +12,8 @@ from games.api.filters import HistoryFilter
 from games.api.routes import route
 from games.api.throttling import HeavyRequestsAMinute
 from games.queries.search import Search
+from games.serving import helpers
+from games.serving.downloads import download
 from games.transfer import exports
 from games.transfer.flat import files
 
@@ -39,8 +40,9 @@ class RecordsExport(Export):
     @route("export_records", query=HistoryFilter, responses={(200, "application/x-ndjson"): OpenApiTypes.BINARY})
     def get(self, request: Request, query: dict[str, Any]) -> StreamingHttpResponse:
         """The records of the tables that `tables/` lists for the same filters, a line each, the oldest first."""
-        content = exports.records_ndjson(exports.chunks_of(exports.found_by(Search(**query))))
-        return _download(content, "records.ndjson", "application/x-ndjson")
+        chunks = exports.ids_in_chunks(exports.found_by(Search(**query)))
+        content = (helpers.for_exports.call(exports.ndjson_of, ids) for ids in chunks)
+        return download(request, content, "records.ndjson", "application/x-ndjson")
 
 
 def flat_export(name: str, extension: str) -> type[Export]:
@@ -55,13 +57,7 @@ def flat_export(name: str, extension: str) -> type[Export]:
             description=f"For the tables that `tables/` lists with the same filters, a row for {_ROWS[name]}.",
         )
         def get(self, request: Request, query: dict[str, Any]) -> StreamingHttpResponse:
-            content = files.stream(exports.found_by(Search(**query)), name, extension)
-            return _download(content, f"{name}.{extension}", f"{kind}; charset=utf-8" if is_text else kind)
+            content = files.stream(exports.found_by(Search(**query)), name, extension, call=helpers.for_exports.call)
+            return download(request, content, f"{name}.{extension}", f"{kind}; charset=utf-8" if is_text else kind)
 
     return FlatExport
-
-
-def _download(content: Iterator[bytes], name: str, kind: str) -> StreamingHttpResponse:
-    return StreamingHttpResponse(
-        content, content_type=kind, headers={"Content-Disposition": f'attachment; filename="{name}"'}
-    )

@@ -4,6 +4,7 @@ from django.contrib.auth.models import User
 from rest_framework import serializers
 
 from games.api.inputs import BySlug, CardKey, CommaList, Day, Id, Input, Moment, Paged
+from games.common import limits
 from games.models import Club, Player, Swap, Table, Variant
 from games.models.codes import CAUSE_BITS
 from games.rules.registry import GAMES
@@ -54,5 +55,8 @@ class StatsFilter(_KindOfTable):
     until = Day(required=False, help_text="The last day, in UTC.")
 
 
-class PlayerStatsFilter(StatsFilter):
+class PlayerStatsFilter(StatsFilter, Paged):
     player = BySlug(Player, required=False)
+    page_size = serializers.IntegerField(
+        min_value=1, max_value=limits.PAGE_SIZE, required=False, help_text="By default all the players come at once."
+    )

@@ -15,6 +15,7 @@ from games.common.limits import MEBIBYTE
 from games.common.text import quoted
 from games.records.json_files import is_too_deep
 from games.records.limits import JSON_DEPTH
+from games.serving.bodies import stated_length
 from games.transfer import csv_output, xlsx_output
 
 # DRF's messages are subclasses of str, which msgspec leaves to the hook.
@@ -27,8 +28,8 @@ class JSONParser(parsers.BaseParser):
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
-        body = stream.read(limits.JSON_BYTES + 1)
-        if len(body) > limits.JSON_BYTES:
+        is_stated_too_long = parser_context and stated_length(parser_context["request"]) > limits.JSON_BYTES
+        if is_stated_too_long or len(body := stream.read(limits.JSON_BYTES + 1)) > limits.JSON_BYTES:
             raise TooLargeError(f"A JSON body may have {limits.JSON_BYTES // MEBIBYTE} MiB.", code="too_large")
         try:
             text = body.decode("utf-8-sig")

@@ -4,17 +4,21 @@ from collections.abc import Callable
 from typing import Any
 
 from django.urls import reverse
+from msgspec import UNSET, Struct, UnsetType
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from games.api.filters import PagedHistoryFilter, PlayerStatsFilter, StatsFilter
 from games.api.formats import TABULAR
-from games.api.routes import page_of_type, paged, paging, results_of, route
+from games.api.routes import link_to, page_of_type, paged, paging, results_of, route
+from games.common import limits
 from games.common.errors import InvalidError
 from games.db.paging import Page
 from games.queries import listings, stats
 from games.queries.search import Search
 from games.rules.one_card.game import OneCard
+from games.serving import helpers
+from games.serving.heavy import heavy
 
 
 class Deals(APIView):
@@ -42,12 +46,26 @@ class Figures(APIView):
     renderer_classes = TABULAR
 
 
+class PlayerStatsList(Struct):
+    """`next` and `previous` come only if `page_size` or `cursor` was given."""
+
+    results: list[stats.PlayerStats]
+    next: str | UnsetType | None = UNSET
+    previous: str | UnsetType | None = UNSET
+
+
 class PlayerStats(Figures):
-    @route("get_player_stats", results_of(stats.PlayerStats), query=PlayerStatsFilter)
+    @heavy(lambda request: None if request.GET.keys() & {"player", "page_size", "cursor"} else helpers.for_reading)
+    @route("get_player_stats", PlayerStatsList, query=PlayerStatsFilter)
     def get(self, request: Request, query: dict[str, Any]) -> object:
         """How each player has done. Money is in stakes."""
-        player = query.pop("player", None)
-        return results_of(stats.PlayerStats)(stats.players(stats.Selection(**query), player, reader=request.user))
+        player, cursor, size = (query.pop(name, None) for name in ("player", "cursor", "page_size"))
+        selection = stats.Selection(**query)
+        if not (cursor or size):
+            return PlayerStatsList(stats.players(selection, player, reader=request.user))
+        size = size or limits.DEFAULT_PAGE_SIZE
+        page = stats.page_of_players(selection, player, reader=request.user, cursor=cursor, size=size)
+        return PlayerStatsList(page.rows, link_to(request, page.next), link_to(request, page.previous))
 
 
 class CardStats(Figures):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, time
+from itertools import islice
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -23,6 +24,8 @@ from games.rules.cards import RANKS, Card
 from games.rules.moves import PLAY
 
 ID_PATTERN = r"[0-9]{1,18}"
+_UNKNOWN_FIELDS_NAMED = 20
+_LONGEST_LIST = 1000
 
 
 class Input(serializers.Serializer[Any]):
@@ -32,8 +35,7 @@ class Input(serializers.Serializer[Any]):
         if isinstance(data, Mapping):
             unknown = {
                 name: [ErrorDetail(f"There is no {quoted(name)} here{near_match(name, self.fields)}.", "unknown_field")]
-                for name in data
-                if name not in self.fields
+                for name in islice((name for name in data if name not in self.fields), _UNKNOWN_FIELDS_NAMED)
             }
             if unknown:
                 raise ValidationError(unknown)
@@ -108,8 +110,8 @@ class EntryName(serializers.Field[Entry, str, str, Any]):
 class CountedList(serializers.ListField):
     def to_internal_value(self, data: Any) -> list[Any]:
         # DRF would check every item before it counted them.
-        if isinstance(data, list) and self.max_length is not None and len(data) > self.max_length:
-            self.fail("max_length", max_length=self.max_length)
+        if isinstance(data, list) and len(data) > (most := self.max_length or _LONGEST_LIST):
+            self.fail("max_length", max_length=most)
         return super().to_internal_value(data)
 
 
@@ -180,7 +182,7 @@ def all_optional(fields: dict[str, Any]) -> dict[str, Any]:
 
 class Paged(Input):
     cursor = CursorField(required=False, help_text="From `next` or `previous`.")
-    page_size = serializers.IntegerField(min_value=1, max_value=limits.PAGE_SIZE, default=50)
+    page_size = serializers.IntegerField(min_value=1, max_value=limits.PAGE_SIZE, default=limits.DEFAULT_PAGE_SIZE)
 
 
 def choice_in(body: Mapping[str, Any]) -> str:

@@ -105,7 +105,7 @@ class BotInput(Input):
     version = serializers.IntegerField(
         min_value=1, max_value=2**31 - 1, required=False, help_text="Of a remote bot. Ratings keep versions apart."
     )
-    games = serializers.ListField(
+    games = CountedList(
         child=serializers.ChoiceField(list(GAMES)),
         allow_empty=False,
         required=False,

@@ -4,6 +4,7 @@ import io
 from typing import Any, BinaryIO, cast
 
 import msgspec
+from django.http import HttpRequest
 from rest_framework import serializers, status
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -25,6 +26,8 @@ from games.records.decoding import known_encoding
 from games.records.parsing import parse_record
 from games.records.replaying import replay
 from games.records.results import result_of
+from games.serving import helpers
+from games.serving.heavy import heavy
 from games.transfer import imports
 
 _FILE = {"type": "string", "format": "binary"}
@@ -62,16 +65,23 @@ class ImportReport(imports.Summary, kw_only=True):
 class Replay(APIView):
     permission_classes = (MayRead,)
 
+    @heavy()
     @route("replay_record", Result, request=Record)
     def post(self, request: Request) -> object:
         """Run one record through the rules. Nothing is stored."""
         return result_of(replay(parse_record(request.data, imports.reading_for(request.user))))
 
 
+def _helper_for_an_import(request: HttpRequest) -> helpers.Helper:
+    is_a_check = request.GET.get("dry_run") in serializers.BooleanField.TRUE_VALUES
+    return helpers.for_reading if is_a_check else helpers.for_writing
+
+
 class Imports(APIView):
     parser_classes = (MultiPartParser,)
     throttle_classes = (HeavyRequestsAMinute,)
 
+    @heavy(_helper_for_an_import)
     @route(
         "import_file",
         query=ImportOptions,

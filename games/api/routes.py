@@ -17,6 +17,8 @@ from rest_framework.utils.urls import replace_query_param
 from games.api.inputs import ID_PATTERN, Input
 from games.common.errors import InvalidError
 from games.db.paging import Cursor, Page
+from games.db.snapshots import release_connection
+from games.serving.bodies import stated_length
 
 Handler = Callable[..., Any]
 
@@ -54,6 +56,8 @@ def route(
             parameters = query.parse(_own_parameters(request))
             if query is not Input:
                 kwargs["query"] = parameters
+            if stated_length(request):  # The body may come slowly.
+                release_connection()
             if body is not None:
                 kwargs["body"] = body.parse(request.data)
             elif "request" not in schema and request.data:
@@ -96,10 +100,12 @@ def paging(query: dict[str, Any]) -> dict[str, Any]:
 
 
 def paged(request: Request, page: Page[Any], rows: Sequence[object] | None = None) -> Mapping[str, object]:
-    def link(cursor: Cursor | None) -> str | None:
-        return replace_query_param(request.build_absolute_uri(), "cursor", str(cursor)) if cursor else None
+    links = {"next": link_to(request, page.next), "previous": link_to(request, page.previous)}
+    return {**links, "results": page.rows if rows is None else rows}
 
-    return {"next": link(page.next), "previous": link(page.previous), "results": page.rows if rows is None else rows}
+
+def link_to(request: Request, cursor: Cursor | None) -> str | None:
+    return replace_query_param(request.build_absolute_uri(), "cursor", str(cursor)) if cursor else None
 
 
 def _own_parameters(request: Request) -> QueryDict:

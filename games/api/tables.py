@@ -1,6 +1,7 @@
+from http import HTTPStatus
 from typing import Any
 
-from django.http import Http404
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -14,7 +15,7 @@ from games.api.routes import IdViewSet, detail, page_of_type, paged, paging, rou
 from games.api.shapes import EventPage, Record
 from games.common import limits
 from games.common.errors import InvalidError
-from games.live import lobby, play, waiting
+from games.live import doors, lobby, play, waiting
 from games.models import Club, Table, Variant
 from games.queries import listings
 from games.queries.listings import TableInfo
@@ -22,12 +23,16 @@ from games.queries.search import Search
 from games.queries.seating import names_at
 from games.queries.transcripts import log_of, transcript_of
 from games.records.results import told
+from games.rules.refusals import TableSizeError
 from games.rules.registry import DEFAULT_VARIANT
+from games.rules.state import MOST_SEATS
 from games.rules.views import Snapshot
 from games.rules.visibility import check_seat
+from games.serving.bodies import stated_length
 from games.transfer import exports, imports
 
 _LARGEST_SEQ = 2**31 - 1
+_LONGEST_MOVE_BYTES = 10_000
 
 
 def _seat(**kwargs: Any) -> serializers.IntegerField:
@@ -61,11 +66,17 @@ class StateQuery(Input):
     seat = _seat(required=False, help_text="Show only what this seat knew.")
 
 
+class Seats(serializers.ListField):
+    def to_internal_value(self, data: Any) -> list[Any]:
+        # Each name takes queries. With only a few too many, the game's own rules say how many it seats.
+        if isinstance(data, list) and len(data) > 2 * MOST_SEATS:
+            raise serializers.ValidationError(f"No game seats more than {MOST_SEATS}.", TableSizeError.code)
+        return super().to_internal_value(data)
+
+
 class NewTable(Input):
     variant = BySlug(Variant, required=False, help_text=f"By default `{DEFAULT_VARIANT}`.")
-    seats = serializers.ListField(
-        child=EntryName(allow_null=True), help_text="Clockwise; null is an open seat. The last deals first."
-    )
+    seats = Seats(child=EntryName(allow_null=True), help_text="Clockwise; null is an open seat. The last deals first.")
     move_seconds = serializers.IntegerField(
         min_value=1, max_value=limits.MOVE_SECONDS, default=limits.DEFAULT_MOVE_SECONDS
     )
@@ -87,6 +98,19 @@ class NewMove(Input):
 
 
 class Tables(IdViewSet, OfOneTable):
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        """A move is noted as it arrives, before anything can keep it waiting for the database."""
+        if self.action_map.get((request.method or "").lower()) != "moves":
+            return super().dispatch(request, *args, **kwargs)
+        # Read first, or a client could stop its own clock by sending slowly.
+        if stated_length(request) > _LONGEST_MOVE_BYTES or not request.body:
+            return super().dispatch(request, *args, **kwargs)
+        with doors.keeper.making_a_move(int(kwargs["id"])) as arrival:
+            response = super().dispatch(request, *args, **kwargs)
+            if response.status_code == HTTPStatus.SERVICE_UNAVAILABLE:
+                doors.keeper.note_refusal(arrival.at)
+            return response
+
     @route("list_tables", page_of_type(TableInfo), query=PagedHistoryFilter)
     def list(self, request: Request, query: dict[str, Any]) -> object:
         """Games, the last stored first."""

@@ -1,4 +1,4 @@
-"""Limits on requests a minute, for each user or address. Each web process counts for itself."""
+"""Limits on requests a minute, for each user or address."""
 
 from django.conf import settings
 from rest_framework.request import Request

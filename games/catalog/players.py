@@ -20,10 +20,10 @@ from games.catalog import clubs, labels, news
 from games.catalog.aliases import add as add_alias
 from games.catalog.aliases import player_of
 from games.catalog.bots import games_of, policy_of, version_of
-from games.catalog.slugs import free_slug, own_slug
+from games.catalog.slugs import free_slugs, own_slug
 from games.common.errors import InvalidError
 from games.common.text import is_printable, near_match, quoted, tidy_name
-from games.models import Alias, Entry, Player, RevisionSeat
+from games.models import Alias, Edition, Entry, Player, RevisionSeat
 from games.rules.registry import GAMES
 
 
@@ -59,9 +59,15 @@ def create_player(
 
 
 def known_person(owner: User, name: str) -> Player | None:
-    """The owner's person who has this name, or else this alias. A bot of that name is somebody else."""
-    people, key = owner.players.filter(kind=Player.Kind.PERSON), name_key(name)
-    return people.filter(name_key=key).first() or people.filter(aliases__name_key=key).order_by("aliases").last()
+    return known_people(owner, [key := name_key(name)]).get(key)
+
+
+def known_people(owner: User, keys: Collection[str]) -> dict[str, Player]:
+    """By name key, the owner's person who has that name, or else that alias. A bot of that name is somebody else."""
+    found = {each.name_key: each for each in owner.players.filter(kind=Player.Kind.PERSON, name_key__in=keys)}
+    aliases = Alias.objects.filter(player__owner=owner, player__kind=Player.Kind.PERSON).select_related("player")
+    others = aliases.filter(name_key__in=set(keys) - found.keys()).order_by("pk")
+    return {alias.name_key: alias.player for alias in others} | found
 
 
 def person_called(owner: User, name: str) -> tuple[Player, bool]:
@@ -78,7 +84,14 @@ def changing_people_of(*owners: User) -> Iterator[None]:
     """A transaction in which nothing else imports, corrects, merges or removes for these users."""
     with transaction.atomic():
         list(User.objects.select_for_update(no_key=True).filter(pk__in=[each.pk for each in owners]).order_by("pk"))
+        for owner in owners:
+            Edition.objects.update_or_create(owner=owner, defaults={"number": edition_of(owner) + 1})
         yield
+
+
+def edition_of(owner: User) -> int:
+    """Each such transaction raises it by one, which shows whether a plan made without the lock still holds."""
+    return Edition.objects.filter(owner=owner).values_list("number", flat=True).first() or 0
 
 
 def hold(players: Iterable[Player]) -> dict[int, Player]:
@@ -162,15 +175,16 @@ def _has_version(player: Player, version: int) -> bool:
     return player.is_automatic and player.versions.filter(version=version).exists()
 
 
-def unsaved_player(owner: User, name: str, kind: str = Player.Kind.PERSON, *, beside: Collection[str] = ()) -> Player:
-    """`beside` has the slugs of others that are not saved either."""
-    slug = _free_slug(owner, name, beside)
-    return Player(owner=owner, kind=kind, slug=slug, name=tidy_name(name), name_key=name_key(name))
+def unsaved_players(owner: User, names: Sequence[str], kind: str = Player.Kind.PERSON) -> list[Player]:
+    return [
+        Player(owner=owner, kind=kind, slug=slug, name=tidy_name(name), name_key=name_key(name))
+        for name, slug in zip(names, _free_slugs(owner, names), strict=True)
+    ]
 
 
 def copy_person(person: Player, *, owner: User) -> Player:
     """The same person with no games, for another owner. Aliases that mean somebody else there are left out."""
-    twin = unsaved_player(owner, person.name)
+    (twin,) = unsaved_players(owner, [person.name])
     twin.anonymous = person.anonymous
     _save(twin)
     for name in person.aliases.order_by("pk").values_list("name", flat=True):
@@ -180,12 +194,12 @@ def copy_person(person: Player, *, owner: User) -> Player:
 
 
 def _new_player(owner: User, name: str, kind: str) -> Player:
-    _save(player := unsaved_player(owner, name, kind))
+    _save(player := unsaved_players(owner, [name], kind)[0])
     return player
 
 
-def _free_slug(owner: User, name: str, beside: Collection[str] = ()) -> str:
-    return free_slug(own_slug(owner, name, fallback="player"), Player, Alias, beside=beside)
+def _free_slugs(owner: User, names: Sequence[str]) -> list[str]:
+    return free_slugs([own_slug(owner, name, fallback="player") for name in names], Player, Alias)
 
 
 def _check_kind_suits(owner: User, kind: str) -> None:
@@ -218,7 +232,7 @@ def _rename(player: Player, name: str | None, *, anonymous: bool) -> None:
         raise InvalidError("An anonymous player cannot be given a name.", code="invalid", field="name")
     if anonymous and not player.anonymous:
         name = _anonymous_name()
-        player.slug = _free_slug(owner, name)
+        (player.slug,) = _free_slugs(owner, [name])
         player.aliases.all().delete()
         _forget_removed_names(player)
     if name is not None:

@@ -1,26 +1,44 @@
 """Slugs. A bare one is built in; a user's own is `owner.name`."""
 
-from collections.abc import Collection
-from itertools import count
+from collections.abc import Iterator, Sequence
+from itertools import count, repeat
 
+from anyascii import anyascii
 from django.contrib.auth.models import User
 from django.db.models import Model
 from django.utils.text import slugify
 
 _LONGEST_STEM = 50
+_AT_ONCE = 500
 
 
 def own_slug(owner: User, name: str, *, fallback: str) -> str:
-    return f"{owner.username}.{slugify(name)[:_LONGEST_STEM].strip('-') or fallback}"
+    stem = slugify(name)
+    # Of a name in another script nothing would be left but its digits.
+    if not any(map(str.isalpha, stem)) and any(map(str.isalpha, name)):
+        stem = slugify(anyascii(name))
+    return f"{owner.username}.{stem[:_LONGEST_STEM].strip('-') or fallback}"
 
 
-def free_slug(slug: str, *models: type[Model], beside: Collection[str] = ()) -> str:
-    """This slug, or the first of `slug-2`, `slug-3`… that none of these models has, and that is not in `beside`."""
-    managers = [model._default_manager for model in models]
-    if slug not in beside and not any(rows.filter(slug=slug).exists() for rows in managers):
-        return slug
-    taken = {
-        each for rows in managers for each in rows.filter(slug__startswith=f"{slug}-").values_list("slug", flat=True)
-    }
-    numbered = (f"{slug}-{number}" for number in count(2))
-    return next(each for each in numbered if each not in taken and each not in beside)
+def free_slug(slug: str, *models: type[Model]) -> str:
+    return free_slugs([slug], *models)[0]
+
+
+def free_slugs(wanted: Sequence[str], *models: type[Model]) -> list[str]:
+    """For each, that slug or the first of `slug-2`, `slug-3`… that none of these models has, and no earlier one."""
+
+    def stored(**lookup: object) -> set[str]:
+        return {
+            each for model in models for each in model._default_manager.filter(**lookup).values_list("slug", flat=True)
+        }
+
+    taken = {each for at in range(0, len(wanted), _AT_ONCE) for each in stored(slug__in=wanted[at : at + _AT_ONCE])}
+    numbered: dict[str, Iterator[str]] = {}
+    given = []
+    for slug in wanted:
+        if slug in taken and slug not in numbered:
+            taken |= stored(slug__startswith=f"{slug}-")
+            numbered[slug] = map("{}-{}".format, repeat(slug), count(2))
+        given.append(next(each for each in numbered[slug] if each not in taken) if slug in taken else slug)
+        taken.add(given[-1])
+    return given

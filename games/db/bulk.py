@@ -1,11 +1,11 @@
-"""Inserting many rows at once. Through the ORM that would cost more than playing the games."""
+"""Writing many rows at once. Through the ORM that would cost more than playing the games."""
 
 from collections.abc import Sequence
 from datetime import datetime
 from operator import attrgetter
 from typing import Any
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Model
 from msgspec import Struct, structs
 
@@ -39,15 +39,34 @@ def insert_values(model: type[Model], fields: Sequence[str], rows: Sequence[Sequ
             cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", rows)  # noqa: S608 - model names only
 
 
+def update_values(model: type[Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Each row has the values of these fields, and then its id."""
+    if not rows:
+        return
+    quote = connection.ops.quote_name
+    columns = {field.attname: quote(str(field.column)) for field in model._meta.concrete_fields}
+    assignments = ", ".join(f"{columns[field]} = %s" for field in fields)
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {quote(model._meta.db_table)} SET {assignments} WHERE id = %s", rows)  # noqa: S608 - model names only
+
+
 def insert_objects(objects: Sequence[Model]) -> None:
     """Insert instances of one model that have their ids, and only plain values and times."""
-    if not objects:
-        return
-    model = type(objects[0])
-    fields = model._meta.concrete_fields
-    values, adapt = attrgetter(*(field.attname for field in fields)), connection.ops.adapt_datetimefield_value
-    rows = [[adapt(value) if type(value) is datetime else value for value in values(each)] for each in objects]
-    insert_values(model, [field.attname for field in fields], rows)
+    if objects:
+        fields = [field.attname for field in objects[0]._meta.concrete_fields]
+        insert_values(type(objects[0]), fields, _values(objects, fields))
+
+
+def update_objects(objects: Sequence[Model]) -> None:
+    """Write every field of such instances anew."""
+    if objects:
+        fields = [field.attname for field in objects[0]._meta.concrete_fields if not field.primary_key]
+        update_values(type(objects[0]), fields, _values(objects, [*fields, "id"]))
+
+
+def _values(objects: Sequence[Model], fields: Sequence[str]) -> list[list[Any]]:
+    values, adapt = attrgetter(*fields), connection.ops.adapt_datetimefield_value
+    return [[adapt(value) if type(value) is datetime else value for value in values(each)] for each in objects]
 
 
 def reserve_ids(model: type[Model], count: int) -> Sequence[int]:
@@ -63,6 +82,15 @@ def reserve_ids(model: type[Model], count: int) -> Sequence[int]:
         cursor.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = %s", [table])
         (last,) = cursor.fetchone()
     return range(last + 1, last + 1 + count)
+
+
+@transaction.atomic
+def set_ids_aside(model: type[Model], count: int) -> Sequence[int]:
+    """Ids for rows that a later transaction may insert."""
+    ids = reserve_ids(model, count)
+    if connection.vendor == "sqlite":
+        count_ids_from(model._meta.db_table, ids[-1])
+    return ids
 
 
 def count_ids_from(table: str, last: int) -> None:

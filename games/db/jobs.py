@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from games.common.errors import RefusalError
-from games.db.outages import OUTAGES
+from games.db.outages import OUTAGES, describe, is_outage
 
 logger = logging.getLogger(__name__)
 
@@ -23,20 +23,19 @@ def run_jobs(*jobs: Callable[[], object]) -> None:
     try:
         for job in jobs:
             _attempt(job, f"{job.__module__}.{job.__name__}")
-    except OUTAGES as error:
-        # The message may quote a row, and so a seed or a card.
-        logger.warning("The database does not answer (%s); the work waits", type(error).__name__)
+    except (*OUTAGES, OSError) as outage:
+        logger.warning("%s The work waits.", describe(outage))
 
 
 def _attempt(job: Callable[[], object], name: str) -> Exception | None:
     try:
         job()
-    except OUTAGES:
-        raise
     except RefusalError as refusal:
         logger.warning("%s was refused: %s", name, refusal)
         return refusal
     except Exception as error:
+        if is_outage(error):
+            raise
         logger.exception("%s failed", name)
         return error
     return None

@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.db.models import Q, QuerySet
@@ -58,14 +58,30 @@ def page_of(
     newest_first: bool = True,
 ) -> Page[RowT]:
     """One page of rows, which have the one or two fields of `key` as attributes."""
-    if cursor and len(cursor.key) != len(key):
-        raise _bad_cursor()
-    back = bool(cursor and cursor.back)
-    window = Window(cursor and cursor.key, newest_first != back, size + 1)
+    window = _window(cursor, size, key, newest_first=newest_first)
     queryset = rows(window) if callable(rows) else rows
     if cursor:
         queryset = queryset.filter(_beyond(key, cursor.key, "lt" if window.descending else "gt"))
     found = list(queryset.order_by(*(f"-{field}" if window.descending else field for field in key))[: window.limit])
+    return _page(found, cursor, size, key)
+
+
+def page_of_list(rows: Iterable[RowT], *, cursor: Cursor | None, size: int, key: Sequence[str]) -> Page[RowT]:
+    """As `page_of`, for rows that have been worked out in memory."""
+    start, descending, limit = _window(cursor, size, key, newest_first=True)
+    keyed = {tuple(getattr(row, field) for field in key): row for row in rows}
+    beyond = [each for each in keyed if start is None or (each < start if descending else each > start)]
+    return _page([keyed[each] for each in sorted(beyond, reverse=descending)[:limit]], cursor, size, key)
+
+
+def _window(cursor: Cursor | None, size: int, key: Sequence[str], *, newest_first: bool) -> Window:
+    if cursor and len(cursor.key) != len(key):
+        raise _bad_cursor()
+    return Window(cursor and cursor.key, newest_first != bool(cursor and cursor.back), size + 1)
+
+
+def _page(found: list[RowT], cursor: Cursor | None, size: int, key: Sequence[str]) -> Page[RowT]:
+    back = bool(cursor and cursor.back)
     more, found = len(found) > size, found[:size]
     if not found:
         return Page([], None, None)

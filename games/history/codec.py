@@ -11,7 +11,6 @@ import msgspec
 from msgspec import inspect
 
 from games.models.codes import CARD_CODES, CARDS_BY_CODE, EVENT_TYPES, WORD_CODES
-from games.rules import events as shared
 from games.rules.cards import Card
 from games.rules.events import Event
 
@@ -30,7 +29,7 @@ class UnknownFormatError(Exception):
 
 
 def encode(events: Iterable[Event]) -> str:
-    rows = [_encode_common(event) if type(event) in _COMMON else _encode(event) for event in events]
+    rows = [_encode_common(event) if event.recurs else _encode(event) for event in events]
     return f"[{','.join(rows)}]"
 
 
@@ -47,7 +46,7 @@ def _decode(row: bytes) -> Event:
         if index < len(values) and values[index] is not None:
             values[index] = unpack(values[index])
     event = layout.event_type(*values)
-    if layout.event_type in _COMMON and len(_decoded) < _FORMS_KEPT:
+    if event.recurs and len(_decoded) < _FORMS_KEPT:
         _decoded[row] = event
     return event
 
@@ -116,9 +115,3 @@ def _layout(code: str, event_type: type[Event]) -> _Layout:
 
 _BY_CODE = {code: _layout(code, event_type) for code, event_type in EVENT_TYPES.items()}
 _BY_TYPE = {layout.event_type: layout for layout in _BY_CODE.values()}
-# Events within a deal come in few forms, so each form is encoded and decoded once. Whole deals never repeat.
-_COMMON = frozenset(
-    event_type
-    for event_type in _BY_TYPE
-    if not issubclass(event_type, shared.GameStarted | shared.GameEnded | shared.DealBegun | shared.DealClosed)
-)

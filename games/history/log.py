@@ -4,6 +4,7 @@ A correction appends the whole game anew. So a table's events are those from its
 """
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from games.db import bulk
 from games.history import codec
@@ -17,6 +18,13 @@ class Commit(bulk.TableRow, kw_only=True):
     first_seq: int
     events: str
     format: int = codec.FORMAT
+
+
+class Start(NamedTuple):
+    """Where a table's present events begin in its log, and how many they are."""
+
+    first_seq: int
+    length: int
 
 
 def append(commits: Iterable[Commit]) -> None:
@@ -39,9 +47,11 @@ def read_many(table_ids: Collection[int]) -> dict[int, list[Event]]:
     return logs
 
 
-def last_start(table_id: int) -> int:
-    """Where an imported table's events begin. Each of its revisions is one entry."""
-    return LogEntry.objects.filter(table=table_id).values_list("first_seq", flat=True).latest("first_seq")
+def last_starts(table_ids: Collection[int]) -> dict[int, Start]:
+    """For imported tables, each of whose revisions is one entry."""
+    entries = LogEntry.objects.filter(table__in=table_ids).order_by("table_id", "first_seq")
+    last = {entry.table_id: entry for entry in entries}
+    return {key: Start(entry.first_seq, len(codec.decode(entry.events, entry.format))) for key, entry in last.items()}
 
 
 def read_from(table_id: int, first_seq: int) -> list[Event]:
@@ -50,9 +60,8 @@ def read_from(table_id: int, first_seq: int) -> list[Event]:
     return codec.decode(entry.events, entry.format)
 
 
-def start_anew(table_id: int, events: Sequence[Event]) -> None:
-    start = last_start(table_id)
-    append([Commit(table_id=table_id, first_seq=start + len(read_from(table_id, start)), events=codec.encode(events))])
+def anew(table_id: int, events: Sequence[Event], last: Start) -> Commit:
+    return Commit(table_id=table_id, first_seq=last.first_seq + last.length, events=codec.encode(events))
 
 
 def commit(table_id: int, events: Sequence[Event], *, after: int) -> Commit:

@@ -3,16 +3,22 @@
 from collections.abc import Iterator, Sequence
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
+from django.dispatch import Signal
 
-from games.history import store
+from games.history import store, tally_rows
 from games.history.deriving import derive
 from games.history.projections.rows import Rows
 from games.history.rereading import read_again, whole_blocks
 from games.history.tallies import Tallies
-from games.models import Deal, Elimination, Seat, Swap, Table, Tally
+from games.models import Deal, Elimination, Seat, Swap, Table
 from games.models.tables import TALLY_VERSION
 
+# For an app that keeps sums of its own: to make them anew, and after a migration to count what they lack.
+rebuilt = Signal()
+upgraded = Signal()
+
+_DERIVED: tuple[type[Model], ...] = (Deal, Swap, Elimination, *tally_rows.MODELS)
 _SUMMARY_FIELDS = ("seq", "deal_count", "pot", "winner", "winner_seat", "won_after_reentry")
 
 
@@ -23,12 +29,13 @@ def rebuild() -> Iterator[int]:
             # Every writer of history touches a Table first, so this holds them all off. Readers go on.
             with connection.cursor() as cursor:
                 cursor.execute(f"LOCK TABLE {Table._meta.db_table} IN EXCLUSIVE MODE")
-        for model in (Deal, Swap, Elimination, Tally):
+        for model in _DERIVED:
             model._default_manager.all().delete()
         tables_behind().update(tally_version=TALLY_VERSION)
         for chunk in whole_blocks(Table.objects.all()):
             _rebuild(chunk)
             yield len(chunk)
+        rebuilt.send(Table)
 
 
 def tables_behind() -> QuerySet[Table]:

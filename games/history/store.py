@@ -1,6 +1,6 @@
 """Writing history: a table's events go into the log, and what is derived from them follows in the same transaction."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -64,38 +64,50 @@ def extend(game: Played) -> None:
     tallies.save()
 
 
+def prepare_replacing(games: Sequence[Played], starts: Mapping[int, log.Start], tallies: Tallies) -> Prepared:
+    """For games that have the ids of imported tables. The caller takes those out of the tallies, with `uncount`."""
+    commits = [log.anew(game.table.pk, game.events, starts[game.table.pk]) for game in games]
+    prepared = Prepared([game.table for game in games], commits, Rows(), tallies)
+    derive(games, prepared.rows, tallies)
+    return prepared
+
+
 @transaction.atomic(savepoint=False)
-def replace(game: Played, tallies: Tallies) -> None:
-    """Store the game in place of the imported table that has its id. The caller saves the tallies."""
-    table, rows, added = game.table, Rows(), Tallies()
-    derive(read_again([Table.objects.select_for_update(no_key=True).get(pk=table.pk)]), Rows(), added)
-    tallies.add(added, sign=-1)
+def replace(prepared: Prepared) -> None:
+    """Store the games in place of the tables that have their ids. The caller saves the tallies."""
+    tables, commits, rows, _ = prepared
+    ids = [table.pk for table in tables]
+    bulk.update_objects(tables)
     for model in (Seat, Deal, Swap, Elimination):
-        model._default_manager.filter(table=table.pk).delete()
-    log.start_anew(table.pk, game.events)
-    derive([game], rows, tallies)
-    table.save(force_update=True)
+        model._default_manager.filter(table__in=ids).delete()
+    log.append(commits)
     bulk.insert(Seat, rows.seats)
     insert_derived(rows)
-    Change.objects.note(Change.Type.TABLE_REPLACED, [table.pk])
+    Change.objects.note(Change.Type.TABLE_REPLACED, ids)
 
 
 @transaction.atomic(savepoint=False)
-def remove(tables: QuerySet[Table], tallies: Tallies | None = None) -> int:
-    """Remove whole tables, with their logs and all that they added to the statistics. A block goes as one.
-
-    With `tallies`, saving those is left to the caller, in this transaction.
-    """
-    pending, added, count = tallies or Tallies(), Tallies(), 0
+def remove(tables: QuerySet[Table]) -> int:
+    """Remove whole tables, with their logs and all that they added to the statistics. A block goes as one."""
+    tallies, count = Tallies(), 0
     for chunk in whole_blocks(tables.select_for_update()):
-        derive(read_again(chunk), Rows(), added)
-        Table.objects.filter(pk__in=(ids := [table.pk for table in chunk])).delete()
-        Change.objects.note(Change.Type.TABLE_REMOVED, ids)
+        uncount(chunk, tallies)
+        delete([table.pk for table in chunk])
         count += len(chunk)
-    pending.add(added, sign=-1)
-    if tallies is None:
-        pending.save()
+    tallies.save()
     return count
+
+
+def uncount(tables: Sequence[Table], tallies: Tallies) -> None:
+    """Take away what these tables added. It writes nothing."""
+    derive(read_again(tables), Rows(), added := Tallies())
+    tallies.add(added, sign=-1)
+
+
+def delete(table_ids: Sequence[int]) -> None:
+    """For tables that are uncounted in the same transaction."""
+    Table.objects.filter(pk__in=table_ids).delete()
+    Change.objects.note(Change.Type.TABLE_REMOVED, table_ids)
 
 
 def save_results(seats: Iterable[SeatRow]) -> None:

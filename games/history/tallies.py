@@ -1,18 +1,14 @@
-"""Counts on their way into the Tally table."""
+"""Counts on their way into the database."""
 
-import logging
 from collections import defaultdict
 from functools import partial
 from typing import NamedTuple
 
-from games.history import ratios
+from games.history import ratios, tally_rows
 from games.history.counters import Counter, Counts
 from games.models import Table, Tally
 
-logger = logging.getLogger(__name__)
-
-WHOLE_TABLE = 0
-_LOOKUP_SIZE = 500
+WHOLE_TABLE = tally_rows.WHOLE_TABLE
 
 
 class Scope(NamedTuple):
@@ -63,49 +59,32 @@ class Tallies:
                 )
 
     def save(self, *, upgrading_to: int | None = None) -> None:
-        """Add the counts. Call it last in a transaction: others wait for these rows.
+        """Add the counts. Call it last in a transaction: from here to its end, other writers of counts wait."""
+        tally_rows.add(self.take(upgrading_to=upgrading_to))
 
-        With `upgrading_to`, the tables have been counted under their own version, and only the rest is added.
-        """
-        changes: defaultdict[Scope, ByPlayer] = defaultdict(_by_player)
+    def take(self, *, upgrading_to: int | None = None) -> tally_rows.Pending:
+        """With `upgrading_to`, the tables have been counted under their own version, and only the rest is taken."""
+        changes: tally_rows.Changes = {}
         for (scope, version), by_player in self._counts.items():
             oldest, newest = (1, version) if upgrading_to is None else (version + 1, upgrading_to)
             for player, counts in by_player.items():
-                for counter, count in counts.items():
-                    if count and oldest <= counter.since <= newest:
-                        changes[scope][player][counter] += count
-        # Every writer takes the rows in the same order, so none can deadlock with another.
-        for scope, by_player in sorted(changes.items()):
-            players = sorted(by_player)
-            for start in range(0, len(players), _LOOKUP_SIZE):
-                _add(scope, {player: by_player[player] for player in players[start : start + _LOOKUP_SIZE]})
+                wanted = {
+                    counter: count for counter, count in counts.items() if count and oldest <= counter.since <= newest
+                }
+                tally_rows.gather(changes, (player, *scope), wanted)
         self._counts.clear()
+        return tally_rows.pending(changes)
 
 
 def move(player_id: int, *, into: int) -> None:
     """Add one person's counts to another's. Call it last in a transaction, as `Tallies.save`."""
-    rows = Tally.objects.filter(player_id=player_id).values_list(*Scope._fields, "counts")
-    for *scope, counts in sorted(rows, key=lambda row: row[:-1]):
-        moved = {Counter(key, signed=True): count for key, count in counts.items()}
-        _add(Scope(*scope), {into: defaultdict(int, moved)})
+    changes: tally_rows.Changes = {}
+    for *scope, counts in Tally.objects.filter(player_id=player_id).values_list(*Scope._fields, "counts"):
+        changes[into, *scope] = {Counter(key, signed=True): count for key, count in counts.items()}
+    tally_rows.add(tally_rows.pending(changes))
     forget(player_id)
 
 
 def forget(player_id: int) -> None:
-    Tally.objects.filter(player_id=player_id).delete()
-
-
-def _add(scope: Scope, by_player: dict[int, Counts]) -> None:
-    key = scope._asdict()
-    Tally.objects.bulk_create([Tally(player_id=player, **key) for player in by_player], ignore_conflicts=True)
-    rows = list(Tally.objects.select_for_update().filter(player_id__in=by_player, **key).order_by("player_id"))
-    for row in rows:
-        totals = dict(row.counts)
-        for counter, count in by_player[row.player_id].items():
-            total = totals.get(counter, 0) + count
-            if total < 0 and not counter.signed:
-                logger.warning("Tally %s has too few of %r. Run `kille rebuild_history`.", row.pk, counter)
-                total = 0
-            totals[counter] = total
-        row.counts = {name: total for name, total in sorted(totals.items()) if total}
-    Tally.objects.bulk_update(rows, ["counts"])
+    for model in tally_rows.MODELS:
+        model._default_manager.filter(player_id=player_id).delete()

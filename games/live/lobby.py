@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
 
 from games.accounts import permissions
 from games.catalog import clubs
@@ -86,7 +87,7 @@ def join(table_id: int, entry: Entry, *, by: User, seat: int | None = None) -> T
     _check_can_sit(player, table.game, beside=seated, field="player")
     if seat is None and not player.is_automatic and player in seated:  # Or a retry would take a second seat.
         raise InvalidError(f"{player.slug!r} has a seat already.", code="already_seated", field="seat")
-    if table.status != Table.Status.OPEN or play.is_overdue(table):
+    if table.status != Table.Status.OPEN or (table.deadline and table.deadline <= timezone.now()):
         raise ConflictError("This table is not open any more.", code="not_open")
     free = next((each.number for each in seats if each.player is None and seat in (None, each.number)), None)
     if free is None:

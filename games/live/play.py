@@ -24,10 +24,6 @@ def lock(table_id: int) -> Table:
     return Table.objects.select_for_update(no_key=True).get(pk=table_id)
 
 
-def is_overdue(table: Table) -> bool:
-    return table.deadline is not None and table.deadline <= timezone.now()
-
-
 def begin(table: Table) -> None:
     """Deal at a full table that the caller has locked or just made."""
     stamp(table, timezone.now())

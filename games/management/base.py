@@ -17,6 +17,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError, InterfaceError, connections
 
 from games.common.errors import RefusalError
+from games.db.outages import is_disk_full
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -41,9 +42,11 @@ class Command(BaseCommand):
         options = parser.parse_args(argv[2:])
         try:
             self.execute(**vars(options))
-        except (CommandError, RefusalError, DatabaseError, InterfaceError) as error:
-            if options.traceback:
+        except (CommandError, RefusalError, DatabaseError, InterfaceError, OSError) as error:
+            if options.traceback or (isinstance(error, OSError) and not is_disk_full(error)):
                 raise
+            if is_disk_full(error):
+                _exit_with("the disk is full; make room, and run this again", status=1)
             reason = " ".join(str(error).split())
             ours = isinstance(error, CommandError | RefusalError)
             _exit_with(reason if ours else f"the database cannot be used: {reason}", status=1)

@@ -1,21 +1,25 @@
 from games.models.changes import Change
 from games.models.clubs import Club, Membership
-from games.models.derived import Deal, Elimination, Swap, Tally
+from games.models.derived import Deal, Elimination, Swap
 from games.models.faults import Fault
-from games.models.heartbeat import Heartbeat
+from games.models.heartbeat import Door, Heartbeat
 from games.models.players import Alias, BotVersion, Entry, Player
-from games.models.revisions import Revision, RevisionSeat
+from games.models.revisions import Edition, Revision, RevisionSeat
 from games.models.tables import LogEntry, Seat, Table
+from games.models.tallies import Activity, Tally, Total
 from games.models.variants import Ruleset, Variant
 from games.models.webhooks import Delivery, Webhook
 
 __all__ = [
+    "Activity",
     "Alias",
     "BotVersion",
     "Change",
     "Club",
     "Deal",
     "Delivery",
+    "Door",
+    "Edition",
     "Elimination",
     "Entry",
     "Fault",
@@ -30,6 +34,7 @@ __all__ = [
     "Swap",
     "Table",
     "Tally",
+    "Total",
     "Variant",
     "Webhook",
 ]

@@ -8,10 +8,10 @@ from django.db import connection, models, transaction
 from django.db.models import F, Max, Q
 from django.utils import timezone
 
+from games.db import locks
+
 MOST_IDS = 500
 _NUMBERED_AT_ONCE = 5000
-# Any number that no other advisory lock in this database has.
-_NUMBERING_LOCK = 0x4B494C4C45
 
 
 def new_token() -> str:
@@ -39,15 +39,9 @@ class ChangeManager(models.Manager["Change"]):
     def last_position(self) -> int:
         return int(self.aggregate(last=Max("position", default=0))["last"])
 
-    def _hold_numbering(self) -> None:
-        """Until this transaction ends. SQLite has one writer as it is."""
-        if connection.vendor == "postgresql":
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_NUMBERING_LOCK])
-
     @transaction.atomic(savepoint=False)
     def _number_some(self) -> None:
-        self._hold_numbering()
+        locks.hold(locks.Lock.NUMBERING)
         if ids := list(self.filter(position=None).order_by("pk").values_list("pk", flat=True)[:_NUMBERED_AT_ONCE]):
             position = F("pk") - ids[0] + self.last_position() + 1
             # A backup may hold a row that has no position yet, and after a restore other rows may come before it.

@@ -1,4 +1,4 @@
-"""Rows that serve search and statistics. All of them can be rebuilt from the log."""
+"""Rows that serve search. All of them can be rebuilt from the log."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,6 @@ from django.db.models.lookups import GreaterThan
 from games.models.codes import CAUSE_BITS
 from games.models.players import Player
 from games.models.tables import Table
-from games.models.variants import Ruleset
 
 
 def cause_bits(causes: Iterable[str]) -> int:
@@ -109,34 +108,3 @@ class Elimination(PlayerRow):
 
     def __str__(self) -> str:
         return f"Exit at event {self.seq} of table {self.table_id}"
-
-
-class Tally(models.Model):
-    """Running counts for one day of one kind of table: of the tables themselves, or of one player there.
-
-    The key uses 0 and "" for "none", because a unique constraint tells all nulls apart. Counts are
-    whole numbers of any size, so they come out the same in whatever order they are added.
-    """
-
-    player_id = models.BigIntegerField()
-    tournament_id = models.BigIntegerField()
-    owner_id = models.BigIntegerField(help_text="Of the tables.")
-    origin = models.CharField(max_length=10, choices=Table.Origin)
-    ruleset = models.ForeignKey(Ruleset, models.PROTECT, related_name="+", db_index=False)
-    size = models.SmallIntegerField()
-    stake = models.SmallIntegerField()
-    day = models.CharField(max_length=10, blank=True)
-    counts = models.JSONField(default=dict)
-
-    class Meta:
-        verbose_name_plural = "tallies"
-        indexes = (models.Index(fields=["owner_id"], name="tally_by_owner", condition=Q(owner_id__gt=0)),)
-        constraints = (
-            models.UniqueConstraint(
-                fields=["player_id", "tournament_id", "owner_id", "origin", "ruleset", "size", "stake", "day"],
-                name="tally_once",
-            ),
-        )
-
-    def __str__(self) -> str:
-        return f"Tally {self.pk}"

@@ -73,6 +73,7 @@ def _bring_rows_up_to_date(say: Callable[[str], None]) -> None:
     if behind := recounting.tables_behind().count():
         say(f"This version counts more in its statistics, so {behind:,} stored games are read again. It is done once.")
         recounting.catch_up()
+    recounting.upgraded.send(None, say=say)
 
 
 def copy_sqlite(destination: Path) -> None:

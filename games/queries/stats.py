@@ -3,16 +3,18 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 from django.contrib.auth.models import AnonymousUser, User
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from msgspec import Struct
 
 from games.accounts.permissions import Caller, may_see_how_it_plays
 from games.common.intervals import Interval, ratio, rounded
+from games.db.paging import Cursor, Page, page_of, page_of_list
 from games.history import counters, ratios
 from games.history.tallies import WHOLE_TABLE
-from games.models import Club, Player, Ruleset, Tally, Variant
+from games.models import Activity, Club, Player, Ruleset, Tally, Total, Variant
 from games.queries.sums import Share, Sums
 from games.rules.cards import Card
 from games.rules.one_card.moves import STAND, SWAP
@@ -34,7 +36,8 @@ class Selection:
     since: date | None = None
     until: date | None = None
 
-    def tallies(self) -> QuerySet[Tally]:
+    def tallies(self) -> QuerySet[Any]:
+        """The totals where those will do, since tallies grow with every day and tournament."""
         filters = {
             "ruleset": self.variant and self.variant.ruleset_id,
             "ruleset__game": self.game,
@@ -44,10 +47,13 @@ class Selection:
             "day__gte": self.since and self.since.isoformat(),
             "day__lte": self.until and self.until.isoformat(),
         }
-        tallies = Tally.objects.filter(**{name: value for name, value in filters.items() if value is not None})
-        for owner in filter(None, (self.owner, self.club.account if self.club else None)):
-            # The second term is what lets SQLite use the index.
-            tallies = tallies.filter(owner_id=owner.pk, owner_id__gt=0)
+        given = {name: value for name, value in filters.items() if value is not None}
+        owners = [each for each in (self.owner and self.owner.pk, self.club and self.club.account_id) if each]
+        if not (self.tournament or self.since or self.until):
+            return Total.objects.filter(*(Q(owner_id=each) for each in owners or [Total.EVERYBODY]), **given)
+        # The terms that are implied are what lets SQLite use the partial indexes.
+        tallies = Tally.objects.filter(*(Q(owner_id=each, owner_id__gt=0) for each in owners), **given)
+        tallies = tallies.filter(tournament_id__gt=0) if self.tournament else tallies
         return tallies.exclude(day="") if self.until else tallies
 
 
@@ -134,15 +140,34 @@ class VariantStats(Struct):
 
 def players(selection: Selection, player: Player | None = None, *, reader: Caller | None = None) -> list[PlayerStats]:
     """The players, those with the most games first."""
-    tallies = (
-        selection.tallies().filter(player_id=player.pk)
-        if player
-        else selection.tallies().exclude(player_id=WHOLE_TABLE)
-    )
+    tallies = _of_players(selection, player)
     sums = _sums(tallies, "player_id")
     found = Player.objects.filter(pk__in=tallies.values("player_id")).defer("games", "created_at")
     rows = [_player(each, sums[each.pk], reader or AnonymousUser()) for each in found if each.pk in sums]
     return sorted(rows, key=lambda row: (-row.games, row.player))
+
+
+def page_of_players(
+    selection: Selection,
+    player: Player | None = None,
+    *,
+    reader: Caller | None = None,
+    cursor: Cursor | None,
+    size: int,
+) -> Page[PlayerStats]:
+    """In the order of `players`, except that of two with as many games the newer player is first."""
+    key = ("games", "player_id")
+    if selection == Selection() and not player:
+        page = page_of(Activity.objects.all(), cursor=cursor, size=size, key=key)
+        sums = _sums(selection.tallies().filter(player_id__in=[row.player_id for row in page.rows]), "player_id")
+    else:
+        sums = _sums(_of_players(selection, player), "player_id")
+        everybody = (Activity(player_id=each, games=own[counters.GAMES]) for each, own in sums.items())
+        page = page_of_list(everybody, cursor=cursor, size=size, key=key)
+    ids = [row.player_id for row in page.rows]
+    found = Player.objects.defer("games", "created_at").in_bulk(ids)
+    rows = [_player(found[each], sums[each], reader or AnonymousUser()) for each in ids if each in found]
+    return Page(rows, page.next, page.previous)
 
 
 def cards(selection: Selection) -> list[CardStats]:
@@ -181,11 +206,16 @@ def variants(selection: Selection) -> list[VariantStats]:
     ]
 
 
-def _of_tables(selection: Selection) -> QuerySet[Tally]:
+def _of_players(selection: Selection, player: Player | None) -> QuerySet[Any]:
+    tallies = selection.tallies()
+    return tallies.filter(player_id=player.pk) if player else tallies.exclude(player_id=WHOLE_TABLE)
+
+
+def _of_tables(selection: Selection) -> QuerySet[Any]:
     return selection.tallies().filter(player_id=WHOLE_TABLE)
 
 
-def _sums(tallies: QuerySet[Tally], by: str) -> dict[int, Sums]:
+def _sums(tallies: QuerySet[Any], by: str) -> dict[int, Sums]:
     sums: defaultdict[int, Sums] = defaultdict(Sums)
     for group, game, stake, counts in tallies.values_list(by, "ruleset__game", "stake", "counts"):
         if counts:

@@ -1,9 +1,11 @@
 """The records in a file: one record, a JSON list of them, NDJSON, or a scoresheet as CSV or xlsx."""
 
+import io
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, suppress
 from functools import cache, partial
+from itertools import islice
 from typing import BinaryIO, NamedTuple
 
 from msgspec import structs
@@ -22,6 +24,7 @@ from games.records.scoresheets.rows import Line, rows_in
 from games.records.scoresheets.sheets import replay_sheet
 
 _SAMPLE_CHARACTERS = 256 * 1024
+_SHORTEST_RECORD = 10
 _OPENS_AS_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 _HAS_A_LINE_OF_JSON = re.compile(r"^[ \t\ufeff]*[{\[]", re.MULTILINE)
 
@@ -64,7 +67,17 @@ def replay_file(file: BinaryIO, reading: Reading | None = None) -> Iterator[Entr
             yield Entry(1, None, None, (Fault(code="empty_file", reason="the file holds no record"),))
 
 
-def _once_more(file: BinaryIO, reading: Reading) -> Iterator[_Found]:
+def surely_holds_more(file: BinaryIO, reading: Reading, *, than: int) -> bool:
+    """Counts without playing. For a workbook that would be most of the work, and its rows have a limit of their own."""
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    if size < than * _SHORTEST_RECORD or first_bytes(file).startswith(xlsx_files.SIGNATURE):
+        return False
+    with closing(_once_more(file, reading)) as records:
+        return next(islice(records, than, None), None) is not None
+
+
+def _once_more(file: BinaryIO, reading: Reading) -> Generator[_Found, None, None]:
     """A second pass over the file, which leaves it where the first had got to."""
     position = file.tell()
     try:

@@ -17,5 +17,7 @@ CELL_CHARACTERS = 250
 XLSX_UNPACKED_BYTES = 64 * MEBIBYTE
 XLSX_PARTS = 1000
 XLSX_COLUMNS = 100
+# Elements of XML. Excel allows 65,490 cell formats.
+XLSX_STYLES_AND_NAMES = 150_000
 # In all sheets together, empty ones too. It is as many as Excel allows in one.
 XLSX_ROWS = 2**20

@@ -58,6 +58,15 @@ class Reading:
         else:
             self._unlisted += sentence not in self._warnings
 
+    def mark(self) -> Callable[[], None]:
+        """Gives a function that takes back the warnings from here on."""
+        warnings, unlisted = dict(self._warnings), self._unlisted
+
+        def rewind() -> None:
+            self._warnings, self._unlisted = dict(warnings), unlisted
+
+        return rewind
+
     def warn_of_sheet(self, sentence: str) -> None:
         self.warn(f"On the sheet {quoted(self.worksheet)}: {sentence}" if self.worksheet else sentence)
 

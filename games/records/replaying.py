@@ -97,10 +97,13 @@ class Replayer:
         self.move_number = None
         for number, deal in enumerate(deals[self.number :], self.number + 1):
             self.faults += self.third_copies(deal, number)
+        # The match refers back to this, its source of cards. In a cycle they would both wait for the collector.
+        match = self.match
+        del self.match
         if self.faults:
             raise RecordError(*self.faults[: limits.FAULTS_IN_A_RECORD])
         unplayed = tuple(deals[self.number - 1 :]) if stopped else ()
-        return Replay(replace(self.record, deals=tuple(deals)), self.match.events, self.match.state, stopped, unplayed)
+        return Replay(replace(self.record, deals=tuple(deals)), match.events, match.state, stopped, unplayed)
 
     def play_deal(self, deal: RecordedDeal) -> Sequence[Event]:
         match = self.match

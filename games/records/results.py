@@ -1,25 +1,46 @@
 """What a replay comes to: its result as JSON, and its story as text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import msgspec
 
 from games.records.replaying import Replay
 from games.rules.deals import deals_of
-from games.rules.events import DealBegun, WentOut
+from games.rules.events import DealBegun, Event, WentOut
 from games.rules.game import Game
 from games.rules.narration import tell
 from games.rules.registry import GAMES
 from games.rules.visibility import Step, steps
 
+_FORMS_KEPT = 16_384
+# More than any table has seats.
+_BLANKS = tuple(f"{{{seat}}}" for seat in range(100))
+
 
 def told(game: Game[Any], numbered: Iterable[Step], names: Sequence[str]) -> list[dict[str, Any]]:
     """Events as clients get them: each with its `seq`, `deal`, `type` and `text`."""
-    return [
-        {"seq": seq, "deal": deal, **msgspec.to_builtins(event), "text": tell(game, event, names)}
-        for seq, deal, event in numbered
-    ]
+    rows, names, with_blanks = [], tuple(names), _teller_with_blanks(game)
+    for seq, deal, event in numbered:
+        if event.recurs:
+            row = with_blanks(event).copy()
+            row["text"] = row["text"].format(*names)
+        else:
+            row = _row(game, event, names)
+        row["seq"], row["deal"] = seq, deal
+        rows.append(row)
+    return rows
+
+
+def _row(game: Game[Any], event: Event, names: Sequence[str]) -> dict[str, Any]:
+    return {"seq": 0, "deal": 0, **msgspec.to_builtins(event), "text": tell(game, event, names)}
+
+
+@cache
+def _teller_with_blanks(game: Game[Any]) -> Callable[[Event], dict[str, Any]]:
+    """An event that recurs is told once, with blanks for the names."""
+    return lru_cache(_FORMS_KEPT)(partial(_row, game, names=_BLANKS))
 
 
 def result_of(replay: Replay) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """What the cards are called, and what is called out when they are shown."""
 
+from functools import cache
 from typing import NamedTuple
 
 from games.rules.cards import Card, Seen
@@ -30,6 +31,7 @@ NAMES: dict[Card, Names] = {card: Names(card.value, card.value) for card in Card
 }
 
 
+@cache
 def a_card(card: Seen) -> str:
     """The card as it reads in a sentence: "a 7", "an 8", "the Pig", or "a card" if unseen."""
     if card is None:

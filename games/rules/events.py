@@ -16,6 +16,8 @@ from games.rules.options import Options
 class Event(Struct, frozen=True, gc=False, tag_field="type"):
     # Whether it begins or closes a deal. Asking this of every event is several times quicker than `isinstance`.
     bounds_a_deal: ClassVar[bool] = False
+    # Whether it comes in few forms, so that it pays to encode or tell each only once. Whole deals never repeat.
+    recurs: ClassVar[bool] = True
 
     @property
     def drawn(self) -> Hand:
@@ -25,6 +27,8 @@ class Event(Struct, frozen=True, gc=False, tag_field="type"):
 
 class GameStarted(Event, frozen=True, tag="game_started"):
     """The first event. It holds every option, so that a table replays from its log alone."""
+
+    recurs = False
 
     game: str
     rules: Options
@@ -42,7 +46,7 @@ class Staked(Event, frozen=True, tag="staked"):
 class DealBegun(Event, frozen=True):
     """The base of the event that opens a deal. `seats` is in turn order, the dealer last."""
 
-    bounds_a_deal = True
+    bounds_a_deal, recurs = True, False
 
     seats: tuple[int, ...]
 
@@ -72,7 +76,7 @@ class Chose(Event, frozen=True):
 class DealClosed(Event, frozen=True):
     """The base of the event that ends a deal."""
 
-    bounds_a_deal = True
+    bounds_a_deal, recurs = True, False
 
     ending: str
 
@@ -99,6 +103,8 @@ class GameEnded(Event, frozen=True, tag="game_ended"):
 
     If only a game's result is known, this follows `game_started`, and `net` may be empty.
     """
+
+    recurs = False
 
     winner: int | None
     pot: int

@@ -13,6 +13,8 @@ _FORCED = {"timeout": " (Time ran out.)", "fault": " (The move was made for them
 
 def tell(game: Game[Any], event: Event, names: Sequence[str]) -> str:
     """Tell the event. Conceal it first: the sentence names every card that the event holds."""
+    if event.bounds_a_deal:  # These are told most, since they never recur.
+        return game.tell(event, names)
     match event:
         case GameStarted():
             return f"{listed(names)} sit down to {game.name}."

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 def listed(items: Sequence[str]) -> str:
     """Join as in "Ada, Bo and Cia"."""
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def counters(amount: int) -> str:

@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 from games.common.errors import TooLargeError
 from games.records.faults import Fault, RecordError
-from games.records.files import Entry, replay_file
+from games.records.files import Entry, replay_file, surely_holds_more
 from games.records.reading import Reading
 from games.records.replaying import Replay
 
@@ -19,11 +19,11 @@ _STOPPED = (
 def checked_records(file: BinaryIO, reading: Reading, *, most_records: int | None) -> Iterator[tuple[Entry, Replay]]:
     """Each record of a seekable file, until one has a fault. It then reads on, and raises RecordError with them all."""
     faults: list[Fault] = []
+    if most_records is not None and surely_holds_more(file, reading, than=most_records):
+        raise _too_many(most_records)
     for entry in replay_file(file, reading):
         if most_records is not None and entry.number > most_records:
-            raise TooLargeError(
-                f"A request may hold {most_records:,} records. Split the file.", code="too_many_records"
-            )
+            raise _too_many(most_records)
         faults += entry.faults
         if len(faults) >= MOST_FAULTS:
             break
@@ -33,3 +33,7 @@ def checked_records(file: BinaryIO, reading: Reading, *, most_records: int | Non
             yield entry, entry.replay
     if faults:
         raise RecordError(*faults[:MOST_FAULTS])
+
+
+def _too_many(most: int) -> TooLargeError:
+    return TooLargeError(f"A request may hold {most:,} records. Split the file.", code="too_many_records")

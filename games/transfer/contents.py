@@ -13,6 +13,7 @@ from django.utils import timezone
 from games.catalog.players import name_key
 from games.catalog.variants import hold
 from games.common import times
+from games.common.errors import ConflictError
 from games.history import codec
 from games.history.deriving import Played, Sitter
 from games.models import Ruleset, Table, Variant
@@ -90,11 +91,11 @@ class TableMaker:
         table = Table(
             status=Table.Status.FINISHED if state.result else Table.Status.UNFINISHED,
             origin=Table.Origin.IMPORT,
-            owner=self.owner,
+            owner_id=self.owner.pk,
             created_at=timezone.now(),
             game=ruleset.game,
-            ruleset=ruleset,
-            variant=variant,
+            ruleset_id=ruleset.pk,
+            variant_id=variant.pk if variant else None,
             stake=state.rules.stake,
             size=state.size,
             rules_version=GAMES[state.rules.game].version,
@@ -109,6 +110,12 @@ class TableMaker:
         )
         return Played(table, list(map(Sitter, player_ids)), events, state)
 
+    def hold_variants(self) -> None:
+        """Call it in the transaction that saves the tables. A user may change their variant until it is played."""
+        for ruleset, variant in self._variants.values():
+            if variant and variant.owner_id and hold(variant).ruleset_id != ruleset.pk:
+                raise ConflictError(f"The variant {variant.slug!r} has just been changed.", code="variant_changed")
+
     def _variant(self, rules: Rules, label: str) -> tuple[Ruleset, Variant | None]:
         """The variant that the record names if its rules were played, or else a preset that has them."""
         if (rules, label) not in self._variants:
@@ -117,5 +124,5 @@ class TableMaker:
                 ruleset.variants.filter(slug=label or DEFAULT_VARIANT).first()
                 or ruleset.variants.filter(owner=None).first()
             )
-            self._variants[rules, label] = ruleset, variant and (hold(variant) if variant.owner_id else variant)
+            self._variants[rules, label] = ruleset, variant
         return self._variants[rules, label]

@@ -48,6 +48,20 @@ def chunks_of(tables: QuerySet[Table], *, with_events: bool = True) -> Iterator[
         last = ids[-1]
 
 
+def ids_in_chunks(tables: QuerySet[Table]) -> Iterator[list[int]]:
+    """As `chunks_of`, for a caller who has another process read the tables."""
+    last = 0
+    while ids := list(tables.filter(pk__gt=last).order_by("pk").values_list("pk", flat=True)[:CHUNK]):
+        release_connection()
+        yield ids
+        last = ids[-1]
+    release_connection()
+
+
+def ndjson_of(table_ids: Sequence[int]) -> bytes:
+    return b"".join(records_ndjson(chunks_of(Table.objects.filter(pk__in=table_ids))))
+
+
 def record_of_table(table_id: int) -> dict[str, Any] | None:
     return next((_record(each) for chunk in chunks_of(Table.objects.filter(pk=table_id)) for each in chunk), None)
 

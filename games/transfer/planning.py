@@ -65,6 +65,7 @@ class Planner:
         self._claimed: set[int] = set()
 
     def decide(self, chunk: Sequence[Incoming]) -> list[Decision]:
+        self.roster.look_up(name for record in chunk for name in record.names)
         known = Known(self.owner, chunk)
         tables = [known.table_of(record) for record in chunk]
         self._candidates.prepare_for(record for record, table in zip(chunk, tables, strict=True) if table is None)

@@ -1,13 +1,18 @@
 """Correcting an imported game. It keeps its address, and what it said before can be read and brought back."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import asdict, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
+from django.db import connection
+from django.utils import timezone
 
 from games.accounts import permissions
 from games.catalog.players import changing_people_of, person_called
 from games.common.errors import ConflictError, NotFoundError
+from games.db import bulk
 from games.history import codec, log, store
 from games.history.deriving import Played
 from games.history.tallies import Tallies
@@ -16,24 +21,62 @@ from games.queries.seating import OPEN_SEAT, distinct_names
 from games.records.record import Heading
 from games.transfer.contents import Content, TableMaker
 from games.transfer.exports import whole_record
+from games.transfer.stored import players_at
 
 
-def correct(old: Table, game: Played, tallies: Tallies) -> None:
-    """Put the game in the old table's place. The caller holds its owner's lock, and saves the tallies."""
-    revision = Revision.objects.create(
-        table=old,
-        number=old.revision or 1,
-        first_seq=log.last_start(old.pk),
-        heading=asdict(replace(old.heading, id="")),
-        unplayed=old.unplayed or "",
-        content_hash=old.content_hash,
-    )
-    RevisionSeat.objects.bulk_create(
-        RevisionSeat(revision=revision, number=number, player_id=player_id)
-        for number, player_id in old.seats.values_list("number", "player_id")
-    )
-    game.table.pk, game.table.created_at, game.table.revision = old.pk, old.created_at, revision.number + 1
-    store.replace(game, tallies)
+class _RevisionRow(bulk.TableRow, kw_only=True):
+    id: int = 0
+    replaced_at: str = ""
+    number: int
+    first_seq: int
+    heading: str
+    unplayed: str
+    content_hash: str
+
+
+class Corrections(NamedTuple):
+    """Games that are ready to take old tables' places. `seats` has each old table's player ids."""
+
+    games: store.Prepared
+    revisions: list[_RevisionRow]
+    seats: list[list[int | None]]
+
+
+def prepare(pairs: Sequence[tuple[Table, Played]], tallies: Tallies) -> Corrections:
+    """From each old table and its game. It writes nothing."""
+    olds = [old for old, _ in pairs]
+    starts, seated = log.last_starts([old.pk for old in olds]), players_at([old.pk for old in olds])
+    revisions = []
+    for old, game in pairs:
+        revision = _RevisionRow(
+            table_id=old.pk,
+            number=old.revision or 1,
+            first_seq=starts[old.pk].first_seq,
+            heading=json.dumps(asdict(replace(old.heading, id=""))),
+            unplayed=old.unplayed or "",
+            content_hash=old.content_hash,
+        )
+        revisions.append(revision)
+        game.table.pk, game.table.created_at, game.table.revision = old.pk, old.created_at, revision.number + 1
+    store.uncount(olds, tallies)
+    games = store.prepare_replacing([game for _, game in pairs], starts, tallies)
+    return Corrections(games, revisions, [[each.pk if each else None for each in seated[old.pk]] for old in olds])
+
+
+def save(corrections: Corrections) -> None:
+    """The caller holds the owner's lock, and saves the tallies."""
+    games, revisions, seats = corrections
+    now = str(connection.ops.adapt_datetimefield_value(timezone.now()))
+    for revision, key in zip(revisions, bulk.reserve_ids(Revision, len(revisions)), strict=True):
+        revision.id, revision.replaced_at = key, now
+    bulk.insert(Revision, revisions)
+    rows = [
+        (revision.id, number, player_id, "")
+        for revision, players in zip(revisions, seats, strict=True)
+        for number, player_id in enumerate(players)
+    ]
+    bulk.insert_values(RevisionSeat, ["revision_id", "number", "player_id", "removed_name"], rows)
+    store.replace(games)
 
 
 def record_of_revision(table: Table, revision: Revision) -> dict[str, Any]:
@@ -63,9 +106,10 @@ def restore(table: Table, number: int, *, by: User) -> None:
             raise ConflictError("Two of its players have since been merged into one.", code="duplicate_player")
         events = codec.encode(log.read_from(old.pk, revision.first_seq))
         content = Content(Heading(**revision.heading), revision.content_hash, events, revision.unplayed)
-        game = TableMaker(owner).played(content, players)
+        game = (maker := TableMaker(owner)).played(content, players)
+        maker.hold_variants()
         game.table.record_id, game.table.exported_id = old.record_id, old.exported_id
-        correct(old, game, tallies)
+        save(prepare([(old, game)], tallies))
         tallies.save()
 
 

@@ -1,14 +1,16 @@
 """From the names in a file to its importer's people."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
 from functools import cached_property
 
 from django.contrib.auth.models import User
+from django.utils import timezone
 from msgspec import Struct
 
 from games.catalog import aliases, players
 from games.catalog.players import name_key
+from games.db import bulk
 from games.models import Change, Player
 
 # The search for a misspelt name takes time as the product of these.
@@ -31,44 +33,54 @@ class Roster:
         self.new_people: list[NewPerson] = []
         self._known: dict[str, Player | None] = {name_key(name): player for name, player in taken_as.items()}
         self._new: dict[str, Player] = {}
-        self._new_slugs: set[str] = set()
-        self._unannounced: list[int] = []
+
+    def look_up(self, names: Iterable[str | None]) -> None:
+        """Spares `known` a query for each."""
+        if keys := {name_key(name) for name in names if name is not None} - self._known.keys():
+            self._known |= dict.fromkeys(keys) | players.known_people(self.owner, keys)
 
     def known(self, name: str | None) -> Player | None:
         """Whom the name meant before this import."""
         if name is None:
             return None
         if (key := name_key(name)) not in self._known:
-            self._known[key] = players.known_person(self.owner, name)
+            self.look_up([name])
         return self._known[key]
 
     def take_as(self, name: str, player: Player) -> None:
         """For the rest of this file only."""
         self._known[name_key(name)] = player
 
-    def player_id(self, name: str | None, *, dry_run: bool) -> int:
-        """A new name becomes a person, except in a dry run. A seat that was never filled gets 0."""
-        if name is None:
-            return 0
-        if not (player := self.known(name) or self._new.get(name_key(name))):
-            player = players.unsaved_player(self.owner, name, beside=self._new_slugs)
-            self._new_slugs.add(player.slug)
+    def admit(self, names: Iterable[str], *, dry_run: bool) -> None:
+        """Make an unsaved person of each name that is not known. Except in a dry run, they are given their ids."""
+        first_spelling: dict[str, str] = {}
+        for name in names:
+            if not self.known(name):
+                first_spelling.setdefault(name_key(name), name)
+        new = players.unsaved_players(self.owner, list(first_spelling.values()))
+        self._new = {player.name_key: player for player in new}
+        for player in new:
             self._note_new(player)
-            self._new[player.name_key] = player
-            if not dry_run:
-                player.save()
-                self._unannounced.append(player.pk)
-        return player.pk or 0
+        if new and not dry_run:
+            for player, key in zip(new, bulk.set_ids_aside(Player, len(new)), strict=True):
+                player.pk, player.created_at = key, timezone.now()
 
-    def announce(self) -> None:
-        """Tell the feed of the people who have been saved since the last time."""
-        Change.objects.note(Change.Type.PLAYER_CHANGED, self._unannounced)
-        self._unannounced = []
+    def player_id(self, name: str | None) -> int:
+        """A seat that was never filled gets 0."""
+        return 0 if name is None else (self.known(name) or self._new[name_key(name)]).pk
 
-    def save_aliases(self) -> None:
+    def save(self) -> None:
+        bulk.insert_objects(new := list(self._new.values()))
+        Change.objects.note(Change.Type.PLAYER_CHANGED, [player.pk for player in new])
+        # As they are now, since one who has been made anonymous meanwhile must get no name.
+        held = players.hold(self._taken_as.values())
         for name, player in self._taken_as.items():
-            aliases.add(player, name=name, name_key=name_key(name))
-        Change.objects.note(Change.Type.PLAYER_CHANGED, {player.pk for player in self._taken_as.values()})
+            aliases.add(held[player.pk], name=name, name_key=name_key(name))
+        Change.objects.note(Change.Type.PLAYER_CHANGED, held)
+
+    @cached_property
+    def _bots(self) -> dict[str, Player]:
+        return {bot.name_key: bot for bot in self.owner.players.exclude(kind=Player.Kind.PERSON)}
 
     @cached_property
     def _slugs_by_name(self) -> dict[str, str]:
@@ -77,7 +89,7 @@ class Roster:
 
     def _note_new(self, player: Player) -> None:
         self.new_people.append(new := NewPerson(player.name, player.slug))
-        if bot := self.owner.players.filter(name_key=player.name_key).first():
+        if bot := self._bots.get(player.name_key):
             self._warn(
                 f"{player.name!r} is also the name of your bot {bot.slug}. A bot is credited only with games that it "
                 f"played here, so these count for a new person, {player.slug}."

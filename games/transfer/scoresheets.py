@@ -1,8 +1,8 @@
 """Scoresheets that have their games' names, dates and players filled in."""
 
 import codecs
+import datetime
 from collections.abc import Sequence
-from datetime import date
 from typing import NamedTuple
 
 from games.models import Variant
@@ -15,7 +15,7 @@ class Heading(NamedTuple):
     """A game that is still to be played. The last of its players deals first."""
 
     title: str
-    date: date
+    date: datetime.date
     variant: Variant
     game_id: str
     players: Sequence[str]

@@ -27,13 +27,13 @@ _MISHAPS = {
     413: Mishap(Card.FLOWERPOT, "That is too much at once", "Go back and send less."),
     429: Mishap(Card.CAVALIER, "Hold your horses", "Wait a moment, then try again."),
     500: Mishap(Card.PIG, "The Pig bit back", "The fault is ours. Try again, and tell the site's admin if it stays."),
-    503: Mishap(Card.CUCKOO, "The database does not answer", "Wait a moment, then reload this page."),
+    503: Mishap(Card.CUCKOO, "The service is held up", "Wait a moment, then reload this page."),
 }
 
 
 def refused(request: HttpRequest, refusal: RefusalError) -> HttpResponse:
     if isinstance(refusal, UnavailableError):
-        response = _bare_page(refusal.status)
+        response = _bare_page(refusal.status, str(refusal))
     else:
         response = _page(request, refusal.status, str(refusal))
     for name, value in refusal.headers.items():
@@ -68,7 +68,7 @@ def _page(request: HttpRequest, status: int, reason: str = "") -> HttpResponse:
     return render(request, "games/error.html", context, status=status)
 
 
-def _bare_page(status: int) -> HttpResponse:
+def _bare_page(status: int, reason: str = "") -> HttpResponse:
     """Rendered without the request, whose user and session may be what failed."""
-    context = {"status": status, "mishap": _MISHAPS[status]}
+    context = {"status": status, "mishap": _MISHAPS[status], "reason": reason}
     return HttpResponse(render_to_string("games/error.html", context), status=status)

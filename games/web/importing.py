@@ -19,11 +19,14 @@ from games.catalog import clubs
 from games.common import limits
 from games.common.errors import InvalidError
 from games.common.text import is_printable
+from games.db.snapshots import release_connection
 from games.models import Player
 from games.records.faults import RecordError
 from games.records.reading import Reading
 from games.records.record import LONGEST_NAME
 from games.records.scoresheets.blank import blank_csv, blank_xlsx
+from games.serving import helpers
+from games.serving.heavy import heavy
 from games.transfer import imports, xlsx_output
 from games.web import import_report
 from games.web.forms import Form, NameChoiceField
@@ -102,6 +105,15 @@ class ImportForm(Form):
         return imports.reading_for(self.user, data["date_order"] or None, data["encoding"] or None)
 
 
+def _helper_for_the_form(request: HttpRequest) -> helpers.Helper | None:
+    if request.method != "POST":
+        return None
+    may_save = permissions.may_write(request.user)
+    release_connection()
+    return helpers.for_writing if may_save else helpers.for_reading
+
+
+@heavy(_helper_for_the_form)
 @csrf_exempt
 @require_http_methods(["GET", "HEAD", "POST"])
 def import_page(request: HttpRequest) -> HttpResponse:

@@ -13,6 +13,7 @@ from games.records.parsing import parse_record
 from games.records.replaying import replay
 from games.records.results import told
 from games.rules.visibility import Transcript
+from games.serving.heavy import heavy
 from games.transfer.imports import reading_for
 
 
@@ -20,6 +21,7 @@ from games.transfer.imports import reading_for
 class Preview(APIView):
     permission_classes = (MayRead,)
 
+    @heavy()
     def post(self, request: Request, part: str) -> Response:
         query: dict[str, Any] = StateQuery.parse(request.query_params)
         played = replay(parse_record(request.data, reading_for(request.user)))

@@ -39,7 +39,7 @@ def statistics(request: HttpRequest) -> HttpResponse:
         size = max(seats, key=lambda seat: seat.games).table_size if seats else None
         shown = [seat for seat in seats if seat.table_size == size]
         context |= {
-            "players": stats.players(selection)[:_MOST_PLAYERS],
+            "players": stats.page_of_players(selection, cursor=None, size=_MOST_PLAYERS).rows,
             "cards": cards,
             "cards_chart": _cards_chart(cards),
             "size": size,

@@ -11,7 +11,7 @@ import pytest
 from games.models.codes import EVENT_TYPES
 from tests.support.cases import CASES
 from tests.support.release import STORED, lost, open_stored, released
-from tests.support.service import Service, ok
+from tests.support.service import Service, migrated_database, ok
 
 pytestmark = pytest.mark.processes
 
@@ -27,7 +27,7 @@ def test_a_stored_database_migrates_opens_and_verifies(embedded, postgresql, tmp
     export = STORED / f"{name}.ndjson"
     open_stored(embedded, name)
     assert "all agree" in embedded.run("verify_history").stdout
-    moved = Service(tmp_path / "moved", DATABASE_URL=postgresql.new_database())
+    moved = Service(tmp_path / "moved", DATABASE_URL=migrated_database(postgresql))
     moved.run("restore", embedded.home / "kille.sqlite3")
     assert not lost(records(moved.run("export_games").stdout), records(export.read_text(encoding="utf-8")))
     # These have no ids, so they are known again only if their content still hashes as it did.

@@ -29,8 +29,9 @@ PATHS = [
 
 
 def everything(api):
-    export = api.get("exports/records.ndjson").raise_for_status().text
-    return [ok(api.get(path)).get("results") or ok(api.get(path)) for path in PATHS], export
+    """But for deadlines, since the clocks are given back the time for which the service was down."""
+    replies = (api.get(path).raise_for_status().text for path in [*PATHS, "exports/records.ndjson"])
+    return [re.sub(r'"deadline":"[^"]+"', "", reply) for reply in replies]
 
 
 def test_everything_survives_a_backup_a_move_to_postgresql_and_its_backup(tmp_path, postgresql):

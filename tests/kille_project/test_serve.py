@@ -2,7 +2,8 @@ import os
 import signal
 import socket
 import sqlite3
-from contextlib import closing
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 
 import httpx
 import pytest
@@ -52,3 +53,19 @@ def test_an_older_database_is_copied_aside_and_a_newer_one_refused(embedded):
         )
     done = embedded.run("serve", "--port", 0, check=False)
     assert (done.returncode, "newer version" in done.stderr) == (1, True)
+
+
+def test_under_nohup_with_few_open_files_it_outlives_a_hangup_and_has_room_for_its_waiters(embedded):
+    embedded.token("ada")
+    embedded.program = ("sh", "-c", 'ulimit -Sn 256; exec nohup "$@"', "sh", *embedded.program)
+    embedded.start()
+    wait_until(lambda: httpx.get(f"{embedded.url}/readyz", trust_env=False).is_success, "the worker")
+    before, cursor = embedded.pids(), ok(embedded.client().get("changes/"))["cursor"]
+    os.killpg(embedded.process.pid, signal.SIGHUP)
+
+    with ExitStack() as opened:
+        waiters = [opened.enter_context(closing(HTTPConnection("127.0.0.1", embedded.port))) for _ in range(200)]
+        for waiter in waiters:
+            waiter.request("GET", f"/api/v1/changes/?wait=2&after={cursor}")
+        assert [waiter.getresponse().status for waiter in waiters] == [200] * 200
+    assert embedded.pids() == before

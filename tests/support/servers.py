@@ -43,12 +43,13 @@ def postgresql_program(name):
 
 
 class PostgreSQL:
-    def __init__(self, *settings):
-        self.settings = settings or ("fsync=off",)
+    def __init__(self, *settings, within=None):
+        self.settings, self.within = settings or ("fsync=off",), within
 
     def __enter__(self):
         initdb = postgresql_program("initdb")
-        self.port, self.folder, self.names = free_port(), Path(tempfile.mkdtemp(prefix="kille-pg-")), itertools.count()
+        self.port, self.names = free_port(), itertools.count()
+        self.folder = Path(tempfile.mkdtemp(prefix="kille-pg-", dir=self.within))
         # PostgreSQL refuses to run as root.
         self.user = "nobody" if os.geteuid() == 0 else None
         if self.user:
@@ -73,10 +74,10 @@ class PostgreSQL:
     def url(self, database="postgres"):
         return f"postgres://kille@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self):
+    def new_database(self, template="template1"):
         name = f"kille{next(self.names)}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
 
     def _run(self, *command):

@@ -22,11 +22,22 @@ _MAKE_A_DATABASE = ("serve", "create_token", "import_games", "run_tournament")
 
 
 @cache
-def _migrated_database():
+def _migrated_sqlite():
     with tempfile.TemporaryDirectory() as folder:
         service = Service(Path(folder), first_run=True)
         service.run("export_games")
         return (service.home / "kille.sqlite3").read_bytes()
+
+
+@cache
+def _migrated_template(postgresql):
+    with tempfile.TemporaryDirectory() as folder:
+        Service(Path(folder), DATABASE_URL=(url := postgresql.new_database())).run("migrate")
+    return url.rpartition("/")[2]
+
+
+def migrated_database(postgresql):
+    return postgresql.new_database(_migrated_template(postgresql))
 
 
 class Service:
@@ -51,7 +62,7 @@ class Service:
         database = self.home / "kille.sqlite3"
         if command in _MAKE_A_DATABASE and not (self.migrates_itself or database.exists()):
             self.home.mkdir(mode=0o700, exist_ok=True)
-            database.write_bytes(_migrated_database())
+            database.write_bytes(_migrated_sqlite())
 
     def run(self, *arguments, check=True, cwd=None, **options):
         self._skip_migrating(arguments[0] if arguments else "")

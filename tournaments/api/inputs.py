@@ -9,6 +9,7 @@ from games.common import limits
 from games.models import Variant
 from games.rules.registry import DEFAULT_VARIANT
 from tournaments.models import Setup
+from tournaments.models.setups import MOST_KEPT_RUNS
 from tournaments.planning.creating import MOST_ENTRANTS, MOST_GAMES, MOST_UNSTORED_GAMES, Settings
 
 
@@ -50,6 +51,16 @@ class NewSchedule(SetupInput):
     cron = Text(max_length=200, help_text="Minute, hour, day of month, month and day of week.")
     timezone = Text(max_length=64, required=False, help_text="An IANA name; by default UTC.")
     paused = serializers.BooleanField(required=False)
+    keep_runs = serializers.IntegerField(
+        min_value=1,
+        max_value=MOST_KEPT_RUNS,
+        required=False,
+        allow_null=True,
+        help_text="How many of the latest runs keep their games. The others keep their standings. By default all.",
+    )
+    skip_while_running = serializers.BooleanField(
+        required=False, help_text="Leave out a run that falls due while an earlier one has not ended."
+    )
 
 
 class ScheduleChange(NewSchedule):

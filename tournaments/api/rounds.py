@@ -20,6 +20,9 @@ from games.api.routes import detail, page_of_type, route
 from games.common import limits
 from games.common.errors import InvalidError
 from games.models import Player, Variant
+from games.serving import helpers
+from games.serving.bodies import stated_length
+from games.serving.heavy import heavy
 from games.transfer import scoresheets, xlsx_output
 from tournaments.api.seasons import season_or_404
 from tournaments.engine import watching
@@ -103,6 +106,7 @@ class Rounds(viewsets.ViewSet):
     def retrieve(self, request: Request, id: str, round_id: str) -> WholeRound:
         return whole_round(request, season_or_404(id), round_id)
 
+    @heavy(lambda request: helpers.for_writing if stated_length(request) > len("{}") else None)
     @route("start_round", WholeRound, code=201, body=NewRound)
     def create(self, request: Request, id: str, body: dict[str, Any]) -> WholeRound:
         """For an organiser: start a round of bots now, with no body, or plan an evening for the `players`."""

@@ -20,7 +20,7 @@ from tournaments.planning import scheduling
 from tournaments.queries import results
 from tournaments.scoring.standings import Standings
 
-_TIMING = ("cron", "timezone", "paused")
+_TIMING = ("cron", "timezone", "paused", "keep_runs", "skip_while_running")
 
 
 class ScheduleInfo(SetupInfo, kw_only=True):
@@ -29,6 +29,8 @@ class ScheduleInfo(SetupInfo, kw_only=True):
     cron: str
     timezone: str
     paused: bool
+    keep_runs: int | None
+    skip_while_running: bool
     next_runs: list[Instant]
     left_out: list[str]
 
@@ -109,6 +111,8 @@ def _infos(schedules: Sequence[Schedule]) -> list[ScheduleInfo]:
             cron=schedule.cron,
             timezone=schedule.timezone,
             paused=schedule.paused,
+            keep_runs=schedule.keep_runs,
+            skip_while_running=schedule.skip_while_running,
             next_runs=scheduling.next_runs(schedule),
             left_out=list(map(str, scheduling.left_out(schedule, schedule.entries(players)))),
         )

@@ -21,6 +21,7 @@ from games.db.paging import page_of
 from games.models import Club, Table, Variant
 from games.records.results import told
 from games.rules.views import Snapshot
+from games.serving.heavy import heavy
 from tournaments.api import waiting
 from tournaments.api.inputs import NewTournament, Rerun, settings_from, take
 from tournaments.engine import lifecycle, replaying, watching
@@ -48,6 +49,8 @@ class TournamentInfo(SetupInfo, kw_only=True):
     """`seed_hash` is the SHA-256 of `salt:seed`; both are null until it has ended. `failure` says why one failed.
 
     A round of a `club`'s season is `sealed`: its seed and games stay secret, unless the season ends and opens them.
+    `held_up` says why one that has not ended must wait.
+    A run has its `games_removed` once it is older than its schedule's `keep_runs`.
     """
 
     status: str
@@ -60,11 +63,13 @@ class TournamentInfo(SetupInfo, kw_only=True):
     games_played: int
     seconds_left: float | None
     failure: str | None
+    held_up: str | None
     seed_hash: str
     seed: str | None
     salt: str | None
     club: str | None
     sealed: bool
+    games_removed: bool
 
 
 class TournamentFilter(Paged):
@@ -83,7 +88,9 @@ class Tournaments(IdViewSet):
         """Tournaments, the last made first."""
         window = paging(query)
         page = page_of(_tournaments().filter(**query), **window)
-        return paged(request, page, [_info(tournament) for tournament in page.rows])
+        # The same for all that have not ended, so it is asked once.
+        held_up = next((each.held_up for each in page.rows if not each.has_ended), None)
+        return paged(request, page, [_info(each, None if each.has_ended else held_up) for each in page.rows])
 
     @route("get_tournament", TournamentInfo, query=Wait)
     def retrieve(self, request: Request, id: str, query: dict[str, Any]) -> TournamentInfo:
@@ -117,6 +124,7 @@ class Tournaments(IdViewSet):
 
 
 class TournamentGame(APIView):
+    @heavy()
     @route("get_tournament_game", Record)
     def get(self, request: Request, id: str, n: str) -> object:
         """Game `n`, from 1. If the tournament keeps only totals, the game is played again from its seed."""
@@ -126,6 +134,7 @@ class TournamentGame(APIView):
 
 
 class TournamentGameEvents(APIView):
+    @heavy()
     @route("list_tournament_game_events", EventPage, query=GameEventsQuery)
     def get(self, request: Request, id: str, n: str, query: dict[str, Any]) -> EventPage:
         """The events of game `n`. Of a sealed round you get only your own games, as your seat saw them."""
@@ -136,6 +145,7 @@ class TournamentGameEvents(APIView):
 
 
 class TournamentGameState(APIView):
+    @heavy()
     @route("get_tournament_game_state", Snapshot, query=StateQuery)
     def get(self, request: Request, id: str, n: str, query: dict[str, Any]) -> Snapshot:
         """The table of game `n` after one event, for the same readers as its events."""
@@ -151,7 +161,8 @@ def tournament_with_game(tournament_id: int, number: int) -> Tournament:
 
 
 def tournament_info(tournament_id: int | str) -> TournamentInfo:
-    return _info(get_object_or_404(_tournaments(), pk=tournament_id))
+    tournament = get_object_or_404(_tournaments(), pk=tournament_id)
+    return _info(tournament, tournament.held_up)
 
 
 def setup_fields(setup: Setup) -> dict[str, Any]:
@@ -164,7 +175,7 @@ def _tournaments() -> QuerySet[Tournament]:
     return Tournament.objects.select_related("variant", "club").prefetch_related(results.WITH_ENTRANTS)
 
 
-def _info(tournament: Tournament) -> TournamentInfo:
+def _info(tournament: Tournament, held_up: str | None) -> TournamentInfo:
     time_left = tournament.time_left
     return TournamentInfo(
         **setup_fields(tournament),
@@ -179,9 +190,11 @@ def _info(tournament: Tournament) -> TournamentInfo:
         games_played=tournament.games_played,
         seconds_left=round(time_left.total_seconds(), 1) if time_left else None,
         failure=tournament.failure or None,
+        held_up=held_up,
         seed_hash=tournament.seed_hash,
         seed=tournament.seed if tournament.seed_is_public else None,
         salt=tournament.salt if tournament.seed_is_public else None,
         club=tournament.club.slug if tournament.club else None,
         sealed=tournament.sealed,
+        games_removed=tournament.games_removed,
     )

@@ -13,13 +13,14 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from django.conf import settings
 from django.db import connection, transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.common.errors import RefusalError
 from games.common.parallel import rarely_collecting
 from games.db import bulk
-from games.db.outages import OUTAGES
+from games.db.outages import OUTAGES, is_disk_full, is_outage
+from games.operations import disk
 from tournaments.models import Batch, Experiment, Group, Run
 
 logger = logging.getLogger(__name__)
@@ -68,6 +69,8 @@ class Claim(NamedTuple):
 
 
 _KINDS: dict[str, Work[Any, Any]] = {}
+# The batches whose last attempt met an outage, until the database can be told that it does not count.
+_blameless: set[int] = set()
 
 
 def register(kind: Work[Any, Any]) -> None:
@@ -119,6 +122,7 @@ def work(*, nudge: Callable[[], object] = lambda: None) -> bool:
 
 def claim(*, only: Run | None = None) -> Claim | None:
     """Lease a batch of the run that has waited longest, so that a huge one cannot hold up a small one."""
+    _give_back_attempts()
     waiting = [
         (kind, run)
         for kind in _KINDS.values()
@@ -202,10 +206,15 @@ def reason_for(error: Exception) -> str:
 def noting_failure(batch: Batch) -> Iterator[None]:
     try:
         yield
-    except OUTAGES:
-        # Nothing can be noted without the database. The lease runs out, and the batch is tried again.
-        raise
     except Exception as error:
+        if is_outage(error):
+            # The lease runs out, and the batch is tried again.
+            _blameless.add(batch.pk)
+            if is_disk_full(error):
+                disk.note_full()
+            with suppress(*OUTAGES):
+                _give_back_attempts()
+            raise
         logger.exception("Batch %s failed", batch.pk)
         Batch.objects.filter(pk=batch.pk).update(error=reason_for(error), leased_until=None)
 
@@ -226,6 +235,12 @@ def renewing(batch_ids: Collection[int]) -> Iterator[None]:
         yield
     finally:
         done.set()
+
+
+def _give_back_attempts() -> None:
+    if _blameless:
+        Batch.objects.filter(pk__in=_blameless, attempts__gt=0).update(attempts=F("attempts") - 1)
+        _blameless.clear()
 
 
 def _free_batches() -> QuerySet[Batch]:

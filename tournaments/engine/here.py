@@ -10,7 +10,7 @@ from games.bots.bot import Bot
 from games.bots.faults import BotFault
 from games.catalog.faults import Author
 from games.common.parallel import in_order, rarely_collecting
-from games.db.outages import OUTAGES
+from games.db.outages import is_outage
 from tournaments.engine import batches, lifecycle
 from tournaments.engine.playing import Lineup, Outcome, group_of
 from tournaments.models import Group, Tournament
@@ -34,10 +34,9 @@ def play_here(
             tournament.refresh_from_db()
             if not tournament.has_ended:
                 time.sleep(0.05)  # A server's workers may have the last batches.
-    except OUTAGES:
-        raise
     except Exception as error:
-        lifecycle.fail(tournament.pk, batches.reason_for(error))
+        if not is_outage(error):
+            lifecycle.fail(tournament.pk, batches.reason_for(error))
         raise
 
 

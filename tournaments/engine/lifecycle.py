@@ -1,6 +1,6 @@
 """A tournament's way from scheduled to ended. Every step is taken with its row locked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from django.db import transaction
@@ -15,7 +15,7 @@ from games.live import play
 from games.models import Change, Fault, Player, Table
 from games.rules.registry import GAMES
 from games.rules.shuffle import SHUFFLE_VERSION, derive_seed, shuffled_order
-from tournaments.engine import batches
+from tournaments.engine import batches, sums
 from tournaments.models import Group, Setup, Tournament
 from tournaments.scoring.evidence import Evidence
 from tournaments.scoring.pairing import PAIRING_VERSION, draw_groups
@@ -77,7 +77,7 @@ def add_results(tournament: Tournament, group_id: int, totals: Totals, games: in
         )
     tournament.save()
     if tournament.has_ended:
-        _announce_the_end(tournament)
+        announce_the_end(tournament)
 
 
 @transaction.atomic
@@ -107,14 +107,19 @@ def remove(tournament: Tournament) -> int:
     """Remove an ended tournament with all its tables, a few at a time so that others can write meanwhile."""
     if not tournament.has_ended:
         raise ConflictError("Cancel this tournament first.", code="tournament_not_over")
-    removed = 0
-    for tables in rereading.whole_blocks(Table.objects.filter(tournament_id=tournament.pk)):
-        removed += store.remove(Table.objects.filter(pk__in=[table.pk for table in tables]))
+    removed = sum(remove_games(tournament.pk))
     with transaction.atomic():
+        sums.take_away(lock(tournament.pk).pk)
         Fault.objects.filter(tournament_id=tournament.pk).delete()
         Change.objects.note(Change.Type.TOURNAMENT_REMOVED, [tournament.pk])
         tournament.delete()
     return removed
+
+
+def remove_games(tournament_id: int) -> Iterator[int]:
+    """Each step is a transaction, and gives how many tables it removed."""
+    for tables in rereading.whole_blocks(Table.objects.filter(tournament_id=tournament_id)):
+        yield store.remove(Table.objects.filter(pk__in=[table.pk for table in tables]))
 
 
 def _stop(tournament: Tournament, status: Tournament.Status) -> None:
@@ -123,12 +128,14 @@ def _stop(tournament: Tournament, status: Tournament.Status) -> None:
     # The seed is public from now on, so no table may play on with it.
     for table in Table.objects.live().select_for_update(no_key=True).filter(tournament_id=tournament.pk):
         play.call_off(table)
-    _announce_the_end(tournament)
+    announce_the_end(tournament)
 
 
-def _announce_the_end(tournament: Tournament) -> None:
+def announce_the_end(tournament: Tournament) -> None:
     Change.objects.note(Change.Type.TOURNAMENT_ENDED, [tournament.pk])
     ended.send(Tournament, tournament=tournament)
+    sums.add([tournament.pk])
+    tournament.summed = True
 
 
 def _open_stage(tournament: Tournament, entrants: Sequence[int]) -> None:

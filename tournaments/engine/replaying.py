@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib.auth.models import AnonymousUser
 from django.core.cache import cache
 
-from games.common.errors import ConflictError
+from games.common.errors import ConflictError, GoneError
 from games.history import codec
 from games.models import Table
 from games.queries.seating import Naming, names_at, names_together
@@ -25,6 +25,8 @@ _KEPT_SECONDS = 120
 
 def stored_table(tournament: Tournament, number: int) -> Table:
     table = Table.objects.filter(tournament_id=tournament.pk, tournament_game=number).first()
+    if table is None and tournament.games_removed:
+        raise GoneError("This run's games are removed: its schedule keeps only the latest.", code="games_removed")
     if table is None:
         raise _not_played(number)
     return table

@@ -5,6 +5,7 @@ from tournaments.models.rounds import Placing, Round, SeasonEntry
 from tournaments.models.runs import Run
 from tournaments.models.seasons import Season
 from tournaments.models.setups import Schedule, Setup
+from tournaments.models.sums import Ladder, LadderEntry, ScheduleSums
 from tournaments.models.tournaments import Checksums, Entrant, FaultyGame, Group, Tournament
 
 __all__ = [
@@ -14,12 +15,15 @@ __all__ = [
     "Experiment",
     "FaultyGame",
     "Group",
+    "Ladder",
+    "LadderEntry",
     "Placing",
     "PlannedGame",
     "PlannedSeat",
     "Round",
     "Run",
     "Schedule",
+    "ScheduleSums",
     "Season",
     "SeasonEntry",
     "Setup",

@@ -1,5 +1,8 @@
 from django.db import models
 
+from games.db.outages import DISK_IS_FULL
+from games.operations import disk
+
 
 class Run(models.Model):
     """Games that workers play in batches: a tournament or an experiment."""
@@ -26,3 +29,8 @@ class Run(models.Model):
     @property
     def has_ended(self) -> bool:
         return self.status not in self.UNENDED
+
+    @property
+    def held_up(self) -> str | None:
+        """Why it cannot go on just now."""
+        return None if self.has_ended or not disk.is_full() else f"{DISK_IS_FULL} It goes on when there is room."

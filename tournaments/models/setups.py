@@ -2,10 +2,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, cast
 
 from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from games.models import Entry, Player, Variant
 from tournaments.scoring.evidence import Measure
+
+MOST_KEPT_RUNS = 10_000
 
 
 def lineup_of(entries: Iterable[Entry]) -> list[Any]:
@@ -74,6 +77,15 @@ class Schedule(Setup):
     )
     timezone = models.CharField(max_length=64, default="UTC", help_text="An IANA name, such as Europe/Stockholm.")
     paused = models.BooleanField(default=False)
+    keep_runs = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(MOST_KEPT_RUNS)],
+        help_text="How many of the latest runs keep their games. The others keep their standings. By default all.",
+    )
+    skip_while_running = models.BooleanField(
+        default=False, help_text="Leave out a run that falls due while an earlier one has not ended."
+    )
     next_run_at = models.DateTimeField(null=True, blank=True, db_index=True)
 
     @property

@@ -10,6 +10,8 @@ from tournaments.models.runs import Run
 from tournaments.models.setups import Schedule, Setup
 from tournaments.scoring.blocks import League
 from tournaments.scoring.pairing import Plan, plan
+from tournaments.scoring.series import Series, Who
+from tournaments.scoring.totals import Totals
 
 
 class Tournament(Setup, Run):
@@ -35,9 +37,16 @@ class Tournament(Setup, Run):
     rules_version = models.PositiveSmallIntegerField(default=1)
     shuffle_version = models.PositiveSmallIntegerField(default=1)
     pairing_version = models.PositiveSmallIntegerField(default=1)
+    summed = models.BooleanField(default=False, help_text="Whether it is in its ladder's and its schedule's sums.")
+    games_removed = models.BooleanField(default=False, help_text="Its schedule keeps only later runs' games.")
 
     class Meta:
         indexes = (
+            models.Index(fields=["schedule", "id"], name="run_by_schedule"),
+            models.Index(fields=["schedule", "id"], name="run_not_summed", condition=models.Q(summed=False)),
+            models.Index(
+                fields=["schedule", "id"], name="run_with_games", condition=models.Q(keep="games", games_removed=False)
+            ),
             models.Index(fields=["status", "starts_at"], name="tournament_by_status"),
             models.Index(fields=["created_by", "created_at"], name="round_by_day", condition=models.Q(weight__gt=0)),
         )
@@ -65,6 +74,13 @@ class Tournament(Setup, Run):
     def progress_at(self, game: int) -> float:
         """How far into the tournament a game begins, from 0 to 1."""
         return (game - 1) / self.games
+
+    def add_to(self, series: Series, *, sign: int = 1) -> None:
+        lineup = [
+            Who(each.player_id, each.version if each.version_named else None, each.copy) for each in self.entrants.all()
+        ]
+        groups = [(group.table_size, Totals.from_json(group.totals)) for group in self.groups.all()]
+        series.add(lineup, groups, duplicate=self.duplicate, sign=sign)
 
     def plan(self) -> Plan:
         return plan(self.pairing, entrants=self.entrants.count(), table_size=self.table_size, games=self.games)

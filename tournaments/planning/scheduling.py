@@ -14,8 +14,8 @@ from games.accounts import permissions
 from games.catalog.variants import hold
 from games.common.errors import InvalidError, RefusalError
 from games.db.jobs import for_each
-from games.models import Change, Entry
-from tournaments.engine import news
+from games.models import Entry
+from tournaments.engine import lifecycle, news
 from tournaments.models import Schedule, Tournament
 from tournaments.planning import cron
 from tournaments.planning.creating import Settings, check_can_enter, create_tournament
@@ -66,7 +66,7 @@ def check(schedule: Schedule, settings: Settings, *, by: User | None = None) -> 
 
 @transaction.atomic
 def save(schedule: Schedule, settings: Settings, *, by: User | None = None) -> Schedule:
-    """Save a new or changed schedule, whose `cron`, `timezone` and `paused` the caller has set."""
+    """Save a new or changed schedule, whose own fields, such as `cron`, the caller has set."""
     settings = replace(check(schedule, settings, by=by), variant=hold(settings.variant))
     for name, value in settings.fields.items():
         setattr(schedule, name, value)
@@ -139,7 +139,13 @@ def _start_run(schedule_id: int) -> None:
     missed = takewhile(
         lambda moment: moment <= now, cron.occurrences(schedule.cron, schedule.timezone, after=schedule.next_run_at)
     )
-    latest = max(missed, default=schedule.next_run_at)
+    if not (schedule.skip_while_running and schedule.runs.filter(summed=False, ended_at=None).exists()):
+        _create_run(schedule, max(missed, default=schedule.next_run_at))
+    schedule.next_run_at = next(cron.occurrences(schedule.cron, schedule.timezone, after=now), None)
+    schedule.save(update_fields=["next_run_at"])
+
+
+def _create_run(schedule: Schedule, latest: datetime) -> None:
     settings = _settings_of_a_run(schedule)
     try:
         create_tournament(settings, by=schedule.created_by, schedule=schedule, starts_at=latest, occurrence=latest)
@@ -149,9 +155,7 @@ def _start_run(schedule_id: int) -> None:
             "status": Tournament.Status.FAILED,
             "failure": " ".join([str(refusal), *left_out(schedule, schedule.entries()).values()]),
             "starts_at": latest,
-            "ended_at": now,
+            "ended_at": timezone.now(),
             "occurrence": latest,
         }
-        Change.objects.note(Change.Type.TOURNAMENT_ENDED, [schedule.runs.create(**settings.fields, **fields).pk])
-    schedule.next_run_at = next(cron.occurrences(schedule.cron, schedule.timezone, after=now), None)
-    schedule.save(update_fields=["next_run_at"])
+        lifecycle.announce_the_end(schedule.runs.create(**settings.fields, **fields))

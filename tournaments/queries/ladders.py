@@ -1,17 +1,17 @@
-"""Ratings over all finished tournaments, in a fixed number of queries."""
+"""Ratings over all finished tournaments, from their running sums."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Mapping
+from itertools import groupby
 
+from django.core.cache import cache
 from msgspec import Struct
 
 from games.common.intervals import Interval
-from games.models import Club, Variant
-from tournaments.models import Tournament
-from tournaments.queries.results import WITH_ENTRANTS
+from games.models import Club, Player, Variant
+from tournaments.models import Ladder
 from tournaments.scoring import ratings
-from tournaments.scoring.evidence import enough_blocks
-from tournaments.scoring.totals import Totals
+
+_KEPT_SECONDS = 3600
 
 
 class Rating(Struct):
@@ -34,56 +34,41 @@ def ladders(variant: Variant | None = None, club: Club | None = None) -> list[Ra
 
     Anybody can run a club's rounds, with bots that lose on purpose, so those are rated by themselves.
     """
-    finished = Tournament.objects.filter(status=Tournament.Status.FINISHED, club=club)
-    finished = finished.select_related("variant").order_by("variant_id")
-    by_rules: defaultdict[int, list[Tournament]] = defaultdict(list)
-    for tournament in (finished.filter(variant__ruleset=variant.ruleset_id) if variant else finished).prefetch_related(
-        WITH_ENTRANTS, "groups"
-    ):
-        by_rules[tournament.variant.ruleset_id].append(tournament)
+    found = Ladder.objects.filter(club_id=club.pk if club else 0).defer("sums")
+    found = found.filter(ruleset=variant.ruleset_id) if variant else found
+    # Each goes by the oldest variant that it was played under.
+    by_variant = {min(map(int, ladder.variants)): _fits(ladder) for ladder in found if ladder.variants}
+    slugs = dict(Variant.objects.filter(pk__in=by_variant).values_list("pk", "slug"))
+    players = Player.objects.in_bulk({player_id for fits in by_variant.values() for player_id, _ in fits})
     return [
         rating
-        for tournaments in by_rules.values()
-        for rating in _ladder((variant or tournaments[0].variant).slug, tournaments)
+        for variant_id, fits in sorted(by_variant.items())
+        for rating in _ranked(variant.slug if variant else slugs[variant_id], fits, players)
     ]
 
 
-def _ladder(variant: str, tournaments: Sequence[Tournament]) -> list[Rating]:
-    players = {entrant.player_id: entrant.player for tournament in tournaments for entrant in tournament.entrants.all()}
-    fits = ratings.fit(
-        results for tournament in _without_repeats(tournaments) for results in _group_results(tournament)
-    )
+def _fits(ladder: Ladder) -> dict[ratings.Rated, ratings.Fit]:
+    fits: dict[ratings.Rated, ratings.Fit] | None = cache.get(f"ladder/{ladder.digest}")
+    if fits is None:
+        digest, sums = Ladder.objects.values_list("digest", "sums").get(pk=ladder.pk)
+        cache.set(f"ladder/{digest}", fits := ratings.fit(ratings.Sums(sums)), _KEPT_SECONDS)
+    return fits
+
+
+def _ranked(variant: str, fits: Mapping[ratings.Rated, ratings.Fit], players: Mapping[int, Player]) -> Iterator[Rating]:
     order = sorted(fits.items(), key=lambda item: (item[1].pool, -item[1].rating, item[0]))
-    return [
-        Rating(
-            variant=variant,
-            rank=1 + sum(other.pool == fit.pool and other.rating > fit.rating for other in fits.values()),
-            player=players[player_id].slug,
-            name=players[player_id].label,
-            version=version or None,
-            rating=fit.rating,
-            rating_ci95=fit.interval,
-            provisional=fit.provisional,
-            games=fit.games,
-            pool=fit.pool,
-        )
-        for (player_id, version), fit in order
-    ]
-
-
-def _without_repeats(tournaments: Iterable[Tournament]) -> Iterable[Tournament]:
-    """A tournament that is run again from its seed plays the same games, which are no new evidence."""
-    longest: dict[object, Tournament] = {}
-    for tournament in sorted(tournaments, key=lambda each: (each.games, each.variant.rules.stake)):
-        lineup = tuple((entrant.player_id, entrant.version) for entrant in tournament.entrants.all())
-        longest[tournament.seed, tournament.pairing, tournament.table_size, lineup] = tournament
-    return longest.values()
-
-
-def _group_results(tournament: Tournament) -> Iterable[ratings.GroupResults]:
-    rules = tournament.variant.rules
-    rated = [(entrant.player_id, entrant.version or 0) for entrant in tournament.entrants.all()]
-    for group in tournament.groups.all():
-        yield ratings.GroupResults(
-            group.table_size, rules.stake, enough_blocks(rules, group.table_size), Totals.from_json(group.totals), rated
-        )
+    for _, pool in groupby(order, lambda item: item[1].pool):
+        ranks: dict[float, int] = {}
+        for place, ((player_id, version), fit) in enumerate(pool, 1):
+            yield Rating(
+                variant=variant,
+                rank=ranks.setdefault(fit.rating, place),
+                player=players[player_id].slug,
+                name=players[player_id].label,
+                version=version or None,
+                rating=fit.rating,
+                rating_ci95=fit.interval,
+                provisional=fit.provisional,
+                games=fit.games,
+                pool=fit.pool,
+            )

@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
 
 from django.db.models import Prefetch
 
 from games.common.intervals import rounded
+from games.db.snapshots import snapshot
+from games.models import Entry, Player
 from games.queries.seating import Naming, copies, names_together
-from tournaments.models import Entrant, Schedule, Setup, Tournament
+from tournaments.models import Entrant, Schedule, ScheduleSums, Setup, Tournament
 from tournaments.scoring.evidence import Evidence
+from tournaments.scoring.series import Series, Who
 from tournaments.scoring.standings import GroupStandings, Judging, Name, Result, Standings, head_to_head, ranked
 from tournaments.scoring.totals import Totals
 
@@ -43,29 +45,36 @@ def standings_of(tournament: Tournament) -> Standings:
     return _standings(judging, overall, results, games, duplicate=tournament.duplicate, stages=stages)
 
 
-def schedule_standings(schedule: Schedule) -> Standings:
+def series_of(schedule: Schedule) -> Series:
+    """The sums of its ended runs, and with them those that are still going."""
+    with snapshot():
+        stored = ScheduleSums.objects.filter(schedule=schedule).first()
+        going = list(schedule.runs.filter(summed=False).order_by("pk").prefetch_related("entrants", "groups"))
+    series = Series.from_json(stored.series if stored else {})
+    for run in going:
+        run.add_to(series)
+    return series
+
+
+def schedule_standings(schedule: Schedule, series: Series | None = None) -> Standings:
     """Over every game of every run. A policy bot's versions count as one entrant, unless they were named."""
-    runs = list(schedule.runs.order_by("pk").prefetch_related(WITH_ENTRANTS, "groups"))
-    lineups = [schedule.entries(), *([entrant.entry for entrant in run.entrants.all()] for run in runs)]
-    # An entrant is a player's first entry in a run, or its second, wherever it stands in the list.
-    current, *entries = (list(zip(lineup, copies(lineup), strict=True)) for lineup in lineups)
-    keys = dict.fromkeys(chain(current, *entries))
-    numbers = {key: number for number, key in enumerate(keys)}
-    names = names_together([Naming.of(entry, copy) for entry, copy in keys])
+    series, lineup = series or series_of(schedule), schedule.entries()
+    current = [Who(player.pk, version, copy) for (player, version), copy in zip(lineup, copies(lineup), strict=True)]
+    numbers = {who: number for number, who in enumerate(dict.fromkeys([*current, *series.entered]))}
+    players = Player.objects.in_bulk({who.player_id for who in numbers})
+    names = names_together([Naming.of(Entry(players[who.player_id], who.version), who.copy) for who in numbers])
     judging = _judging(
         schedule,
-        [Name(name, entry.player.slug, entry.named_version) for name, (entry, _) in zip(names, keys, strict=True)],
+        [Name(name, players[who.player_id].slug, who.version) for name, who in zip(names, numbers, strict=True)],
     )
 
-    overall, games = Evidence(judging.rules.stake), 0
-    for run, entered in zip(runs, entries, strict=True):
-        in_run = [numbers[key] for key in entered]
-        for group in run.groups.all():
-            totals = Totals.from_json(group.totals)
-            games += _games(totals)
-            overall.add(group.table_size, totals, in_run)
+    overall = Evidence(judging.rules.stake)
+    for size, totals in series.totals.items():
+        # One whose runs have all been removed has no results left, and so needs no number.
+        overall.add(size, totals, [numbers.get(who, len(numbers)) for who in series.entrants])
     results = dict.fromkeys(numbers.values(), Result(1, overall))
-    return _standings(judging, overall, results, games, duplicate=all(run.duplicate for run in runs), stages=[])
+    games = sum(map(_games, series.totals.values()))
+    return _standings(judging, overall, results, games, duplicate=not series.not_duplicate, stages=[])
 
 
 def nets_by_run(runs: Sequence[Tournament], *, first: int) -> dict[str, list[tuple[int, float]]]:

@@ -102,14 +102,11 @@ class Evidence:
         blocks = games = games_squared = lead = squares = weighted = 0
         for size, totals, entrants in self._parts:
             first, second = sorted((entrants.get(a, -1), entrants.get(b, -1)))
-            if (pair := totals.pairs.get(first, {}).get(second)) is None:
+            if second not in totals.pairs.get(first, {}):
                 continue
-            if pair.lead_blocks == pair.blocks:
-                squares += pair.lead_squared
-            elif pair.blocks == totals.own[first].blocks == totals.own[second].blocks:
-                squares += totals.own[first].net_squared + totals.own[second].net_squared - 2 * pair.net_product
-            else:
+            if (pair := totals.with_leads(first, second)) is None:
                 return None
+            squares += pair.lead_squared
             here = (pair.first_net - pair.second_net) * (1 if entrants[a] == first else -1)
             blocks, games, games_squared = (
                 blocks + pair.blocks,

@@ -4,18 +4,19 @@ The model: in a game, a player expects to net its rating less the mean rating at
 stakes. Ratings are the least-squares fit, with a mean of zero among those linked by games.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from math import fsum
+from collections.abc import Sequence
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from games.common.intervals import Interval, Z, rounded
-from tournaments.scoring.totals import Totals
+from tournaments.scoring.totals import Totals, add_row
 
 # A player's id and the version of its bot.
 Rated = tuple[int, int]
+
+_SCALE = 2**48
 
 
 class GroupResults(NamedTuple):
@@ -36,23 +37,39 @@ class Fit(NamedTuple):
     pool: int
 
 
-def fit(groups: Iterable[GroupResults]) -> dict[Rated, Fit]:
-    # Terms are listed and then summed exactly, since the order of adding floats changes their sum.
-    design: defaultdict[tuple[Rated, Rated], list[float]] = defaultdict(list)
-    noise: defaultdict[tuple[Rated, Rated], list[float]] = defaultdict(list)
-    nets: defaultdict[Rated, list[float]] = defaultdict(list)
-    sureness: defaultdict[Rated, list[float]] = defaultdict(list)
-    games: defaultdict[Rated, int] = defaultdict(int)
-    for size, stake, enough, totals, players in groups:
+class _Own(NamedTuple):
+    games: int = 0
+    net: int = 0
+    sureness: int = 0
+
+
+class _Cell(NamedTuple):
+    design: int = 0
+    noise: int = 0
+
+
+class Sums:
+    """All that the fit needs. Fractions are kept as whole multiples of 1 / _SCALE, which add up alike in any order."""
+
+    def __init__(self, stored: str = "") -> None:
+        own, cells = msgspec.json.decode(stored, type=_Stored) if stored else ([], [])
+        self.own: dict[Rated, _Own] = dict(own)
+        # Each two players once, the lower first.
+        self.cells: dict[tuple[Rated, Rated], _Cell] = dict(cells)
+
+    def __str__(self) -> str:
+        return msgspec.json.encode((sorted(self.own.items()), sorted(self.cells.items()))).decode()
+
+    def add(self, group: GroupResults, *, sign: int = 1) -> None:
+        size, stake, enough, totals, players = group
         # One block has no spread about its own mean, so a short group is measured about zero.
         means = {entrant: own.net / own.blocks if own.blocks >= enough else 0 for entrant, own in totals.own.items()}
         for entrant, own in totals.own.items():
             player = players[entrant]
-            games[player] += own.blocks * size
-            nets[player].append(own.net / stake)
-            sureness[player].append(own.blocks / enough)
-            design[player, player].append(own.blocks * (size - 1))
-            noise[player, player].append((own.net_squared - own.net * means[entrant]) / stake**2)
+            more = _Own(own.blocks * size, _scaled(own.net / stake), -(-own.blocks * _SCALE // enough))
+            add_row(self.own, player, more, sign)
+            noise = (own.net_squared - own.net * means[entrant]) / stake**2
+            add_row(self.cells, (player, player), _Cell(own.blocks * (size - 1), _scaled(noise)), sign)
         for first, pairs in totals.pairs.items():
             for second, pair in pairs.items():
                 about_means = (
@@ -61,36 +78,41 @@ def fit(groups: Iterable[GroupResults]) -> dict[Rated, Fit]:
                     - means[second] * pair.first_net
                     + pair.blocks * means[first] * means[second]
                 )
-                for cell in ((players[first], players[second]), (players[second], players[first])):
-                    design[cell].append(-pair.blocks)
-                    noise[cell].append(about_means / stake**2)
+                low, high = sorted((players[first], players[second]))
+                # Two copies of one bot fall twice on its own cell.
+                times = sign * (2 if low == high else 1)
+                add_row(self.cells, (low, high), _Cell(-pair.blocks, _scaled(about_means / stake**2)), times)
 
-    rated = sorted(games)
+
+_Stored = tuple[list[tuple[Rated, _Own]], list[tuple[tuple[Rated, Rated], _Cell]]]
+
+
+def fit(sums: Sums) -> dict[Rated, Fit]:
+    rated = sorted(sums.own)
     if not rated:
         return {}
-    links = _matrix(design, rated)
+    index = {player: row for row, player in enumerate(rated)}
+    links, noise = np.zeros((2, len(rated), len(rated)))
+    for (a, b), cell in sums.cells.items():
+        both = [index[a], index[b]], [index[b], index[a]]
+        links[both], noise[both] = cell.design, cell.noise / _SCALE
     pools = _pools(links)
     # Within a pool only differences are known. Adding this and taking it away again pins each mean at zero.
     same_pool = pools[:, None] == pools
     level = same_pool / same_pool.sum(axis=1)
     inverse = np.linalg.inv(links + level) - level
-    ratings = inverse @ np.array([fsum(nets[player]) for player in rated])
-    errors = np.sqrt(np.maximum(np.diag(inverse @ _matrix(noise, rated) @ inverse), 0))
+    ratings = inverse @ np.array([sums.own[player].net / _SCALE for player in rated])
+    errors = np.sqrt(np.maximum(np.diag(inverse @ noise @ inverse), 0))
     fits = {}
     for player, rating, error, pool in zip(rated, ratings, errors, pools, strict=True):
         interval = (rounded(rating - Z * error), rounded(rating + Z * error)) if rounded(error) else None
-        fits[player] = Fit(
-            rounded(rating), interval, games[player], interval is None or fsum(sureness[player]) < 1, int(pool)
-        )
+        own = sums.own[player]
+        fits[player] = Fit(rounded(rating), interval, own.games, interval is None or own.sureness < _SCALE, int(pool))
     return fits
 
 
-def _matrix(cells: dict[tuple[Rated, Rated], list[float]], rated: Sequence[Rated]) -> np.ndarray:
-    index = {player: row for row, player in enumerate(rated)}
-    matrix = np.zeros((len(rated), len(rated)))
-    for (a, b), terms in cells.items():
-        matrix[index[a], index[b]] = fsum(terms)
-    return matrix
+def _scaled(term: float) -> int:
+    return round(term * _SCALE)
 
 
 def _pools(links: np.ndarray) -> np.ndarray:

@@ -18,7 +18,7 @@ from games.rules.events import Chose, Event, GameEnded, WentOut
 CURVE_POINTS = 40
 
 KeyT = TypeVar("KeyT")
-SumsT = TypeVar("SumsT", "Own", "Pair", "Point")
+RowT = TypeVar("RowT", bound=tuple[int, ...])
 
 
 class Own(NamedTuple):
@@ -48,6 +48,16 @@ class Pair(NamedTuple):
     # The squares of the first's lead in a block, and in how many blocks those were counted: release 1.0.0 did not.
     lead_squared: int = 0
     lead_blocks: int = 0
+
+    def turned(self) -> "Pair":
+        return self._replace(
+            first_net=self.second_net,
+            second_net=self.first_net,
+            first_wins=self.second_wins,
+            second_wins=self.first_wins,
+            first_ahead=self.second_ahead,
+            second_ahead=self.first_ahead,
+        )
 
 
 class Point(NamedTuple):
@@ -94,15 +104,15 @@ class Totals(Struct):
                         places[entrant].append(event.places[seat])
 
         for each in entrants:
-            _add(
+            add_row(
                 self.own,
                 each,
                 Own(1, net[each], net[each] ** 2, wins[each], wins[each] ** 2, sum(places[each]), faults[each]),
             )
-            _add(self.curve.setdefault(each, {}), int(progress * CURVE_POINTS), Point(len(tables), net[each]))
+            add_row(self.curve.setdefault(each, {}), int(progress * CURVE_POINTS), Point(len(tables), net[each]))
         for a, b in combinations(entrants, 2):
             ahead, behind = sum(map(int.__lt__, places[a], places[b])), sum(map(int.__gt__, places[a], places[b]))
-            _add(
+            add_row(
                 self.pairs.setdefault(a, {}),
                 b,
                 Pair(
@@ -121,18 +131,45 @@ class Totals(Struct):
             )
         return faults.total()
 
-    def add(self, other: "Totals") -> None:
+    def add(self, other: "Totals", *, sign: int = 1) -> None:
         for entrant, own in other.own.items():
-            _add(self.own, entrant, own)
+            add_row(self.own, entrant, own, sign)
         for entrant, exits in other.exits.items():
-            self.exits[entrant] = dict(Counter(self.exits.get(entrant)) + Counter(exits))
+            before = Counter(self.exits.get(entrant))
+            self.exits[entrant] = dict(before + Counter(exits) if sign > 0 else before - Counter(exits))
         for entrant, pairs in other.pairs.items():
             for second, pair in pairs.items():
-                _add(self.pairs.setdefault(entrant, {}), second, pair)
+                add_row(self.pairs.setdefault(entrant, {}), second, pair, sign)
         for entrant, points in other.curve.items():
             for index, point in points.items():
-                _add(self.curve.setdefault(entrant, {}), index, point)
+                add_row(self.curve.setdefault(entrant, {}), index, point, sign)
+
+    def renumbered(self, numbers: Sequence[int]) -> "Totals":
+        """To be added to those of other tournaments, so with no curve. `numbers` has each entrant's new number."""
+        totals = Totals(
+            {numbers[entrant]: own for entrant, own in self.own.items()},
+            {numbers[entrant]: exits for entrant, exits in self.exits.items()},
+        )
+        for first, pairs in self.pairs.items():
+            for second, pair in pairs.items():
+                a, b, whole = numbers[first], numbers[second], self.with_leads(first, second) or pair
+                totals.pairs.setdefault(min(a, b), {})[max(a, b)] = whole if a < b else whole.turned()
+        return totals
+
+    def with_leads(self, first: int, second: int) -> Pair | None:
+        """Their pair, with the squares of the leads in all its blocks. None if those cannot be known."""
+        pair, a, b = self.pairs[first][second], self.own[first], self.own[second]
+        if pair.lead_blocks == pair.blocks:
+            return pair
+        if pair.blocks == a.blocks == b.blocks:
+            squares = a.net_squared + b.net_squared - 2 * pair.net_product
+            return pair._replace(lead_squared=squares, lead_blocks=pair.blocks)
+        return None
 
 
-def _add(sums: dict[KeyT, SumsT], key: KeyT, more: SumsT) -> None:
-    sums[key] = type(more)(*map(add, sums[key], more)) if key in sums else more
+def add_row(sums: dict[KeyT, RowT], key: KeyT, more: RowT, times: int = 1) -> None:
+    """For named tuples of whole numbers. A row that comes to nothing is dropped."""
+    terms = more if times == 1 else [times * term for term in more]
+    sums[key] = row = type(more)(*(map(add, sums[key], terms) if key in sums else terms))
+    if not any(row):
+        del sums[key]

@@ -1,8 +1,8 @@
 """A season's rounds and its table, in the same shapes for bots and for people."""
 
+import datetime
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import date
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
@@ -78,7 +78,7 @@ class RoundInfo(Struct, kw_only=True):
     id: str
     season: str
     number: int
-    date: date
+    date: datetime.date
     status: str
     reason: str | None = None
     tournament: str | None = None

@@ -16,6 +16,8 @@ from games.accounts import permissions
 from games.accounts.rate_limits import spend_heavy_request
 from games.accounts.users import caller
 from games.queries import listings
+from games.serving import helpers
+from games.serving.heavy import heavy
 from games.web.forms import Form, flashing_refusals
 from tournaments.api.rounds import evening_or_404, round_or_404, whole_round
 from tournaments.api.seasons import season_or_404
@@ -79,6 +81,7 @@ def cancel(request: HttpRequest, season_id: str, round_id: str) -> HttpResponse:
     return redirect("round", season.pk, round_id)
 
 
+@heavy(lambda request: helpers.for_writing if request.method == "POST" else None)
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def plan(request: HttpRequest, season_id: str) -> HttpResponse:

@@ -21,10 +21,11 @@ _RUNS_SHOWN = 20
 @require_safe
 def schedule(request: HttpRequest, schedule_id: int) -> HttpResponse:
     found = get_object_or_404(Schedule.objects.select_related("variant", "created_by"), pk=schedule_id)
-    standings, entries = results.schedule_standings(found), found.entries()
+    series = results.series_of(found)
+    standings, entries = results.schedule_standings(found, series), found.entries()
     latest = listed_tournaments().filter(schedule=found).prefetch_related(results.WITH_ENTRANTS, "groups")
     runs = list(latest.order_by("-pk")[:_RUNS_SHOWN])
-    nets = results.nets_by_run(runs[::-1], first=found.runs.count() - len(runs) + 1)
+    nets = results.nets_by_run(runs[::-1], first=series.runs - len(runs) + 1)
     context = {
         "schedule": found,
         "standings": standings,

@@ -2,7 +2,7 @@ import re
 from itertools import groupby
 from operator import attrgetter
 
-from django.db.models import Count, QuerySet
+from django.db.models import Func, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -14,12 +14,13 @@ from games.common.errors import InvalidError
 from games.db.paging import page_of
 from games.queries import listings
 from games.queries.search import Search
+from games.serving.heavy import heavy
 from games.web.filters import Filters
 from games.web.steps import checked_step
 from games.web.unsaved import replay_page
 from tournaments.api.tournaments import TournamentFilter, tournament_with_game
 from tournaments.engine import replaying, watching
-from tournaments.models import Round, Schedule, Tournament
+from tournaments.models import Entrant, Round, Schedule, Tournament
 from tournaments.queries import results
 from tournaments.queries.ladders import ladders
 from tournaments.web import figures
@@ -78,6 +79,7 @@ def find_game(request: HttpRequest, tournament_id: int) -> HttpResponse:
     return redirect("tournament-game", tournament_id, int(number))
 
 
+@heavy()
 @require_safe
 def game(request: HttpRequest, tournament_id: int, number: int) -> HttpResponse:
     found = tournament_with_game(tournament_id, number)
@@ -116,4 +118,6 @@ def _own_game(request: HttpRequest, round_: Tournament, number: int) -> HttpResp
 
 
 def listed_tournaments() -> QuerySet[Tournament]:
-    return Tournament.objects.select_related("variant").annotate(entrant_count=Count("entrants"))
+    # A join would count the entrants of every tournament before it took a page of them.
+    entrants = Entrant.objects.filter(tournament=OuterRef("pk")).order_by().values(count=Func("pk", function="COUNT"))
+    return Tournament.objects.select_related("variant").annotate(entrant_count=Subquery(entrants))

@@ -12,7 +12,7 @@ from games.management.file_flags import add_file_flags
 from games.models import Club
 from games.records.faults import RecordError
 from games.records.reading import Reading
-from games.transfer.imports import Imported, Wishes, import_file, reading_for
+from games.transfer.imports import Wishes, import_file, reading_for
 
 
 class Command(base.Command):
@@ -47,8 +47,8 @@ class Command(base.Command):
                     progress.add_task("Storing", total=None),
                 )
 
-                def on_imported(_: Imported) -> None:
-                    progress.update(storing, advance=1, total=progress.tasks[checking].completed)
+                def on_prepared(records: int) -> None:
+                    progress.update(storing, completed=records, total=progress.tasks[checking].completed)
 
                 summary = import_file(
                     file,
@@ -56,7 +56,7 @@ class Command(base.Command):
                     reading=reading,
                     wishes=wishes,
                     on_checked=lambda _: progress.advance(checking),
-                    on_imported=on_imported,
+                    on_prepared=on_prepared,
                 )
         except RecordError as error:
             for fault in error.faults:

@@ -11,13 +11,12 @@ from itertools import repeat
 from typing import Any, BinaryIO, NamedTuple
 from zipfile import ZipFile
 
-from games.common.limits import MEBIBYTE
 from games.common.text import quoted
 from games.records import limits
-from games.records.decoding import SAVE_AS
 from games.records.faults import RecordError, refusal
 from games.records.reading import Reading
 from games.records.scoresheets.rows import Line
+from games.records.scoresheets.xlsx_sizes import check_sizes, too_many_rows
 
 SIGNATURE = b"PK\x03\x04"
 # The blank workbook's sheets that hold no games.
@@ -56,7 +55,7 @@ def worksheets(file: BinaryIO, reading: Reading) -> Iterator[Worksheet]:
             for number, (row, written) in enumerate(zip(_rows(sheet), _rows(formulas), strict=False), 1):
                 rows_read += 1
                 if rows_read > limits.XLSX_ROWS:
-                    raise refusal("too_large", f"a workbook may have {limits.XLSX_ROWS:,} rows")
+                    raise too_many_rows()
                 if len(row) > limits.XLSX_COLUMNS and any(
                     cell.value is not None for cell in row[limits.XLSX_COLUMNS :]
                 ):
@@ -66,7 +65,7 @@ def worksheets(file: BinaryIO, reading: Reading) -> Iterator[Worksheet]:
 
     with ExitStack() as opened:
         with _refusing_damage():
-            _check_archive(file)
+            check_sizes(file)
             file = _as_transitional(file)
             load = partial(load_workbook, file, read_only=True, keep_links=False)
             workbook = opened.enter_context(closing(load(data_only=True)))
@@ -121,18 +120,6 @@ def _as_transitional(file: BinaryIO) -> BinaryIO:
                     part = part.replace(strict, transitional)
                 changed.writestr(name, part)
     return copy
-
-
-def _check_archive(file: BinaryIO) -> None:
-    with ZipFile(file) as archive:
-        parts = archive.infolist()
-    if "xl/workbook.xml" not in {part.filename for part in parts}:
-        reason = f"the file is a zip archive or a document (.ods, .numbers, .docx) but no xlsx workbook; {SAVE_AS}"
-        raise refusal("unsupported_file", reason)
-    # The stated sizes can be trusted: zipfile never unpacks a part beyond its own.
-    if len(parts) > limits.XLSX_PARTS or sum(part.file_size for part in parts) > limits.XLSX_UNPACKED_BYTES:
-        most = f"{limits.XLSX_UNPACKED_BYTES // MEBIBYTE} MiB in {limits.XLSX_PARTS:,} parts"
-        raise refusal("too_large", f"a workbook may unpack to {most}; split it, or save it as CSV")
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from games.rules.card_names import NAMES, a_card
-from games.rules.cards import HARLEQUIN
+from games.rules.cards import HARLEQUIN, Card
 from games.rules.events import Chose, Event, WentOut
 from games.rules.one_card import events as ev
 from games.rules.phrases import counters, listed
@@ -29,6 +29,7 @@ _ENDINGS = {
     "struck": "The strike ends the deal",
     "redeal": "The cards are thrown in",
 }
+_HOLDING = {verb: {card: f" {verb} {a_card(card)}" for card in Card} for verb in ("gets", "has")}
 
 
 def tell(event: Event, names: Sequence[str]) -> str:
@@ -63,7 +64,8 @@ def _holder(holder: int | None, names: Sequence[str]) -> str:
 
 
 def _with_cards(opening: str, event: ev.Dealt | ev.DealEnded, verb: str, names: Sequence[str]) -> str:
-    seen = [f"{names[seat]} {verb} {a_card(card)}" for seat, card in zip(event.seats, event.cards, strict=True) if card]
+    phrases = _HOLDING[verb]
+    seen = [names[seat] + phrases[card] for seat, card in zip(event.seats, event.cards, strict=True) if card]
     return f"{opening}: {listed(seen)}." if seen else f"{opening}."
 
 

@@ -1,6 +1,7 @@
 """A flat table as a file, written a few rows at a time."""
 
-from collections.abc import Callable, Iterator, Mapping
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import islice
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from games.common.parallel import in_order, rarely_collecting
 from games.history.rereading import CHUNK
 from games.models import Table
 from games.transfer import csv_output, parquet_output, xlsx_output
+from games.transfer.exports import ids_in_chunks
 from games.transfer.flat import rows
 from games.transfer.flat.columns import TABLES, Columns
 from games.transfer.writers import Writer
@@ -24,18 +26,25 @@ WRITERS: dict[str, Callable[[Columns], Writer]] = {
 MEDIA_TYPES = {"csv": "text/csv", "xlsx": xlsx_output.MEDIA_TYPE, "parquet": parquet_output.MEDIA_TYPE}
 
 
-def stream(tables: QuerySet[Table], name: str, extension: str) -> Iterator[bytes]:
-    """Any refusal is raised by this call, and not while the file is read."""
+def stream(
+    tables: QuerySet[Table], name: str, extension: str, *, call: Callable[..., Any] = operator.call
+) -> Iterator[bytes]:
+    """Any refusal is raised by this call, and not while the file is read. `call` may do the work in another process."""
     if extension == "xlsx":
         rows.check_fits_a_sheet(tables, name)
     writer = WRITERS[extension](TABLES[name])
 
     def parts() -> Iterator[bytes]:
-        for chunk in rows.chunks_for(tables, [name]):
-            yield writer.write(writer.encode(rows.rows_of(chunk, [name])[name]))
+        for ids in ids_in_chunks(tables):
+            yield writer.write(call(_encoded, ids, name, extension))
         yield writer.close()
 
     return filter(None, parts())
+
+
+def _encoded(table_ids: Sequence[int], name: str, extension: str) -> Any:
+    chunk = [each for found in rows.chunks_for(Table.objects.filter(pk__in=table_ids), [name]) for each in found]
+    return WRITERS[extension](TABLES[name]).encode(rows.rows_of(chunk, [name])[name])
 
 
 class Part(NamedTuple):

@@ -1,6 +1,7 @@
 import errno
 import os
 import secrets
+import signal
 import socket
 from argparse import ArgumentParser
 from ipaddress import ip_address
@@ -101,7 +102,11 @@ def _children(listener: socket.socket) -> list[Child]:
     celery = ["celery", "--quiet", "--app", "kille_project"]
     web = ["gunicorn", "--config", "python:kille_project.gunicorn_conf", "--bind", f"fd://{listener.fileno()}"]
     return [
-        Child("web server", web, pass_fds=[listener.fileno()]),
-        Child("worker", [*celery, "worker", f"--concurrency={workers}", "--without-gossip", "--without-mingle"]),
+        Child("web server", web, pass_fds=[listener.fileno()], hurry=signal.SIGQUIT),
+        Child(
+            "worker",
+            [*celery, "worker", f"--concurrency={workers}", "--without-gossip", "--without-mingle"],
+            hurry=signal.SIGTERM,
+        ),
         Child("beat", [*celery, "beat"]),
     ]

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.cases import CASES
-from tests.support.service import Service, ok, wait_for_tournament
+from tests.support.service import Service, migrated_database, ok, wait_for_tournament
 
 pytestmark = pytest.mark.processes
 
@@ -28,7 +28,9 @@ def run(*command, cwd):
 def stocked(request, tmp_path_factory):
     """A running service with a little of everything, and a staff token."""
     database = (
-        {"DATABASE_URL": request.getfixturevalue("postgresql").new_database()} if request.param == "postgresql" else {}
+        {"DATABASE_URL": migrated_database(request.getfixturevalue("postgresql"))}
+        if request.param == "postgresql"
+        else {}
     )
     with Service(
         tmp_path_factory.mktemp("contract"), KILLE_REQUESTS_A_MINUTE="0", KILLE_OPEN_SIGNUP="1", **database

@@ -56,14 +56,16 @@ def test_a_variant_that_has_been_played_cannot_change(staff, path, body):
 
 
 def test_a_player_belongs_to_its_maker(ada, bo):
-    assert [ada.create("players/", {"name": name})["slug"] for name in ("Åsa", "Asa", "王")] == [
+    assert [ada.create("players/", {"name": name})["slug"] for name in ("Åsa", "Asa", "王", "Иван 2", "?")] == [
         "ada.asa",
         "ada.asa-2",
+        "ada.wang",
+        "ada.ivan-2",
         "ada.player",
     ]
     assert ada.error("POST", "players/", {"name": " a\u030asa "})["code"] == "unique"
     assert bo.create("players/", {"name": "Åsa"})["slug"] == "bo.asa"
-    assert [player["name"] for player in ada.get("me/")["players"]] == ["Åsa", "Asa", "王"]
+    assert [player["name"] for player in ada.get("me/")["players"]] == ["Åsa", "Asa", "王", "Иван 2", "?"]
     assert [player["slug"] for player in bo.all("players/", name="ÅSA")] == ["ada.asa", "bo.asa"]
     bo.patch("players/ada.asa/", {"name": "Mine"}, expect=403)
 

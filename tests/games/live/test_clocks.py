@@ -1,38 +1,117 @@
-from datetime import timedelta
+"""Clocks, and the doors that keep them from running out on a move that was sent in time."""
 
-from django.db.models import F
+from datetime import datetime, timedelta
+
+import pytest
+from django.db import OperationalError
 from django.utils import timezone
 
 from games import tasks
-from games.models import Heartbeat, LogEntry, Table
+from games.live import doors, play
+from games.models import Door, LogEntry
 from tests.support.live import open_table
 
 
-def fall_behind(**span):
-    Table.objects.live().update(deadline=F("deadline") - timedelta(**span))
+@pytest.fixture
+def wait(monkeypatch, db):
+    """Lets time pass. The doorkeepers that are given look every second meanwhile."""
+    now = timezone.now().replace(microsecond=0)
+    monkeypatch.setattr(timezone, "now", lambda: now)
+
+    def wait(seconds, *keepers):
+        nonlocal now
+        for _ in range(seconds):
+            now += timedelta(seconds=1)
+            for keeper in keepers:
+                keeper.look()
+
+    return wait
 
 
-def test_the_task_makes_the_move_of_a_player_whose_time_is_up(ada, bo):
-    table = open_table(ada, bo)
-    fall_behind(hours=1)
+@pytest.fixture
+def keeper(wait, monkeypatch):
+    monkeypatch.setattr(doors, "keeper", doors.Doorkeeper())
+    doors.keeper.look()
+    return doors.keeper
 
+
+def is_forced(api, table):
     tasks.run_clocks()
-    assert ada.get(table)["seq"] == 4
+    return api.get(table)["seq"] > 3
 
 
-def test_after_an_outage_the_clocks_get_that_time_back(ada, bo):
-    table = open_table(ada, bo)
-    Heartbeat.objects.create(pk=1, at=timezone.now() - timedelta(hours=1))
-    fall_behind(hours=1)
-
-    tasks.run_clocks()
-    assert ada.get(table)["seq"] == 3
+def seconds_left(api):
+    return (datetime.fromisoformat(api.get("turns/")["results"][0]["deadline"]) - timezone.now()).total_seconds()
 
 
-def test_a_broken_table_holds_up_no_other(ada, bo):
+def test_the_task_makes_the_move_of_a_player_whose_time_is_up(keeper, wait, ada, bo):
+    table = open_table(ada, bo, move_seconds=7)
+
+    wait(6, keeper)
+    assert not is_forced(ada, table)
+    wait(1, keeper)
+    assert is_forced(ada, table)
+
+
+def test_a_clock_waits_for_every_web_process(keeper, wait, ada, bo):
+    table, other = open_table(ada, bo, move_seconds=3), doors.Doorkeeper()
+    wait(2, keeper, other)
+
+    wait(1, keeper)
+    assert not is_forced(ada, table)
+    other.look()
+    assert is_forced(ada, table)
+
+
+@pytest.mark.parametrize(("arrives_after", "counts"), [(2, True), (3, True), (4, False)])
+def test_a_move_is_judged_by_when_it_arrived(keeper, wait, ada, bo, monkeypatch, arrives_after, counts):
+    table, make_move = open_table(ada, bo, move_seconds=3), play.make_move
+
+    def after_a_long_wait_for_the_lock(*args, **kwargs):
+        wait(8, keeper)
+        tasks.run_clocks()
+        return make_move(*args, **kwargs)
+
+    monkeypatch.setattr(play, "make_move", after_a_long_wait_for_the_lock)
+    wait(arrives_after, keeper)
+    ada.post(f"{table}moves/", {"seat": 0, "move": "swap", "after": 3}, expect=200 if counts else 409)
+
+
+def test_a_move_that_the_service_could_not_take_can_be_sent_again(keeper, wait, ada, bo, monkeypatch):
+    table, move = open_table(ada, bo, move_seconds=3), {"seat": 0, "move": "swap", "after": 3}
+    wait(2, keeper)
+    with monkeypatch.context() as outage:
+        outage.setattr(play, "lock", lambda _: (_ for _ in ()).throw(OperationalError()))
+        refused = ada.send("POST", f"{table}moves/", move)
+
+    wait(int(refused["Retry-After"]), keeper)
+    assert (refused.status_code, is_forced(ada, table)) == (503, False)
+    ada.post(f"{table}moves/", move)
+
+
+def test_the_time_of_an_outage_is_given_back_once(keeper, wait, ada, bo):
+    table, other = open_table(ada, bo, move_seconds=600), doors.Doorkeeper()
+    wait(100, keeper, other)
+
+    wait(3600)
+    assert not is_forced(ada, table)
+    wait(1, keeper, other)
+    assert 500 <= seconds_left(ada) <= 510
+
+
+def test_a_process_that_has_died_holds_the_clocks_only_for_a_while(keeper, wait, ada, bo):
+    table = open_table(ada, bo, move_seconds=3)
+    doors.Doorkeeper().look()
+
+    wait(15, keeper)
+    assert (Door.objects.count(), is_forced(ada, table)) == (1, False)
+    wait(8, keeper)
+    assert is_forced(ada, table)
+
+
+def test_a_broken_table_holds_up_no_other(wait, ada, bo):
     broken, sound = open_table(ada, bo), open_table(ada, bo)
     LogEntry.objects.filter(table=ada.get(broken)["id"]).delete()
-    fall_behind(hours=1)
+    wait(60)
 
-    tasks.run_clocks()
-    assert [ada.get(table)["seq"] for table in (broken, sound)] == [3, 4]
+    assert [is_forced(ada, table) for table in (broken, sound)] == [False, True]

@@ -6,6 +6,7 @@ import pytest
 from django.db import transaction
 from django.test import Client
 from openpyxl import load_workbook
+from pyarrow import parquet
 
 from games.bots.registry import BUILT_IN, installed_bots
 from games.bots.runner import play_game
@@ -22,6 +23,8 @@ from tests.support.live import let_time_run_out, open_table, quiet_seed
 def text_of(reply):
     if "spreadsheetml" in reply["Content-Type"]:
         return str(list(load_workbook(io.BytesIO(reply.getvalue())).active.values))
+    if "parquet" in reply["Content-Type"]:
+        return json.dumps(parquet.read_table(io.BytesIO(reply.getvalue())).to_pylist(), default=lambda _: "a time")
     return reply.getvalue().decode()
 
 

@@ -1,15 +1,20 @@
 import http.client
 import json
 import select
+import sqlite3
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
 from random import Random
 
+import psycopg
 import pytest
 
-from tests.support.service import CHECKOUT, Service, ok, wait_for_tournament
+from tests.support.service import CHECKOUT, Service, migrated_database, ok, wait_for_tournament
 
 pytestmark = pytest.mark.processes
 
@@ -20,7 +25,7 @@ def live(request, tmp_path_factory):
     servers = {}
     if request.param == "postgresql":
         servers = {
-            "DATABASE_URL": request.getfixturevalue("postgresql").new_database(),
+            "DATABASE_URL": migrated_database(request.getfixturevalue("postgresql")),
             "CELERY_BROKER_URL": request.getfixturevalue("redis").url,
         }
     with Service(tmp_path_factory.mktemp("live"), WEB_CONCURRENCY="2", **servers) as service:
@@ -118,6 +123,26 @@ def test_the_worker_makes_the_passive_move_when_time_runs_out(live):
 
     event = ok(live.bo.get(f"{path}events/", params={"after": 3, "wait": 60}))["results"][0]
     assert (event["type"], event["forced"]) == ("stood", "timeout")
+    live.ada.post(f"{path}cancel/")
+
+
+def test_a_move_that_waits_for_a_lock_until_its_time_is_up_counts(live):
+    made = ok(live.ada.post("tables/", json={"seats": ["ada.me", "ada.twin", "random"], "move_seconds": 600}))["id"]
+    url, path = live.environment.get("DATABASE_URL"), f"tables/{made}/"
+    with (
+        closing(psycopg.connect(url) if url else sqlite3.connect(live.home / "kille.sqlite3", timeout=60)) as importer,
+        ThreadPoolExecutor() as pool,
+    ):
+        deadline = datetime.now(UTC) + timedelta(seconds=3)
+        importer.execute(f"UPDATE games_table SET deadline = '{deadline:%F %T.%f}{'Z' * bool(url)}' WHERE id = {made}")
+        importer.commit()
+        importer.execute(f"UPDATE games_table SET seq = seq WHERE id = {made}")
+        sent = pool.submit(live.ada.post, f"{path}moves/", json={"seat": 0, "move": "swap", "after": 3})
+        time.sleep(4.5)
+        importer.rollback()
+
+        ok(sent.result())
+    assert ok(live.ada.get(f"{path}events/", params={"after": 3}))["results"][0]["forced"] is None
     live.ada.post(f"{path}cancel/")
 
 

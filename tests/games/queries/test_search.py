@@ -204,5 +204,5 @@ def test_thousands_of_tables_with_one_timestamp_are_each_listed_once(ada):
 def test_a_list_takes_a_fixed_number_of_queries(anybody, history, django_assert_max_num_queries, path):
     for size in (3, 4, 5):
         run(["random"] * size, games=size)
-    with django_assert_max_num_queries(3):
+    with django_assert_max_num_queries(4 if path == "ratings/" else 3):
         assert anybody.get(path)["results"]

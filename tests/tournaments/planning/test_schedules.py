@@ -178,3 +178,15 @@ def test_a_broken_schedule_holds_up_no_other(staff, set_clock):
     set_clock("2027-01-11T01:30Z")
 
     assert started() == ["01-11 01:30"]
+
+
+@pytest.mark.parametrize(("skips", "runs"), [(False, ["01-11", "01-12", "01-13"]), (True, ["01-11", "01-13"])])
+def test_a_run_can_be_skipped_while_the_last_is_still_going(staff, set_clock, skips, runs):
+    staff.create("schedules/", NIGHTLY | {"skip_while_running": skips})
+    for day in ("11", "12"):
+        set_clock(f"2027-01-{day}T03:00Z")
+        started()
+    play_all()
+    set_clock("2027-01-13T03:00Z")
+
+    assert [each[:5] for each in started()] == runs

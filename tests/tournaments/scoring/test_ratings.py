@@ -4,7 +4,8 @@ from pytest import approx  # noqa: PT013
 
 from games.rules.events import GameEnded
 from tests.support.tournaments import run
-from tournaments.scoring.ratings import GroupResults, fit
+from tournaments.scoring import ratings
+from tournaments.scoring.ratings import GroupResults, Sums
 from tournaments.scoring.totals import Totals
 
 STRENGTH = {1: 30, 2: 0, 3: -30, 4: 60, 5: -60}
@@ -18,6 +19,13 @@ def made_up_group(players, rng):
         nets = tuple(STRENGTH[player] - mean + noise for player, noise in zip(players, (a, b, -a - b), strict=True))
         totals.add_block([([0, 1, 2], [GameEnded(None, 0, nets, (1, 1, 1))])] * 3, progress=0)
     return GroupResults(3, 1, 100, totals, [(player, 1) for player in players])
+
+
+def fit(groups):
+    sums = Sums()
+    for group in groups:
+        sums.add(group)
+    return ratings.fit(Sums(str(sums)))
 
 
 def test_the_fit_finds_the_strengths_of_players_who_never_met_in_any_order():

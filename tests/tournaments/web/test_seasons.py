@@ -64,6 +64,7 @@ def test_a_student_follows_the_next_step_from_the_link_to_their_own_games(visito
     press(student, "Watch your games")
     press(student, re.compile("^Game"))
     expect(student.get_by_label("Watch as").locator("option")).to_have_text(["counter (pupil)"])
+    expect(student.locator("[data-part=count]")).to_contain_text("3 /")
     press(student, "Step forward")
     expect(student.locator("[data-part=count]")).to_contain_text("4 /")
 

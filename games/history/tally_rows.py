@@ -1,0 +1,154 @@
+"""Adding counts to the rows of Tally, and to the totals that follow from those. Each table takes a few statements."""
+
+import json
+import logging
+import operator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+from django.db.models import Model, Q, TextField
+from django.db.models.functions import Cast
+
+from games.db import bulk, locks
+from games.history import counters
+from games.history.counters import Counter
+from games.models import Activity, Tally, Total
+
+logger = logging.getLogger(__name__)
+
+WHOLE_TABLE = 0
+MODELS: tuple[type[Model], ...] = (Tally, Total, Activity)
+
+# By a row's key, in the order of its fields below.
+Changes = dict[tuple[Any, ...], dict[Counter, int]]
+
+_OF_A_TALLY = ("player_id", "tournament_id", "owner_id", "origin", "ruleset_id", "size", "stake", "day")
+_OF_A_TOTAL = ("player_id", "owner_id", "origin", "ruleset_id", "size", "stake")
+_AT_ONCE = 500
+
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_decode = msgspec.json.Decoder(dict[str, int]).decode
+
+
+class _Change(NamedTuple):
+    counts: Mapping[Counter, int]
+    # As JSON, for a row that is not there yet. None if it takes something away, which such a row cannot have.
+    alone: str | None
+
+
+_Ready = dict[tuple[Any, ...], _Change]
+
+
+class Pending(NamedTuple):
+    """All that can be worked out without the database, and so before any lock is taken."""
+
+    tallies: _Ready
+    totals: _Ready
+    activity: dict[int, tuple[int, int]]
+
+
+def gather(changes: Changes, key: tuple[Any, ...], counts: Mapping[Counter, int]) -> None:
+    if (gathered := changes.get(key)) is not None:
+        for counter, count in counts.items():
+            gathered[counter] = gathered.get(counter, 0) + count
+    elif counts:
+        changes[key] = dict(counts)
+
+
+def pending(changes: Changes) -> Pending:
+    by_owner: Changes = {}
+    for (player, _, *kind, _), counts in changes.items():
+        gather(by_owner, (player, *kind), counts)
+    totals = {key: counts for key, counts in by_owner.items() if key[1] != Total.EVERYBODY}
+    for (player, _, *kind), counts in by_owner.items():
+        gather(totals, (player, Total.EVERYBODY, *kind), counts)
+    activity: dict[int, tuple[int, int]] = {}
+    for (player, *_), counts in by_owner.items():
+        games, deals = activity.get(player, (0, 0))
+        activity[player] = games + counts.get(counters.GAMES, 0), deals + counts.get(counters.DEALS, 0)
+    activity.pop(WHOLE_TABLE, None)
+    return Pending(_ready(changes), _ready(totals), activity)
+
+
+def add(changes: Pending) -> None:
+    """Call it last in a transaction: from here to its end, other writers of counts wait."""
+    if not changes.tallies:
+        return
+    # Nearly all writers share some total, so with a lock for each row they would wait as long, and could deadlock.
+    locks.hold(locks.Lock.TALLIES)
+    _write(Tally, _OF_A_TALLY, changes.tallies)
+    _write(Total, _OF_A_TOTAL, changes.totals)
+    _add_activity(changes.activity)
+
+
+def _ready(changes: Changes) -> _Ready:
+    def alone(counts: dict[Counter, int]) -> str | None:
+        only_adds = all(count > 0 or (count and counter.signed) for counter, count in counts.items())
+        return _encode(counts) if only_adds else None
+
+    return {key: _Change(counts, alone(counts)) for key, counts in changes.items()}
+
+
+def _write(model: type[Tally | Total], fields: Sequence[str], changes: _Ready) -> None:
+    stored = {key: (row_id, counts) for key, row_id, counts in _stored(model, fields, changes)}
+    new, changed, emptied = [], [], []
+    for key, change in changes.items():
+        row_id, before = stored.get(key, (None, "{}"))
+        if row_id is None and change.alone:
+            new.append((*key, change.alone))
+        elif not (counts := _added(_decode(before), change.counts)):
+            emptied += [row_id] if row_id else []
+        elif row_id is None:
+            new.append((*key, _encode(counts)))
+        else:
+            changed.append((_encode(counts), row_id))
+    bulk.insert_values(model, [*fields, "counts"], new)
+    bulk.update_values(model, ["counts"], changed)
+    for some in _in_parts(emptied):
+        model._default_manager.filter(pk__in=some).delete()
+
+
+def _stored(model: type[Tally | Total], fields: Sequence[str], changes: _Ready) -> Iterator[tuple[Any, int, str]]:
+    """The key, id and counts of each row that is there already."""
+    has_days = fields[-1] == "day"
+    by_kind: defaultdict[tuple[Any, ...], defaultdict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for player, *rest in changes:
+        by_kind[tuple(rest[:-1] if has_days else rest)][player].append(rest[-1])
+    for kind, days_by_player in by_kind.items():
+        of_kind = model._default_manager.filter(**dict(zip(fields[1:], kind, strict=False)))
+        for players in _in_parts(list(days_by_player)):
+            rows = of_kind.filter(player_id__in=players)
+            if has_days:
+                # A range reads some rows that are not wanted, but takes one step in the index for each player.
+                days = [day for player in players for day in days_by_player[player]]
+                rows = rows.filter(Q(day__range=(min(days), max(days))))
+            for *key, row_id, counts in rows.values_list(*fields, "pk", Cast("counts", TextField())):
+                if tuple(key) in changes:
+                    yield tuple(key), row_id, counts
+
+
+def _added(counts: dict[str, int], change: Mapping[Counter, int]) -> dict[str, int]:
+    for counter, count in change.items():
+        total = counts.pop(counter, 0) + count
+        if total < 0 and not counter.signed:
+            logger.warning("A tally has too few of %r. Run `kille rebuild_history`.", counter)
+        elif total:
+            counts[counter] = total
+    return counts
+
+
+def _add_activity(changes: Mapping[int, tuple[int, int]]) -> None:
+    for players in _in_parts(list(changes)):
+        stored = Activity.objects.filter(pk__in=players)
+        before = {player: counts for player, *counts in stored.values_list("pk", "games", "deals")}
+        after = ((each, *map(operator.add, before.get(each, (0, 0)), changes[each])) for each in players)
+        if before:
+            stored.delete()
+        rows = [(each, max(0, games), max(0, deals)) for each, games, deals in after if max(games, deals) > 0]
+        bulk.insert_values(Activity, ["player_id", "games", "deals"], rows)
+
+
+def _in_parts(ids: Sequence[int]) -> Iterator[Sequence[int]]:
+    return (ids[start : start + _AT_ONCE] for start in range(0, len(ids), _AT_ONCE))

@@ -1,0 +1,50 @@
+"""Running sums over ended tournaments, so that no read goes through them all. They can be made anew from those."""
+
+from django.db import models
+
+from games.models import Ruleset
+from tournaments.models.setups import Schedule
+from tournaments.models.tournaments import Tournament
+
+
+class Ladder(models.Model):
+    """What the ratings under one set of rules are fitted to."""
+
+    club_id = models.BigIntegerField(help_text="Whose rounds they are; 0 for all other tournaments.")
+    ruleset = models.ForeignKey(Ruleset, models.PROTECT, related_name="+", db_index=False)
+    variants = models.JSONField(default=dict, help_text="How many of its tournaments each variant has, by id.")
+    sums = models.TextField(blank=True)
+    digest = models.CharField(max_length=32, blank=True, help_text="Of the sums, to know a fit by that is remembered.")
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["club_id", "ruleset"], name="ladder_once"),)
+
+    def __str__(self) -> str:
+        return f"Ladder {self.pk}"
+
+
+class LadderEntry(models.Model):
+    """A finished tournament. One that is run again from its seed plays the same games, so only the longest counts."""
+
+    tournament = models.OneToOneField(Tournament, models.CASCADE, primary_key=True, related_name="+")
+    fingerprint = models.CharField(max_length=32, help_text="Of its ladder, seed, pairing, table size and bots.")
+    games = models.PositiveIntegerField()
+    stake = models.PositiveIntegerField()
+
+    class Meta:
+        verbose_name_plural = "ladder entries"
+        indexes = (models.Index(fields=["fingerprint", "games", "stake", "tournament"], name="entry_by_length"),)
+
+    def __str__(self) -> str:
+        return f"Tournament {self.tournament_id} in its ladder"
+
+
+class ScheduleSums(models.Model):
+    schedule = models.OneToOneField(Schedule, models.CASCADE, primary_key=True, related_name="+")
+    series = models.JSONField(default=dict)
+
+    class Meta:
+        verbose_name_plural = "schedule sums"
+
+    def __str__(self) -> str:
+        return f"Sums of schedule {self.schedule_id}"
