@@ -1,26 +1,31 @@
 PYTHON ?= python3
-BIN := .venv/bin
-PYTEST := $(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
+VENV ?= .venv
+BIN := $(VENV)/bin
+# More than the cores of a small machine, since many tests wait for a server.
+PYTEST := $(BIN)/pytest --numprocesses=3 --dist=loadfile --no-loadscope-reorder
 
 # The tests start hundreds of processes, and each would compile all the code again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test quick check bench
+.PHONY: run test quick check bench soak
 
-run: .venv/installed
+run: $(VENV)/installed
 	exec $(BIN)/python manage.py serve $(ARGS)
 
-test: .venv/installed-dev
+test: $(VENV)/installed-dev
 	$(PYTEST) $(ARGS)
 
 # The tests that start no server or browser.
-quick: .venv/installed-dev
+quick: $(VENV)/installed-dev
 	$(PYTEST) -m "not processes" $(ARGS)
 
-bench: .venv/installed-bench
+bench: $(VENV)/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
-check: .venv/installed-dev
+soak: $(VENV)/installed-dev
+	$(BIN)/python -m benchmarks.soak $(ARGS)
+
+check: $(VENV)/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	set -e; export KILLE_HOME="$$(mktemp -d)"; trap 'rm -rf "$$KILLE_HOME"' EXIT; \
@@ -30,16 +35,16 @@ check: .venv/installed-dev
 	$(BIN)/python manage.py spectacular --validate --fail-on-warn --file /dev/null
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/installed: requirements.txt | $(BIN)/python
+$(VENV)/installed: requirements.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --requirement $<
 	touch $@
 
-.venv/installed-dev: requirements-dev.txt requirements-learning.txt requirements-parquet.txt .venv/installed
+$(VENV)/installed-dev: requirements-dev.txt requirements-learning.txt requirements-parquet.txt $(VENV)/installed
 	$(BIN)/python -m pip install --quiet --requirement $<
 	touch $@
 
-.venv/installed-bench: requirements-bench.txt .venv/installed-dev
+$(VENV)/installed-bench: requirements-bench.txt $(VENV)/installed-dev
 	$(BIN)/python -m pip install --quiet --requirement $<
 	touch $@

@@ -4,7 +4,6 @@ import json
 import shutil
 import subprocess
 import sys
-import sysconfig
 import venv
 
 import pytest
@@ -46,11 +45,9 @@ def source(tmp_path):
 
 
 def install(folder, *packages):
-    """Install into a new environment. It borrows this one's dependencies, so that nothing is downloaded."""
+    """Into a new environment, with the dependencies that pip finds for them, as for a user."""
     venv.create(folder, symlinks=True)
-    (site_packages,) = folder.glob("lib/*/site-packages")
-    (site_packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    run(folder / "bin/python", "-m", "pip", "install", "--no-index", "--no-build-isolation", *packages)
+    run(sys.executable, "-m", "pip", "--python", folder / "bin/python", "install", "--no-compile", *packages)
     return (str(folder / "bin/kille"),)
 
 
