@@ -7,7 +7,10 @@ from pathlib import Path
 from benchmarks.installation import environment, run
 from tests.support.servers import PostgreSQL, Redis
 
-PARTS = ("engine", "comparing", "scripts", "learning", "storing", "workers", "rounds", "flat", "memory", "reading")
+ALONE = ("engine", "comparing", "scripts", "learning", "memory")
+IN_A_DATABASE = ("storing", "workers", "rounds", "flat", "reading", "year")
+SERVED = ("busy", "importing")
+PARTS = (*ALONE, *IN_A_DATABASE, *SERVED)
 
 
 def main() -> None:
@@ -19,12 +22,15 @@ def main() -> None:
     print("| what | measured | target | |\n|---|---|---|---|", flush=True)
     with tempfile.TemporaryDirectory() as folder, PostgreSQL("fsync=on") as postgresql, Redis() as redis:
         for part in options.only:
-            if part in ("engine", "comparing", "scripts", "learning", "memory"):
+            if part in ALONE:
                 run(f"benchmarks.{part}", env=environment(Path(folder)))
                 continue
             on_servers = {"DATABASE_URL": postgresql.new_database(), "CELERY_BROKER_URL": redis.url}
             for settings in [on_servers] if part == "workers" else [on_servers, {}]:
                 env = environment(Path(folder, part), **settings)
+                if part in SERVED:
+                    run(f"benchmarks.served.{part}", env=env)
+                    continue
                 run("kille_project", "migrate", "--verbosity=0", env=env)
                 run(f"benchmarks.database.{part}", options.deals, env=env)
 

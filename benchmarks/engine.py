@@ -1,25 +1,30 @@
 """The rules against their peers: choices a second, and replay from a file."""
 
-import io
 import json
 import random
+import subprocess
+import sys
+import tempfile
+import time
 import warnings
+from pathlib import Path
 
 import pokerkit
 import pyspiel
 import rlcard
 
 from benchmarks.figures import rates, report_ratio
+from benchmarks.installation import CHECKOUT
+from benchmarks.records import made_up_record
 from games.bots.registry import BUILT_IN
 from games.bots.runner import play_game
-from games.records.files import replay_file
-from games.records.record import Heading
-from games.records.writing import as_json, record_of
 from games.rules.events import Chose
 from games.rules.match import Match
 from games.rules.registry import PRESETS
 
 GAMES = 1500
+GAMES_IN_THE_FILE = 4000
+CLUB = [f"Player {number}" for number in range(40)]
 
 
 def kille_games() -> list[Match]:
@@ -70,8 +75,10 @@ def main() -> None:
     warnings.simplefilter("ignore")
     matches = kille_games()
     choices = sum(isinstance(event, Chose) for match in matches for event in match.events)
-    records = [as_json(record_of(match.events, "ABCDEF", Heading())) for match in matches]
-    file, hands = "\n".join(map(json.dumps, records)).encode(), poker_hands(150)
+    rng = random.Random(0)
+    records = [made_up_record(seed, rng.sample(CLUB, 6)) for seed in range(GAMES_IN_THE_FILE)]
+    lines, deals = list(map(json.dumps, records)), sum(len(record["deals"]) for record in records)
+    hands = poker_hands(500)
     del matches, records
 
     def kille() -> int:
@@ -83,15 +90,23 @@ def main() -> None:
     report_ratio("Choices a second, against OpenSpiel's Kuhn poker", playing["kille"], playing["kuhn"], at_least=0.25)
     report_ratio("Choices a second, against RLCard's Leduc", playing["kille"], playing["leduc"], at_least=2)
 
-    replaying = rates(
-        {
-            "kille": lambda: sum(entry.replay.state.deal for entry in replay_file(io.BytesIO(file)) if entry.replay),
-            "phh": lambda: sum(not list(pokerkit.HandHistory.loads(hand))[-1].status for hand in hands),
-        }
-    )
-    report_ratio(
-        "Deals a second replayed from a file, against PokerKit", replaying["kille"], replaying["phh"], at_least=15
-    )
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "games.ndjson")).write_text("\n".join(lines))
+
+        def command() -> int:
+            subprocess.run(
+                [sys.executable, CHECKOUT / "manage.py", "replay", "--json", file],
+                check=True,
+                stdout=subprocess.DEVNULL,
+            )
+            return deals
+
+        def phh() -> int:
+            return sum(not list(pokerkit.HandHistory.loads(hand))[-1].status for hand in hands)
+
+        replaying = rates({"kille": command, "phh": phh}, clock=time.perf_counter)
+    what = "Deals a second of `kille replay --json`, against PokerKit"
+    report_ratio(what, replaying["kille"], replaying["phh"], at_least=10)
 
 
 if __name__ == "__main__":

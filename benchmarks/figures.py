@@ -1,7 +1,7 @@
 """How a benchmark measures and reports."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from statistics import median
 
 
@@ -14,6 +14,10 @@ def report(what: str, measured: str, target: str = "", *, met: bool | None = Non
 def report_ratio(what: str, ours: float, theirs: float, *, at_least: float) -> None:
     measured = f"{ours / theirs:.2f} ({ours:,.0f} against {theirs:,.0f})"
     report(what, measured, f"at least {at_least:g}", met=ours / theirs >= at_least)
+
+
+def p95(values: Sequence[float]) -> float:
+    return sorted(values)[round(0.95 * len(values)) - 1]
 
 
 def rates(

@@ -27,6 +27,11 @@ def environment(home: Path, **settings: str) -> dict[str, str]:
     }
 
 
+def database_name() -> str:
+    """Of the installation that the environment names."""
+    return "PostgreSQL" if os.environ.get("DATABASE_URL") else "SQLite"
+
+
 def run(module: str, *arguments: str, env: Mapping[str, str]) -> None:
     subprocess.run([sys.executable, "-m", module, *arguments], env=env, check=True)
 

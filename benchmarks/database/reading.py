@@ -2,21 +2,17 @@
 
 import sys
 import time
-from collections.abc import Mapping
-from pathlib import Path
-from typing import NamedTuple
 
 from django.db import connection
 from django.db.models import Model, Sum
 from django.test import Client, override_settings
-from django.test.utils import CaptureQueriesContext
 
 from benchmarks.database import load
+from benchmarks.database.timings import copy_database, report_growth, report_slowest, settle, timings
 from benchmarks.figures import rates, report, report_ratio
 from benchmarks.installation import DEALS_A_GAME
 from games.db.paging import Cursor
 from games.models import Deal, Elimination, LogEntry, Seat, Swap, Table, Tally
-from games.operations.upgrading import copy_sqlite
 
 LISTS = ("tables", "deals", "swaps", "eliminations")
 # Common matches, then rare ones that are all in the oldest tables, then none.
@@ -75,13 +71,6 @@ COMBINED = (
     "ending=cuckoo&cause=hussar",
     "table_size=13&cause=lowest",
 )
-TURNS = 4
-REQUESTS_A_TURN = 5
-
-
-class Timing(NamedTuple):
-    p95: float
-    queries: int
 
 
 def paths() -> list[str]:
@@ -104,46 +93,10 @@ def paths() -> list[str]:
     ]
 
 
-def use(database: str) -> None:
-    connection.close()
-    connection.settings_dict["NAME"] = database
-
-
-def copy_database() -> str:
-    """The name of a copy of the database as it is now."""
-    name = connection.settings_dict["NAME"]
-    if connection.vendor == "sqlite":
-        copy_sqlite(Path(f"{name}_small"))
-    else:
-        with connection.cursor() as cursor:
-            cursor.execute(f"CREATE DATABASE {name}_small TEMPLATE {name}")
-    return f"{name}_small"
-
-
-def timings(client: Client, paths_by_database: Mapping[str, str]) -> list[Timing]:
-    """The same read on each database. They take turns, so that a busy moment falls on all alike."""
-    times: dict[str, list[float]] = {database: [] for database in paths_by_database}
-    counts = {}
-    for _ in range(TURNS):
-        for database, path in paths_by_database.items():
-            use(database)
-            with CaptureQueriesContext(connection) as queries:
-                assert client.get(f"/api/v1/{path}").status_code == 200, path
-            counts[database] = len(queries)
-            for _ in range(REQUESTS_A_TURN):
-                start = time.perf_counter()
-                client.get(f"/api/v1/{path}")
-                times[database].append(1000 * (time.perf_counter() - start))
-    return [Timing(sorted(found)[round(0.95 * len(found)) - 1], counts[database]) for database, found in times.items()]
-
-
 def fill_to(deals: int) -> None:
     while (missing := deals - stored_deals()) > 0:
         load.play(load.schedule(min(30_000, round(missing / DEALS_A_GAME) + 100), f"fill {missing}"))
-    if connection.vendor == "postgresql":
-        # What autovacuum would have done by the time that anybody asked.
-        with connection.cursor() as cursor:
-            cursor.execute("VACUUM ANALYZE")
+    settle()
 
 
 def stored_deals() -> int:
@@ -186,7 +139,7 @@ def report_plain_view(client: Client) -> None:
 
 
 def main(deals: int) -> None:
-    client, name = Client(), connection.display_name
+    client = Client()
     load.play(load.schedule(300, "rare", ["counter", "threshold-5", "always-swap"], "no-reentry"))
     fill_to(deals // 10)
     small_paths, small_copy, whole = paths(), copy_database(), connection.settings_dict["NAME"]
@@ -195,38 +148,12 @@ def main(deals: int) -> None:
         path: timings(client, {small_copy: other, whole: path})
         for other, path in zip(small_paths, paths(), strict=True)
     }
-    small, large = [pair[0] for pair in pairs.values()], {path: pair[1] for path, pair in pairs.items()}
     combined = {
         path: timings(client, {whole: path})[0] for path in (f"{each}/?{query}" for each in LISTS for query in COMBINED)
     }
-
-    for what, reads, limit in (
-        (f"{len(large)} reads", large, 100),
-        (f"{len(combined)} combined filters", combined, 500),
-    ):
-        path, worst = max(reads.items(), key=lambda item: item[1].p95)
-        over = [path for path, found in reads.items() if found.p95 >= limit]
-        print(*(f"{path}: {reads[path].p95:.0f} ms" for path in over), sep="\n", file=sys.stderr)
-        measured = f"{worst.p95:.0f} ms (`{path}`); {len(over)} over"
-        report(f"Slowest p95 of {what} on {name}, {deals:,} deals", measured, f"under {limit} ms", met=not over)
-    growth = {path: after.p95 / before.p95 for (path, after), before in zip(large.items(), small, strict=True)}
-    path, over = max(growth, key=growth.__getitem__), [path for path, ratio in growth.items() if ratio > 2]
-    print(
-        *(f"{path}: {growth[path]:.1f} times, to {large[path].p95:.0f} ms" for path in over), sep="\n", file=sys.stderr
-    )
-    report(
-        f"Most growth of a p95 on {name}, from a tenth of the deals",
-        f"{growth[path]:.1f} (`{path}`); {len(over)} over",
-        "at most 2",
-        met=not over,
-    )
-    more = sum(after.queries > before.queries for after, before in zip(large.values(), small, strict=True))
-    report(
-        f"Most queries in a read on {name}",
-        f"{max(found.queries for found in large.values())}; {more} grew",
-        "fixed",
-        met=not more,
-    )
+    report_slowest(f"reads at {deals:,} deals", {path: large for path, (_, large) in pairs.items()}, limit=100)
+    report_slowest("combined filters", combined, limit=500)
+    report_growth("deals", pairs)
     report_plain_view(client)
     if connection.vendor == "postgresql":
         report_bytes()

@@ -1,36 +1,24 @@
 """A season's round of 25 policy bots against the same tournament, from the request until the standings are read."""
 
 import time
-from typing import Any
 
-from django.contrib.auth.models import User
 from django.db import connection
 from django.test import Client
 
+from benchmarks.database.callers import Caller
 from benchmarks.figures import rates, report
-from games.accounts.users import create_token
 from tournaments.engine import batches, lifecycle
 
 ENTRANTS, GAMES = 25, 50_000
 
 
-class Caller:
-    def __init__(self, name: str, *, staff: bool = False) -> None:
-        token = create_token(User.objects.create_user(name, is_staff=staff))[1]
-        self.client = Client(headers={"Authorization": f"Token {token}"})
-
-    def post(self, path: str, **body: object) -> Any:
-        response = self.client.post(f"/api/v1/{path}", body, "application/json")
-        assert response.status_code < 300, response.content
-        return response.json()
-
-    def wait_for(self, standings: str) -> int:
-        """Play as one worker would."""
-        lifecycle.start_due()
-        while batches.work():
-            pass
-        assert len(self.client.get(f"/api/v1/{standings}").json()["results"]) == ENTRANTS
-        return GAMES
+def wait_for(standings: str) -> int:
+    """Play as one worker would."""
+    lifecycle.start_due()
+    while batches.work():
+        pass
+    assert len(Client().get(f"/api/v1/{standings}").json()["results"]) == ENTRANTS
+    return GAMES
 
 
 def main() -> None:
@@ -46,11 +34,11 @@ def main() -> None:
 
     def round_() -> int:
         teacher.post(f"{season}rounds/")
-        return teacher.wait_for(f"{season}standings/")
+        return wait_for(f"{season}standings/")
 
     def tournament() -> int:
         made = staff.post("tournaments/", name="Plain", entrants=bots, games=GAMES, keep="totals")
-        return staff.wait_for(f"tournaments/{made['id']}/standings/")
+        return wait_for(f"tournaments/{made['id']}/standings/")
 
     found = rates({"round": round_, "tournament": tournament}, rounds=3, clock=time.perf_counter)
     ratio = found["tournament"] / found["round"]

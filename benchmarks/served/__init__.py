@@ -1,0 +1,1 @@
+"""Benchmarks that start a real `serve`, and use it over HTTP."""
