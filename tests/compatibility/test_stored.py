@@ -40,6 +40,7 @@ def test_a_stored_database_migrates_opens_and_verifies(embedded, postgresql, tmp
     assert ok(api.get("players/ada.careful/"))["policy"]["max_reentry_price"] == 1
     assert ok(api.get("schedules/1/"))["entrants"] == ["ada.careful", "random", "random"]
     named = {(row["type"], each) for row in ok(api.get("changes/"))["results"] for each in row["ids"]}
+    named -= {("table.stored", each) for kind, each in named if kind == "table.removed"}
     for kind, path in {
         "table.stored": "tables",
         "player.changed": "players",
@@ -81,10 +82,11 @@ def test_the_database_of_the_release_gives_the_replies_that_it_did(embedded):
     assert {path: json.loads(api.get(path).text.replace(embedded.url, "")) for path in replies} == now
 
 
-def test_the_scripts_experiments_totals_and_corrections_of_format_2_read_as_they_did(embedded):
-    open_stored(embedded, "format-2")
+@pytest.mark.parametrize("name", FORMATS[1:])
+def test_what_a_later_format_added_reads_as_it_did(embedded, name):
+    open_stored(embedded, name)
     api = embedded.start().client(embedded.token("ada"))
-    replies = json.loads(gzip.decompress((STORED / "format-2.replies.json.gz").read_bytes()))
+    replies = json.loads(gzip.decompress((STORED / f"{name}.replies.json.gz").read_bytes()))
 
     now = {path: json.loads(api.get(path).raise_for_status().text.replace(embedded.url, "")) for path in replies}
     assert lost(now, replies) == []
