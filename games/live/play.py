@@ -124,15 +124,15 @@ def _play_on(table: Table, match: Match) -> None:
         _wait_or_close(table, seats[match.turn.seat] if match.turn else None)
     sitters = [Sitter(player.pk) for player in players]
     store.extend(Played(table, sitters, match.events, match.state))
+    if table.waiting_for_id:
+        # Only now, since storing may wait for another writer, and the player cannot see the turn meanwhile.
+        table.deadline = timezone.now() + timedelta(seconds=table.move_seconds or 0)
+        table.save(update_fields=["deadline"])
 
 
 def _wait_or_close(table: Table, seat: Seat | None) -> None:
     if seat is None or (on_turn := seat.player) is None:
         _close(table, Table.Status.FINISHED)
-    elif on_turn.is_automatic:
-        table.status, table.on_turn, table.waiting_for = Table.Status.PLAYING, on_turn, None
-        table.deadline = timezone.now()
     else:
-        table.status, table.on_turn = Table.Status.PLAYING, on_turn
-        table.waiting_for_id = seat.mover_id or on_turn.owner_id
-        table.deadline = timezone.now() + timedelta(seconds=table.move_seconds or 0)
+        table.status, table.on_turn, table.deadline = Table.Status.PLAYING, on_turn, timezone.now()
+        table.waiting_for_id = None if on_turn.is_automatic else seat.mover_id or on_turn.owner_id

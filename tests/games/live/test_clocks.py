@@ -7,6 +7,7 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from games import tasks
+from games.history import store
 from games.live import doors, play
 from games.models import Door, LogEntry
 from tests.support.live import open_table
@@ -75,6 +76,19 @@ def test_a_move_is_judged_by_when_it_arrived(keeper, wait, ada, bo, monkeypatch,
     monkeypatch.setattr(play, "make_move", after_a_long_wait_for_the_lock)
     wait(arrives_after, keeper)
     ada.post(f"{table}moves/", {"seat": 0, "move": "swap", "after": 3}, expect=200 if counts else 409)
+
+
+def test_a_clock_does_not_run_while_its_turn_waits_to_be_stored(wait, ada, bo, monkeypatch):
+    extend = store.extend
+
+    def behind_another_writer(game):
+        extend(game)
+        wait(2)
+
+    monkeypatch.setattr(store, "extend", behind_another_writer)
+    open_table(ada, bo, move_seconds=3)
+
+    assert seconds_left(ada) == 3
 
 
 def test_a_move_that_the_service_could_not_take_can_be_sent_again(keeper, wait, ada, bo, monkeypatch):
