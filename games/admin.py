@@ -42,6 +42,7 @@ class ForStaff(admin.ModelAdmin[Any]):
     """Open to all staff, as the same things are in the API. Nothing can be added, changed or deleted."""
 
     show_full_result_count = False
+    list_per_page = 50
 
     def get_paginator(self, request: HttpRequest, queryset: QuerySet[Any], per_page: int, *_: Any, **__: Any) -> Any:
         paginator, shown = CountingAhead(queryset, per_page), request.GET.get(PAGE_VAR, "")
@@ -107,6 +108,7 @@ class UserAdmin(auth_admin.UserAdmin[User]):
 @admin.register(Variant)
 class VariantAdmin(ForStaff):
     list_display = ("slug", "name", "game", "owner")
+    list_select_related = ("owner",)
     fields = (*list_display, "options", "created_at")
     search_fields = ("slug", "name")
 
@@ -114,6 +116,7 @@ class VariantAdmin(ForStaff):
 @admin.register(Player)
 class PlayerAdmin(ForStaff):
     list_display = ("slug", "name", "kind", "owner", "version")
+    list_select_related = ("owner",)
     list_filter = ("kind",)
     search_fields = ("slug", "name")
 

@@ -22,12 +22,13 @@ from games.api.inputs import Paged
 from games.api.routes import paging
 from games.catalog import clubs, members, players
 from games.db.paging import page_of
-from games.models import Club, Membership, Player, Table
+from games.models import Club, Membership, Table
 from games.models.clubs import LONGEST_CLUB_NAME
 from games.records.record import LONGEST_NAME
 from games.transfer import moving
 from games.web.filters import Filters
-from games.web.forms import Form, NameChoiceField, NameField, PeopleField, SignupForm, flashing_refusals
+from games.web.forms import Form, NameField, SignupForm, flashing_refusals
+from games.web.people_fields import PeopleField, PersonField, offer_ticks, people_of
 
 MOST_PEOPLE_LISTED = 500
 
@@ -38,11 +39,12 @@ class ClubForm(Form):
 
 class MemberForm(Form):
     role = forms.ChoiceField(choices=Membership.Role)
-    player = NameChoiceField(None, label="On the roster", to_field_name="slug", required=False, empty_label="Nobody")
+    player = PersonField(label="On the roster", required=False, empty_label="Nobody")
 
     def __init__(self, *args: Any, club: Club, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.offer("player", club.roster.order_by("name_key"))
+        player: Any = self.fields["player"]
+        player.offer_people_of(club.account)
 
 
 class PersonForm(Form):
@@ -55,8 +57,7 @@ class MoveInForm(Form):
 
     def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.people = user.players.filter(kind=Player.Kind.PERSON).order_by("name_key")
-        self.offer("players", self.people)
+        offer_ticks(self["players"], user)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -199,7 +200,7 @@ def roster(request: HttpRequest, slug: str) -> HttpResponse:
         "people": people[:MOST_PEOPLE_LISTED],
         "more": people[MOST_PEOPLE_LISTED:].count(),
         "is_organiser": is_organiser,
-        "has_own": is_organiser and caller(request).players.filter(kind=Player.Kind.PERSON).exists(),
+        "has_own": is_organiser and people_of(caller(request)).exists(),
     }
     return render(request, "games/clubs/roster.html", context)
 
@@ -223,6 +224,6 @@ def move_in(request: HttpRequest, slug: str) -> HttpResponse:
         "club": club,
         "form": form,
         "report": report,
-        "has_imports": Table.objects.filter(owner=user, origin=Table.Origin.IMPORT).exists(),
+        "has_own": people_of(user).exists() or Table.objects.filter(owner=user, origin=Table.Origin.IMPORT).exists(),
     }
     return render(request, "games/clubs/move_in.html", context)

@@ -93,14 +93,6 @@ class NameChoiceField(forms.ModelChoiceField):  # type: ignore[type-arg]
         return str(obj.name)
 
 
-class PeopleField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(None, to_field_name="slug", widget=forms.CheckboxSelectMultiple({"class": "ticks"}), **kwargs)
-
-    def label_from_instance(self, obj: Any) -> str:
-        return str(obj.name)
-
-
 class NewTableForm(JoinForm):
     variant = NameChoiceField(None, to_field_name="slug", empty_label=None)
     seats = forms.IntegerField(min_value=FEWEST_SEATS, max_value=MOST_SEATS, initial=4, help_text="Yours included.")

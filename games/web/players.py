@@ -17,17 +17,18 @@ from games.common import limits
 from games.models import Player
 from games.records.record import LONGEST_NAME
 from games.transfer import merging
-from games.web.forms import Form, NameChoiceField, NameField
+from games.web.forms import Form, NameField
+from games.web.people_fields import PersonField
 
 
 class MergeForm(Form):
-    into = NameChoiceField(None, label="is the same person as", to_field_name="slug", empty_label="Choose…")
+    into = PersonField(empty_label="Choose…")
 
     def __init__(self, *args: Any, player: Player, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        others = Player.objects.filter(owner=player.owner_id, kind=Player.Kind.PERSON).exclude(pk=player.pk)
-        self.offer("into", others.order_by("name_key"))
-        self.fields["into"].label = f"{player.name} is the same person as"
+        into: Any = self.fields["into"]
+        into.offer_people_of(player.owner, but=player)
+        into.label = f"{player.name} is the same person as"
 
 
 class NamesForm(Form):

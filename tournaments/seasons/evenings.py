@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from fractions import Fraction
 from typing import NamedTuple
 
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
 
 from games.models import Player, Seat, Table
@@ -64,7 +64,7 @@ class Evenings:
                 own.net += Fraction(row["total"], row["table__stake"])
                 own.games_with_net += row["with_net"]
                 own.lead += row["lead"]
-        names = self._names({player_id for evening in sums.values() for player_id in evening})
+        names = self._names()
         return {day: _ranked(sums[day], names) for day in sorted(sums)}
 
     def tables_on(self, day: date) -> QuerySet[Table]:
@@ -105,12 +105,14 @@ class Evenings:
         tables = self._dated().filter(status=Table.Status.FINISHED)
         if self.season.variant:
             tables = tables.filter(ruleset=self.season.variant.ruleset_id)
-        return Seat.objects.filter(table__in=tables, player__owner=self.season.club.account_id)
+        # With a join, SQLite would start from the roster and read every game that its people have ever played.
+        on_the_roster = Player.objects.filter(pk=OuterRef("player"), owner=self.season.club.account_id)
+        return Seat.objects.filter(Exists(on_the_roster), table__in=tables)
 
-    def _names(self, player_ids: set[int]) -> dict[int, Name]:
-        people = Player.objects.filter(owner=self.season.club.account_id)
+    def _names(self) -> dict[int, Name]:
+        people = Player.objects.filter(pk__in=self._seats().values("player"))
         rows = people.values_list("pk", "slug", "name", "membership__user__username")
-        return {player_id: Name(*name) for player_id, *name in rows if player_id in player_ids}
+        return {player_id: Name(*name) for player_id, *name in rows}
 
 
 def tonight(season: Season) -> date:

@@ -14,7 +14,8 @@ from games.models import Entry, Player, Variant
 from games.records.record import LONGEST_NAME
 from games.rules.registry import DEFAULT_VARIANT
 from games.rules.state import MOST_SEATS
-from games.web.forms import Form, NameChoiceField, NameField, PeopleField
+from games.web.forms import Form, NameChoiceField, NameField
+from games.web.people_fields import PeopleField, offer_ticks
 from tournaments.models import Season
 from tournaments.models.seasons import LONGEST_SEASON_NAME
 from tournaments.models.setups import entries_in
@@ -132,7 +133,7 @@ class EveningForm(Form):
     players = PeopleField(label="Who has come?", required=False)
     newcomers = forms.CharField(
         required=False, widget=forms.Textarea({"rows": 2}), max_length=5000,
-        help_text="Anybody who is not on the roster yet, one on each line.",
+        help_text="Anybody who is not listed, one on each line.",
     )  # fmt: skip
     date = DayField()
     played = forms.IntegerField(
@@ -155,7 +156,7 @@ class EveningForm(Form):
 
     def __init__(self, *args: Any, user: User, season: Season, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.offer("players", season.club.roster.order_by("name_key"))
+        offer_ticks(self["players"], season.club.account)
         self.offer("variant", Variant.objects.filter(Q(owner=None) | Q(owner=user)).order_by("pk"))
         self.fields["date"].initial = tonight(season)
         if "played" not in self.initial:

@@ -1,0 +1,63 @@
+"""Choosing among an owner's people. Their number grows for ever, so past a limit a page does not list them all."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import User
+from django.db.models import Q, QuerySet
+
+from games.catalog import players
+from games.models import Player, Seat, Table
+from games.web.forms import NameChoiceField
+
+MOST_LISTED = 200
+_LATEST_TABLES = 200
+
+
+class PersonField(NameChoiceField):
+    """From a list, or else by name."""
+
+    _typed_for: User | None = None
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(None, to_field_name="slug", **kwargs)
+
+    def offer_people_of(self, owner: User, *, but: Player | None = None) -> None:
+        self.queryset = people = people_of(owner).exclude(pk=but.pk if but else 0)
+        if _are_too_many(people):
+            self._typed_for, self.widget, self.help_text = owner, forms.TextInput(), "Type their name."
+            self.error_messages["invalid_choice"] = "Nobody else here has that name."
+
+    def prepare_value(self, value: Any) -> Any:
+        return value.name if self._typed_for and isinstance(value, Player) else super().prepare_value(value)
+
+    def to_python(self, value: Any) -> Any:
+        named = self._typed_for and value and players.known_person(self._typed_for, value)
+        return super().to_python(named.slug if named else value)
+
+
+class PeopleField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+    """A tick for each, or else for those who played last."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(None, to_field_name="slug", widget=forms.CheckboxSelectMultiple({"class": "ticks"}), **kwargs)
+
+
+def offer_ticks(ticks: forms.BoundField, owner: User) -> None:
+    """For a PeopleField. Whoever is ticked already is always listed."""
+    field: Any = ticks.field
+    field.queryset = listed = people_of(owner)
+    if _are_too_many(listed):
+        tables = Table.objects.filter(owner=owner).order_by("-pk")[:_LATEST_TABLES]
+        seated = Seat.objects.filter(table__in=tables).order_by("-table").values_list("player", flat=True)
+        listed = listed.filter(Q(pk__in=list(dict.fromkeys(seated))[:MOST_LISTED]) | Q(slug__in=ticks.value() or ()))
+        ticks.help_text = "Only those who played last are listed."
+    field.widget.choices = list(listed.values_list("slug", "name"))
+
+
+def people_of(owner: User) -> QuerySet[Player]:
+    return owner.players.filter(kind=Player.Kind.PERSON).order_by("name_key")
+
+
+def _are_too_many(people: QuerySet[Player]) -> bool:
+    return people.order_by()[MOST_LISTED:].exists()
