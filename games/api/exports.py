@@ -1,5 +1,6 @@
 """History on its way out: records, and the flat tables."""
 
+from functools import partial
 from typing import Any
 
 from django.http import StreamingHttpResponse
@@ -8,6 +9,7 @@ from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from games.accounts.rate_limits import caller_of
 from games.api.filters import HistoryFilter
 from games.api.routes import route
 from games.api.throttling import HeavyRequestsAMinute
@@ -41,7 +43,7 @@ class RecordsExport(Export):
     def get(self, request: Request, query: dict[str, Any]) -> StreamingHttpResponse:
         """The records of the tables that `tables/` lists for the same filters, a line each, the oldest first."""
         chunks = exports.ids_in_chunks(exports.found_by(Search(**query)))
-        content = (helpers.for_exports.call(exports.ndjson_of, ids) for ids in chunks)
+        content = (helpers.for_exports.call(caller_of(request), exports.ndjson_of, ids) for ids in chunks)
         return download(request, content, "records.ndjson", "application/x-ndjson")
 
 
@@ -57,7 +59,8 @@ def flat_export(name: str, extension: str) -> type[Export]:
             description=f"For the tables that `tables/` lists with the same filters, a row for {_ROWS[name]}.",
         )
         def get(self, request: Request, query: dict[str, Any]) -> StreamingHttpResponse:
-            content = files.stream(exports.found_by(Search(**query)), name, extension, call=helpers.for_exports.call)
+            call = partial(helpers.for_exports.call, caller_of(request))
+            content = files.stream(exports.found_by(Search(**query)), name, extension, call=call)
             return download(request, content, f"{name}.{extension}", f"{kind}; charset=utf-8" if is_text else kind)
 
     return FlatExport

@@ -65,6 +65,7 @@ class CSVRenderer(renderers.BaseRenderer):
     def render(
         self, data: Any, accepted_media_type: str | None = None, renderer_context: Mapping[str, Any] | None = None
     ) -> bytes:
+        _link_the_pages(data, renderer_context)
         return csv_output.csv_bytes(_rows_of(data))
 
 
@@ -82,11 +83,19 @@ class XLSXRenderer(renderers.BaseRenderer):
         if renderer_context:
             name = renderer_context["request"].path.rstrip("/").rpartition("/")[2]
             renderer_context["response"]["Content-Disposition"] = f'attachment; filename="{name}.xlsx"'
+        _link_the_pages(data, renderer_context)
         return xlsx_output.workbook_of(_rows_of(data))
 
 
 # For a reply that is a table.
 TABULAR = (JSONRenderer, CSVRenderer, XLSXRenderer)
+
+
+def _link_the_pages(data: Any, context: Mapping[str, Any] | None) -> None:
+    """A table has no place for `next` and `previous`."""
+    pages = {"next": getattr(data, "next", None), "prev": getattr(data, "previous", None)}
+    if context and (links := [f'<{url}>; rel="{name}"' for name, url in pages.items() if url]):
+        context["response"]["Link"] = ", ".join(links)
 
 
 def _rows_of(data: Any) -> list[Sequence[object]]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.http import HttpRequest
 from django.urls import reverse
 from msgspec import UNSET, Struct, UnsetType
 from rest_framework.request import Request
@@ -14,11 +15,14 @@ from games.api.routes import link_to, page_of_type, paged, paging, results_of, r
 from games.common import limits
 from games.common.errors import InvalidError
 from games.db.paging import Page
+from games.models import Activity
 from games.queries import listings, stats
 from games.queries.search import Search
 from games.rules.one_card.game import OneCard
 from games.serving import helpers
 from games.serving.heavy import heavy
+
+_FEW_PLAYERS = 200
 
 
 class Deals(APIView):
@@ -54,8 +58,13 @@ class PlayerStatsList(Struct):
     previous: str | UnsetType | None = UNSET
 
 
+def _helper_for_the_players(request: HttpRequest) -> helpers.Helper | None:
+    is_bounded = any(request.GET.get(name) for name in ("player", "tournament", "page_size", "cursor"))
+    return None if is_bounded or not Activity.objects.all()[_FEW_PLAYERS:].exists() else helpers.for_reading
+
+
 class PlayerStats(Figures):
-    @heavy(lambda request: None if request.GET.keys() & {"player", "page_size", "cursor"} else helpers.for_reading)
+    @heavy(_helper_for_the_players)
     @route("get_player_stats", PlayerStatsList, query=PlayerStatsFilter)
     def get(self, request: Request, query: dict[str, Any]) -> object:
         """How each player has done. Money is in stakes."""

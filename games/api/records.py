@@ -29,6 +29,7 @@ from games.records.results import result_of
 from games.serving import helpers
 from games.serving.heavy import heavy
 from games.transfer import imports
+from games.transfer.staging import Imported, Summary
 
 _FILE = {"type": "string", "format": "binary"}
 
@@ -56,10 +57,10 @@ class ImportOptions(FileOptions):
     )
 
 
-class ImportReport(imports.Summary, kw_only=True):
+class ImportReport(Summary, kw_only=True):
     """What became of a file. `unfinished` counts the records that stop before their game does."""
 
-    results: list[imports.Imported]
+    results: list[Imported]
 
 
 class Replay(APIView):
@@ -93,7 +94,7 @@ class Imports(APIView):
     )
     def post(self, request: Request, query: dict[str, Any]) -> Response:
         """Import a file of records or a scoresheet, whole or not at all. 201 if anything was stored."""
-        results: list[imports.Imported] = []
+        results: list[Imported] = []
         owner = clubs.owner_for(caller(request), query.get("club"))
         summary = imports.import_file(
             _uploaded(request),

@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 from django.db import connection
+from django.db.models import Model
 
 
 class Lock(IntEnum):
@@ -17,3 +18,10 @@ def hold(lock: Lock) -> None:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [lock.value])
+
+
+def hold_off_writers(model: type[Model]) -> None:
+    """Until this transaction ends. Readers go on."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"LOCK TABLE {model._meta.db_table} IN EXCLUSIVE MODE")

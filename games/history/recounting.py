@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Model, QuerySet
 from django.dispatch import Signal
 
+from games.db import locks
 from games.history import store, tally_rows
 from games.history.deriving import derive
 from games.history.projections.rows import Rows
@@ -25,10 +26,8 @@ _SUMMARY_FIELDS = ("seq", "deal_count", "pot", "winner", "winner_seat", "won_aft
 def rebuild() -> Iterator[int]:
     """Derive everything again, in one transaction. Yields the number of tables in each step."""
     with transaction.atomic():
-        if connection.vendor == "postgresql":
-            # Every writer of history touches a Table first, so this holds them all off. Readers go on.
-            with connection.cursor() as cursor:
-                cursor.execute(f"LOCK TABLE {Table._meta.db_table} IN EXCLUSIVE MODE")
+        # Every writer of history touches a Table first.
+        locks.hold_off_writers(Table)
         for model in _DERIVED:
             model._default_manager.all().delete()
         tables_behind().update(tally_version=TALLY_VERSION)

@@ -19,5 +19,8 @@ XLSX_PARTS = 1000
 XLSX_COLUMNS = 100
 # Elements of XML. Excel allows 65,490 cell formats.
 XLSX_STYLES_AND_NAMES = 150_000
+XLSX_DIFFERENT_TEXTS = 250_000
+# Elements of XML too. Excel allows 16,384 cells, and each may have a value and a formula.
+XLSX_ELEMENTS_IN_A_ROW = 100_000
 # In all sheets together, empty ones too. It is as many as Excel allows in one.
 XLSX_ROWS = 2**20

@@ -23,10 +23,11 @@ ViewT = TypeVar("ViewT", bound=Callable[..., Any])
 Choice = Callable[[HttpRequest], Helper | None]
 
 _MARK = "helper_for"
-_LINES = {
+_ROOMS = {
     helpers.for_reading: Room("analyses and checks", places=32, places_each=24),
     helpers.for_writing: Room("imports", places=32, places_each=24),
 }
+_ON_DISK = Room("large uploads", places=32, places_each=24)
 
 
 class _Reply(NamedTuple):
@@ -58,12 +59,8 @@ def helper_for(request: HttpRequest, view: Callable[..., Any]) -> Helper | None:
 def answer_in(helper: Helper, request: HttpRequest) -> HttpResponse:
     environ = {name: value for name, value in request.META.items() if isinstance(value, str)}
     # The body is read first, so that a slow sender holds no place in the line.
-    with _put_aside(request) as body:
-        leave = _LINES[helper].enter(address_of(request))
-        try:
-            reply = helper.call(_answer, environ, body)
-        finally:
-            leave()
+    with _put_aside(request) as body, _ROOMS[helper].staying(caller := address_of(request)):
+        reply = helper.call(caller, _answer, environ, body)
     response = HttpResponse(reply.content, status=reply.status, headers=reply.headers)
     response.cookies = reply.cookies
     return response
@@ -74,7 +71,7 @@ def _put_aside(request: HttpRequest) -> Iterator[bytes | Path]:
     if bodies.stated_length(request) <= MEBIBYTE:
         yield request.read()
         return
-    with tempfile.NamedTemporaryFile(prefix="kille-") as file:
+    with _ON_DISK.staying(address_of(request)), tempfile.NamedTemporaryFile(prefix="kille-") as file:
         shutil.copyfileobj(request, file)
         file.flush()
         yield Path(file.name)

@@ -6,9 +6,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import ParamSpec, TypeVar
 
@@ -16,6 +14,7 @@ from django.conf import settings
 
 from games.common.errors import UnavailableError
 from games.db.snapshots import release_connection
+from games.serving.lines import Line
 
 Arguments = ParamSpec("Arguments")
 ResultT = TypeVar("ResultT")
@@ -24,21 +23,22 @@ _IDLE_SECONDS = 600
 
 
 class Helper:
-    """One process, which is started when it is needed and does one thing at a time, in the order asked."""
+    """One process, which is started when it is needed and does one thing at a time."""
 
     def __init__(self, *, niceness: int, seconds: float) -> None:
         self.niceness, self.seconds = niceness, seconds
-        self._turns = threading.Condition()
-        self._line: deque[object] = deque()
+        self._line = Line()
         self._running: tuple[subprocess.Popen[bytes], Connection] | None = None
         self._used_at = 0.0
 
-    def call(self, work: Callable[Arguments, ResultT], *args: Arguments.args, **kwargs: Arguments.kwargs) -> ResultT:
+    def call(
+        self, caller: str, work: Callable[Arguments, ResultT], *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> ResultT:
         """All of it is pickled. Outside a web server it is simply called."""
         if not settings.KILLE_HELPERS:
             return work(*args, **kwargs)
         release_connection()
-        with self._turn():
+        with self._line.turn(caller, patience=self.seconds):
             pipe = self._pipe()
             try:
                 pipe.send((work, args, kwargs))
@@ -64,19 +64,6 @@ class Helper:
             process.kill()
             process.wait()
 
-    @contextmanager
-    def _turn(self) -> Iterator[None]:
-        """A plain lock would let a newcomer go before those who wait."""
-        with self._turns:
-            self._line.append(ticket := object())
-            self._turns.wait_for(lambda: self._line[0] is ticket)
-        try:
-            yield
-        finally:
-            with self._turns:
-                self._line.popleft()
-                self._turns.notify_all()
-
     def _pipe(self) -> Connection:
         if self._running and self._running[0].poll() is not None:
             self.stop()
@@ -101,7 +88,7 @@ class Helper:
     def _stop_when_idle(self, running: object) -> None:
         while self._running is running:
             time.sleep(_IDLE_SECONDS / 10)
-            with self._turn():
+            with self._line.turn():
                 if self._running is running and time.monotonic() - self._used_at > _IDLE_SECONDS:
                     self.stop()
 

@@ -2,7 +2,8 @@
 
 import threading
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from games.common.errors import BusyError
 
@@ -27,3 +28,11 @@ class Room:
                 staying.clear()
 
         return leave
+
+    @contextmanager
+    def staying(self, caller: str) -> Iterator[None]:
+        leave = self.enter(caller)
+        try:
+            yield
+        finally:
+            leave()

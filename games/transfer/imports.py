@@ -13,7 +13,7 @@ from django.db import IntegrityError
 from games.accounts import permissions
 from games.catalog.players import changing_people_of, edition_of
 from games.catalog.variants import variant_finder
-from games.common.errors import RefusalError
+from games.common.errors import ConflictError, RefusalError
 from games.common.parallel import rarely_collecting
 from games.history import store, tally_rows
 from games.history.rereading import CHUNK
@@ -27,13 +27,13 @@ from games.transfer.contents import Incoming
 from games.transfer.planning import Planner
 from games.transfer.roster import Roster
 from games.transfer.spools import Spool, spool
-from games.transfer.staging import Imported as Imported  # noqa: PLC0414 - part of this module's interface
-from games.transfer.staging import Stage, Staged
-from games.transfer.staging import Summary as Summary  # noqa: PLC0414
+from games.transfer.staging import Imported, Stage, Staged, Summary
 
 ResultT = TypeVar("ResultT")
 
 _TRIES_WITHOUT_THE_LOCK = 3
+# So few take a moment, even if they are planned under the lock.
+FEW_RECORDS = 100
 
 
 class _OvertakenError(Exception):
@@ -83,7 +83,9 @@ def import_file(
             rewind()
             return _Attempt(owner, reading, wishes, records, in_file, opened, on_prepared).run()
 
-        summary, reports = _until_not_overtaken(attempt, owner)
+        summary, reports = _until_not_overtaken(
+            attempt, owner, may_lock=not wishes.dry_run and in_file.total() <= FEW_RECORDS
+        )
         for report in reports:
             on_imported(report)
     return msgspec.structs.replace(summary, warnings=reading.warnings)
@@ -119,11 +121,15 @@ def _put_aside(
     return keys
 
 
-def _until_not_overtaken(attempt: Callable[[], ResultT], owner: User) -> ResultT:
+def _until_not_overtaken(attempt: Callable[[], ResultT], owner: User, *, may_lock: bool) -> ResultT:
     for _ in range(_TRIES_WITHOUT_THE_LOCK):
         with suppress(_OvertakenError):
             return attempt()
-    # So that an import gets in however busy its club is.
+    if not may_lock:
+        raise ConflictError(
+            "These games or their people kept changing meanwhile, so nothing was imported. Send the file again.",
+            code="changed_meanwhile",
+        )
     with changing_people_of(owner):
         try:
             return attempt()
@@ -145,7 +151,7 @@ class _Attempt:
         edition = edition_of(self.owner)
         staged, reports = self.opened.enter_context(spool(Staged)), self.opened.enter_context(spool(Imported))
         try:
-            stage = self._prepare(staged, reports)
+            stage = self._prepare(staged, reports, edition)
         except Exception as error:
             # Reads that saw half of somebody's change can go wrong in any way.
             if edition_of(self.owner) != edition:
@@ -166,7 +172,7 @@ class _Attempt:
             raise _OvertakenError from error
         return stage.summary, stage.with_tables(iter(reports), iter(new_ids))
 
-    def _prepare(self, staged: Spool[Staged], reports: Spool[Imported]) -> Stage:
+    def _prepare(self, staged: Spool[Staged], reports: Spool[Imported], edition: int) -> Stage:
         owner, wishes, warn = self.owner, self.wishes, self.reading.warn
         roster = Roster(owner, wishes.taken_as, warn)
         planner = Planner(owner, roster, warn, self.in_file, wishes.replace, wishes.answers, wishes.will_ask)
@@ -180,6 +186,8 @@ class _Attempt:
             [each.slug for each in roster.new_people],
         )
         for chunk in self.records.chunks(CHUNK):
+            if not wishes.dry_run and edition_of(owner) != edition:
+                raise _OvertakenError
             rows, of_chunk = stage.prepare(chunk)
             staged.append(rows)
             for report in of_chunk:

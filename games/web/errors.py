@@ -24,6 +24,7 @@ _MISHAPS = {
     403: Mishap(Card.HUSSAR, "The Hussar bars the way", "This is not yours to see or do. Log in as somebody who may."),
     404: Mishap(Card.INN, "Go past the Inn!", "Nothing is at this address. Check it, or look in the history."),
     409: Mishap(Card.CUCKOO, "Things have moved on", "Go back and reload the page."),
+    410: Mishap(Card.INN, "Go past the Inn!", "What was at this address has been removed."),
     413: Mishap(Card.FLOWERPOT, "That is too much at once", "Go back and send less."),
     429: Mishap(Card.CAVALIER, "Hold your horses", "Wait a moment, then try again."),
     500: Mishap(Card.PIG, "The Pig bit back", "The fault is ours. Try again, and tell the site's admin if it stays."),

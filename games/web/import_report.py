@@ -19,8 +19,9 @@ from games.records.scoresheets import xlsx_files
 from games.records.writing import as_json
 from games.rules.registry import GAMES
 from games.transfer.checking import checked_records
-from games.transfer.imports import Imported, Wishes, import_file
+from games.transfer.imports import Wishes, import_file
 from games.transfer.roster import NewPerson
+from games.transfer.staging import Imported
 
 FAULTS_SHOWN = 100
 _MOST_PREVIEWS = 20

@@ -28,6 +28,7 @@ from games.records.scoresheets.blank import blank_csv, blank_xlsx
 from games.serving import helpers
 from games.serving.heavy import heavy
 from games.transfer import imports, xlsx_output
+from games.transfer.staging import Imported
 from games.web import import_report
 from games.web.forms import Form, NameChoiceField
 
@@ -195,7 +196,7 @@ def _answers(data: QueryDict, findings: import_report.Findings) -> dict[int, boo
 
 
 def _save(owner: User, file: BinaryIO, reading: Reading, wishes: imports.Wishes) -> dict[str, Any]:
-    saved: list[imports.Imported] = []
+    saved: list[Imported] = []
     summary = imports.import_file(
         file,
         owner=owner,

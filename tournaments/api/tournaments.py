@@ -1,8 +1,10 @@
-from typing import Any
+from typing import Any, cast
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
+from django.urls import ResolverMatch
 from msgspec import Struct
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -21,6 +23,7 @@ from games.db.paging import page_of
 from games.models import Club, Table, Variant
 from games.records.results import told
 from games.rules.views import Snapshot
+from games.serving import helpers
 from games.serving.heavy import heavy
 from tournaments.api import waiting
 from tournaments.api.inputs import NewTournament, Rerun, settings_from, take
@@ -123,8 +126,15 @@ class Tournaments(IdViewSet):
         return tournament_info(creating.run_again(get_object_or_404(Tournament, pk=id), by=caller(request), **body).pk)
 
 
+def helper_for_a_game(request: HttpRequest) -> helpers.Helper | None:
+    """A stored game is only read. Any other is played again."""
+    tournament_id, _ = cast("ResolverMatch", request.resolver_match).kwargs.values()
+    is_unstored = Tournament.objects.filter(pk=tournament_id, keep=Tournament.Keep.TOTALS).exists()
+    return helpers.for_reading if is_unstored else None
+
+
 class TournamentGame(APIView):
-    @heavy()
+    @heavy(helper_for_a_game)
     @route("get_tournament_game", Record)
     def get(self, request: Request, id: str, n: str) -> object:
         """Game `n`, from 1. If the tournament keeps only totals, the game is played again from its seed."""
@@ -134,7 +144,7 @@ class TournamentGame(APIView):
 
 
 class TournamentGameEvents(APIView):
-    @heavy()
+    @heavy(helper_for_a_game)
     @route("list_tournament_game_events", EventPage, query=GameEventsQuery)
     def get(self, request: Request, id: str, n: str, query: dict[str, Any]) -> EventPage:
         """The events of game `n`. Of a sealed round you get only your own games, as your seat saw them."""
@@ -145,7 +155,7 @@ class TournamentGameEvents(APIView):
 
 
 class TournamentGameState(APIView):
-    @heavy()
+    @heavy(helper_for_a_game)
     @route("get_tournament_game_state", Snapshot, query=StateQuery)
     def get(self, request: Request, id: str, n: str, query: dict[str, Any]) -> Snapshot:
         """The table of game `n` after one event, for the same readers as its events."""

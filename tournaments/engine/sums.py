@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from django.db import transaction
 from django.db.models import QuerySet
 
+from games.db import locks
 from tournaments.models import Ladder, LadderEntry, Run, ScheduleSums, Tournament
 from tournaments.scoring import ratings
 from tournaments.scoring.evidence import enough_blocks
@@ -38,6 +39,9 @@ def catch_up(*, say: Callable[[str], None] = lambda _: None, **_: object) -> Non
 
 
 def rebuild(**_: object) -> None:
+    # A tournament that keeps only totals writes no Table, so it could end meanwhile.
+    locks.hold_off_writers(Ladder)
+    locks.hold_off_writers(ScheduleSums)
     Tournament.objects.filter(summed=True).update(summed=False)
     for model in (Ladder, LadderEntry, ScheduleSums):
         model._default_manager.all().delete()

@@ -66,15 +66,19 @@ def _term(term: str, field: Field) -> str:
         term = re.sub(r"(?<=-)l\b", str(DAY.highest), term)
     if field is WEEKDAY and (nth := _NTH_OF_SEVERAL.fullmatch(term)):
         first, end = _number(nth[1], field), _number(nth[2], field)
-        if first is not None and end is not None and first <= end:
-            return ",".join(f"{day}#{nth[3]}" for day in range(first, end + 1))
+        if first is not None and end is not None:
+            days = range(first, end + 1) if first <= end else _wrapping(first, end, field)
+            return ",".join(f"{day}#{nth[3]}" for day in days)
     if span := _RANGE.fullmatch(term):
         first, end = _number(span[1], field), _number(span[2], field)
         if first is not None and end is not None and first > end:
-            count = field.highest - field.lowest + 1
-            around = [(each - field.lowest) % count + field.lowest for each in range(first, end + count + 1)]
-            return ",".join(map(str, around[:: int(span[3] or 1)]))
+            return ",".join(map(str, _wrapping(first, end, field)[:: int(span[3] or 1)]))
     return term
+
+
+def _wrapping(first: int, end: int, field: Field) -> list[int]:
+    count = field.highest - field.lowest + 1
+    return [(each - field.lowest) % count + field.lowest for each in range(first, end + count + 1)]
 
 
 def _number(text: str, field: Field) -> int | None:

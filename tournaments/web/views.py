@@ -18,7 +18,7 @@ from games.serving.heavy import heavy
 from games.web.filters import Filters
 from games.web.steps import checked_step
 from games.web.unsaved import replay_page
-from tournaments.api.tournaments import TournamentFilter, tournament_with_game
+from tournaments.api.tournaments import TournamentFilter, helper_for_a_game, tournament_with_game
 from tournaments.engine import replaying, watching
 from tournaments.models import Entrant, Round, Schedule, Tournament
 from tournaments.queries import results
@@ -33,8 +33,10 @@ _SCHEDULES_LISTED = 20
 def home(request: HttpRequest) -> HttpResponse:
     # Anybody can start a club's round and name it, so those are kept off the front page.
     public = listed_tournaments().filter(club=None).order_by("-pk")
+    # Asked apart, or SQLite would look through all that are public for the few that run.
+    running = Tournament.objects.filter(status=Tournament.Status.RUNNING)
     context = {
-        "running": public.filter(status=Tournament.Status.RUNNING)[:_LISTED],
+        "running": public.filter(pk__in=running)[:_LISTED],
         "recent": public.exclude(status=Tournament.Status.RUNNING)[:_LISTED],
         "tables": listings.tables(Search(), cursor=None, size=_LISTED).rows,
     }
@@ -79,7 +81,7 @@ def find_game(request: HttpRequest, tournament_id: int) -> HttpResponse:
     return redirect("tournament-game", tournament_id, int(number))
 
 
-@heavy()
+@heavy(helper_for_a_game)
 @require_safe
 def game(request: HttpRequest, tournament_id: int, number: int) -> HttpResponse:
     found = tournament_with_game(tournament_id, number)

@@ -1,6 +1,7 @@
 """Refusing a workbook that is too large before any of it is parsed. A few kilobytes can unpack to minutes of work."""
 
 import re
+from itertools import pairwise
 from typing import BinaryIO
 from zipfile import ZipFile
 
@@ -12,19 +13,24 @@ from games.records.faults import RecordError, refusal
 # Those that openpyxl makes an object of each element of, however few cells are read.
 _PARSED_WHOLE = re.compile(r"\[Content_Types]\.xml|docProps/.*\.xml|.*\.rels|xl/(?:styles|workbook|chart.*)\.xml")
 _ROW = re.compile(rb"<(?:\w{1,20}:)?row\b(?:[^<>]{0,300}?\sr=[\"']([0-9]{1,9}))?")
+# A plain text is <si><t></t></si>.
+_TAGS_OF_THE_TEXTS = 4 * limits.XLSX_DIFFERENT_TEXTS
 
 
 def check_sizes(file: BinaryIO) -> None:
     with ZipFile(file) as archive:
         _check_parts(archive)
-        names = archive.namelist()
-        elements = sum(_elements(archive.read(name)) for name in names if _PARSED_WHOLE.fullmatch(name))
-        if elements > limits.XLSX_STYLES_AND_NAMES:
-            most = f"{limits.XLSX_STYLES_AND_NAMES:,} styles, names and the like"
-            raise refusal("too_large", f"a workbook may have {most}; copy its cells to a new one, or save it as CSV")
-        # Of the longest sheet alone, since a hidden one is not read and so is not counted among all.
-        if any(_rows(archive.read(name)) > limits.XLSX_ROWS for name in names if "worksheets/" in name):
-            raise too_many_rows()
+        beside_the_cells = 0
+        for name in archive.namelist():
+            if _PARSED_WHOLE.fullmatch(name):
+                beside_the_cells += _elements(archive.read(name))
+            elif "worksheets/" in name:
+                _check_rows(sheet := archive.read(name))
+                beside_the_cells += _beside_the_rows(sheet)
+            elif "sharedstrings" in name.lower() and archive.read(name).count(b"<") > _TAGS_OF_THE_TEXTS:
+                raise _too_many(f"{limits.XLSX_DIFFERENT_TEXTS:,} different texts")
+        if beside_the_cells > limits.XLSX_STYLES_AND_NAMES:
+            raise _too_many(f"{limits.XLSX_STYLES_AND_NAMES:,} styles, names and the like")
 
 
 def too_many_rows() -> RecordError:
@@ -46,7 +52,28 @@ def _elements(part: bytes) -> int:
     return part.count(b"<") - part.count(b"</")
 
 
-def _rows(sheet: bytes) -> int:
-    """Rows that are left out count too, since each is read as an empty one."""
+def _check_rows(sheet: bytes) -> None:
+    """Of this sheet alone, since a hidden one is not read and so is not counted among all."""
+    # Rows that are left out count too, since each is read as an empty one.
     numbers = _ROW.findall(sheet)
-    return max(len(numbers), max(map(int, filter(None, numbers)), default=0))
+    if max(len(numbers), max(map(int, filter(None, numbers)), default=0)) > limits.XLSX_ROWS:
+        raise too_many_rows()
+    bounds = [*(row.start() for row in _ROW.finditer(sheet)), _end_of_the_rows(sheet)]
+    most = limits.XLSX_ELEMENTS_IN_A_ROW
+    if any(end - start > most and _elements(sheet[start:end]) > most for start, end in pairwise(bounds)):
+        raise _too_many("16,384 cells in a row")
+
+
+def _beside_the_rows(sheet: bytes) -> int:
+    """Validations, links, column widths and the like."""
+    if not (first := _ROW.search(sheet)):
+        return _elements(sheet)
+    return _elements(sheet[: first.start()]) + _elements(sheet[_end_of_the_rows(sheet) :])
+
+
+def _end_of_the_rows(sheet: bytes) -> int:
+    return max(0, sheet.rfind(b"sheetData"))
+
+
+def _too_many(most: str) -> RecordError:
+    return refusal("too_large", f"a workbook may have {most}; copy its games to a new one, or save it as CSV")

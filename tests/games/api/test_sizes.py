@@ -21,9 +21,10 @@ def workbook_with(part, old, new):
         zipfile.ZipFile(io.BytesIO(blank_xlsx())) as source,
         zipfile.ZipFile(changed, "w", zipfile.ZIP_DEFLATED) as copy,
     ):
-        assert old in source.read(part)
-        for name in source.namelist():
-            copy.writestr(name, source.read(name).replace(old, new) if name == part else source.read(name))
+        parts = {"xl/sharedStrings.xml": b"<sst></sst>"} | {name: source.read(name) for name in source.namelist()}
+        assert old in parts[part]
+        for name, content in parts.items():
+            copy.writestr(name, content.replace(old, new) if name == part else content)
     return changed.getvalue()
 
 
@@ -34,6 +35,9 @@ def workbook_with(part, old, new):
         ("xl/workbook.xml", b"</sheets>", (b"<sheet/>", 600_000), "styles, names"),
         ("xl/worksheets/sheet1.xml", b"</sheetData>", (b'<row ht="9" r="1048577"/>', 1), "1,048,576 rows"),
         ("xl/worksheets/sheet1.xml", b"</sheetData>", (b"<row/>", 2**20), "1,048,576 rows"),
+        ("xl/worksheets/sheet1.xml", b"</row>", (b"<c/>", 200_000), "cells in a row"),
+        ("xl/worksheets/sheet1.xml", b"</dataValidations>", (b"<dataValidation/>", 300_000), "styles, names"),
+        ("xl/sharedStrings.xml", b"</sst>", (b"<si><t>a</t></si>", 250_001), "different texts"),
     ],
 )
 def test_a_workbook_that_is_too_large_is_never_opened(ada, monkeypatch, part, end, more, said):

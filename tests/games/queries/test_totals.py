@@ -1,5 +1,7 @@
 """Statistics of all history come from totals, and the players' can be paged."""
 
+import re
+
 import pytest
 
 from games.models import Tally
@@ -51,3 +53,11 @@ def test_the_players_are_paged_only_on_request(history, anybody, query):
     assert [row["games"] for row in paged] == [row["games"] for row in whole["results"]]
     assert sorted(paged, key=str) == sorted(whole["results"], key=str)
     assert anybody.get(anybody.get(first["next"])["previous"])["results"] == first["results"]
+
+
+def test_a_page_of_players_as_csv_links_to_the_next(history, client):
+    first = client.get("/api/v1/stats/players/?page_size=4&format=csv")
+    second = client.get(re.fullmatch('<(.*)>; rel="next"', first["Link"])[1])
+
+    assert 'rel="prev"' in second["Link"]
+    assert set(first.text.splitlines()) & set(second.text.splitlines()) == {first.text.splitlines()[0]}

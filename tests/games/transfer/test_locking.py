@@ -98,9 +98,18 @@ def test_what_is_stored_between_the_plan_and_the_lock_is_taken_in(
     assert [row["id"] for row in ada.all("tables/")] == [reply["results"][0]["table"]]
 
 
-def test_an_import_that_is_overtaken_again_and_again_gets_in(ada, before_the_lock):
+def test_a_small_import_that_is_overtaken_again_and_again_gets_in(ada, before_the_lock):
     before_the_lock += [lambda seed=seed: ada.upload(random_record(seed)) for seed in range(4)]
     file = io.BytesIO(json.dumps(random_record(9)).encode())
 
     summary = imports.import_file(file, owner=ada.user, reading=imports.reading_for(ada.user), wishes=imports.Wishes())
     assert (summary.created, before_the_lock, len(ada.all("tables/"))) == (1, [], 5)
+
+
+def test_a_large_one_is_never_planned_under_the_lock_and_can_be_sent_again(ada, before_the_lock, monkeypatch):
+    monkeypatch.setattr(imports, "FEW_RECORDS", 1)
+    before_the_lock += [lambda seed=seed: ada.upload(random_record(seed)) for seed in range(3)]
+    records = random_record(8), random_record(9)
+
+    assert ada.upload(*records, expect=409)["errors"][0]["code"] == "changed_meanwhile"
+    assert (len(ada.all("tables/")), ada.upload(*records)["created"]) == (3, 2)

@@ -2,6 +2,7 @@
 
 import pytest
 from django.core.management import call_command
+from django.test import Client
 
 from games.models import Table
 from tests.support.tournaments import play_all, run
@@ -113,5 +114,6 @@ def test_a_schedule_keeps_the_games_of_its_latest_runs_and_the_standings_of_all(
     assert set(Table.objects.values_list("tournament_id", flat=True)) == set(runs[1:])
     assert [staff.get(f"tournaments/{each}/")["games_removed"] for each in runs] == [True, False, False]
     assert staff.error("GET", f"tournaments/{runs[0]}/games/1/record/", expect=410)["code"] == "games_removed"
+    assert Client().get(f"/tournaments/{runs[0]}/games/1/").status_code == 410
     assert (staff.get(f"{schedule}standings/"), staff.all("ratings/")) == before
     assert {row["games"] for row in staff.all("stats/players/")} == {60}
