@@ -81,7 +81,7 @@ class Season:
         ask(self.client, "POST", f"{self.path}end/")
         rounds = [ask(self.client, "GET", f"tournaments/{id}/") for id in self.rounds]
         self.work.tournaments |= {each["seed"]: each["id"] for each in rounds}
-        return {each["seed"]: [entrant["player"] for entrant in each["entrants"]] for each in rounds}
+        return {each["seed"]: each["entrants"] for each in rounds}
 
 
 class Follower:
