@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, repeat
 from statistics import fmean
 from typing import NamedTuple
 
@@ -61,6 +61,15 @@ class Sketch:
             for holder in (seat, self.players[seat])
             for card in (*cards.dealt, *cards.at_the_end)
             if card and holder is not None
+        )
+
+    @cached_property
+    def outcome(self) -> frozenset[Hashable]:
+        """What `clues` are for cards, for games of which one has only a result."""
+        places, nets = (self.end.places, self.end.net or ()) if self.end else ((), ())
+        facts = {"seat": range(len(self.players)), "plays": repeat(0), "place": places, "net": nets}
+        return frozenset(
+            (kind, *fact) for kind, each in facts.items() for fact in zip(self.players, each, strict=False)
         )
 
     @cached_property
@@ -203,5 +212,7 @@ def hands_in_common(new: Sketch, seat: int, old: Sketch, other: int) -> int:
 
 
 def _are_alike(ours: Hand, theirs: Hand) -> bool:
+    if len(ours) == len(theirs) == 1:
+        return ours == theirs != (None,)
     shared = (Counter(filter(None, ours)) & Counter(filter(None, theirs))).total()
     return shared > 0 and shared >= _SHARE_OF_CARDS * len(ours)

@@ -139,8 +139,8 @@ class Planner:
         new = self._sketch(record)
         found = [
             (alike, old.table.pk, old)
-            for old in self._candidates.like(new)
-            if (alike := likeness(new, old.sketch)) and self._is_free(old.table, record)
+            for old in self._candidates.like(new, lambda table: self._is_free(table, record))
+            if (alike := likeness(new, old.sketch))
         ]
         if not found:
             return Decision("created")

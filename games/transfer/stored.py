@@ -1,7 +1,8 @@
 """An importer's stored games, as far as a file needs to be held against them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
@@ -18,6 +19,7 @@ from games.transfer.likeness import Sketch
 LATEST = 300
 OF_ITS_DATE = 1000
 _WITH_ANOTHER_HEADING = 30
+COMPARED = 30
 
 
 class Stored(NamedTuple):
@@ -66,8 +68,15 @@ class Candidates:
             self._add(self._imports.filter(played_from__in=list(map(times.start_of, new)))[:OF_ITS_DATE])
             self._dates |= new
 
-    def like(self, new: Sketch) -> Iterable[Stored]:
-        return {each.table.pk: each for each in self._with_something_of(new)}.values()
+    def like(self, new: Sketch, is_free: Callable[[Table], bool]) -> Iterable[Stored]:
+        """Those that have most in common with it, since a comparison with each would take a while."""
+        found = {each.table.pk: each for each in self._with_something_of(new)}.values()
+        by_cards = [each for each in found if new.deals and each.sketch.deals]
+        by_results = [each for each in found if not (new.deals and each.sketch.deals)]
+        by_cards.sort(key=lambda each: -len(new.clues & each.sketch.clues))
+        by_results.sort(key=lambda each: -len(new.outcome & each.sketch.outcome))
+        for ranked in (by_cards, by_results):
+            yield from islice((each for each in ranked if is_free(each.table)), COMPARED)
 
     def _with_something_of(self, new: Sketch) -> Iterable[Stored]:
         title = new.title.casefold()

@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 
 from games.history import recounting, verifying
 from games.models import LogEntry, Table
-from games.transfer import xlsx_output
+from games.transfer import planning, stored, xlsx_output
 from tests.support.files import SHEET, SHOWN_SHEET, as_csv
 from tests.support.playing import random_record
 
@@ -408,3 +408,13 @@ def test_the_page_asks_again_if_the_answers_give_somebody_two_seats(ada):
 
     page = ada.client.post("/import/", {"text": result("Åsa:1 Lars:2 Bo:3", "B"), "save": "new", "is-Lars": "ada.asa"})
     assert ("Choose again" in page.text, 'name="is-Lars"' in page.text, Table.objects.count()) == (True, True, 1)
+
+
+def test_among_many_games_of_one_evening_a_few_are_compared_and_the_right_one_is_found(ada, monkeypatch):
+    tables = ada.upload(*(random_record(seed, played_at="2026-03-06") for seed in range(60)))["results"]
+    compared, likeness = [], planning.likeness
+    monkeypatch.setattr(planning, "likeness", lambda new, old: compared.append(old) or likeness(new, old))
+
+    reply = ada.upload(random_record(7, played_at="2026-03-06", notes="Mended"), replace="true")
+    assert [(each["outcome"], each["table"]) for each in reply["results"]] == [("replaced", tables[7]["table"])]
+    assert len(compared) == stored.COMPARED
