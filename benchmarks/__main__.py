@@ -8,7 +8,7 @@ from benchmarks.installation import environment, run
 from tests.support.servers import PostgreSQL, Redis
 
 ALONE = ("engine", "comparing", "scripts", "learning", "memory")
-IN_A_DATABASE = ("storing", "workers", "rounds", "flat", "reading", "year")
+IN_A_DATABASE = ("storing", "workers", "sharing", "rounds", "flat", "reading", "year")
 SERVED = ("busy", "importing")
 PARTS = (*ALONE, *IN_A_DATABASE, *SERVED)
 
@@ -26,7 +26,7 @@ def main() -> None:
                 run(f"benchmarks.{part}", env=environment(Path(folder)))
                 continue
             on_servers = {"DATABASE_URL": postgresql.new_database(), "CELERY_BROKER_URL": redis.url}
-            for settings in [on_servers] if part == "workers" else [on_servers, {}]:
+            for settings in [on_servers] if part in ("workers", "sharing") else [on_servers, {}]:
                 env = environment(Path(folder, part), **settings)
                 if part in SERVED:
                     run(f"benchmarks.served.{part}", env=env)
