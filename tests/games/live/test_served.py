@@ -175,4 +175,7 @@ def test_an_acknowledged_move_survives_kill_9(live, table):
 
     live.kill()
     live.start(port=live.port)
-    assert ok(live.ada.get(table)) == acknowledged == ok(live.ada.post(f"{table}moves/", json=move))
+    for now in (ok(live.ada.get(table)), ok(live.ada.post(f"{table}moves/", json=move))):
+        assert now | {"deadline": None} == acknowledged | {"deadline": None}
+        # The clock is given back the time for which the service was down.
+        assert datetime.fromisoformat(now["deadline"]) >= datetime.fromisoformat(acknowledged["deadline"])
