@@ -9,6 +9,7 @@ from typing import Any, cast
 import msgspec
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 
 from games.accounts import permissions
 from games.bots.policy import Policy
@@ -58,13 +59,17 @@ def create_player(
     return player
 
 
+def people_of(owner: User) -> QuerySet[Player]:
+    return owner.players.filter(kind=Player.Kind.PERSON)
+
+
 def known_person(owner: User, name: str) -> Player | None:
     return known_people(owner, [key := name_key(name)]).get(key)
 
 
 def known_people(owner: User, keys: Collection[str]) -> dict[str, Player]:
     """By name key, the owner's person who has that name, or else that alias. A bot of that name is somebody else."""
-    found = {each.name_key: each for each in owner.players.filter(kind=Player.Kind.PERSON, name_key__in=keys)}
+    found = {each.name_key: each for each in people_of(owner).filter(name_key__in=keys)}
     aliases = Alias.objects.filter(player__owner=owner, player__kind=Player.Kind.PERSON).select_related("player")
     others = aliases.filter(name_key__in=set(keys) - found.keys()).order_by("pk")
     return {alias.name_key: alias.player for alias in others} | found

@@ -84,7 +84,7 @@ class Roster:
 
     @cached_property
     def _slugs_by_name(self) -> dict[str, str]:
-        people = self.owner.players.filter(kind=Player.Kind.PERSON, anonymous=False).order_by("-pk")
+        people = players.people_of(self.owner).filter(anonymous=False).order_by("-pk")
         return dict(people.values_list("name", "slug")[:_NAMES_COMPARED])
 
     def _note_new(self, player: Player) -> None:

@@ -28,7 +28,7 @@ from games.records.record import LONGEST_NAME
 from games.transfer import moving
 from games.web.filters import Filters
 from games.web.forms import Form, NameField, SignupForm, flashing_refusals
-from games.web.people_fields import PeopleField, PersonField, offer_ticks, people_of
+from games.web.people_fields import PeopleField, PersonField, offer_ticks
 
 MOST_PEOPLE_LISTED = 500
 
@@ -200,7 +200,7 @@ def roster(request: HttpRequest, slug: str) -> HttpResponse:
         "people": people[:MOST_PEOPLE_LISTED],
         "more": people[MOST_PEOPLE_LISTED:].count(),
         "is_organiser": is_organiser,
-        "has_own": is_organiser and people_of(caller(request)).exists(),
+        "has_own": is_organiser and players.people_of(caller(request)).exists(),
     }
     return render(request, "games/clubs/roster.html", context)
 
@@ -224,6 +224,7 @@ def move_in(request: HttpRequest, slug: str) -> HttpResponse:
         "club": club,
         "form": form,
         "report": report,
-        "has_own": people_of(user).exists() or Table.objects.filter(owner=user, origin=Table.Origin.IMPORT).exists(),
+        "has_own": players.people_of(user).exists()
+        or Table.objects.filter(owner=user, origin=Table.Origin.IMPORT).exists(),
     }
     return render(request, "games/clubs/move_in.html", context)

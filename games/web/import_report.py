@@ -9,6 +9,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from django.contrib.auth.models import User
 
+from games.catalog.players import people_of
 from games.common import limits
 from games.models import Player
 from games.records.decoding import first_bytes, open_text
@@ -122,7 +123,7 @@ def look_over(file: BinaryIO, reading: Reading, owner: User | None, taken_as: Ma
         on_checked=note,
         on_imported=results.append,
     )
-    people = owner.players.filter(kind=Player.Kind.PERSON).order_by("-pk").values_list("slug", "name")[:_MOST_KNOWN]
+    people = people_of(owner).order_by("-pk").values_list("slug", "name")[:_MOST_KNOWN]
     return Findings(
         len(results),
         [

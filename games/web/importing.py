@@ -16,6 +16,7 @@ from games.accounts import permissions
 from games.accounts.rate_limits import spend_heavy_request
 from games.api.uploads import refuse_large_upload
 from games.catalog import clubs
+from games.catalog.players import people_of
 from games.common import limits
 from games.common.errors import InvalidError
 from games.common.text import is_printable
@@ -175,7 +176,7 @@ def _report(request: HttpRequest, form: ImportForm) -> dict[str, Any]:
 
 def _taken_as(data: QueryDict, owner: User) -> dict[str, Player]:
     """Each `is-NAME` has the slug of the person whom that name is taken to mean, or nothing for a new one."""
-    people, taken = owner.players.filter(kind=Player.Kind.PERSON), {}
+    people, taken = people_of(owner), {}
     for field, slug in data.items():
         if field.startswith("is-") and slug:
             name = field.removeprefix("is-")

@@ -23,7 +23,7 @@ class PersonField(NameChoiceField):
         super().__init__(None, to_field_name="slug", **kwargs)
 
     def offer_people_of(self, owner: User, *, but: Player | None = None) -> None:
-        self.queryset = people = people_of(owner).exclude(pk=but.pk if but else 0)
+        self.queryset = people = players.people_of(owner).exclude(pk=but.pk if but else 0).order_by("name_key")
         if _are_too_many(people):
             self._typed_for, self.widget, self.help_text = owner, forms.TextInput(), "Type their name."
             self.error_messages["invalid_choice"] = "Nobody else here has that name."
@@ -46,17 +46,13 @@ class PeopleField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
 def offer_ticks(ticks: forms.BoundField, owner: User) -> None:
     """For a PeopleField. Whoever is ticked already is always listed."""
     field: Any = ticks.field
-    field.queryset = listed = people_of(owner)
+    field.queryset = listed = players.people_of(owner).order_by("name_key")
     if _are_too_many(listed):
         tables = Table.objects.filter(owner=owner).order_by("-pk")[:_LATEST_TABLES]
         seated = Seat.objects.filter(table__in=tables).order_by("-table").values_list("player", flat=True)
         listed = listed.filter(Q(pk__in=list(dict.fromkeys(seated))[:MOST_LISTED]) | Q(slug__in=ticks.value() or ()))
         ticks.help_text = "Only those who played last are listed."
     field.widget.choices = list(listed.values_list("slug", "name"))
-
-
-def people_of(owner: User) -> QuerySet[Player]:
-    return owner.players.filter(kind=Player.Kind.PERSON).order_by("name_key")
 
 
 def _are_too_many(people: QuerySet[Player]) -> bool:
