@@ -14,7 +14,7 @@ from games.bots.class_bot import supervised
 from games.bots.registry import STRONGEST, installed_bot, installed_bots, split_version
 from games.bots.runner import generators, take_turn
 from games.bots.scripts.bot import ScriptBot
-from games.bots.scripts.source import tidy_script
+from games.bots.scripts.source import Program
 from games.common.text import near_match, quoted
 from games.learning.episodes import Episodes, Observation
 from games.rules.registry import DEFAULT_VARIANT, GAMES
@@ -113,7 +113,7 @@ def _bot(name: str | Bot[Any], game: str) -> Bot[Any]:
     elif not isinstance(name, str):
         raise ValueError(f"a bot is a slug, a script's file name or an instance of Bot, not {quoted(name)}")
     elif name.endswith(".py"):
-        bot = ScriptBot(tidy_script(Path(name).read_text(encoding="utf-8")), file=name)
+        bot = ScriptBot(Program.of_text(Path(name).read_text(encoding="utf-8")), file=name)
         bot.check_loads()
     elif (bot := installed_bot(*split_version(name))) is None:
         raise ValueError(f"there is no bot {quoted(name)}{near_match(name, installed_bots())}")

@@ -17,7 +17,7 @@ from games.bots.expert.bot import Expert
 from games.bots.expert.policy import ExpertPolicy
 from games.bots.policy import PolicyBot, parse_policy
 from games.bots.scripts.bot import ScriptBot
-from games.bots.scripts.source import ScriptError, tidy_script
+from games.bots.scripts.source import Program, ScriptError
 from games.common.limits import MEBIBYTE
 from games.common.text import as_printable
 from games.management.base import open_input
@@ -68,7 +68,7 @@ class BotFile(NamedTuple):
 
 def _script(path: str, text: str) -> ScriptBot:
     try:
-        bot = ScriptBot(tidy_script(text), file=path)
+        bot = ScriptBot(Program.of_text(text), file=path)
         bot.check_loads()
     except ScriptError as error:
         found = _BOT_CLASS.search(text)

@@ -32,7 +32,7 @@ class LocalBot(NamedTuple):
             )
         source: dict[str, Any]
         if isinstance(bot, ScriptBot):
-            kind, source = Player.Kind.SCRIPT, {"script": bot.script}
+            kind, source = Player.Kind.SCRIPT, {"script": bot.program.main}
         elif isinstance(bot, PolicyBot):
             kind, source = Player.Kind.POLICY, {"policy": bot.policy}
         else:

@@ -8,6 +8,7 @@ from games.bots.class_bot import supervised
 from games.bots.policy import Policy, PolicyBot, parse_policy
 from games.bots.registry import installed_bot, installed_bots
 from games.bots.scripts.bot import ScriptBot
+from games.bots.scripts.source import Program
 from games.bots.supervised import Supervised
 from games.common.errors import ConflictError, InvalidError
 from games.common.language import Message, _, translatable
@@ -102,7 +103,9 @@ def _load(player: Player, version: int | None) -> Bot[Any]:
     if player.kind == Player.Kind.POLICY:
         return PolicyBot(policy_of(player, version), version or 1)
     if player.kind == Player.Kind.SCRIPT:
-        return ScriptBot(version_of(player, version).script, version=version or 1, games=games_of(player))
+        return ScriptBot(
+            Program.of_text(version_of(player, version).script), version=version or 1, games=games_of(player)
+        )
     if player.kind == Player.Kind.BOT and (bot := installed_bot(player.slug, version)):
         return supervised(bot)
     raise BotMissingError(player, version)

@@ -15,7 +15,7 @@ from games.activity import actions
 from games.bots.policy import Policy
 from games.bots.registry import installed_bot, split_version
 from games.bots.scripts.bot import ScriptBot, try_out
-from games.bots.scripts.source import tidy_script
+from games.bots.scripts.source import Program
 from games.common.errors import InvalidError
 from games.common.language import _, translatable
 from games.common.text import is_printable, near_match, quoted, tidy_name
@@ -309,8 +309,8 @@ def _change_kind(player: Player, kind: str) -> None:
 
 def _tried(script: str, games: list[str] | None) -> dict[str, Any]:
     """The fields of a script's version. The trial may take a second or two, so no lock is held for it."""
-    bot = ScriptBot(tidy_script(script), games=[game for game in GAMES if game in (games or GAMES)])
-    return {"script": bot.script, "trial": msgspec.to_builtins(try_out(bot))}
+    bot = ScriptBot(Program.of_text(script), games=[game for game in GAMES if game in (games or GAMES)])
+    return {"script": bot.program.main, "trial": msgspec.to_builtins(try_out(bot))}
 
 
 def _set_up_bot(

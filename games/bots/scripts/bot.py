@@ -12,7 +12,7 @@ from games.bots.registry import BUILT_IN
 from games.bots.runner import play_game
 from games.bots.scripts import limits, sandbox
 from games.bots.scripts.messages import Answer, Failure, Reply
-from games.bots.scripts.source import ScriptError, can_share_a_sandbox
+from games.bots.scripts.source import Program, ScriptError, can_share_a_sandbox
 from games.bots.side_by_side import in_a_batch, side_by_side
 from games.bots.supervised import Supervised, slow_average_fault, slow_move_fault, take_faults
 from games.common.language import _, translatable
@@ -32,11 +32,12 @@ class ScriptBot(Supervised):
     description = translatable("Plays by its owner's script.")
 
     def __init__(
-        self, script: str, *, version: int = 1, games: Collection[str] = tuple(GAMES), file: str = "script"
+        self, program: Program, *, version: int = 1, games: Collection[str] = tuple(GAMES), file: str = "script"
     ) -> None:
         """`file` is what tracebacks call it."""
         super().__init__()
-        self.script, self.version, self.games, self.file = script, version, games, file
+        self.program, self.version, self.games, self.file = program, version, games, file
+        self.script = script = program.main
         self.seconds_left, self.seconds_gained = limits.RESERVE_SECONDS, limits.GAINED_SECONDS
         self.seconds_used = 0.0
         self._shares = can_share_a_sandbox(script)

@@ -1,12 +1,18 @@
 """A script's text, and what can be told from it without running it."""
 
+import hashlib
 import re
 import unicodedata
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Self
 
 from games.bots.scripts import limits
 from games.common.errors import InvalidError
 from games.common.language import _
 from games.common.text import is_printable
+
+MAIN = "bot.py"
 
 # A script cannot leave anything in these for the next view. `random` is seeded anew for each.
 _STATELESS = (
@@ -26,6 +32,25 @@ class ScriptError(InvalidError):
 
     def __init__(self, reason: str, *, code: str = "invalid_script", line: int | None = None) -> None:
         super().__init__(reason, code=code, field="script", line=line)
+
+
+class Program:
+    """A script's files, by their paths within its folder. `bot.py` defines `choose`."""
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self.files = dict(sorted(files.items()))
+
+    @classmethod
+    def of_text(cls, text: str) -> Self:
+        return cls({MAIN: tidy_script(text).encode()})
+
+    @property
+    def main(self) -> str:
+        return self.files[MAIN].decode()
+
+    @cached_property
+    def digest(self) -> bytes:
+        return hashlib.sha256(repr(self.files).encode()).digest()
 
 
 def tidy_script(text: str) -> str:

@@ -7,6 +7,7 @@ import pytest
 
 from games.bots.runner import ask, generator
 from games.bots.scripts.bot import ScriptBot
+from games.bots.scripts.source import Program
 from games.rules.match import view_after
 from games.rules.registry import PRESETS
 from games.tables import log
@@ -42,7 +43,7 @@ def test_a_turn_has_the_view_that_a_script_gets_less_its_random_number(ada, far,
         ada.create("tables/", {"seats": ["random", "ada.far", "random", "random"], "variant": variant})
     view = view_after(log.read(int(turns[0]["table"])))
 
-    given = ask(ScriptBot(script("raise ValueError")), view, generator("seed")).view
+    given = ask(ScriptBot(Program.of_text(script("raise ValueError"))), view, generator("seed")).view
     assert {**turns[0]["view"], "random": given["random"]} == given
     assert {field.name for field in msgspec.structs.fields(view)} < given.keys()
     assert given["rules"] == json.loads(json.dumps(PRESETS[variant].rules.options))
