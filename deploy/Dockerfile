@@ -5,10 +5,12 @@ RUN pip install --no-cache-dir --requirement /source/requirements.txt
 COPY . /source/
 RUN pip install --no-cache-dir --no-deps /source \
     && rm -r /source \
-    && useradd --system --create-home --home-dir /var/lib/kille kille
+    && useradd --system --create-home --home-dir /var/lib/kille kille \
+    && install --directory --owner kille /var/cache/kille
 
 USER kille
 WORKDIR /var/lib/kille
-ENV KILLE_HOME=/var/lib/kille PYTHONUNBUFFERED=1
+ENV KILLE_HOME=/var/lib/kille XDG_CACHE_HOME=/var/cache PYTHONUNBUFFERED=1
+RUN python -c "from games.bots.scripts import build; build.ensure_built()"
 EXPOSE 8000
 CMD ["kille", "serve", "--host", "0.0.0.0"]

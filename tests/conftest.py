@@ -6,6 +6,7 @@ from django.core.cache import cache
 from django.db.models.signals import post_save
 from hypothesis import HealthCheck, settings
 
+from games.bots.scripts import build
 from games.privacy import publishing
 from games.site.serving import heavy
 from games.site.serving.heavy import ConcurrencyLimit
@@ -21,6 +22,11 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    """Or the first test that starts a server would wait for it, and give up."""
+    build.ensure_built()
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -1,8 +1,8 @@
 """How often a bot makes each move, which is what counting needs of it."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import partial
 from random import Random
 from typing import Any, Self
 
@@ -11,8 +11,6 @@ from games.bots.expert.bot import Expert
 from games.bots.registry import BUILT_IN
 from games.bots.runner import choice_of
 from games.bots.scripts.bot import ScriptBot
-from games.bots.scripts.source import may_draw_lots
-from games.bots.side_by_side import side_by_side
 from games.bots.simple import RandomBot
 from games.bots.supervised import Supervised
 from games.rules.moves import Choice
@@ -23,6 +21,7 @@ Chances = Mapping[Choice, float]
 TRIES = 2000
 _FIRST_STEPS = 20
 _MOST_STEPS = 200
+_LOTS = re.compile(rb"^(?![ \t]*#).*(?:random|simulate)", re.MULTILINE)
 
 
 class _Watched(Random):
@@ -53,8 +52,9 @@ class Model:
     """A bot as a table of chances. `exact` turns false if it draws lots in a way that had to be found by trying."""
 
     def __init__(self, bot: Bot[Any], name: str = "", *, tries: int = TRIES) -> None:
-        self.bot, self.name, self._tries = bot, name, tries
-        self.exact = not (isinstance(bot, ScriptBot) and may_draw_lots(bot.script))
+        self.name, self._tries, self.forgets = name, tries, bot.remembers
+        self.bot = bot.forgetful() if isinstance(bot, ScriptBot) else bot
+        self.exact = not (isinstance(bot, ScriptBot) and _may_draw_lots(bot))
         self._rng = _Watched(0)
         self._known: dict[SwapView[Any], Chances] = {}
 
@@ -85,10 +85,15 @@ class Model:
     def _of_a_script(self, view: SwapView[Any]) -> Chances:
         def at_even_steps(steps: int) -> Chances:
             rngs = (_Loaded((step + 0.5) / steps) for step in range(steps))
-            return _shares(side_by_side(partial(choice_of, self.bot, view), rngs))
+            return _shares([choice_of(self.bot, view, rng) for rng in rngs])
 
         first_look = at_even_steps(1 if self.exact else _FIRST_STEPS)
         return first_look if len(first_look) == 1 else at_even_steps(min(self._tries, _MOST_STEPS))
+
+
+def _may_draw_lots(script: ScriptBot) -> bool:
+    code = [content for path, content in script.program.files.items() if path.endswith(".py")]
+    return any(_LOTS.search(each) for each in code)
 
 
 def _shares(choices: Sequence[Choice]) -> Chances:

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from games.bots.bot import Bot
 from games.bots.runner import play_game
-from games.bots.side_by_side import side_by_side
 from games.common.intervals import Interval, mean_interval, rounded
 from games.rules.options import Rules
 from games.rules.shuffle import derive_seed
@@ -41,7 +40,7 @@ def net_of(own: Collection[int], field: Sequence[Bot[Any]], rules: Rules, *, blo
         nets = block_nets(field, rules, derive_seed(seed, "block", block))
         return sum(nets[member] for member in own)
 
-    for net in side_by_side(net_in, range(blocks)):
+    for net in map(net_in, range(blocks)):
         total, squares = total + net, squares + net * net
     unit = size * len(own) * rules.stake
     interval = mean_interval(blocks, Fraction(total, unit), Fraction(squares, unit * unit))

@@ -14,7 +14,6 @@ from games.analysis.knowledge import SLIP, Knowledge
 from games.analysis.par import Estimate, par, sampled_mean, sampled_share
 from games.analysis.positions import Position
 from games.analysis.trial_deal import Outcome, TrialDeal
-from games.bots.side_by_side import side_by_side
 from games.bots.supervised import Supervised
 from games.common.intervals import rounded
 from games.rules.cards import Seen
@@ -72,7 +71,9 @@ class Odds(Struct, kw_only=True):
     The others play as `model`, but an earlier choice of theirs is taken to be at random with the chance
     `slip`. `cost` is the risk of `chosen` less that of `best`. An offer of re-entry has a `price` and no
     `best`, and its `out` is that of the next deal. `model_faults` counts the times that the model failed to choose,
-    and was taken to make the passive move. `unit` is what the risks and the cost count.
+    and was taken to make the passive move. `model_forgets` is true for a script: it is started anew for each choice
+    of the deals that are tried, so the odds do not allow for what it would remember. `unit` is what the risks and
+    the cost count.
     """
 
     seq: int
@@ -91,6 +92,7 @@ class Odds(Struct, kw_only=True):
     cost: float | None
     cost_error: float | None
     model_faults: int = 0
+    model_forgets: bool = False
     unit: Unit = "exits"
 
 
@@ -150,6 +152,7 @@ def odds_of(position: Position, model: Model, *, effort: Effort = FULL, seed: in
         best=moves[best].move if judged else None,
         cost=rounded(moves[chosen].risk - moves[best].risk) if judged else None,
         cost_error=rounded(_error_of_difference(tally, chosen, best, anew)) if judged else None,
+        model_forgets=model.forgets,
         unit=unit,
     )
 
@@ -182,14 +185,12 @@ def _sampled(knowledge: Knowledge, model: Model, samples: int, seed: int) -> _Ta
     packs, worth = beliefs.sample(knowledge, model, samples, np.random.default_rng(seed))
     figures = np.zeros((3, samples, len(legal)))
 
-    def play(row: int) -> None:
+    for row in range(samples):
         # Every move is tried on the same cards, so their difference is known better than either.
         knowledge.suppose(packs[row])
         for column, branch in enumerate([trial.fork() for _ in legal]):
             branch.choose(legal[column])
             figures[:, row, column] = _figures(branch.play_out(bots, rng), knowledge.seat)
-
-    side_by_side(play, range(samples))
     out, redeal, cost = figures
     return _Tally(out, redeal, cost, np.full(samples, 1 / samples), worth)
 
@@ -212,7 +213,7 @@ def _after_reentry(position: Position, model: Model, samples: int, rng: Random) 
         players, place = drawn
         return _figures(trials[players].play_anew([model.bot] * players, rng), place)
 
-    played = side_by_side(play, rng.choices(list(places), list(places.values()), k=samples))
+    played = [play(drawn) for drawn in rng.choices(list(places), list(places.values()), k=samples)]
     figures[:, :, REENTRY.index(REENTER)] = np.transpose(played)
     return view, _Tally(out, redeal, cost, np.full(samples, 1 / samples), samples)
 

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from games.analysis.trial_deal import TrialDeal
 from games.bots.bot import Bot
-from games.bots.side_by_side import side_by_side
 from games.common.intervals import Z, share_interval
 from games.rules.options import Rules
 from games.rules.relatives.options import MOST_LIVES, RelativeRules
@@ -58,5 +57,5 @@ def par_in_lives(rules: RelativeRules, lives: Sequence[int], bot: Bot[Any]) -> t
 def sampled_costs(rules: Rules, players: int, bot: Bot[Any], proposals_accepted: int) -> NDArray[np.float64]:
     """A row for each of many deals, and a column for each place."""
     trial, rng = TrialDeal.of(rules, players, proposals_accepted=proposals_accepted), Random(0)
-    outcomes = side_by_side(lambda _: trial.play_anew([bot] * players, rng), range(_HANDS // players))
+    outcomes = [trial.play_anew([bot] * players, rng) for _ in range(_HANDS // players)]
     return np.array([[outcome.cost(place) for place in range(players)] for outcome in outcomes], np.float64)

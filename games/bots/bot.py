@@ -6,6 +6,7 @@ from random import Random
 from typing import Generic, TypeVar
 
 from games.common.language import Reason
+from games.rules.match import Match
 from games.rules.moves import Choice
 from games.rules.views import View
 
@@ -22,7 +23,13 @@ class Bot(ABC, Generic[ViewT]):
     games: Collection[str] = ("one_card",)
     # How long it may take over a move. None is no limit, as a debugger needs.
     move_seconds: float | None = 1.0
+    # Whether its choice may depend on the game so far, and not only on its view. Only a script's does.
+    remembers = False
 
     @abstractmethod
     def choose(self, view: ViewT, rng: Random) -> Choice:
         """One of `view.legal`. All chance must come from `rng`, or the game cannot be reproduced."""
+
+    def choose_in(self, match: Match, view: ViewT, rng: Random) -> Choice:
+        """Called in place of `choose`, for a bot that `remembers`."""
+        return self.choose(view, rng)

@@ -9,6 +9,7 @@ from games.bots.bot import Bot
 from games.bots.faults import FaultError, error_fault, illegal_fault
 from games.bots.supervised import Supervised, slow_move_fault
 from games.bots.time_limit import OvertimeError, call_within
+from games.rules.match import Match
 from games.rules.moves import Choice
 from games.rules.views import View
 
@@ -25,7 +26,7 @@ class ClassBot(Supervised):
         if isinstance(bot.games, str):  # A tuple of one whose comma was forgotten.
             self.games = (bot.games,)
 
-    def attempt(self, view: View, rng: Random) -> Choice:
+    def attempt(self, view: View, rng: Random, match: Match | None) -> Choice:
         bot, seconds = self.bot, self.bot.move_seconds
         if seconds and id(bot) not in _called:
             _called[id(bot)], seconds = bot, _FIRST_MOVE * seconds

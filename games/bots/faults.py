@@ -14,6 +14,7 @@ from games.rules.moves import Forced
 FaultKind = Literal["error", "illegal", "timeout"]
 
 MOST_CAUSES = 20
+OUT_OF_MEMORY = "memory"
 _LONGEST_MESSAGE = 1000
 
 
@@ -36,6 +37,11 @@ class BotFault(Struct, kw_only=True):
         if isinstance(self.message, str):
             self.message = as_printable(self.message[:_LONGEST_MESSAGE])
         self.cause, self.traceback = as_printable(self.cause), as_printable(self.traceback)
+
+    @property
+    def is_runaway(self) -> bool:
+        """Whether it ran until a limit stopped it. That is costly, so a bot that keeps doing it is not called again."""
+        return self.kind == "timeout" or self.cause == OUT_OF_MEMORY
 
     @property
     def forced(self) -> Forced:
@@ -76,12 +82,6 @@ def illegal_fault(answer: object, legal: Iterable[str], *, shown: str = "") -> B
             answer=as_printable(shown[:_LONGEST_MESSAGE]),
             legal=listed,
         ),
-    )
-
-
-def death_fault() -> BotFault:
-    return BotFault(
-        kind="error", cause="died", message=translatable("The sandbox died each time that it ran this move.")
     )
 
 

@@ -25,10 +25,10 @@ def generators(seed: str, size: int) -> list[Random]:
     return [generator(seed, seat) for seat in range(size)]
 
 
-def ask(bot: Bot[Any], view: View, rng: Random) -> Choice | BotFault:
-    """The bot's choice, or what went wrong."""
+def ask(bot: Bot[Any], view: View, rng: Random, match: Match | None = None) -> Choice | BotFault:
+    """The bot's choice, or what went wrong. Without the `match` that the view is from, a script remembers nothing."""
     try:
-        answer = bot.choose(view, rng)
+        answer = bot.choose_in(match, view, rng) if bot.remembers and match else bot.choose(view, rng)
     except FaultError as error:
         return error.fault
     except RefusalError:
@@ -50,7 +50,7 @@ def choice_of(bot: Bot[Any], view: View, rng: Random) -> Choice:
 def take_turn(match: Match, bot: Bot[Any], rng: Random) -> BotFault | None:
     """Let the bot choose. After a fault the passive move is made for it."""
     view = match.view()
-    answer = ask(bot, view, rng)
+    answer = ask(bot, view, rng, match)
     if not isinstance(answer, BotFault):
         match.choose(answer)
         return None
@@ -65,6 +65,8 @@ def play_on(match: Match, bots: Sequence[Bot[Any]], rngs: Sequence[Random]) -> l
     while turn := match.turn:
         if fault := take_turn(match, bots[turn.seat], rngs[turn.seat]):
             faults.append(fault)
+    # A match may be kept long after its scripts' instances are of any use.
+    match.memories = {}
     return faults
 
 

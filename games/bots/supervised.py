@@ -2,6 +2,7 @@
 
 import time
 from abc import abstractmethod
+from collections.abc import Iterable
 from random import Random
 from typing import Any
 
@@ -9,7 +10,8 @@ import msgspec
 
 from games.bots.bot import Bot
 from games.bots.faults import BotFault, FaultError, FaultLog
-from games.common.language import Reason, together, translatable
+from games.common.language import together, translatable
+from games.rules.match import Match
 from games.rules.moves import Choice
 from games.rules.views import View
 
@@ -26,19 +28,25 @@ class Supervised(Bot[View]):
         self.called_until: float | None = None
 
     @abstractmethod
-    def attempt(self, view: View, rng: Random) -> Choice:
+    def attempt(self, view: View, rng: Random, match: Match | None) -> Choice:
         """A legal choice, or else FaultError."""
 
+    def begin_batch(self) -> None:
+        """Called before each batch of a tournament or comparison."""
+
     def choose(self, view: View, rng: Random) -> Choice:
+        return self.choose_in(None, view, rng)
+
+    def choose_in(self, match: Match | None, view: View, rng: Random) -> Choice:
         try:
             self.check_not_benched()
-            return self.attempt(view, rng)
-        except _BenchedError:
+            return self.attempt(view, rng, match)
+        except BenchedError:
             raise
         except FaultError as error:
             fault = error.fault
             fault.view = fault.view or msgspec.to_builtins(view.as_dict())
-            self.timeouts += fault.kind == "timeout"
+            self.timeouts += fault.is_runaway
             self.faults.add(fault)
             raise
 
@@ -50,29 +58,26 @@ class Supervised(Bot[View]):
 
     def check_not_benched(self) -> None:
         if self.is_benched:
-            message = translatable("It is not called any more.")
-            raise _BenchedError(BotFault(kind="timeout", cause="benched", message=message))
+            raise BenchedError
 
 
-class _BenchedError(FaultError):
+class BenchedError(FaultError):
     """It tells the bot's author nothing new, so it is not kept."""
+
+    def __init__(self) -> None:
+        super().__init__(BotFault(kind="timeout", cause="benched", message=translatable("It is not called any more.")))
 
 
 def slow_move_fault(seconds: float, **details: Any) -> BotFault:
-    return _timeout_fault(
-        translatable("It took more than {seconds:g} s over one move.", seconds=seconds), "one move", **details
-    )
-
-
-def slow_average_fault(seconds: float) -> BotFault:
-    return _timeout_fault(
-        translatable("It took more than {ms:g} ms a move on average.", ms=1000 * seconds), "many moves"
-    )
-
-
-def _timeout_fault(reason: Reason, cause: str, **details: Any) -> BotFault:
+    reason = translatable("It took more than {seconds:g} s over one move.", seconds=seconds)
     warning = translatable("After {most} time-outs a bot is not called again in that run.", most=MOST_TIMEOUTS)
-    return BotFault(kind="timeout", cause=cause, message=together(reason, warning), **details)
+    return BotFault(kind="timeout", cause="one move", message=together(reason, warning), **details)
+
+
+def begin_batch(bots: Iterable[Bot[Any]]) -> None:
+    for bot in bots:
+        if isinstance(bot, Supervised):
+            bot.begin_batch()
 
 
 def take_faults(bot: Bot[Any]) -> list[BotFault]:

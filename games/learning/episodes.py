@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 from gymnasium import spaces
 
+from games.bots.plain_view import plain_view
 from games.common.text import near_match, quoted
 from games.learning.encodings import ENCODINGS
 from games.records.record import Heading
@@ -77,7 +78,8 @@ class Episodes:
         return {"observation": self._encoding.encode(view), "action_mask": mask}
 
     def view(self, seat: int) -> dict[str, Any]:
-        plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self._view(seat).as_dict()))
+        view = plain_view(self._view(seat), self.match.events)
+        plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(view))
         return plain
 
     def net(self, seat: int) -> float:

@@ -104,20 +104,20 @@ class LiveTables(Tables):
     def create(self, request: Request, body: dict[str, Any]) -> TableInfo:
         """Open a live table. It begins when its seats are full."""
         body["variant"] = body.get("variant") or preset()
-        return with_invite(lobby.open_table(by=caller(request), **body), request)
+        return with_invite(play.let_bots_think(lobby.open_table(by=caller(request), **body)), request)
 
     @route("join_table", TableInfo, body=Joining)
     @detail("post")
     def join(self, request: Request, id: str, body: dict[str, Any]) -> TableInfo:
         """Seat a player of yours at an open table. Its creator may also seat any bot that the service plays."""
         table = lobby.table_to_join(id, caller(request), body["invite"])
-        return table_info(lobby.join(table.pk, body.pop("player"), by=caller(request), **body))
+        return table_info(play.let_bots_think(lobby.join(table.pk, body.pop("player"), by=caller(request), **body)))
 
     @route("leave_table", TableInfo, body=Whose)
     @detail("post")
     def leave(self, request: Request, id: str, body: dict[str, Any]) -> TableInfo:
         """Before the game this frees your seat. During it your passive moves are made at once, until you `return/`."""
-        return table_info(presence.leave(table_of(request, id).pk, by=caller(request), **body))
+        return table_info(play.let_bots_think(presence.leave(table_of(request, id).pk, by=caller(request), **body)))
 
     @route("return_to_table", TableInfo, body=Whose)
     @detail("post", url_path="return")
@@ -132,7 +132,7 @@ class LiveTables(Tables):
         table, whose = table_of(request, id), {"by": caller(request), "seat": body["seat"], "after": body["after"]}
         if refusal := wrong_form_of_move(body):
             play.note_illegal_move(table.pk, answer=body["move"], reason=refusal.reason, **whose)
-        return table_info(play.make_move(table.pk, choice=choice_in(body), **whose))
+        return table_info(play.let_bots_think(play.make_move(table.pk, choice=choice_in(body), **whose)))
 
     @route("cancel_table", TableInfo)
     @detail("post")

@@ -1,5 +1,6 @@
 """Moves at a live table. Each locks the table, goes through the rules, and is one commit to the log."""
 
+import time
 from collections.abc import Sequence
 from datetime import timedelta
 
@@ -28,6 +29,9 @@ _TO_WATCH_AN_EVENT = timedelta(seconds=0.7)
 _LONGEST_WATCH = timedelta(seconds=25)
 # And this much before their first move, since they may have turned to something else while the table filled.
 _TO_NOTICE_THE_START = timedelta(minutes=2)
+SECONDS_TO_THINK = 1.0
+# Nobody else asks a table's bots for so long after somebody has begun to. It only spares double work.
+_LEASE_TO_THINK = timedelta(seconds=10)
 _NOT_PLAYING = {
     "open": gettext_noop("This table is open, and takes no moves."),
     "finished": gettext_noop("This table is finished, and takes no moves."),
@@ -116,17 +120,14 @@ def _make_move(table_id: int, by: User, seat: int, choice: str, after: int) -> T
 
 
 def time_out(table: Table) -> None:
-    """Make the passive move for the player on turn, at a table that the caller has locked."""
+    """Make the passive move for the person or remote bot on turn, at a table that the caller has locked."""
     match = _taken_up(table, log.read(table.pk))
-    # A bot that is on turn has not been asked yet. The last commit only paused there.
-    if table.on_turn and not table.on_turn.is_automatic:
-        view = match.view()
-        was_illegal = table.illegal_at == table.seq
-        # Where others are not shown faults, a move with no mark at the clock's end would give one away.
-        match.choose(view.passive, "fault" if was_illegal and not match.game.hides_faults else "timeout")
-        if not was_illegal:
-            seated_bots.note_timeout(table, view)
-        directors.director_of(table).note_timeout(table, table.on_turn.pk)
+    view, was_illegal = match.view(), table.illegal_at == table.seq
+    # Where others are not shown faults, a move with no mark at the clock's end would give one away.
+    match.choose(view.passive, "fault" if was_illegal and not match.game.hides_faults else "timeout")
+    if not was_illegal:
+        seated_bots.note_timeout(table, view)
+    directors.director_of(table).note_timeout(table, table.on_turn_id or 0)
     _play_on(table, match)
 
 
@@ -145,21 +146,49 @@ def _stop_seating(table: Table) -> None:
 def _close(table: Table, status: Table.Status) -> None:
     table.status, table.seed = status, ""
     table.absences.all().delete()
-    table.deadline = table.waiting_for = table.on_turn = table.bot_states = table.bot_clocks = None
+    table.deadline = table.waiting_for = table.on_turn = table.bot_states = None
     Change.objects.note(Change.Type.TABLE_STORED, [table.pk], space_id=table.space_id, was_public=table.public)
 
 
-def _play_on(table: Table, match: Match) -> None:
-    """Make every move that waits for nobody, then save the table as it stands."""
-    director = directors.director_of(table)
-    seats = list(table.seats.select_related("player").order_by("number"))
-    players = [seat.player for seat in seats if seat.player]
+def let_bots_think(table: Table) -> Table:
+    """Make the moves of the scripts and plug-ins that the table waits for, and give it as it then is.
+
+    They think with no lock held, so call this outside any transaction. After a second the clocks take them on.
+    """
+    if table.status != Table.Status.PLAYING or not (table.on_turn and table.on_turn.is_automatic):
+        return table
+    now, as_it_was = timezone.now(), Table.objects.unscoped().filter(pk=table.pk, seq=table.seq, status=table.status)
+    if not as_it_was.filter(deadline__lte=now).update(deadline=now + _LEASE_TO_THINK):
+        return table
+    match, seats = _taken_up(table, log.read(table.pk)[: table.seq]), _seats(table)
     bots = SeatedBots(table, seats)
-    if bots.one_is_missing and not director.plays_on_without_a_bot:
+    if not bots.one_is_missing:
+        bots.play_on(match, absent=_absent(table, seats), until=time.monotonic() + SECONDS_TO_THINK)
+    with transaction.atomic():
+        locked = lock(table.pk)
+        if as_it_was.exists():
+            _play_on(locked, match, bots)
+    return locked
+
+
+def _seats(table: Table) -> list[Seat]:
+    return list(table.seats.select_related("player").order_by("number"))
+
+
+def _absent(table: Table, seats: Sequence[Seat]) -> list[bool]:
+    absent = directors.director_of(table).absent(table)
+    return [seat.player_id in absent for seat in seats]
+
+
+def _play_on(table: Table, match: Match, bots: SeatedBots | None = None) -> None:
+    """Make every move that waits for nobody and needs no thought, then save the table as it stands."""
+    seats = _seats(table)
+    players, bots = [seat.player for seat in seats if seat.player], bots or SeatedBots(table, seats)
+    if bots.one_is_missing and not directors.director_of(table).plays_on_without_a_bot:
         _close(table, Table.Status.CANCELLED)
     else:
-        absent = director.absent(table)
-        bots.play_on(match, absent=[player.pk in absent for player in players])
+        bots.play_on(match, absent=_absent(table, seats))
+        bots.save(table, match)
         _wait_or_close(table, seats[match.turn.seat] if match.turn else None)
     sitters, grace = [Sitter(player.pk) for player in players], _grace(table, match, players)
     store.extend(Played(table, sitters, match.events, match.state))

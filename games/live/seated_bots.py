@@ -10,10 +10,11 @@ import msgspec
 
 from games.bots.bot import Bot
 from games.bots.faults import BotFault, illegal_fault
-from games.bots.runner import generators, take_turn
-from games.bots.scripts.bot import ScriptBot
+from games.bots.plain_view import plain_view
+from games.bots.runner import generator, generators, take_turn
 from games.bots.supervised import Supervised, take_faults
 from games.common.language import Reason
+from games.live import kept_scripts
 from games.players import faults
 from games.players.bots import BotMissingError, bot_of
 from games.players.faults import Author, Occasion
@@ -23,9 +24,6 @@ from games.rules.moves import Choice
 from games.rules.views import View
 from games.tables import log
 from games.tables.models import Seat, Table
-
-# The table is locked while its bots think. Slow ones are paused after this long, and the clocks take them on.
-SECONDS_A_COMMIT = 1.0
 
 
 class _MissingBot(Bot[View]):
@@ -39,35 +37,54 @@ class SeatedBots:
     def __init__(self, table: Table, seats: Sequence[Seat]) -> None:
         self._table, self._occasion = table, Occasion(table.pk, table.tournament_id)
         self._authors = [Author(seat.player_id or 0, seat.bot_version) for seat in seats]
-        players = dict(zip(self._authors, (seat.player for seat in seats), strict=True))
-        bots = {author: self._load(player, author.version) for author, player in players.items()}
-        self._bots = [bots[author] for author in self._authors]
-        # Each generator and clock goes on from where the last move left it, so the game is the one `play_game` gives.
+        self._players = dict(zip(self._authors, (seat.player for seat in seats), strict=True))
+        self._loaded: dict[Author, Bot[Any] | None] = {}
+        self._faults = defaultdict[Author, list[BotFault]](list)
+        # Each generator goes on from where the last move left it, so the game is the one `play_game` gives.
         self._rngs = generators(table.seed, table.size)
         for rng, state in zip(self._rngs, table.bot_states or (), strict=False):
             rng.setstate(state)
-        for bot, seconds in zip(self._bots, table.bot_clocks or (), strict=False):
-            if isinstance(bot, ScriptBot):
-                bot.seconds_left = seconds
 
     @property
     def one_is_missing(self) -> bool:
-        return any(isinstance(bot, _MissingBot) for bot in self._bots)
+        return any(isinstance(self._bot_at(seat), _MissingBot) for seat in range(len(self._authors)))
 
-    def play_on(self, match: Match, *, absent: Sequence[bool]) -> None:
-        """Make every move that waits for nobody. The caller saves the table."""
-        pause_at, found = time.monotonic() + SECONDS_A_COMMIT, defaultdict[Author, list[BotFault]](list)
+    def play_on(self, match: Match, *, absent: Sequence[bool], until: float | None = None) -> None:
+        """Make every move that waits for nobody. This stores nothing.
+
+        Scripts and plug-ins are asked only `until` that time, by `time.monotonic`, and never by a caller with a lock.
+        """
         while turn := match.turn:
-            bot = self._bots[turn.seat]
+            bot = self._bot_at(turn.seat)
             if bot is None and absent[turn.seat]:
                 match.choose(match.view().passive, "timeout")
-            elif bot is None or (isinstance(bot, Supervised) and time.monotonic() > pause_at):
+            elif bot is None or (isinstance(bot, Supervised) and (until is None or time.monotonic() > until)):
                 break
-            elif take_turn(match, bot, self._rngs[turn.seat]):
-                found[self._authors[turn.seat]] += take_faults(bot)
-        faults.record(found, self._occasion)
-        self._table.bot_states = [rng.getstate() for rng in self._rngs]
-        self._table.bot_clocks = [bot.seconds_left if isinstance(bot, ScriptBot) else None for bot in self._bots]
+            else:
+                if bot.remembers and (bot, turn.seat) not in match.memories:
+                    self._recall(match, bot, turn.seat)
+                if take_turn(match, bot, self._rngs[turn.seat]):
+                    self._faults[self._authors[turn.seat]] += take_faults(bot)
+
+    def save(self, table: Table, match: Match) -> None:
+        """For the locked table, which the caller saves."""
+        faults.record(self._faults, self._occasion)
+        table.bot_states = [rng.getstate() for rng in self._rngs]
+        for (_bot, seat), memory in match.memories.items() if match.turn else ():
+            kept_scripts.keep(self._table, seat, memory, self._rngs[seat])
+
+    def _recall(self, match: Match, script: Bot[Any], seat: int) -> None:
+        """If nothing is kept of it here, it is given the game from the start, with its first numbers."""
+        if kept := kept_scripts.take(self._table, seat):
+            memory, self._rngs[seat] = kept
+            match.memories = {**match.memories, (script, seat): memory}
+        else:
+            self._rngs[seat] = generator(self._table.seed, seat)
+
+    def _bot_at(self, seat: int) -> Bot[Any] | None:
+        if (author := self._authors[seat]) not in self._loaded:
+            self._loaded[author] = self._load(self._players[author], author.version)
+        return self._loaded[author]
 
     def _load(self, player: Player | None, version: int | None) -> Bot[Any] | None:
         try:
@@ -97,5 +114,5 @@ def _waits_for_a_remote_bot(table: Table) -> bool:
 
 def _record(table: Table, fault: BotFault, view: View) -> None:
     seat = table.seats.get(number=view.seat)
-    fault.view, fault.seq = msgspec.to_builtins(view.as_dict()), table.seq + 1
+    fault.view, fault.seq = msgspec.to_builtins(plain_view(view, log.read(table.pk))), table.seq + 1
     faults.record({Author(seat.player_id or 0, seat.bot_version): [fault]}, Occasion(table.pk, table.tournament_id))

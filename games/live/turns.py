@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from msgspec import Struct
 
+from games.bots.plain_view import plain_view
 from games.common.times import Instant
 from games.players.models import Player
 from games.rules.cards import Card
@@ -60,7 +61,7 @@ def waiting_turns(user: User, player: Player | None = None) -> list[WaitingTurn]
                     state.price,
                     table.deadline,
                     state,
-                    view_after(events).as_dict(),
+                    plain_view(view_after(events), events),
                 )
             )
     return turns

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import msgspec
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import F, QuerySet, Sum
+from django.db.models import F, Q, QuerySet, Sum
 
-from games.bots.faults import BotFault
+from games.bots.faults import OUT_OF_MEMORY, BotFault
 from games.players.models import Fault, Player
 from games.tables.finding import transcript_of
 from games.tables.models import Table
@@ -42,7 +42,7 @@ class Occasion(NamedTuple):
 
 
 def timeouts_so_far(author: Author, occasion: Occasion) -> int:
-    timeouts = occasion.faults_of_its_run().filter(kind="timeout", **author._asdict())
+    timeouts = occasion.faults_of_its_run().filter(Q(kind="timeout") | Q(cause=OUT_OF_MEMORY), **author._asdict())
     return int(timeouts.aggregate(count=Sum("count", default=0))["count"])
 
 

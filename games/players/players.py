@@ -14,8 +14,9 @@ from games.accounts import permissions
 from games.activity import actions
 from games.bots.policy import Policy
 from games.bots.registry import installed_bot, split_version
-from games.bots.scripts.bot import ScriptBot, try_out
+from games.bots.scripts.bot import ScriptBot
 from games.bots.scripts.source import Program
+from games.bots.scripts.trial import try_out
 from games.common.errors import InvalidError
 from games.common.language import _, translatable
 from games.common.text import is_printable, near_match, quoted, tidy_name

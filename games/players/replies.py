@@ -9,7 +9,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from games.bots.faults import BotFault
 from games.bots.policy import Policy
-from games.bots.scripts.bot import Trial
+from games.bots.scripts.trial import Trial
 from games.common.times import Instant
 from games.players import bots
 from games.players.models import BotVersion, Fault, Player

@@ -1,7 +1,7 @@
 """One game in progress. Live play, bots, imports and analysis all step through this."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Self
 
 from games.common.language import _
@@ -47,6 +47,9 @@ def view_after(events: Sequence[Event]) -> View:
 class Match:
     """A game's events so far, their fold in `state`, and the choice that is due in `turn`."""
 
+    # What those who follow the game keep about it. It is replaced and never changed, so forks can share it.
+    memories: Mapping[Hashable, Any] = {}
+
     def __init__(self, events: Sequence[Event], cards: CardSource, state: State[Any] | None = None) -> None:
         """Take up a game from its events. A caller that has their fold already may hand it over as `state`."""
         self.state: Any = state or fold(events)
@@ -67,7 +70,7 @@ class Match:
         """The same game, to be played on apart from this one. The two share their source of cards."""
         twin = object.__new__(type(self))
         twin.state, twin.game, twin.events = self.state.copy(), self.game, self.events.copy()
-        twin.cards, twin.turn = self.cards, self.turn
+        twin.cards, twin.turn, twin.memories = self.cards, self.turn, self.memories
         return twin
 
     @property

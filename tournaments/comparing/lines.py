@@ -3,14 +3,14 @@
 A block has one game for each seat, all with the same shuffles. Each game is played twice, once with A and once with
 B in that seat, and each such playing is a *line*. Lines are the same game for as long as their bots choose alike,
 so they share one Match, which forks where they part. Between deals, lines whose tables have come to be alike again
-are joined.
+are joined, unless a script plays: it remembers how they came there.
 
 The last deals of a game are the quickest to play and decide the most, so each line's ending is played several times,
 with other shuffles, and averaged. The result is exactly that of playing every line by itself with `play_line`.
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from random import Random
@@ -23,7 +23,7 @@ from games.bots.runner import ask, take_turn
 from games.common.language import Message, gettext_noop
 from games.rules.cards import Hand, PackCard
 from games.rules.match import Match
-from games.rules.moves import Choice
+from games.rules.moves import Choice, Forced
 from games.rules.options import Rules
 from games.rules.packs import Pack
 from games.rules.shuffle import Shuffle, derive_seed, shuffled_order
@@ -44,6 +44,15 @@ _BOTH = 0b11
 _A_LINES = int("01" * MOST_SEATS, 2)
 # By which of a seat's two lines are meant: neither, A's, B's, or both.
 _SIGNS = (0, 1, -1, 0)
+
+
+class _Fault(NamedTuple):
+    """In place of a choice. The others see that the move was made for the bot, so its lines go apart."""
+
+    forced: Forced
+
+
+_Answer = Choice | _Fault
 
 
 class Dealer:
@@ -108,7 +117,8 @@ class BlockResult(NamedTuple):
 
 
 def play_block(contest: Contest, block: int, notes: Notes) -> BlockResult:
-    return _Block(contest, block, notes).play()
+    remembers = any(bot.remembers for bot in (*contest.rivals, *contest.field))
+    return (_BlockWithMemory if remembers else _Block)(contest, block, notes).play()
 
 
 def play_line(contest: Contest, block: int, seat: int, rival: int, ending: int = 0) -> Match:
@@ -155,6 +165,7 @@ class _Block:
             dealer.round += 1
             going_on: dict[Hashable, Table] = {}
             for table in tables:
+                table[0].events.clear()
                 for match, arrived in self._play_deal(*table, dealer):
                     if lines := self._settle(match, arrived):
                         joined = at_ending if at_ending is not None and _is_at_its_ending(match) else going_on
@@ -163,7 +174,6 @@ class _Block:
             tables = list(going_on.values())
 
     def _play_deal(self, dealt: Match, dealt_lines: Lines, dealer: Dealer) -> Iterator[Table]:
-        dealt.events.clear()
         dealer.deal(dealt)
         self._note_luck(dealt, dealt_lines)
         seating = self.seating
@@ -172,12 +182,11 @@ class _Block:
             match, lines, made = branches.pop()
             while turn := match.turn:
                 seat, view = turn.seat, match.view()
-                chosen: dict[Choice, Lines] = {}
+                chosen: dict[_Answer, Lines] = {}
                 for bot, sits_in in seating[seat]:
                     if own := lines & sits_in:
-                        choice = ask(bot, view, dealer.rng(seat, made[seat]))
-                        if isinstance(choice, BotFault):
-                            choice = self._fault(bot, view)
+                        answer = ask(bot, view, dealer.rng(seat, made[seat]), match)
+                        choice: _Answer = self._fault(bot, answer) if isinstance(answer, BotFault) else answer
                         chosen[choice] = chosen.get(choice, 0) | own
                 made[seat] += 1
                 if self.noting and lines >> 2 * seat & _BOTH == _BOTH:
@@ -185,9 +194,12 @@ class _Block:
                 while len(chosen) > 1:
                     choice, own = chosen.popitem()
                     branches.append((fork := match.fork(), own, made.copy()))
-                    fork.choose(choice)
+                    fork.choose(*_as_made(choice, view))
                 choice, lines = chosen.popitem()
-                match.choose(choice)
+                if isinstance(choice, _Fault):
+                    match.choose(view.passive, choice.forced)
+                else:
+                    match.choose(choice)
             yield match, lines
 
     def _settle(self, match: Match, lines: Lines) -> Lines:
@@ -209,19 +221,50 @@ class _Block:
             for seat, luck in luck_of_deal(match).items():
                 self.result.luck[seat] += _SIGNS[lines >> 2 * seat & _BOTH] * self.weight * luck
 
-    def _note_choice(self, view: View, chosen: dict[Choice, Lines]) -> None:
+    def _note_choice(self, view: View, chosen: dict[_Answer, Lines]) -> None:
         self.notes.choices += 1
         if len(chosen) == 1:
             return
-        a, b = (next(move for move, lines in chosen.items() if lines >> 2 * view.seat + rival & 1) for rival in (A, B))
+        answers = (next(each for each, own in chosen.items() if own >> 2 * view.seat + rival & 1) for rival in (A, B))
+        a, b = (_as_made(answer, view)[0] for answer in answers)
         if a is not b:
             first, second, message = view.describe(a), view.describe(b), view.translatable_situation
             self.notes.situations[situation := message.english] = message
             self.notes.partings[Parting(situation, first, _ANOTHER if first == second else second)] += 1
 
-    def _fault(self, bot: Bot[Any], view: View) -> Choice:
+    def _fault(self, bot: Bot[Any], fault: BotFault) -> _Fault:
         self.notes.faults[bot] += 1
-        return view.passive
+        return _Fault(fault.forced)
+
+
+class _BlockWithMemory(_Block):
+    """No lines are joined, and each is played to its end before the next, so that few instances run at a time."""
+
+    def play(self) -> BlockResult:
+        pack, size = self.contest.rules.pack, self.contest.size
+        dealer = Dealer(self.seed, pack)
+        start = Match.start(self.contest.rules, size, dealer), (1 << 2 * size) - 1
+        for match, lines in self._play_apart(start, dealer, _is_at_its_ending):
+            for ending in range(ENDINGS):
+                self.weight, self.noting = 1 / ENDINGS, ending == 0
+                closing = Dealer(f"{self.seed}/ending/{ending}", pack)
+                list(self._play_apart((match.fork(), lines), closing, lambda _match: False))
+            self.weight, self.noting = 1.0, True
+        return self.result
+
+    def _play_apart(self, start: Table, dealer: Dealer, is_to_stop: Callable[[Match], bool]) -> Iterator[Table]:
+        """Gives the tables that were stopped with lines still to settle."""
+        waiting = [(start, 1)]
+        while waiting:
+            table, dealer.round = waiting.pop()
+            ended = [(match, self._settle(match, lines)) for match, lines in self._play_deal(*table, dealer)]
+            going_on = [each for each in ended if each[1]]
+            waiting += [(each, dealer.round + 1) for each in going_on if not is_to_stop(each[0])]
+            yield from (each for each in going_on if is_to_stop(each[0]))
+
+
+def _as_made(answer: _Answer, view: View) -> tuple[Choice, Forced | None]:
+    return (view.passive, answer.forced) if isinstance(answer, _Fault) else (answer, None)
 
 
 def _is_at_its_ending(match: Match) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 from msgspec import Struct, field
 
-from games.bots.side_by_side import side_by_side
+from games.bots.supervised import begin_batch
 from games.common.errors import InvalidError
 from games.common.intervals import Interval, ratio, rounded
 from games.common.language import Message, _, gettext_noop
@@ -150,8 +150,9 @@ class BotComparison(Comparison[BotSums, BotsResult]):
     def play(self, blocks: range, with_examples: bool = False) -> BotSums:
         contest, notes = self.contest, Notes()
         sums, not_level = BotSums(games=len(blocks) * contest.size), list[tuple[int, int]]()
-        results = side_by_side(lambda block: play_block(contest, block, notes), blocks)
-        for block, (leads, luck) in zip(blocks, results, strict=True):
+        begin_batch(named.bot for named in self.bots)
+        for block in blocks:
+            leads, luck = play_block(contest, block, notes)
             sums.leads.observe((sum(leads) - sum(luck)) / (contest.size * contest.rules.stake))
             if with_examples:
                 not_level += [(block, seat) for seat, lead in enumerate(leads) if lead][:1]
@@ -159,9 +160,8 @@ class BotComparison(Comparison[BotSums, BotsResult]):
         sums.faults = {name: notes.faults[bot] for name, bot in self.bots if notes.faults[bot]}
         sums.note_faults(self.bots)
         sums.examples = examples_among(not_level, contest, (self.a.name, self.b.name))
-        # The examples repeat moves that are counted already. Only a time-out there is news.
-        for name, again in take_causes(self.bots).items():
-            sums.causes[name] = sums.causes.get(name, []) + [fault for fault in again if fault.kind == "timeout"]
+        # The examples repeat moves that are counted already.
+        take_causes(self.bots)
         return sums
 
     def point(self, sums: BotSums) -> Point:

@@ -8,7 +8,7 @@ from typing import Self
 from msgspec import Struct
 
 from games.bots.runner import play_game
-from games.bots.side_by_side import side_by_side
+from games.bots.supervised import begin_batch
 from games.common.errors import InvalidError
 from games.common.intervals import Interval, Z, rounded
 from games.rules.events import Chose, WentOut
@@ -108,6 +108,7 @@ class RuleComparison(Comparison[RuleSums, RulesResult]):
         ]
 
     def play(self, blocks: range, with_examples: bool = False) -> RuleSums:
+        begin_batch(named.bot for named in self.bots)
         samples = {name: Sample() for name in self.measures}
         sums = RuleSums(games=len(blocks), base=dict.fromkeys(self.measures, 0), differences=samples)
 
@@ -115,7 +116,7 @@ class RuleComparison(Comparison[RuleSums, RulesResult]):
             seed = derive_seed(self.seed, "game", game)
             return [self._measure(rules, seed, sums.faults) for rules in (self.rules, self.changed)]
 
-        for base, changed in side_by_side(play_both, blocks):
+        for base, changed in map(play_both, blocks):
             for measure, before, after in zip(self.measures, base, changed, strict=True):
                 sums.base[measure] += before
                 sums.differences[measure].observe(after - before)

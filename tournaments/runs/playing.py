@@ -7,8 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet, prefetch_related_object
 
 from games.bots.bot import Bot
 from games.bots.faults import BotFault
-from games.bots.side_by_side import side_by_side
-from games.bots.supervised import take_faults
+from games.bots.supervised import begin_batch, take_faults
 from games.common.errors import ConflictError
 from games.common.language import Reason, translatable
 from games.players import faults
@@ -73,7 +72,7 @@ class Lineup:
         entrants = tournament.entrants.select_related("player")
         chosen = list(entrants if numbers is None else entrants.filter(number__in=numbers))
         self.tournament, self.rules = tournament, tournament.variant.rules
-        # A bot that has entered twice is loaded once, so that its time-outs add up and its batches are larger.
+        # A bot that has entered twice is loaded once, so that its time-outs add up.
         authors = {each.number: Author(each.player_id, each.version) for each in chosen}
         players = {each.player_id: each.player for each in chosen}
         occasion = None if again else Occasion(tournament_id=tournament.pk)
@@ -89,10 +88,9 @@ class Lineup:
         keeps_games = tournament.keep == Setup.Keep.GAMES
         totals, kept, checksums, faulty = Totals(), list[Played](), list[str](), list[_FaultyRow]()
 
-        def play_block(block: int) -> list[tuple[Fixture, Match]]:
-            return [(fixture, fixture.play(self.rules, self.bots)) for fixture in league.fixtures(block)]
-
-        for block, games in zip(blocks, side_by_side(play_block, blocks), strict=True):
+        begin_batch(self._by_author.values())
+        for block in blocks:
+            games = [(fixture, fixture.play(self.rules, self.bots)) for fixture in league.fixtures(block)]
             first = league.first_game_of(block)
             seated = [(fixture.seating, match.events) for fixture, match in games]
             forced = totals.add_block(seated, progress=tournament.progress_at(first))

@@ -1,138 +1,179 @@
-"""A script as a bot, and its trial: a few games from which its author learns at once how it does."""
+"""A script as a bot. It runs from the start of a game to its end, in an instance of its own for each seat.
 
-from collections.abc import Collection, Sequence
-from itertools import groupby
+What it remembers follows from the views that it has had. So wherever its instance is not at hand, as after a
+restart or in the second branch of a forked game, a new one is given the same views again.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from copy import copy
 from random import Random
+from typing import Any, NamedTuple, Self
 
 import msgspec
-from msgspec import Struct
 
-from games.bots.faults import BotFault, FaultError, death_fault, error_fault, illegal_fault
-from games.bots.registry import BUILT_IN
-from games.bots.runner import play_game
-from games.bots.scripts import limits, sandbox
-from games.bots.scripts.messages import Answer, Failure, Reply
-from games.bots.scripts.source import Program, ScriptError, can_share_a_sandbox
-from games.bots.side_by_side import in_a_batch, side_by_side
-from games.bots.supervised import Supervised, slow_average_fault, slow_move_fault, take_faults
+from games.bots.faults import BotFault, FaultError, illegal_fault
+from games.bots.plain_view import earlier_views, last_choice, plain_view
+from games.bots.scripts import limits, messages
+from games.bots.scripts.faults import raised_fault, stopped_fault
+from games.bots.scripts.messages import Progress, Reply
+from games.bots.scripts.running import Question, Running
+from games.bots.scripts.sandbox import StoppedError
+from games.bots.scripts.source import Program, ScriptError
+from games.bots.supervised import MOST_TIMEOUTS, BenchedError, Supervised
 from games.common.language import _, translatable
 from games.common.text import as_printable
-from games.rules.events import Chose
+from games.rules.match import Match
 from games.rules.moves import Choice
 from games.rules.registry import GAMES
 from games.rules.views import View
 
-_MOST_FRAMES = 30
-_encode = msgspec.json.Encoder().encode
-_GAMES_OF_EACH = 3
-_SEATS = 4
+
+class Memory(NamedTuple):
+    """What a script has been asked at one seat since it was last started, and the `fuel` that took.
+
+    Its last choice is the event with the index `at`. Forks share a memory, and the first to go on takes `running`.
+    """
+
+    questions: tuple[Question, ...]
+    running: list[Running]
+    fuel: int = 0
+    at: int = 0
+
+
+_NOTHING = Memory((), [])
 
 
 class ScriptBot(Supervised):
     description = translatable("Plays by its owner's script.")
+    remembers = True
 
     def __init__(
-        self, program: Program, *, version: int = 1, games: Collection[str] = tuple(GAMES), file: str = "script"
+        self,
+        program: Program,
+        *,
+        version: int = 1,
+        games: Collection[str] = tuple(GAMES),
+        file: str = "script",
+        budget: int = limits.MOVE_FUEL,
     ) -> None:
-        """`file` is what tracebacks call it."""
+        """`file` is what tracebacks call a script of one file, and `budget` is its fuel for a move."""
         super().__init__()
-        self.program, self.version, self.games, self.file = program, version, games, file
-        self.script = script = program.main
-        self.seconds_left, self.seconds_gained = limits.RESERVE_SECONDS, limits.GAINED_SECONDS
-        self.seconds_used = 0.0
-        self._shares = can_share_a_sandbox(script)
+        self.program, self.version, self.games, self.file, self.budget = program, version, games, file, budget
+        # In all, and in its costliest move.
+        self.fuel_used = self.most_fuel = 0
+        self._knows_where_it_stops = False
+
+    def forgetful(self) -> Self:
+        """The same script started anew for each move, for an analysis whose views come from no real game."""
+        twin = copy(self)
+        twin.remembers = False
+        return twin
+
+    def begin_batch(self) -> None:
+        """Only this batch's time-outs count, so that no game depends on which batches were played before it."""
+        self.timeouts = self.fuel_used = 0
+        self._knows_where_it_stops = False
 
     def check_loads(self) -> None:
         """Raises ScriptError with the line and the message."""
-        if failure := sandbox.run(self.script, []).failure:
-            fault = self._fault(failure)
-            reason = str(fault.message)
-            if failure.kind == "timeout":
-                reason = _("Its lines outside `choose` take more than {seconds:g} s.", seconds=limits.MOVE_SECONDS)
-            if fault.line:
-                reason = _("Line {line}: {reason}", line=fault.line, reason=reason)
-            raise ScriptError(_("The script does not load. {reason}", reason=reason), line=fault.line)
+        outcome = self._ask(_NOTHING, Question(None))[1]
+        if isinstance(outcome, BotFault):
+            reason = str(outcome.message)
+            if outcome.kind == "timeout":
+                reason = _("Its lines outside `choose` use more than {fuel:,} fuel.", fuel=self.budget)
+            if outcome.line:
+                reason = _("Line {line}: {reason}", line=outcome.line, reason=reason)
+            elif outcome.traceback:
+                reason = outcome.traceback
+            raise ScriptError(_("The script does not load. {reason}", reason=reason), line=outcome.line)
 
-    def attempt(self, view: View, rng: Random) -> Choice:
-        question = _encode({**view.as_dict(), "random": rng.random()})
-        answer = in_a_batch(self._answer_all, question) if self._shares else None
-        if answer and answer.is_text and answer.text in view.legal:
-            text = answer.text
+    def attempt(self, view: View, rng: Random, match: Match | None) -> Choice:
+        if match is None:
+            fields = plain_view(view, getattr(view, "history", ()))
+            answer, _printed = self.answer({**fields, "random": rng.random()})
         else:
-            # What went wrong in a batch is tried alone, so that a fault and its printed text are one view's own.
+            answer, _printed = self.answer_in(match, view, rng)
+        return view.legal[view.legal.index(answer)]
+
+    def answer(self, view: Mapping[str, Any]) -> tuple[str, str]:
+        """For a plain view by itself: a legal answer and what was printed, or else FaultError."""
+        return _judged(self._ask(_NOTHING, _question(view))[1], view)
+
+    def answer_in(self, match: Match, view: View, rng: Random) -> tuple[str, str]:
+        """As `answer`, with all that it remembers of the match. It takes a number from `rng` for each view."""
+        seat, events = view.seat, match.events
+        memory = match.memories.get((self, seat), _NOTHING)
+        if last_choice(events, seat) != memory.at:
+            memory = self._caught_up(memory, match, seat, rng)
+        fields = plain_view(view, events)
+        fields["random"] = rng.random()
+        memory, outcome = self._ask(memory, _question(fields))
+        match.memories = {**match.memories, (self, seat): memory._replace(at=len(events))}
+        return _judged(outcome, fields)
+
+    def _caught_up(self, memory: Memory, match: Match, seat: int, rng: Random) -> Memory:
+        """Its answers to the views that it has missed come too late to count, and so do its faults."""
+        timeouts = 0
+        for view in earlier_views(match.events, seat, after=memory.at):
             self.check_not_benched()
-            text, _ = self.answer_alone(question, view.legal)
-        return view.legal[view.legal.index(text)]
+            memory, outcome = self._ask(memory, _question({**view, "random": rng.random()}), is_past=True)
+            timeouts += isinstance(outcome, BotFault) and outcome.is_runaway
+            if timeouts == MOST_TIMEOUTS:
+                self.timeouts = MOST_TIMEOUTS
+                raise BenchedError
+        return memory
 
-    def answer_alone(self, question: bytes, legal: Sequence[str]) -> tuple[str, str]:
-        """For one view as JSON: a legal answer and what was printed, or else FaultError."""
-        if self.seconds_left < 0:
-            self.seconds_left = 0
-            fault = slow_average_fault(limits.GAINED_SECONDS)
-        else:
-            reply = sandbox.run(self.script, [question])
-            self._charge(reply, moves=1)
-            if reply.failure:
-                fault = self._fault(reply.failure)
-            elif not (answer := reply.answers[0]).is_text:
-                fault = illegal_fault(None, legal, shown=answer.text)
-            elif answer.text not in legal:
-                fault = illegal_fault(answer.text, legal)
-            else:
-                return answer.text, reply.printed
-            fault.printed = as_printable(reply.printed)
-        fault.view = msgspec.json.decode(question)
-        raise FaultError(fault)
-
-    def _answer_all(self, questions: list[bytes]) -> Sequence[Answer] | None:
-        if self.is_benched or self.seconds_left < 0:
-            return None
-        reply = sandbox.run(self.script, questions)
+    def _ask(self, memory: Memory, question: Question, *, is_past: bool = False) -> tuple[Memory, Reply | BotFault]:
+        """A script that is stopped loses its instance, and starts anew at its next move."""
+        running = memory.running.pop() if memory.running else self._rebuilt(memory)
+        try:
+            reply = running.answer(question)
+        except StoppedError as stop:
+            is_told = is_past or (stop.why == "memory" and running.progress.frames)
+            progress = running.progress if is_told else self._where_it_stops(memory, question)
+            return _NOTHING, stopped_fault(stop.why, self.budget, progress, self.program, self.file)
+        finally:
+            self.fuel_used += running.fuel_used
+            self.most_fuel = max(self.most_fuel, running.fuel_used)
+        memory = Memory((*memory.questions, question), [running], memory.fuel + running.fuel_used)
         if reply.failure:
-            return None
-        self._charge(reply, moves=len(questions))
-        return reply.answers
+            return memory, raised_fault(reply.failure, reply.printed, self.program, self.file)
+        return memory, reply
 
-    def _charge(self, reply: Reply, *, moves: int) -> None:
-        self.seconds_used += reply.seconds
-        self.seconds_left += moves * self.seconds_gained - reply.seconds
+    def _rebuilt(self, memory: Memory) -> Running:
+        running = Running(self.program, self.budget)
+        for question in memory.questions:
+            running.answer(question)
+        self.fuel_used += memory.fuel
+        return running
 
-    def _fault(self, failure: Failure) -> BotFault:
-        if failure.kind == "timeout":
-            return slow_move_fault(limits.MOVE_SECONDS)
-        if failure.kind == "died":
-            return death_fault()
-        lines = dict(enumerate(self.script.split("\n"), 1))
-        frames = "".join(
-            f'  File "{self.file}", line {frame.line}, in {frame.function:.200}\n'
-            f"    {lines.get(frame.line, '').strip():.200}\n"
-            for frame, _ in groupby(failure.frames[-_MOST_FRAMES:])
-        )
-        return error_fault(failure.name, failure.text, lines=[frame.line for frame in failure.frames], frames=frames)
-
-
-class Trial(Struct):
-    """How a script did in a few games of one kind, among bots that play at random. It is stored."""
-
-    game: str
-    moves: int
-    forced_moves: int
-    seconds_a_move: float
-    faults: list[BotFault]
+    def _where_it_stops(self, memory: Memory, question: Question) -> Progress:
+        """A stopped instance can tell nothing, so the move is run again and watched. Only the first fault is kept."""
+        if self._knows_where_it_stops:
+            return Progress()
+        self._knows_where_it_stops, running = True, self._rebuilt(memory)
+        with suppress(StoppedError):
+            running.answer(question, watched=True)
+        self.fuel_used += running.fuel_used
+        return running.progress
 
 
-def try_out(bot: ScriptBot) -> list[Trial]:
-    """Raises ScriptError if it does not load. A fault in play is only reported."""
-    bot.check_loads()
-    return [_trial(bot, game) for game in bot.games]
+def _question(view: Mapping[str, Any]) -> Question:
+    changing = dict(view)
+    rules, ranks = changing.pop("rules", {}), changing.pop("ranks", {})
+    return Question(messages.encode(changing), rules, ranks)
 
 
-def _trial(bot: ScriptBot, game: str) -> Trial:
-    bot.seconds_used = 0
-    bots = [bot, *[BUILT_IN["random"]] * (_SEATS - 1)]
-    played = side_by_side(
-        lambda number: play_game(GAMES[game].default_rules, bots, f"trial/{number}"), range(_GAMES_OF_EACH)
-    )
-    own = [event for match in played for event in match.events if isinstance(event, Chose) and event.seat == 0]
-    forced = sum(bool(event.forced) for event in own)
-    return Trial(game, len(own), forced, round(bot.seconds_used / len(own), 6), take_faults(bot))
+def _judged(outcome: Reply | BotFault, view: Mapping[str, Any]) -> tuple[str, str]:
+    legal: Sequence[str] = view["legal"]
+    if isinstance(outcome, BotFault):
+        fault = outcome
+    elif outcome.is_text and outcome.answer in legal:
+        return outcome.answer, outcome.printed
+    else:
+        text = outcome.answer
+        fault = illegal_fault(text, legal) if outcome.is_text else illegal_fault(None, legal, shown=text)
+        fault.printed = as_printable(outcome.printed)
+    fault.view = msgspec.json.decode(messages.encode(view))
+    raise FaultError(fault)

@@ -1,15 +1,16 @@
-"""What a script may use. docs/bots.md states these."""
+"""What a script may use as it runs. docs/bots.md states these.
+
+Work is counted in fuel, which is about one unit for each WebAssembly instruction, and the same on every machine.
+"""
 
 from games.common.limits import MEBIBYTE
 
 SCRIPT_BYTES = 64 * 1024
-MEMORY_BYTES = 32 * MEBIBYTE
-PRINTED_BYTES = 10_000
-CALL_DEPTH = 200
+MEMORY_BYTES = 64 * MEBIBYTE
+PRINTED_CHARACTERS = 10_000
 
-MOVE_SECONDS = 0.25
-# As on a chess clock: a script starts with a reserve, and gains some time for each move.
-RESERVE_SECONDS = 1.5
-GAINED_SECONDS = 0.005
+MOVE_FUEL = 10_000_000_000
+# Of one core, for telling people how long something may take. benchmarks/scripts.py measures it.
+FUEL_A_SECOND = 5_000_000_000
 # Wall time, for all of one request for odds or a what-if.
 ANALYSIS_SECONDS = 10.0

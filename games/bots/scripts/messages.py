@@ -1,43 +1,87 @@
-"""What is sent to the sandbox's host process and back, as a line of JSON each."""
+"""What passes between the service and the sandbox, as JSON. A script can forge all that comes out."""
 
-from typing import Literal
+from typing import Annotated, Any
 
-from msgspec import Struct
+import msgspec
+from msgspec import Meta, Raw, Struct
 
+from games.bots.scripts.limits import PRINTED_CHARACTERS
 
-class Request(Struct):
-    """Run the script anew for each view. With no views, only check that it loads."""
-
-    script: str
-    # A list, as JSON. The sandbox reads text several times quicker than it takes in objects.
-    views: str
+_Text = Annotated[str, Meta(max_length=1000)]
+_Printed = Annotated[str, Meta(max_length=PRINTED_CHARACTERS)]
 
 
-class Answer(Struct, array_like=True):
-    """What `choose` returned, or its `repr` if that was not text."""
+class Start(Struct):
+    """What a script needs only once. `compiled` is `bot.py`, and `rules` and `ranks` go into every view."""
 
-    text: str
-    is_text: bool
+    compiled: str
+    sizes: dict[str, int]
+    rules: object
+    ranks: object
+    most_printed: int = PRINTED_CHARACTERS
 
 
-class Frame(Struct):
-    line: int
-    function: str
+class Request(Struct, omit_defaults=True):
+    """Answer this view, or with none only run the file. If it is `watched`, report `Progress`."""
+
+    view: Raw | None
+    start: Start | None = None
+    watched: bool = False
+
+
+class Frame(Struct, array_like=True, frozen=True):
+    path: _Text
+    line: Annotated[int, Meta(ge=0, lt=2**31)]
+    function: _Text
+
+
+_Frames = Annotated[list[Frame], Meta(max_length=30)]
 
 
 class Failure(Struct):
-    """`name` and `text` are those of the exception. `frames` are in the script, the innermost last."""
+    """An exception. `frames` are in the script's own files, the innermost last."""
 
-    kind: Literal["error", "timeout", "died"]
-    name: str = ""
-    text: str = ""
-    frames: list[Frame] = []
+    name: _Text
+    text: _Text
+    frames: _Frames
 
 
 class Reply(Struct):
-    """There is an answer for every view, or else a `failure`. `seconds` is the processor time that was used."""
+    """`answer` is what `choose` returned, or its `repr` if that was not text."""
 
-    answers: list[Answer] = []
+    answer: _Text = ""
+    is_text: bool = True
     failure: Failure | None = None
-    printed: str = ""
-    seconds: float = 0
+    printed: _Printed = ""
+
+
+class Read(Struct, tag="read"):
+    path: _Text
+
+
+class Compiled(Struct, tag="compiled"):
+    path: _Text
+
+
+class Simulate(Struct, tag="simulate"):
+    view: dict[str, Any]
+    move: _Text
+    games: int
+    bot: _Text | None
+
+
+class Progress(Struct, tag="progress"):
+    frames: _Frames = []
+    printed: _Printed = ""
+
+
+Call = Read | Compiled | Simulate | Progress
+
+encode = msgspec.json.Encoder().encode
+decode_call = msgspec.json.Decoder[Call](Call).decode
+_decode_reply = msgspec.json.Decoder(Reply).decode
+
+
+def decode_reply(text: str) -> Reply:
+    """Most replies are only an answer, which comes after an equals sign to spare the sandbox its JSON."""
+    return Reply(text[1:100]) if text.startswith("=") else _decode_reply(text)

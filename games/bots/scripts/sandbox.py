@@ -1,129 +1,113 @@
-"""Sending a script to the sandbox. Its host processes are started when first needed, and end with this process."""
+"""One instance of the sandbox: a fresh CPython in WebAssembly, whose only way out is one function of ours.
 
-import atexit
-import os
-import signal
-import socket
-import subprocess
-import sys
+It runs in the calling thread, which lets go of the GIL meanwhile. Fuel bounds its time, and its store its memory.
+"""
+
 import threading
+from collections.abc import Callable
+from functools import cache
+from types import SimpleNamespace
+from typing import Literal, cast
 
-import msgspec
+from wasmtime import Engine, Store, WasmtimeError
+from wasmtime.component import Component, ExportIndex, Func, Linker
 
-from games.bots.scripts.messages import Reply, Request
-from games.common.errors import UnavailableError
-from games.common.language import _
+from games.bots.scripts import build, limits
+from games.common.limits import MEBIBYTE
 
-_MOST_HOSTS = 4
-# The host has limits of its own, so this is reached only if it is stuck itself.
-_REPLY_SECONDS = 30
-_STOP_SECONDS = 1
-# What it needs to find Python's packages and Monty's program. It gets no secret of ours.
-_PASSED_ON = ("PATH", "LD_LIBRARY_PATH", "PYTHONHOME")
+# Python and its library as they are built, which all instances share until they write there.
+_BUILT_BYTES = 28 * MEBIBYTE
+# What our side of a call costs, and of each character that passes.
+_FUEL_A_CALL = 500_000
+_FUEL_A_CHARACTER = 20
 
-_decoder = msgspec.json.Decoder(Reply)
+Stop = Literal["fuel", "memory", "stack", "other"]
 
 
-class SandboxError(UnavailableError):
-    """The sandbox does not run on this machine, which is no script's fault."""
+class StoppedError(Exception):
+    """The instance has trapped, and cannot be used again."""
 
+    def __init__(self, why: Stop) -> None:
+        super().__init__(why)
+        self.why = why
+
+
+class _Running(threading.local):
+    instance: "Instance"
+
+
+_running = _Running()
+_signatures: list[SimpleNamespace] = []
+
+
+@cache
+def prepare() -> tuple[Engine, Linker, Component, ExportIndex]:
+    """Raises SandboxError. The first call on a machine builds the sandbox."""
+    engine = build.new_engine()
+    component, linker = build.load(engine), Linker(engine)
+    with linker.root() as root:
+        root.add_func("call-host", lambda _store, request: _running.instance.called(request))
+    return engine, linker, component, cast("ExportIndex", component.get_export_index("run"))
+
+
+def _signature(entry: Func, store: Store) -> Callable[[Store], object]:
+    if not _signatures:
+        found = entry.type(store)
+        _signatures.append(SimpleNamespace(params=found.params, result=found.result))
+    return lambda _store: _signatures[0]
+
+
+class Instance:
     def __init__(self) -> None:
-        super().__init__(
-            _("The sandbox for scripts does not start. `python -m games.bots.scripts.host` shows why."),
-            code="sandbox_unavailable",
-        )
-
-
-class _Host:
-    def __init__(self) -> None:
-        self._socket, theirs = socket.socketpair()
-        with theirs:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "games.bots.scripts.host"],
-                stdin=theirs.fileno(),
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                env={
-                    **{name: os.environ[name] for name in _PASSED_ON if name in os.environ},
-                    "PYTHONPATH": os.pathsep.join(sys.path),
-                },
-                # Or Ctrl-C would reach it, and pass for a script's fault.
-                start_new_session=True,
-            )
-        self._socket.settimeout(_REPLY_SECONDS)
-        self._lines = self._socket.makefile("rb")
-
-    def run(self, request: bytes) -> Reply:
-        self._socket.sendall(request)
-        return _decoder.decode(self._lines.readline())
-
-    def disconnect(self) -> None:
-        self._lines.close()
-        self._socket.close()
-
-    def stop(self) -> None:
-        self.disconnect()
+        engine, linker, component, entry = prepare()
+        self._store = store = Store(engine)
+        store.set_limits(memory_size=_BUILT_BYTES + limits.MEMORY_BYTES)
+        store.set_fuel(limits.MOVE_FUEL)
         try:
-            self._process.wait(_STOP_SECONDS)
-        except subprocess.TimeoutExpired:
-            os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.wait()
+            self._entry = cast("Func", linker.instantiate(store, component).get_func(store, entry))
+        except WasmtimeError as error:
+            raise build.SandboxError(error) from error
+        # wasmtime would look the signature up for every call, which takes as long as a simple script's whole move.
+        self._entry.type = _signature(self._entry, store)  # type: ignore[method-assign, assignment]
+        # In the latest call.
+        self.fuel_used = 0
+        self._serve: Callable[[str], str] | None = None
+        self._raised: BaseException | None = None
 
+    def run(self, request: str, fuel: int, serve: Callable[[str], str] | None = None) -> str:
+        """Raises StoppedError, or what `serve` raised. That answers the calls that the instance makes meanwhile."""
+        store, outer = self._store, getattr(_running, "instance", None)
+        _running.instance, self._serve = self, serve
+        store.set_fuel(fuel)
+        try:
+            reply: str = self._entry(store, request)
+            self.charge(_FUEL_A_CHARACTER * len(reply))
+        except WasmtimeError as error:
+            raise self._raised or StoppedError(self._why(error)) from None
+        finally:
+            _running.instance, self._serve = outer, None  # type: ignore[assignment]
+            self.fuel_used = fuel - store.get_fuel()
+        return reply
 
-class _Hosts:
-    """One for each thread that is running a script."""
+    def charge(self, fuel: int) -> None:
+        """For work that we do on its behalf. Raises StoppedError."""
+        left = self._store.get_fuel() - fuel
+        self._store.set_fuel(max(0, left))
+        if left < 0:
+            raise StoppedError("fuel")
 
-    def __init__(self) -> None:
-        self._idle: list[_Host] = []
-        self._room = threading.BoundedSemaphore(_MOST_HOSTS)
+    def called(self, request: str) -> str:
+        try:
+            self.charge(_FUEL_A_CALL + _FUEL_A_CHARACTER * len(request))
+            reply = self._serve(request) if self._serve else ""
+            self.charge(_FUEL_A_CHARACTER * len(reply))
+        except BaseException as error:
+            # wasmtime would keep it in a global, where another thread could find it, and would lose Ctrl-C.
+            self._raised = error
+            raise WasmtimeError("the host stopped it") from None
+        return reply
 
-    def run(self, request: bytes) -> Reply | None:
-        """None if the host has died."""
-        with self._room:
-            try:
-                host = self._idle.pop()
-            except IndexError:
-                host = _Host()
-            try:
-                reply = host.run(request)
-            except BaseException as error:
-                host.stop()
-                if isinstance(error, OSError | msgspec.DecodeError):
-                    return None
-                raise
-            self._idle.append(host)
-            return reply
-
-    def stop(self) -> None:
-        while self._idle:
-            self._idle.pop().stop()
-
-    def leave_to_parent(self) -> None:
-        for host in self._idle:
-            host.disconnect()
-        self._idle, self._room = [], threading.BoundedSemaphore(_MOST_HOSTS)
-
-
-_hosts = _Hosts()
-atexit.register(_hosts.stop)
-os.register_at_fork(after_in_child=_hosts.leave_to_parent)
-
-
-def run(script: str, views: list[bytes]) -> Reply:
-    """The script's answers to these views, which are JSON.
-
-    A script keeps nothing, so if a process of the sandbox is killed the question is simply put again.
-    """
-    request = msgspec.json.encode(Request(script, f"[{b','.join(views).decode()}]")) + b"\n"
-    reply = _reply_to(request)
-    if reply.failure and reply.failure.kind == "died":
-        return _reply_to(request)
-    return reply
-
-
-def _reply_to(request: bytes) -> Reply:
-    # Every idle host may have been killed, and then a new one has to be tried.
-    for _try in range(_MOST_HOSTS + 1):
-        if reply := _hosts.run(request):
-            return reply
-    raise SandboxError
+    def _why(self, error: WasmtimeError) -> Stop:
+        if not self._store.get_fuel():
+            return "fuel"
+        return "stack" if "call stack exhausted" in str(error) else "other"

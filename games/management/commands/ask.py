@@ -1,6 +1,7 @@
 import sys
 from argparse import ArgumentParser
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import copy
 from itertools import islice
 from typing import Any
 
@@ -9,6 +10,7 @@ from django.core.management import CommandError
 
 from games.bots.bot import Bot
 from games.bots.faults import BotFault, FaultError, view_text
+from games.bots.plain_view import plain_view
 from games.bots.runner import ask, generator
 from games.bots.scripts.bot import ScriptBot
 from games.common.text import as_printable
@@ -19,9 +21,9 @@ from games.records.files import replay_file
 from games.records.mistakes import RecordError
 from games.records.replaying import Replay
 from games.rules.events import Chose, DealBegun, Event
-from games.rules.match import fold, view_after
+from games.rules.match import Match, fold, view_after
 from games.rules.registry import GAMES
-from games.rules.views import View
+from games.rules.sources import NoCards
 from games.rules.visibility import steps
 
 _LARGEST_VIEW = 100_000
@@ -47,14 +49,14 @@ class Command(BotsAndRulesCommand):
         if isinstance(found, dict):
             if not isinstance(bot, ScriptBot):
                 raise CommandError("only a script can be given a view; give this bot a record and --at")
-            self.ask_script(bot, {"random": generator(seed).random(), **found})
+            self.ask_with_no_game(bot, {"random": generator(seed).random(), "since": [], **found})
             return
         if (game := GAMES[found.record.rules.game]).key not in bot.games:
             raise CommandError(f"{options['bot']} does not play {game.name}")
         if at is None:
             self.list_choices(found)
         else:
-            self.ask_bot(bot, _view_at(found.events, at), seed)
+            self.ask_bot(bot, _match_at(found.events, at), seed)
 
     def list_choices(self, replay: Replay) -> None:
         for seq, deal, event in steps(replay.events):
@@ -62,17 +64,27 @@ class Command(BotsAndRulesCommand):
                 self.stdout.write(f"{seq:4}  deal {deal}, {replay.record.players[event.seat]}: {event.choice}")
         self.say("Choose one of these with --at.")
 
-    def ask_bot(self, bot: Bot[Any], view: View, seed: str) -> None:
-        if isinstance(bot, ScriptBot):
-            self.ask_script(bot, {**msgspec.to_builtins(view.as_dict()), "random": generator(seed).random()})
-        else:
+    def ask_bot(self, bot: Bot[Any], match: Match, seed: str) -> None:
+        """A script is first given the seat's earlier views, with the numbers that it would get at a table."""
+        view = match.view()
+        rng = generator(seed, view.seat)
+        if not isinstance(bot, ScriptBot):
             self.show_view(msgspec.to_builtins(view.as_dict()))
-            self.show_answer(ask(bot, view, generator(seed)))
+            self.show_answer(ask(bot, view, rng))
+            return
+        ahead, choices = copy(rng), sum(isinstance(each, Chose) and each.seat == view.seat for each in match.events)
+        number = [ahead.random() for _ in range(choices + 1)][-1]
+        self.show_view({**msgspec.to_builtins(plain_view(view, match.events)), "random": number})
+        self.show_scripts_answer(lambda: bot.answer_in(match, view, rng))
 
-    def ask_script(self, bot: ScriptBot, view: dict[str, Any]) -> None:
+    def ask_with_no_game(self, bot: ScriptBot, view: dict[str, Any]) -> None:
+        self.say("A view has no game before it, so the script remembers nothing. A record and --at allow for that.")
         self.show_view(view)
+        self.show_scripts_answer(lambda: bot.answer(view))
+
+    def show_scripts_answer(self, answer: Callable[[], tuple[str, str]]) -> None:
         try:
-            self.show_answer(*bot.answer_alone(msgspec.json.encode(view), view["legal"]))
+            self.show_answer(*answer())
         except FaultError as error:
             self.show_answer(error.fault, error.fault.printed)
 
@@ -105,7 +117,7 @@ def _view_or_replay(name: str, number: int) -> dict[str, Any] | Replay:
     return entry.replay
 
 
-def _view_at(events: Sequence[Event], at: int) -> View:
+def _match_at(events: Sequence[Event], at: int) -> Match:
     """A record that stops in mid-game has one more choice: the one that is due."""
     state = fold(events)
     choices = [seq for seq, event in enumerate(events, 1) if isinstance(event, Chose)]
@@ -117,4 +129,4 @@ def _view_at(events: Sequence[Event], at: int) -> View:
     begun = next(event for event in reversed(events[: at - 1]) if isinstance(event, DealBegun))
     if None in dict(zip(begun.seats, begun.dealt, strict=True)).get(view.seat, ()):
         raise CommandError(f"--at: the record does not give what that player was dealt at event {at}")
-    return view
+    return Match(events[: at - 1], NoCards())

@@ -14,6 +14,7 @@ from django.core.management import CommandError
 from django.db import connection
 
 import kille_project
+from games.bots.scripts import build
 from games.management.base import Command as BaseCommand
 from games.upkeep.upgrading import upgrade
 from kille_project.supervisor import Child, ChildFailedError, supervise
@@ -32,6 +33,7 @@ class Command(BaseCommand):
     def handle(self, *, host: str, port: int, no_demo: bool, **_: Any) -> None:
         with _listen(host, port) as listener:
             upgrade(self.say)
+            self.build_sandbox()
             if not User.objects.filter(is_superuser=True).exists():
                 self.make_admin()
                 if not no_demo and not Tournament.objects.unscoped().exists():
@@ -54,6 +56,12 @@ class Command(BaseCommand):
                 supervise(_children(listener), _environment(url_host), self.say)
             except ChildFailedError as error:
                 raise CommandError(error) from error
+
+    def build_sandbox(self) -> None:
+        try:
+            build.ensure_built()
+        except build.SandboxError as error:
+            self.say(f"{error}\nEverything but scripts works without it.")
 
     def make_admin(self) -> None:
         # Somebody may have taken the name before the first `serve`, and must not be promoted for it.

@@ -2,7 +2,7 @@
 #
 #     kille compare krypkille.py creeper --variant krypkille
 #
-# The whole file is run anew for every move, so it cannot remember anything.
+# The file is run once for each game, so a variable outside `choose` can remember things until the game ends.
 # All that your seat knows is in the view. docs/bots.md lists its fields.
 from typing import Any
 
