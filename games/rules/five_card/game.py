@@ -29,6 +29,7 @@ from games.rules.tricks.game import TrickGame
 FIRST_CARDS = 3
 FURTHER_CARDS = 2
 SKITUPPSLAG_CARDS = 3
+SKITUPPSLAG_RANKS = frozenset([Card.MASK, Card.FLOWERPOT, Card.WREATH])
 # The passive move comes first in each.
 _OPEN = (Bid.CHECK, Bid.FOLD, Bid.KNOCK)
 _CLOSED = (Bid.FOLD, Bid.KNOCK)
@@ -76,7 +77,8 @@ def skituppslag(state: FiveCardState) -> SkituppslagShown | None:
     """The first knocker who can show one, before any card is played."""
     if state.rules.skituppslag and not state.trick and not state.tricks:
         for seat in state.playing:
-            if len(lowest := tuple(card for card in state.held_by(seat) if card <= Card.WREATH)) >= SKITUPPSLAG_CARDS:
+            lowest = tuple(card for card in state.held_by(seat) if card in SKITUPPSLAG_RANKS)
+            if len(lowest) >= SKITUPPSLAG_CARDS:
                 return SkituppslagShown(seat, lowest)
     return None
 

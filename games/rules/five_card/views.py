@@ -26,6 +26,9 @@ class FiveCardView(TrickView, frozen=True):
     knockers: tuple[int, ...]
     # Those who have still to knock or fold, in order.
     to_bid: tuple[int, ...]
+    # The deal's number, from 1, and what each seat has taken from the pot in this game.
+    deal: int
+    taken: tuple[int, ...]
 
     @property
     def translatable_situation(self) -> Message:
@@ -61,7 +64,7 @@ def conceal(event: Event, eyes: Eyes) -> Event:
 
 
 def view(state: FiveCardState, turn: Turn) -> FiveCardView:
-    table = (state.order, tuple(state.trick), tuple(state.tricks), state.pot)
+    table = (state.order, tuple(state.trick), tuple(state.tricks), state.pot, tuple(state.paid))
     return FiveCardView(
         turn.seat,
         turn.legal,
@@ -71,6 +74,8 @@ def view(state: FiveCardState, turn: Turn) -> FiveCardView:
         state.rules,
         state.who(Bid.KNOCK),
         tuple(state.to_bid),
+        state.deal,
+        tuple(state.taken),
     )
 
 

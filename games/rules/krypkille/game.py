@@ -30,6 +30,11 @@ class KrypkilleState(TrickState[KrypkilleRules]):
         return (self.best if self.rules.beat == "best" else self.trick[-1]).card
 
 
+def hand_size(rules: KrypkilleRules, players: int) -> int:
+    size, left_over = divmod(len(PACK), players)
+    return size - (rules.hold_back and not left_over)
+
+
 class Krypkille(TrickGame[KrypkilleState]):
     key = "krypkille"
     name = gettext_noop("Krypkille")
@@ -76,8 +81,7 @@ class Krypkille(TrickGame[KrypkilleState]):
         if end := last_player_in(state):
             return [end]
         seats = state.next_order()
-        size, left_over = divmod(len(PACK), len(seats))
-        hands = cards.hands(state.deal + 1, seats, size - (state.rules.hold_back and not left_over))
+        hands = cards.hands(state.deal + 1, seats, hand_size(state.rules, len(seats)))
         return [] if hands is None else [HandsDealt(seats, tuple(hands))]
 
     def conclude(self, state: KrypkilleState, marks: Marks) -> list[Event]:
@@ -93,7 +97,7 @@ class Krypkille(TrickGame[KrypkilleState]):
         return [TricksEnded(UNKNOWN), *exits]
 
     def view(self, state: KrypkilleState, turn: Turn) -> KrypkilleView:
-        table = (state.order, tuple(state.trick), tuple(state.tricks), state.pot)
+        table = (state.order, tuple(state.trick), tuple(state.tricks), state.pot, tuple(state.paid))
         return KrypkilleView(
             turn.seat, turn.legal, turn.legal[0], state.held_by(turn.seat), *table, state.rules, state.to_beat
         )

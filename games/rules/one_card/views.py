@@ -36,6 +36,14 @@ class SwapView(View, Generic[RulesT], frozen=True):
     reentries: tuple[int, ...]
     # How many of the table's two chances under `twice` have come.
     chances_used: int
+    # What each seat has paid in this game.
+    paid: tuple[int, ...]
+    # The seats that are in the game now, from the dealer's left.
+    still_in: tuple[int, ...]
+    # Each seat that has still to answer an offer of re-entry, and its price. This seat is the first.
+    offers: tuple[tuple[int, int], ...]
+    # How many proposals of a new deal have been accepted since a deal was last played out.
+    proposals_accepted: int
 
     @property
     def facing(self) -> Hashable:
@@ -123,6 +131,10 @@ def view(state: OneCardState, turn: Turn) -> OneCardView:
         state.size - len(state.out),
         tuple(state.reentries),
         state.chances_used,
+        tuple(state.paid),
+        state.order if state.in_play else state.turn_order(state.dealer),
+        tuple(state.offers) if state.offers else (),
+        state.proposals_accepted,
     )
 
 

@@ -15,7 +15,7 @@ class RelativeState(PieceState[RelativeRules]):
     def __init__(self, rules: RelativeRules, size: int, dealer: int) -> None:
         self.lives = [rules.lives] * size
         # Those who have lost no life in this game, and how often somebody has gone out.
-        self.unscathed = set(range(size))
+        self.unscathed = tuple(range(size))
         self.exits = 0
         super().__init__(rules, size, dealer)
 
@@ -28,7 +28,7 @@ class RelativeState(PieceState[RelativeRules]):
 
     @property
     def carried(self) -> Hashable:
-        return super().carried, tuple(self.lives), frozenset(self.unscathed), tuple(self.reentries)
+        return super().carried, tuple(self.lives), self.unscathed, tuple(self.reentries)
 
     @property
     def lives_given_back(self) -> list[int]:
@@ -61,7 +61,8 @@ class RelativeState(PieceState[RelativeRules]):
     def lives_lost(self, event: ev.LivesLost) -> None:
         self.history.append(event)
         self.lives[event.seat] = event.left
-        self.unscathed.discard(event.seat)
+        if event.seat in self.unscathed:
+            self.unscathed = tuple(seat for seat in self.unscathed if seat != event.seat)
         self.causes[event.seat] = self.causes.get(event.seat, frozenset()) | {event.cause}
         if not event.left:
             self._end_turns_of(event.seat)

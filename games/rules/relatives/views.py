@@ -18,6 +18,8 @@ from games.rules.views import EYES_OF, Eyes, SeatSnapshot, Snapshot, seat_fields
 class RelativeView(one_card.SwapView[RelativeRules], frozen=True):
     # By seat, as they are now.
     lives: tuple[int, ...]
+    # The seats that have lost no life in this game.
+    unscathed: tuple[int, ...]
 
     @property
     def facing(self) -> Hashable:
@@ -70,22 +72,28 @@ def view(state: RelativeState, turn: Turn) -> RelativeView:
     seat, history = turn.seat, state.history.copy()
     for index in state.hiding_at:
         history[index] = conceal(history[index], EYES_OF[seat], state.rules)
+    # By position, which is quicker than by name.
     return RelativeView(
-        seat=seat,
-        legal=turn.legal,
-        passive=turn.legal[0],
-        rules=state.rules,
-        card=state.card_of(seat) if seat in state.held else None,
-        dealt=state.cards.get(seat),
-        low_harlequin=False,
-        order=state.order,
-        history=tuple(history),
-        pot=state.pot,
-        price=turn.price,
-        players_in=state.size - len(state.out),
-        reentries=tuple(state.reentries),
-        chances_used=0,
-        lives=tuple(state.lives),
+        seat,
+        turn.legal,
+        turn.legal[0],
+        state.rules,
+        state.card_of(seat) if seat in state.held else None,
+        state.cards.get(seat),
+        False,
+        state.order,
+        tuple(history),
+        state.pot,
+        turn.price,
+        state.size - len(state.out),
+        tuple(state.reentries),
+        0,
+        tuple(state.paid),
+        state.order if state.in_play else state.turn_order(state.dealer),
+        tuple(state.offers) if state.offers else (),
+        0,
+        tuple(state.lives),
+        state.unscathed,
     )
 
 

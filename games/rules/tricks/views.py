@@ -20,6 +20,8 @@ class TrickView(View, frozen=True):
     # This deal's earlier tricks.
     tricks: tuple[tuple[Play, ...], ...]
     pot: int
+    # What each seat of the table has paid in this game.
+    paid: tuple[int, ...]
 
     @property
     def facing(self) -> Hashable:
