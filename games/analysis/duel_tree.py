@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.analysis.chances import Chances
-from games.analysis.trial_deal import Layout, Outcome, TrialDeal
+from games.analysis.trial_deal import Outcome, TrialDeal
+from games.bots.staged_deal import Layout
 from games.rules.moves import Choice
 from games.rules.one_card.moves import ACCEPT
 from games.rules.one_card.views import SwapView

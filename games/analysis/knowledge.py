@@ -1,8 +1,4 @@
-"""What a seat knew when it chose, and what that says of the cards that it had not seen.
-
-A deal's cards are numbered as slots: those dealt, in turn order, and then those drawn so far. The
-hidden ones are dropped at once and stand-ins put in their place, so nothing after can depend on them.
-"""
+"""What a seat knew when it chose, and what the others' choices say of the cards that it had not seen."""
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
@@ -12,18 +8,16 @@ from msgspec.structs import replace
 
 from games.analysis.chances import Model
 from games.analysis.positions import Position
-from games.analysis.trial_deal import EmptyStockError, Layout, TrialDeal
+from games.analysis.trial_deal import TrialDeal
+from games.bots.hidden_cards import HiddenCards
 from games.rules.cards import HARLEQUIN, PackCard, Seen
-from games.rules.events import Chose
 from games.rules.moves import Choice
 from games.rules.one_card.events import Swapped
 from games.rules.one_card.pieces import Exchange
 from games.rules.one_card.turns import TURN
 from games.rules.one_card.views import SwapView
-from games.rules.refusals import UnseenCardError
 from games.rules.relatives.turns import moves_with
 from games.rules.relatives.views import RelativeView
-from games.rules.views import EYES_OF
 
 # How often an earlier choice is taken to have been made at random. Without it, one odd move would fit no cards at all.
 SLIP = 0.05
@@ -61,31 +55,10 @@ class Clue(NamedTuple):
         return (1 - SLIP) * model.chances(view).get(self.choice, 0.0) + SLIP / len(view.legal)
 
 
-class Knowledge:
+class Knowledge(HiddenCards[TrialDeal]):
     def __init__(self, position: Position) -> None:
         """Raises UnseenCardError if the seat saw a card that the record does not give."""
-        self.seat = position.made.seat
-        self.trial = TrialDeal(position.before)
-        self._eyes = EYES_OF[self.seat]
-        self._seen = [self.trial.game.conceal(event, self._eyes) for event in position.events]
-        self._made = [event for event in self._seen if isinstance(event, Chose)]
-
-        self.trial.apply(self._seen)
-        self.view = view = self.trial.view()
-        received = [event.gave for event in view.history if type(event) is Swapped and event.holder == self.seat]
-        if None in (view.dealt, *received):
-            raise UnseenCardError(self.seat)
-        # By slot; None where it is hidden.
-        self.cards: list[Seen] = list(self.trial.state.cards.values())
-
-        plain, self.pack = view.rules.plain_cards, view.rules.pack
-        self._stood_in = [card or plain[0] for card in self.cards]
-        # For each hidden slot, the cards with which the rules would have led to what the seat saw.
-        self.possible = {
-            slot: [card for card in self.pack.ranks if card in plain or self._fits(slot, card)]
-            for slot, known in enumerate(self.cards)
-            if known is None
-        }
+        super().__init__(TrialDeal(position.before), position.events, position.made.seat)
 
     def clues(self) -> list[Clue]:
         trial, clues = self.trial, []
@@ -111,25 +84,3 @@ class Knowledge:
             if type(last := state.history[-1]) is Swapped:
                 swaps[len(state.history) - 1] = state.exchanges[last.seat]
         return clues
-
-    def suppose(self, cards: Sequence[PackCard]) -> None:
-        """Bring the trial to the choice, with these cards in the slots and any more of them in the stock."""
-        self.trial.deal(self._layout(cards))
-        for made in self._made:
-            self.trial.choose(made.choice, made.forced)
-
-    def _fits(self, slot: int, card: PackCard) -> bool:
-        trial = self.trial
-        trial.deal(self._layout([*self._stood_in[:slot], card, *self._stood_in[slot + 1 :]]))
-        try:
-            for made in self._made:
-                if trial.turn is None or trial.turn.seat != made.seat or made.choice not in trial.turn.legal:
-                    return False
-                trial.choose(made.choice, made.forced)
-        except EmptyStockError:
-            return False
-        return [trial.game.conceal(event, self._eyes) for event in trial.events] == self._seen
-
-    def _layout(self, cards: Sequence[PackCard]) -> Layout:
-        players = len(self.view.order)
-        return Layout(cards[:players], cards[players:])

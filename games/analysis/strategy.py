@@ -6,9 +6,10 @@ from itertools import takewhile
 from statistics import fmean
 
 from games.analysis.solving import cards_in_words
-from games.analysis.trial_deal import GAME, Layout, TrialDeal
+from games.analysis.trial_deal import GAME, TrialDeal
 from games.bots.expert.bot import Expert
 from games.bots.runner import generator, take_turn
+from games.bots.staged_deal import Layout
 from games.rules.card_names import KILLE_PACK
 from games.rules.cards import RANKS, Card
 from games.rules.match import Match

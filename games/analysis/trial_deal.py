@@ -7,13 +7,11 @@ from typing import Any, NamedTuple, Self
 from games.analysis.chances import Chances
 from games.bots.bot import Bot
 from games.bots.runner import play_on
-from games.rules.cards import Hand, PackCard
+from games.bots.staged_deal import EmptyStockError, Layout, StagedDeal
+from games.rules.cards import PackCard
 from games.rules.events import Event, WentOut
-from games.rules.match import Match
 from games.rules.moves import Choice, Turn
-from games.rules.one_card.base import SwappingGame
 from games.rules.one_card.game import OneCard
-from games.rules.one_card.pieces import PieceState
 from games.rules.one_card.views import SwapView
 from games.rules.options import Rules
 from games.rules.registry import SWAPPING_GAMES
@@ -27,34 +25,15 @@ GAME = OneCard()
 Trail = tuple[tuple[SwapView[Any], Choice], ...]
 
 
-class EmptyStockError(Exception):
-    pass
-
-
-class Layout(NamedTuple):
-    """The cards of a deal: those dealt, in turn order, and the stock from its top."""
-
-    dealt: Sequence[PackCard]
-    stock: Sequence[PackCard] = ()
-
-    @classmethod
-    def at_random(cls, rules: Rules, players: int, rng: Random) -> Self:
-        pack = shuffled(rules.pack.cards, rng)
-        return cls(pack[:players], pack[players:])
-
-    def hands(self, deal: int, seats: Sequence[int], size: int) -> list[Hand]:
-        return [(card,) for card in self.dealt]
-
-    def draw(self, deal: int, position: int) -> PackCard:
-        if position >= len(self.stock):
-            raise EmptyStockError
-        return self.stock[position]
-
-
 def shuffled(cards: Iterable[PackCard], rng: Random) -> list[PackCard]:
     # Only random() is promised to give the same numbers in every version of Python.
     draw = rng.random
     return sorted(cards, key=lambda _: draw())
+
+
+def random_layout(rules: Rules, players: int, rng: Random) -> Layout:
+    pack = shuffled(rules.pack.cards, rng)
+    return Layout(pack[:players], pack[players:])
 
 
 class Outcome(NamedTuple):
@@ -68,15 +47,8 @@ class Outcome(NamedTuple):
         return seat in self.out if self.lives_lost is None else self.lives_lost.get(seat, 0)
 
 
-class TrialDeal(Match):
-    """A match that does nothing by itself: it is dealt on request, and stops short of the showdown."""
-
-    game: SwappingGame[Any]
-
-    def __init__(self, before: PieceState[Any]) -> None:
-        """`before` is the table just before the deal. It is left as it is."""
-        self._before = before
-        super().__init__([], Layout(()), before.copy())
+class TrialDeal(StagedDeal):
+    """A staged deal that can be played out, or followed down every line."""
 
     @classmethod
     def of(cls, rules: Rules, players: int, *, proposals_accepted: int = 0) -> Self:
@@ -85,20 +57,6 @@ class TrialDeal(Match):
         if proposals_accepted:
             state.proposals_accepted = proposals_accepted
         return cls(state)
-
-    def deal(self, layout: Layout) -> None:
-        """Begin again, with these cards."""
-        self.state, self.events, self.cards = self._before.copy(), [], layout
-        self.apply(self.game.deal(self.state, layout))
-
-    def fork(self) -> Self:
-        twin = super().fork()
-        twin._before = self._before
-        return twin
-
-    def view(self) -> Any:
-        """Of the type that the game has."""
-        return super().view()
 
     def outcome(self, cards: CardSource | None = None) -> Outcome:
         """How the deal ends, once no choice is left."""
@@ -118,14 +76,14 @@ class TrialDeal(Match):
     def play_through(self, bots: Sequence[Bot[Any]], rng: Random) -> Outcome:
         """That of this deal, or else of the first of its redeals that is played out."""
         while (outcome := self.play_out(bots, rng)).thrown_in:
-            self.cards = Layout.at_random(self.state.rules, len(self.state.order), rng)
+            self.cards = random_layout(self.state.rules, len(self.state.order), rng)
             self.apply(self.game.deal(self.state, self.cards))
         return outcome
 
     def play_anew(self, bots: Sequence[Bot[Any]], rng: Random) -> Outcome:
         """As `play_through`, from a random deal. This trial is left as it is, so several can be under way."""
         twin = self.fork()
-        twin.deal(Layout.at_random(self.state.rules, len(bots), rng))
+        twin.deal(random_layout(self.state.rules, len(bots), rng))
         return twin.play_through(bots, rng)
 
     def explore(
@@ -177,6 +135,3 @@ class TrialDeal(Match):
             )
             for card, count in live.items()
         ]
-
-    def _advance(self) -> Sequence[Event]:
-        return ()

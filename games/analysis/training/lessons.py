@@ -6,7 +6,7 @@ from math import nan
 from random import Random
 from typing import Any
 
-from games.analysis.trial_deal import Layout, TrialDeal
+from games.analysis.trial_deal import TrialDeal, random_layout
 from games.bots.bot import Bot
 from games.bots.expert import situations
 from games.bots.expert.bot import Expert, even_share
@@ -42,7 +42,7 @@ def training_rng(seed: str, position: str | int) -> Random:
 
 def from_deal(trial: TrialDeal, bots: Sequence[Bot[Any]], learner: Expert, rng: Random) -> Iterator[Lesson]:
     """Play a deal. For the learner's choices, what each move gained over the passive one."""
-    trial.deal(Layout.at_random(trial.state.rules, len(bots), rng))
+    trial.deal(random_layout(trial.state.rules, len(bots), rng))
     strays_at = int(rng.random() * len(bots)) if rng.random() < _STRAYING else -1
     tried: list[tuple[TrialDeal, OneCardView, Choice]] = []
     while trial.turn:
