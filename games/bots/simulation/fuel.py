@@ -1,0 +1,28 @@
+"""What a simulation costs a script. The prices follow the time that the work takes, but no clock is read."""
+
+from games.bots.simulation.reading import SwapFields, TrickFields
+
+# About what the sandbox burns in a microsecond on the machine where the prices were measured, by
+# `python -m benchmarks.sampler --only fuel`.
+A_MICROSECOND = 6000
+TO_READ = 50 * A_MICROSECOND
+
+# In microseconds: the rules' part of a choice, and the bot's where that is not next to nothing.
+_RULES = {"one_card": 6, "five_card": 12, "krypkille": 9}
+_RULES_OF_A_RELATIVE = 9
+_BOTS = {"counter": 12, "expert": 15, "reckoner": 30}
+
+
+def to_set_up(view: SwapFields | TrickFields) -> int:
+    if isinstance(view, TrickFields):
+        return 1500 * A_MICROSECOND
+    # The deal so far is played again for each card with a power in each hidden hand.
+    return (600 + len(view.order) * (100 + 15 * len(view.history))) * A_MICROSECOND
+
+
+def to_deal(view: SwapFields | TrickFields) -> int:
+    return (80 + (0 if isinstance(view, TrickFields) else 3 * len(view.history))) * A_MICROSECOND
+
+
+def to_choose(game: str, bot: str) -> int:
+    return (_RULES.get(game, _RULES_OF_A_RELATIVE) + _BOTS.get(bot, 0)) * A_MICROSECOND
