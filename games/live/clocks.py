@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from games.live import play, web_heartbeats
@@ -17,7 +17,7 @@ from games.tables.models import Table
 
 _BEAT_EVERY = timedelta(seconds=3)
 _OVERDUE_AT_ONCE = 200
-_WAITS_FOR_A_BOT_OF_OURS = Q(Exists(Player.objects.unscoped().filter(pk=OuterRef("on_turn"), kind__in=Player.AUTOMATIC)))
+_WAITS_FOR_A_BOT_OF_OURS = Exists(Player.objects.unscoped().filter(pk=OuterRef("on_turn"), kind__in=Player.AUTOMATIC))
 
 
 def beat() -> None:

@@ -1,7 +1,7 @@
 """One game in progress. Live play, bots, imports and analysis all step through this."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from games.common.language import _
@@ -48,7 +48,7 @@ class Match:
     """A game's events so far, their fold in `state`, and the choice that is due in `turn`."""
 
     # What those who follow the game keep about it. It is replaced and never changed, so forks can share it.
-    memories: Mapping[Hashable, Any] = {}
+    memories: Mapping[Any, Any] = {}
 
     def __init__(self, events: Sequence[Event], cards: CardSource, state: State[Any] | None = None) -> None:
         """Take up a game from its events. A caller that has their fold already may hand it over as `state`."""

@@ -14,7 +14,6 @@ from games.players import faults
 from games.players.bots import bot_of
 from games.players.faults import Author, Occasion
 from games.players.models import Player
-from games.rules.match import Match
 from games.site.db import bulk
 from games.spaces.models import Space
 from games.tables import codec, store

@@ -59,8 +59,9 @@ def _listed(frames: Sequence[Frame], program: Program, file: str) -> str:
         lines = program.files.get(frame.path, b"").split(b"\n", frame.line)
         return b"".join(lines[frame.line - 1 : frame.line]).decode(errors="replace").strip()
 
+    names = {MAIN: file} if len(program.files) == 1 else {}
     return "".join(
-        f'  File "{file if len(program.files) == 1 else frame.path:.200}", line {frame.line}, in {frame.function:.200}\n'
+        f'  File "{names.get(frame.path, frame.path):.200}", line {frame.line}, in {frame.function:.200}\n'
         f"    {source_of(frame):.200}\n"
         for frame, _ in groupby(frames)
     )

@@ -7,13 +7,13 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from games.bots.side_by_side import in_a_batch, side_by_side
 
 from games.bots.bot import Bot
 from games.bots.class_bot import ClassBot, supervised
 from games.bots.faults import MOST_CAUSES, FaultLog, error_fault
 from games.bots.registry import BUILT_IN
 from games.bots.runner import ask, generator, play_game
-from games.bots.side_by_side import in_a_batch, side_by_side
 from games.bots.supervised import MOST_TIMEOUTS, take_faults
 from games.rules.events import Chose
 from games.rules.registry import PRESETS

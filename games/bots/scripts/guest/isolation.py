@@ -33,7 +33,7 @@ class Chance:
 
     def __init__(self) -> None:
         self.is_scripts_own = False
-        self._seed_in_c = super(random.Random, random._inst).seed  # type: ignore[attr-defined]
+        self._seed_in_c = super(random.Random, random._inst).seed
         self._number, self._generators = 0.0, 0
 
     def begin_move(self, number: float) -> None:
@@ -53,7 +53,7 @@ class Chance:
 
         def seed_shared(a: Any = None, version: int = 2) -> None:
             self.is_scripts_own = a is not None
-            random._inst.seed(a, version)  # type: ignore[attr-defined]
+            random._inst.seed(a, version)
 
         def set_shared_state(state: tuple[Any, ...]) -> None:
             self.is_scripts_own = True

@@ -7,6 +7,7 @@ import marshal
 import os
 import stat
 import sys
+from collections.abc import Sequence
 from contextlib import nullcontext
 from importlib.machinery import ModuleSpec
 from types import ModuleType, SimpleNamespace
@@ -41,7 +42,7 @@ def run(module: ModuleType, path: str, compiled: str | None) -> None:
 class Modules:
     """The finder and loader of the script's other modules."""
 
-    def find_spec(self, name: str, path: list[str] | None = None, target: object = None) -> ModuleSpec | None:
+    def find_spec(self, name: str, path: Sequence[str] | None = None, target: object = None) -> ModuleSpec | None:
         for folder in sys.path if path is None else path:
             base = f"{os.path.abspath(folder)}/{name.rpartition('.')[2]}"
             origin = next((each for each in (f"{base}/__init__.py", f"{base}.py") if each in _sizes), None)

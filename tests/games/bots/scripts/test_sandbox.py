@@ -7,6 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from games.bots.side_by_side import side_by_side
 
 from games.bots.faults import BotFault
 from games.bots.registry import BUILT_IN
@@ -14,7 +15,6 @@ from games.bots.runner import ask, generator, play_game, take_turn
 from games.bots.scripts import limits
 from games.bots.scripts.bot import ScriptBot
 from games.bots.scripts.source import ScriptError, can_share_a_sandbox, tidy_script
-from games.bots.side_by_side import side_by_side
 from games.bots.supervised import MOST_TIMEOUTS, take_faults
 from games.common.parallel import in_order
 from games.rules.events import Chose
