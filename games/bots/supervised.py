@@ -24,6 +24,8 @@ class Supervised(Bot[View]):
     def __init__(self) -> None:
         self.timeouts = 0
         self.faults = FaultLog()
+        # In this batch. Only a script has any.
+        self.fuel_used = 0
         # For a request that cannot wait: when, by `time.monotonic`, it is no longer called.
         self.called_until: float | None = None
 
@@ -78,6 +80,10 @@ def begin_batch(bots: Iterable[Bot[Any]]) -> None:
     for bot in bots:
         if isinstance(bot, Supervised):
             bot.begin_batch()
+
+
+def fuel_used(bots: Iterable[Bot[Any]]) -> int:
+    return sum(bot.fuel_used for bot in set(bots) if isinstance(bot, Supervised))
 
 
 def take_faults(bot: Bot[Any]) -> list[BotFault]:

@@ -1,6 +1,5 @@
 """Moves at a live table. Each locks the table, goes through the rules, and is one commit to the log."""
 
-import time
 from collections.abc import Sequence
 from datetime import timedelta
 
@@ -163,7 +162,7 @@ def let_bots_think(table: Table) -> Table:
     match, seats = _taken_up(table, log.read(table.pk)[: table.seq]), _seats(table)
     bots = SeatedBots(table, seats)
     if not bots.one_is_missing:
-        bots.play_on(match, absent=_absent(table, seats), until=time.monotonic() + SECONDS_TO_THINK)
+        bots.play_on(match, absent=_absent(table, seats), seconds=SECONDS_TO_THINK)
     with transaction.atomic():
         locked = lock(table.pk)
         if as_it_was.exists():

@@ -49,22 +49,24 @@ class SeatedBots:
     def one_is_missing(self) -> bool:
         return any(isinstance(self._bot_at(seat), _MissingBot) for seat in range(len(self._authors)))
 
-    def play_on(self, match: Match, *, absent: Sequence[bool], until: float | None = None) -> None:
+    def play_on(self, match: Match, *, absent: Sequence[bool], seconds: float | None = None) -> None:
         """Make every move that waits for nobody. This stores nothing.
 
-        Scripts and plug-ins are asked only `until` that time, by `time.monotonic`, and never by a caller with a lock.
+        Scripts and plug-ins are asked only by a caller that holds no lock, and gives them some `seconds` in all.
         """
+        may_think, until = seconds is not None, time.monotonic() + (seconds or 0)
         while turn := match.turn:
             bot = self._bot_at(turn.seat)
             if bot is None and absent[turn.seat]:
                 match.choose(match.view().passive, "timeout")
-            elif bot is None or (isinstance(bot, Supervised) and (until is None or time.monotonic() > until)):
+            elif bot is None or (isinstance(bot, Supervised) and not may_think):
                 break
             else:
                 if bot.remembers and (bot, turn.seat) not in match.memories:
                     self._recall(match, bot, turn.seat)
                 if take_turn(match, bot, self._rngs[turn.seat]):
                     self._faults[self._authors[turn.seat]] += take_faults(bot)
+                may_think = may_think and time.monotonic() < until
 
     def save(self, table: Table, match: Match) -> None:
         """For the locked table, which the caller saves."""

@@ -207,7 +207,9 @@ def roughly(span: timedelta) -> str:
     seconds = ceil(span.total_seconds())
     if seconds < 120:
         return ngettext("{count:,} second", "{count:,} seconds", seconds)
-    return ngettext("{count:,} minute", "{count:,} minutes", seconds // 60)
+    if seconds < 7200:
+        return ngettext("{count:,} minute", "{count:,} minutes", seconds // 60)
+    return ngettext("{count:,} hour", "{count:,} hours", seconds // 3600)
 
 
 register.filter("may_write", roles.may_write)

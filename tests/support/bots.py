@@ -4,6 +4,8 @@ import time
 from textwrap import dedent, indent
 
 from games.bots.bot import Bot
+from games.bots.scripts.bot import ScriptBot
+from games.bots.scripts.source import Program
 
 
 class Raises(Bot):
@@ -38,3 +40,15 @@ STANDS = script('return view["legal"][0]')
 AT_RANDOM = script('return view["legal"][int(view["random"] * len(view["legal"]))]')
 CRASHES = script('print("holding", view.get("card"))\nreturn 1 / 0')
 LOOPS = script("while True:\n    pass")
+# It counts its moves and the events that it has seen, and its choice depends on all of them.
+REMEMBERS = script(
+    """
+    notes.append(len(view["since"]) + int(100 * view["random"]))
+    return view["legal"][sum(notes) % min(2, len(view["legal"]))]
+    """,
+    before="notes = []\n",
+)
+
+
+def script_bot(text, files=None, **options):
+    return ScriptBot(Program({"bot.py": text.encode(), **(files or {})}), **options)

@@ -10,7 +10,7 @@ from msgspec import Struct
 from games.bots.bot import Bot
 from games.bots.faults import BotFault, FaultLog
 from games.bots.scripts.bot import ScriptBot
-from games.bots.supervised import is_benched, take_faults
+from games.bots.supervised import fuel_used, is_benched, take_faults
 from games.common.errors import InvalidError
 from games.common.intervals import Interval
 from games.common.language import _
@@ -20,8 +20,8 @@ from games.rules.refusals import TableSizeError
 from games.rules.registry import GAMES
 
 MOST_GAMES = 100_000_000
-# Scripts are slower, and a batch must stay short. With fewer, too few views would be sent at a time.
-_CHOICES_WITH_SCRIPTS = 12_000
+# Scripts are slower, and a batch must stay short.
+_CHOICES_WITH_SCRIPTS = 4_000
 
 
 class NamedBot(NamedTuple):
@@ -36,13 +36,16 @@ class Sums(Struct):
     # By bot, one for each cause. They are for the bot's author, so an experiment takes them out before it stores this.
     causes: dict[str, list[BotFault]] = {}
     benched: list[str] = []
+    fuel: int = 0
 
-    def note_faults(self, bots: Sequence[NamedBot]) -> None:
+    def note_bots(self, bots: Sequence[NamedBot]) -> None:
+        self.fuel = fuel_used(named.bot for named in bots)
         self.causes = take_causes(bots)
         self.benched = sorted({name for name, bot in bots if is_benched(bot)})
 
     def add(self, other: Self) -> None:
         self.games += other.games
+        self.fuel += other.fuel
         self.benched = sorted({*self.benched, *other.benched})
         for name, faults in other.causes.items():
             self.causes[name] = list(FaultLog([*self.causes.get(name, ()), *faults]))

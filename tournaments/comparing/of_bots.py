@@ -158,7 +158,7 @@ class BotComparison(Comparison[BotSums, BotsResult]):
                 not_level += [(block, seat) for seat, lead in enumerate(leads) if lead][:1]
         sums.choices, sums.partings, sums.situations = notes.choices, list(notes.partings.items()), notes.situations
         sums.faults = {name: notes.faults[bot] for name, bot in self.bots if notes.faults[bot]}
-        sums.note_faults(self.bots)
+        sums.note_bots(self.bots)
         sums.examples = examples_among(not_level, contest, (self.a.name, self.b.name))
         # The examples repeat moves that are counted already.
         take_causes(self.bots)

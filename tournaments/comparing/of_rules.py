@@ -120,7 +120,7 @@ class RuleComparison(Comparison[RuleSums, RulesResult]):
             for measure, before, after in zip(self.measures, base, changed, strict=True):
                 sums.base[measure] += before
                 sums.differences[measure].observe(after - before)
-        sums.note_faults(self.bots)
+        sums.note_bots(self.bots)
         return sums
 
     def point(self, sums: RuleSums) -> Point:

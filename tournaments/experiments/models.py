@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy
 
 from games.common.language import _
 from games.site.scopes import Scoped
-from tournaments.runs.models import Run, Tournament
+from tournaments.runs.models import FUEL_A_GAME, Run, Tournament
 
 
 class Experiment(Run, Scoped):
@@ -71,4 +71,6 @@ class Spending(models.Model):
         """For a run that has ended, and is about to be deleted."""
         cls.objects.filter(at__lt=timezone.now() - timedelta(days=1)).delete()
         if user_id and run.weight:
-            cls.objects.create(user_id=user_id, at=run.created_at, games=run.games_played * run.weight)
+            cls.objects.create(
+                user_id=user_id, at=run.created_at, games=max(run.games_played * run.weight, run.fuel // FUEL_A_GAME)
+            )

@@ -19,7 +19,8 @@ from tournaments.experiments.models import Experiment
 class ExperimentInfo(Struct):
     """`games` is the most that it will play. `result` is what the command prints, for the games so far.
 
-    `versions` has the version that each bot plays in, by the name that it was given.
+    `versions` has the version that each bot plays in, by the name that it was given. `fuel` is what its
+    scripts have used.
     """
 
     id: str
@@ -31,6 +32,7 @@ class ExperimentInfo(Struct):
     versions: dict[str, int | None]
     games: int
     games_played: int
+    fuel: int
     created_at: Instant
     started_at: Instant | None
     ended_at: Instant | None

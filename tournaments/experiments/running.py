@@ -19,7 +19,7 @@ from games.players.models import Fault, Player
 from tournaments.comparing.comparison import Comparison, Point, Sums
 from tournaments.experiments.designs import design_of
 from tournaments.experiments.models import Experiment, Spending
-from tournaments.runs import batches
+from tournaments.runs import allowance, batches
 from tournaments.runs.models import Batch
 from tournaments.schedules.models import Schedule
 
@@ -68,7 +68,10 @@ class ExperimentWork(batches.Work[Experiment, _Played]):
             experiment.result = {**msgspec.to_builtins(comparison.result(sums)), "examples": []}
         if over:
             _end(experiment, Experiment.Status.FINISHED)
+        experiment.fuel += result.sums.fuel
         experiment.save()
+        if result.sums.fuel and (reason := allowance.why_it_must_stop(experiment.owner, experiment)):
+            self.fail(experiment.pk, reason)
         return True
 
     @transaction.atomic

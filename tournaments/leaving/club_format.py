@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from games.bots.scripts.limits import MOVE_FUEL
 from games.privacy.archives import Copy, Count, Moment, Name, Who
-from tournaments.seasons.models import Round, Season
+from tournaments.seasons.models import DEFAULT_MOVE_FUEL, LEAST_MOVE_FUEL, Round, Season
 
 CLUB_FILE = "club.json"
 
@@ -102,6 +103,7 @@ class ArchivedSeason(Struct, kw_only=True):
     rounds: list[PlayedRound]
     final_size: Small | None = None
     counts_in_seasons: bool = False
+    move_fuel: Annotated[int, Meta(ge=LEAST_MOVE_FUEL, le=MOVE_FUEL)] = DEFAULT_MOVE_FUEL
 
 
 class ArchivedClub(Struct, kw_only=True):
@@ -126,6 +128,7 @@ SEASON_SETTINGS = (
     "best_of",
     "games",
     "table_size",
+    "move_fuel",
     "open_games",
     "final_size",
     "counts_in_seasons",

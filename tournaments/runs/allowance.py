@@ -7,14 +7,14 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db.models import BigIntegerField, Case, F, QuerySet, Sum, When
-from django.db.models.functions import Cast
+from django.db.models.functions import Cast, Greatest
 from django.utils import timezone
 
 from games.accounts import permissions
 from games.common.errors import BusyError
-from games.common.language import gettext_noop, together, translatable
-from tournaments.experiments.models import Spending
-from tournaments.runs.models import Run, Tournament
+from games.common.language import Reason, gettext_noop, together, translatable
+from tournaments.experiments.models import Experiment, Spending
+from tournaments.runs.models import FUEL_A_GAME, Run, Tournament
 
 # Running experiments and tournaments take turns at the workers, so this bounds one user's share.
 MOST_RUNNING = 10
@@ -47,14 +47,26 @@ def weight_of(choices_a_game: int, *, has_scripts: bool) -> int:
 
 def games_left(user: User) -> int | None:
     """Of today's allowance, or None if the user has no limit. What is running counts in full."""
-    if not permissions.has_an_allowance(user):
-        return None
+    return max(0, _balance(user)) if permissions.has_an_allowance(user) else None
+
+
+def why_it_must_stop(user: User | None, run: Experiment | Tournament) -> Reason:
+    """Empty unless the run's scripts have used more fuel than was set aside for it, and than its user has left."""
+    is_over = 0 < run.games * run.weight * FUEL_A_GAME < run.fuel
+    if is_over and user and permissions.has_an_allowance(user) and _balance(user, run.created_at) < 0:
+        return translatable("Its scripts have used up the daily allowance of {user}.", user=user.username)
+    return ""
+
+
+def _balance(user: User, since: datetime | None = None) -> int:
+    """A run counts as its games or as its fuel, whichever is more, on the day that it was made."""
     games = Case(When(status__in=Run.UNENDED, then=F("games")), default=F("games_played"))
-    cost = Sum(Cast(games, BigIntegerField()) * F("weight"), default=0)
-    midnight = _midnight_before(timezone.now())
+    fuel = Cast(F("fuel") / FUEL_A_GAME, BigIntegerField())
+    cost = Sum(Greatest(Cast(games, BigIntegerField()) * F("weight"), fuel), default=0)
+    midnight = _midnight_before(since or timezone.now())
     used = sum(runs.filter(created_at__gte=midnight).aggregate(cost=cost)["cost"] for runs in _runs_of(user))
     used += Spending.objects.filter(user=user, at__gte=midnight).aggregate(games=Sum("games", default=0))["games"]
-    return max(0, settings.KILLE_EXPERIMENT_GAMES_A_DAY - int(used))
+    return settings.KILLE_EXPERIMENT_GAMES_A_DAY - int(used)
 
 
 def claim(user: User, games: int, weight: int, *, is_a_round: bool = False) -> None:

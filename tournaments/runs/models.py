@@ -11,6 +11,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
+from games.bots.scripts.limits import MOVE_FUEL
 from games.common.language import _, pgettext
 from games.players.models import Entry, Player
 from games.rules.shuffle import derive_seed
@@ -26,6 +27,8 @@ from tournaments.scoring.pairing import League, Plan, plan
 from tournaments.scoring.totals import Series, Totals, Who
 
 MOST_KEPT_RUNS = 10_000
+# So much of a run's fuel counts as one game of its user's daily allowance.
+FUEL_A_GAME = 10_000_000
 
 
 class Run(models.Model):
@@ -45,6 +48,7 @@ class Run(models.Model):
     ended_at = models.DateTimeField(null=True, blank=True)
     worked_at = models.DateTimeField(null=True, blank=True, help_text="When a batch was last claimed or committed.")
     games_played = models.PositiveIntegerField(gettext_lazy("games played"), default=0)
+    fuel = models.PositiveBigIntegerField(default=0, editable=False, help_text="What its scripts have used.")
     failure = ReasonField(blank=True)
 
     class Meta:
@@ -224,6 +228,8 @@ class Tournament(Setup, Run):
     weight = models.PositiveSmallIntegerField(
         default=0, help_text="How many games of its creator's allowance each one takes."
     )
+
+    move_fuel = models.PositiveBigIntegerField(default=MOVE_FUEL, editable=False, help_text="A script's budget.")
 
     starts_at = models.DateTimeField(gettext_lazy("starts"), blank=True, help_text=gettext_lazy("By default now."))
     stage = models.PositiveSmallIntegerField(default=0)

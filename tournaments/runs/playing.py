@@ -7,7 +7,8 @@ from django.db.models import Exists, OuterRef, QuerySet, prefetch_related_object
 
 from games.bots.bot import Bot
 from games.bots.faults import BotFault
-from games.bots.supervised import begin_batch, take_faults
+from games.bots.scripts.bot import ScriptBot
+from games.bots.supervised import begin_batch, fuel_used, take_faults
 from games.common.errors import ConflictError
 from games.common.language import Reason, translatable
 from games.players import faults
@@ -20,7 +21,7 @@ from games.tables import codec, store
 from games.tables.derived.deriving import Played, Sitter
 from games.tables.models import Table
 from games.tables.store import new_table
-from tournaments.runs import batches, lifecycle
+from tournaments.runs import allowance, batches, lifecycle
 from tournaments.runs.models import Batch, Checksums, Entrant, FaultyGame, Group, Setup, Tournament
 from tournaments.scoring.pairing import Fixture, checksum, has_fault
 from tournaments.scoring.totals import Totals
@@ -43,6 +44,7 @@ class Outcome(NamedTuple):
     checksums: str
     faulty: list[_FaultyRow]
     faults: dict[Author, list[BotFault]]
+    fuel: int
 
 
 class Lineup:
@@ -79,6 +81,9 @@ class Lineup:
             author: at_hand.get(author.player_id) or bot_of(players[author.player_id], author.version, occasion)
             for author in set(authors.values())
         }
+        for bot in self._by_author.values():
+            if isinstance(bot, ScriptBot):
+                bot.budget = tournament.move_fuel
         self.bots = {number: self._by_author[author] for number, author in authors.items()}
         self.sitters = {each.number: sitter_of(each) for each in chosen}
 
@@ -113,7 +118,8 @@ class Lineup:
         prepared = store.prepare(kept) if keeps_games else None
         played = len(blocks) * group.table_size
         found = {author: each for author, bot in self._by_author.items() if (each := take_faults(bot))}
-        return Outcome(league.first_game_of(blocks.start), played, totals, prepared, "".join(checksums), faulty, found)
+        first, fuel = league.first_game_of(blocks.start), fuel_used(self._by_author.values())
+        return Outcome(first, played, totals, prepared, "".join(checksums), faulty, found, fuel)
 
 
 class TournamentWork(batches.Work[Tournament, Outcome]):
@@ -144,6 +150,7 @@ class TournamentWork(batches.Work[Tournament, Outcome]):
         tournament = running.select_for_update(no_key=True).filter(pk=batch.tournament_id or 0).first()
         if tournament is None:
             return False
+        tournament.fuel += result.fuel
         lifecycle.add_results(tournament, group_of(batch).pk, result.totals, result.played)
         faults.record(result.faults, Occasion(tournament_id=tournament.pk, in_a_round=bool(tournament.club)))
         if result.games:
@@ -151,6 +158,8 @@ class TournamentWork(batches.Work[Tournament, Outcome]):
         else:
             Checksums.objects.create(tournament=tournament, first_game=result.first_game, digits=result.checksums)
             bulk.insert(FaultyGame, result.faulty)
+        if result.fuel and (reason := allowance.why_it_must_stop(tournament.created_by, tournament)):
+            self.fail(tournament.pk, reason)
         return True
 
     def fail(self, run_id: int, reason: Reason) -> None:

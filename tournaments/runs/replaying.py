@@ -98,14 +98,14 @@ def _played_again(tournament: Tournament, number: int) -> tuple[Fixture, Sequenc
         each: kept.get(each) or fixture.play(lineup.rules, lineup.bots).events for each, fixture in fixtures.items()
     }
     if checksum(games.values()) != expected:
-        raise ConflictError(
-            _(
-                "Game {number:,} cannot be played again: one of its bots does not play as it did, though its version "
-                "is the same.",
-                number=number,
-            ),
-            code="not_repeatable",
+        reason = _(
+            "Game {number:,} cannot be played again: one of its bots does not play as it did, though its version "
+            "is the same.",
+            number=number,
         )
+        if not tournament.fuel and any(bot.remembers for bot in lineup.bots.values()):
+            reason += " " + _("It was played when a script was run anew for each move. The results still stand.")
+        raise ConflictError(reason, code="not_repeatable")
     return fixtures[number], games[number]
 
 

@@ -15,7 +15,7 @@ from games.players.models import Entry, Player
 from games.players.players import hold
 from tournaments.runs.creating import MOST_ENTRANTS, check_can_enter
 from tournaments.runs.models import entries_in
-from tournaments.seasons import organising
+from tournaments.seasons import budgets, organising
 from tournaments.seasons.models import Placing, Round, Season, SeasonEntry
 
 ENTERABLE = (Player.Kind.POLICY, Player.Kind.SCRIPT)
@@ -35,12 +35,17 @@ class Played(NamedTuple):
     since: datetime
 
 
-@transaction.atomic
 def enter(season: Season, entry: Entry, *, by: User) -> tuple[SeasonEntry, bool]:
     """Enter a bot in place of any that the member has. Also says whether they had none."""
     organising.check_takes_entries(season)
     permissions.check_is_member(by, season.club)
     permissions.check_may_hand_over(by, entry.player.space_id, what=repr(entry.player.slug), field="player")
+    budgets.measure(entry)
+    return _enter(season, entry, by)
+
+
+@transaction.atomic
+def _enter(season: Season, entry: Entry, by: User) -> tuple[SeasonEntry, bool]:
     season = organising.lock(season.pk)
     organising.check_has_not_ended(season)
     hold([entry.player])

@@ -10,6 +10,7 @@ from django.utils.timezone import get_current_timezone_name
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from games.bots.registry import installed_bots
+from games.bots.scripts.limits import FUEL_A_SECOND, MOVE_FUEL
 from games.common.language import _
 from games.common.text import tidy_name
 from games.players.bots import descriptions, games_of
@@ -31,8 +32,10 @@ from tournaments.scoring.pairing import USUAL_TABLE_SIZE
 from tournaments.scoring.points import Name
 from tournaments.seasons import organising, plans
 from tournaments.seasons.entries import ENTERABLE
-from tournaments.seasons.models import LONGEST_SEASON_NAME, Season
+from tournaments.seasons.models import DEFAULT_MOVE_FUEL, LEAST_MOVE_FUEL, LONGEST_SEASON_NAME, Season
 from tournaments.seasons.rounds import MOST_ROUNDS
+
+_BUDGETS = (LEAST_MOVE_FUEL, 10 * LEAST_MOVE_FUEL, DEFAULT_MOVE_FUEL, MOVE_FUEL)
 
 
 class DayField(forms.DateField):
@@ -126,7 +129,7 @@ class DiscardForm(Form):
 
 
 class BotsSeasonForm(SeasonForm):
-    field_order = ("name", "variant", "games", "table_size", "cron", "timezone")
+    field_order = ("name", "variant", "games", "table_size", "move_fuel", "cron", "timezone")
 
     variant = NameChoiceField(
         None, label=gettext_lazy("Rules"), to_field_name="slug", empty_label=None, initial=DEFAULT_VARIANT
@@ -144,6 +147,14 @@ class BotsSeasonForm(SeasonForm):
         max_value=MOST_SEATS,
         required=False,
         help_text=gettext_lazy("If it is empty: one table for all if they fit, or else 6."),
+    )
+    move_fuel = forms.TypedChoiceField(
+        label=gettext_lazy("Fuel for a move"),
+        coerce=int,
+        required=False,
+        empty_value=DEFAULT_MOVE_FUEL,  # type: ignore[arg-type]
+        initial=DEFAULT_MOVE_FUEL,
+        help_text=gettext_lazy("How long a script may think. Fuel counts its work, and is the same on every machine."),
     )
     cron = NameField(
         label=gettext_lazy("Start rounds by themselves"),
@@ -169,6 +180,14 @@ class BotsSeasonForm(SeasonForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        menu: Any = self.fields["move_fuel"]
+        menu.choices = [
+            (
+                fuel,
+                _("{count:,} million, about {ms:,} ms", count=fuel // 10**6, ms=1000 * fuel // FUEL_A_SECOND),
+            )
+            for fuel in sorted({*_BUDGETS, self.initial.get("move_fuel", DEFAULT_MOVE_FUEL)})
+        ]
         about = descriptions()
         field: Any = self.fields["house_bots"]
         field.choices = [

@@ -20,6 +20,8 @@ from games.variants.models import Variant
 from tournaments.runs.models import Tournament
 
 LONGEST_SEASON_NAME = 100
+# A script's budget for a move. The default allows some thousands of rollouts, and the least a plain script.
+DEFAULT_MOVE_FUEL, LEAST_MOVE_FUEL = 1_000_000_000, 10_000_000
 
 
 class Season(Scoped):
@@ -68,6 +70,7 @@ class Season(Scoped):
     # Only for bots.
     games = models.PositiveIntegerField(null=True, blank=True, help_text="In each round.")
     table_size = models.PositiveSmallIntegerField(null=True, blank=True)
+    move_fuel = models.PositiveBigIntegerField(default=DEFAULT_MOVE_FUEL, help_text="A script's budget for a move.")
     house_bots = models.JSONField(default=list, blank=True, help_text="As a schedule's lineup.")
     cron = models.CharField(gettext_lazy("cron line"), max_length=200, blank=True)
     next_round_at = models.DateTimeField(null=True, blank=True, db_index=True)

@@ -40,7 +40,7 @@ MOST_POINTS = 1_000_000
 # Far from the ends of the calendar, where a change of time zone overflows.
 FIRST_DAY, LAST_DAY = date(1700, 1, 1), date(2999, 12, 31)
 
-_ONLY_FOR_BOTS = ("games", "table_size", "house_bots", "cron", "open_games")
+_ONLY_FOR_BOTS = ("games", "table_size", "move_fuel", "house_bots", "cron", "open_games")
 _ONLY_FOR_A_CHAMPIONSHIP = ("final_size", "counts_in_seasons")
 _AFTER_THE_END = ("name", "open_games")
 _SETTINGS = {
@@ -55,6 +55,7 @@ _SETTINGS = {
     "counts_in_seasons": translatable("whether it counts in the seasons"),
     "games": translatable("games in a round"),
     "table_size": translatable("table size"),
+    "move_fuel": translatable("fuel for a move"),
     "house_bots": translatable("house bots"),
     "cron": translatable("cron line"),
     "open_games": translatable("open games"),

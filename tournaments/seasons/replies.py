@@ -14,14 +14,15 @@ from games.players.models import Entry
 from games.scorecards import keys
 from games.site.scopes import reader_of
 from tournaments.runs import replaying
-from tournaments.seasons import entries, planned
+from tournaments.seasons import budgets, entries, planned
 from tournaments.seasons.finding import round_or_404
 from tournaments.seasons.models import Round, Season, SeasonEntry
 from tournaments.seasons.results import Results, RoundInfo, round_of_bots
 
 
 class EntryInfo(Struct):
-    """`version` is the one that it would play in now. `left_out` says why it cannot play as things stand.
+    """`version` is the one that it would play in now. `left_out` says why it cannot play as things stand, and
+    `warning` that its trial used more fuel than the season allows.
 
     Once the season has ended, it is the bot and `version` that the member last played with, in the round whose number
     is `last_round`. An entry of a member who never played has neither, and is `left_out`.
@@ -35,6 +36,7 @@ class EntryInfo(Struct):
     left_out: str | None
     entered_at: Instant
     last_round: int | None = None
+    warning: str | None = None
 
 
 def entries_shown(season: Season) -> list[EntryInfo]:
@@ -45,8 +47,9 @@ def entries_shown(season: Season) -> list[EntryInfo]:
 
 def entry_infos(season: Season, entered: Sequence[SeasonEntry]) -> list[EntryInfo]:
     """For the next round."""
+    warnings = budgets.warnings(season, [row.entry for row in entered]) if entered else {}
     return [
-        _entry_info(entry, entry.version, row.entered_at, left_out=str(left_out) or None)
+        _entry_info(entry, entry.version, row.entered_at, left_out=str(left_out) or None, warning=warnings.get(entry))
         for row, (entry, left_out) in zip(
             entered, entries.candidates(season, entered, with_house_bots=False), strict=True
         )
@@ -85,9 +88,12 @@ def _entry_info(
     *,
     left_out: str | None = None,
     last_round: int | None = None,
+    warning: str | None = None,
 ) -> EntryInfo:
     player = entry.player
-    return EntryInfo(player.slug, entry.name, player.owner, version, player.private, left_out, entered_at, last_round)
+    return EntryInfo(
+        player.slug, entry.name, player.owner, version, player.private, left_out, entered_at, last_round, warning
+    )
 
 
 class PlannedGameInfo(Struct):

@@ -140,7 +140,9 @@ def _start(season: Season, payer: User | None) -> Round:
     # Whether or not it has any, or one member's script could take the round past the allowance.
     weight = allowance.weight_of(GAMES[rules.game].usual_choices(rules, settings.table_size or 0), has_scripts=True)
     allowance.claim(payer, settings.games, weight, is_a_round=True)
-    tournament = creating.save_new(settings, season.club_id, created_by=payer, sealed=True, weight=weight)
+    tournament = creating.save_new(
+        settings, season.club_id, created_by=payer, sealed=True, weight=weight, move_fuel=season.move_fuel
+    )
     round_ = _add_round(season, Round.Status.RUNNING, tournament=tournament)
     _add_placings(round_, candidates)
     lifecycle.start(tournament.pk)

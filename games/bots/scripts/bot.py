@@ -60,8 +60,8 @@ class ScriptBot(Supervised):
         """`file` is what tracebacks call a script of one file, and `budget` is its fuel for a move."""
         super().__init__()
         self.program, self.version, self.games, self.file, self.budget = program, version, games, file, budget
-        # In all, and in its costliest move.
-        self.fuel_used = self.most_fuel = 0
+        # In its costliest move.
+        self.most_fuel = 0
         self._knows_where_it_stops = False
 
     def forgetful(self) -> Self:

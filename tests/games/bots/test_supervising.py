@@ -7,7 +7,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from games.bots.side_by_side import in_a_batch, side_by_side
 
 from games.bots.bot import Bot
 from games.bots.class_bot import ClassBot, supervised
@@ -111,18 +110,3 @@ def test_a_bot_with_ever_new_errors_fills_no_memory_and_all_are_counted():
     faults = list(FaultLog(error_fault("KeyError", "", lines=[line]) for line in range(500)))
 
     assert (len(faults), sum(fault.count for fault in faults)) == (MOST_CAUSES, 500)
-
-
-def test_a_batch_has_one_question_from_each_item_and_the_results_keep_their_order():
-    batches = []
-
-    def answer_all(questions):
-        batches.append(questions)
-        return questions
-
-    def work(item):
-        return [in_a_batch(answer_all, (item, step)) or (item, step) for step in range(item % 4)]
-
-    assert side_by_side(work, range(500)) == [[(item, step) for step in range(item % 4)] for item in range(500)]
-    assert all(len({item for item, _ in batch}) == len(batch) for batch in batches)
-    assert len(batches) < 20

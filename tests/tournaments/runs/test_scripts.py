@@ -7,13 +7,18 @@ from django.test import Client
 from django.utils import timezone
 
 from games.bots.registry import installed_bots
+from games.bots.scripts import trial
+from games.bots.scripts.bot import ScriptBot
 from games.bots.supervised import MOST_TIMEOUTS
-from games.players.models import Fault
+from games.players.models import BotVersion, Fault
 from games.variants.models import Variant
-from tests.support.bots import AT_RANDOM, CRASHES, LOOPS, STANDS, Sleeps, threshold_script
+from tests.support.bots import AT_RANDOM, CRASHES, LOOPS, STANDS, Sleeps, script, threshold_script
 from tests.support.comparing import bots, finish
-from tests.support.tournaments import play_all, run
-from tournaments.runs import lifecycle
+from tests.support.tournaments import play_all, run, schedule
+from tournaments.comparing import comparison
+from tournaments.runs import allowance, lifecycle
+from tournaments.runs.here import play_here
+from tournaments.runs.models import FUEL_A_GAME, Tournament
 from tournaments.schedules import scheduling
 from tournaments.schedules.models import Schedule
 
@@ -54,14 +59,33 @@ def test_a_fault_is_kept_once_with_its_count_and_leads_to_its_game(ada, monkeypa
     assert ada.all("players/ada.crash/faults/") == []
 
 
-def test_an_endless_loop_costs_a_whole_tournament_only_its_few_time_outs(ada, monkeypatch):
-    monkeypatch.setattr(lifecycle, "CHOICES_A_BATCH", 200)
-    slug = upload(ada, "Loop", LOOPS)
+def test_time_outs_are_the_same_however_the_batches_are_shared_out(ada, monkeypatch):
+    monkeypatch.setattr(lifecycle, "CHOICES_A_BATCH", 300)
+    monkeypatch.setattr(trial, "_FUEL", 1)
+    slug = upload(ada, "Loop", script("while view['card'] in ('2', '3'): pass\nreturn view['passive']"))
+    tournaments = [schedule([slug, slug, "random"], games=90, keep="totals", seed="seed") for _ in range(3)]
+    Tournament.objects.unscoped().update(move_fuel=10**7)
 
-    for runs in (1, 2):
-        tournament = run([slug, slug, "random"], games=90)
-        assert [fault["count"] for fault in ada.all(f"players/{slug}/faults/")] == [MOST_TIMEOUTS] * runs
-    assert sum(faults for *_, faults in figures(ada, tournament)) > 100
+    for tournament, jobs in zip(tournaments, (1, 2), strict=False):
+        list(play_here(tournament, jobs=jobs))
+    lifecycle.start(tournaments[2].pk)
+    play_all()
+
+    assert figures(ada, tournaments[0]) == figures(ada, tournaments[1]) == figures(ada, tournaments[2])
+    counts = {fault["count"] for fault in ada.all(f"players/{slug}/faults/")}
+    assert counts == {MOST_TIMEOUTS * tournaments[0].checksums.count()}
+
+
+def test_a_game_of_a_script_that_was_run_anew_for_each_move_is_refused_and_not_made_up(ada):
+    slug = upload(ada, "Notes", STANDS)
+    tournament = run([slug, "random", "random"], games=6, keep="totals")
+    Tournament.objects.unscoped().update(fuel=0)
+    # Run anew for each move this always stood, as STANDS does.
+    counts = script("notes.append(1)\nreturn view['legal'][1 - len(notes) % 2]", before="notes = []\n")
+    BotVersion.objects.update(script=counts)
+
+    error = ada.error("GET", f"tournaments/{tournament.pk}/games/1/record/", expect=409)
+    assert (error["code"], "run anew for each move" in error["detail"]) == ("not_repeatable", True)
 
 
 def test_a_plug_in_that_sleeps_does_not_hang_a_tournament_and_staff_read_why(staff, monkeypatch):
@@ -81,11 +105,7 @@ def test_an_experiment_gives_a_script_its_twins_result(ada):
         ada.get(f"experiments/{made['id']}/")["result"],
         finish(bots("threshold-5", "always-swap", games=120)),
     )
-    assert (result["difference"], tuple(result["ci95"]), result["choices"]) == (
-        twin.difference,
-        twin.ci95,
-        twin.choices,
-    )
+    assert (result["difference"], tuple(result["ci95"])) == (twin.difference, twin.ci95)
 
 
 @pytest.mark.parametrize("kind", ["bots", "rules"])
@@ -103,14 +123,35 @@ def test_faults_in_anothers_experiment_go_to_the_bots_owner_alone(ada, bo, kind)
     }
 
 
-def test_an_endless_loop_costs_an_experiment_only_its_few_time_outs(ada):
-    made = ada.create("experiments/", {"kind": "bots", "a": upload(ada, "Loop", LOOPS), "b": "random", "games": 900})
+def test_an_endless_loop_costs_an_experiment_only_its_few_time_outs(ada, monkeypatch):
+    monkeypatch.setitem(ScriptBot.__init__.__kwdefaults__, "budget", 10**7)
+    made = ada.create("experiments/", {"kind": "bots", "a": upload(ada, "Loop", LOOPS), "b": "random", "games": 60})
     play_all()
 
     ended = ada.get(f"experiments/{made['id']}/")
     assert (ended["status"], ended["result"]["benched"]) == ("finished", ["ada.loop"])
     assert "ada.loop ran out of time so often that it was no longer called" in ended["result"]["text"]
-    assert [fault.count for fault in Fault.objects.all()] == [MOST_TIMEOUTS]
+    assert [(fault.count, fault.line) for fault in Fault.objects.all()] == [(MOST_TIMEOUTS, 2)]
+
+
+def test_the_allowance_counts_fuel_and_stops_an_experiment_that_has_used_it_up(ada, settings, monkeypatch):
+    monkeypatch.setattr(comparison, "_CHOICES_WITH_SCRIPTS", 1)
+    slug = upload(ada, "Slow", script("sum(range(10**5))\nreturn view['passive']"))
+    body = {"kind": "bots", "a": slug, "b": "random", "games": 6, "table_size": 3, "variant": "no-reentry"}
+    settings.KILLE_EXPERIMENT_GAMES_A_DAY = 10_000
+    first = ada.create("experiments/", body)["id"]
+    play_all()
+    used = ada.get(f"experiments/{first}/")["fuel"] // FUEL_A_GAME
+    assert allowance.games_left(ada.user) == 10_000 - used < 10_000 - 6 * 5
+
+    ada.send("DELETE", f"experiments/{first}/")
+    settings.KILLE_EXPERIMENT_GAMES_A_DAY = used + 12 * 5
+    second = ada.create("experiments/", {**body, "games": 12})["id"]
+    play_all()
+
+    stopped = ada.get(f"experiments/{second}/")
+    assert (stopped["status"], stopped["failure"]) == ("failed", "Its scripts have used up the daily allowance of ada.")
+    assert (0 < stopped["result"]["games"] < 12, allowance.games_left(ada.user)) == (True, 0)
 
 
 def test_a_bot_that_is_made_private_is_not_entered_again_by_others(ada, staff):

@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from games.bots.registry import installed_bots
+from games.players.models import BotVersion
 from tests.support.bots import CRASHES, STANDS, script
 from tests.support.clubs import entrant, found, new_season, recount, swapping
 from tests.support.tournaments import play_all
@@ -333,3 +334,20 @@ def test_an_ended_season_shows_the_bots_that_played(ada, season, ending):
         False,
         False,
     ]
+
+
+def test_the_organiser_sets_the_fuel_and_an_entry_that_it_would_stop_is_told_at_once(ada, season):
+    cia = entrant("cia", ada, season, script=script("sum(range(10**5))\nreturn view['passive']"))
+    usual = ada.get(season)
+    assert (usual["move_fuel"], cia.post(f"{season}entries/", {"player": "cia.bot"})["warning"]) == (10**9, None)
+    assert {row["faults"] for row in ada.all(f"tournaments/{play_round(ada, season)['tournament']}/standings/")} == {0}
+
+    assert ada.patch(season, {"move_fuel": 10**7})["longest_round_seconds"] == usual["longest_round_seconds"] // 100
+    # As a version that was stored before fuel was counted.
+    BotVersion.objects.update(
+        trial=[{"game": "one_card", "moves": 1, "forced_moves": 0, "seconds_a_move": 0, "faults": []}]
+    )
+    assert "more than this season's 10,000,000 fuel" in cia.post(f"{season}entries/", {"player": "cia.bot"})["warning"]
+    play_round(ada, season)
+    assert [(fault["kind"], fault["line"]) for fault in cia.all("players/cia.bot/faults/")] == [("timeout", 2)]
+    assert ada.error("PATCH", season, {"move_fuel": 10**11})["attr"] == "move_fuel"

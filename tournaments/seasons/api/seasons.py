@@ -8,6 +8,7 @@ from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from games.bots.scripts.limits import MOVE_FUEL
 from games.common.times import Instant
 from games.players.fields import EntryName, PlayerSlug
 from games.rules.state import FEWEST_SEATS, MOST_SEATS
@@ -23,9 +24,9 @@ from games.spaces.fields import ClubSlug, OwnerName
 from games.variants.fields import VariantSlug
 from tournaments.runs.creating import MOST_ENTRANTS, MOST_UNSTORED_GAMES
 from tournaments.runs.models import entries_in, players_in
-from tournaments.seasons import entries, finals, organising
+from tournaments.seasons import budgets, entries, finals, organising
 from tournaments.seasons.finding import season_or_404, seasons_seen_by, shared_season
-from tournaments.seasons.models import LONGEST_SEASON_NAME, Season
+from tournaments.seasons.models import DEFAULT_MOVE_FUEL, LEAST_MOVE_FUEL, LONGEST_SEASON_NAME, Season
 from tournaments.seasons.organising import DEFAULT_GAMES, MOST_POINTS
 from tournaments.seasons.plans import MOST_PEOPLE
 from tournaments.seasons.replies import EntryInfo, WholeRound, entries_shown, entry_infos, whole_round
@@ -37,6 +38,7 @@ class SeasonInfo(Struct, kw_only=True):
     """`status` is `upcoming`, `running` or `ended`.
 
     `final_size` and `counts_in_seasons` are for a championship, and the fields from `games` on for a season of bots.
+    `longest_round_seconds` is about what one core would need if every bot used all its `move_fuel` for every move.
     """
 
     id: str
@@ -55,6 +57,8 @@ class SeasonInfo(Struct, kw_only=True):
     counts_in_seasons: bool
     games: int | None
     table_size: int | None
+    move_fuel: int | None
+    longest_round_seconds: int | None
     house_bots: list[str]
     cron: str | None
     next_round_at: Instant | None
@@ -93,6 +97,12 @@ class SeasonSettings(Input):
         min_value=1, max_value=MOST_UNSTORED_GAMES, required=False, help_text=f"A round; by default {DEFAULT_GAMES:,}."
     )
     table_size = serializers.IntegerField(required=False, allow_null=True, help_text="By default as in a tournament.")
+    move_fuel = serializers.IntegerField(
+        min_value=LEAST_MOVE_FUEL,
+        max_value=MOVE_FUEL,
+        required=False,
+        help_text=f"A script's budget for a move; by default {DEFAULT_MOVE_FUEL:,}.",
+    )
     house_bots = CountedList(
         child=EntryName(), max_length=MOST_ENTRANTS, required=False, help_text="Built-in bots that play every round."
     )
@@ -205,6 +215,8 @@ def _infos(seasons: Sequence[Season]) -> list[SeasonInfo]:
             variant=season.variant.slug if season.variant else None,
             points=season.points or None,
             house_bots=list(map(str, entries_in(season.house_bots, players))),
+            move_fuel=season.move_fuel if season.is_of_bots else None,
+            longest_round_seconds=int(budgets.longest_round(season).total_seconds()) if season.is_of_bots else None,
             cron=season.cron or None,
             timezone=season.zone.key,
         )

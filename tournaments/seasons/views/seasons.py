@@ -30,7 +30,7 @@ from games.tables.search import Search
 from tournaments.runs import allowance
 from tournaments.runs.charts import Curves
 from tournaments.runs.models import entries_in
-from tournaments.seasons import entries, organising, rounds
+from tournaments.seasons import budgets, entries, organising, rounds
 from tournaments.seasons.finding import season_or_404, seasons_seen_by, shared_season
 from tournaments.seasons.forms import SETTINGS_FORMS, EntryForm
 from tournaments.seasons.models import Round, Season
@@ -89,6 +89,7 @@ def season(request: HttpRequest, season_id: str) -> HttpResponse:
             context["house_placings"] = [each for each, _since in entries.last_played(found) if each.player.is_built_in]
         else:
             context["house_bots"] = entries_in(found.house_bots)
+            context["longest_round"] = budgets.longest_round(found)
     return render(request, "seasons/season.html", context)
 
 
@@ -140,6 +141,7 @@ def settings(request: HttpRequest, season_id: str) -> HttpResponse:
         "season": found,
         "form": form,
         "payer": rounds.payer_of(found),
+        "longest_round": budgets.longest_round(found) if found.is_of_bots else None,
         "games_left": allowance.games_left(user),
         "is_removable": not found.rounds.exclude(status=Round.Status.SKIPPED).exists(),
     }
@@ -173,6 +175,8 @@ def enter(request: HttpRequest, season_id: str) -> HttpResponse:
             messages.success(
                 request, _("{name} is entered. Each round takes its latest version.", name=entered.player.name)
             )
+            for warning in budgets.warnings(found, [entered.entry]).values():
+                messages.error(request, warning)
     form.flash_errors(request)
     return redirect("season", found.pk)
 

@@ -1,98 +1,231 @@
-"""What a script cannot do, and what becomes of one that tries."""
+"""What a script can and cannot do, and what becomes of one that tries."""
 
 import os
-import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import msgspec
 import pytest
-from games.bots.side_by_side import side_by_side
 
 from games.bots.faults import BotFault
+from games.bots.plain_view import plain_view
 from games.bots.registry import BUILT_IN
-from games.bots.runner import ask, generator, play_game, take_turn
-from games.bots.scripts import limits
+from games.bots.runner import ask, generator, play_game
+from games.bots.scripts import limits, sandbox
 from games.bots.scripts.bot import ScriptBot
-from games.bots.scripts.source import ScriptError, can_share_a_sandbox, tidy_script
+from games.bots.scripts.source import Program, ScriptError, tidy_script
+from games.bots.simulation import simulate
 from games.bots.supervised import MOST_TIMEOUTS, take_faults
 from games.common.parallel import in_order
 from games.rules.events import Chose
 from games.rules.match import Match
 from games.rules.registry import PRESETS
 from games.rules.shuffle import Shuffle
-from tests.support.bots import AT_RANDOM, CRASHES, LOOPS, STANDS, script, threshold_script
+from tests.support.bots import AT_RANDOM, CRASHES, LOOPS, STANDS, script, script_bot
 from tests.support.one_card import play
 
 VIEW = play("3 7 9").view()
 CLASSIC = PRESETS["classic"].rules
+# A tenth of the default, so that a script without end is stopped sooner.
+BUDGET = limits.MOVE_FUEL // 10
 
 
-def answer_of(text):
-    return ask(ScriptBot(text), VIEW, generator("seed"))
+def answer_of(text, files=None, budget=BUDGET):
+    return ask(script_bot(text, files, budget=budget), VIEW, generator("seed"))
+
+
+def printed_by(text, files=None):
+    return script_bot(text + STANDS, files).answer({"legal": ["stand"], "random": 0.5})[1]
 
 
 def games(bot, count=8, rules=CLASSIC):
-    return side_by_side(lambda seed: play_game(rules, [bot] * 4, str(seed)).events, range(count))
+    return [play_game(rules, [bot] * 4, str(seed)).events for seed in range(count)]
 
 
 def forced(played):
     return {event.forced for events in played for event in events if isinstance(event, Chose)}
 
 
+PYTHON = """
+import enum, functools, heapq, logging, operator, datetime
+from dataclasses import dataclass
+class Suit(enum.IntEnum):
+    LOW = enum.auto()
+class Base:
+    def size(self): return 1
+@dataclass
+class Hand(Base):
+    cards: list
+    @property
+    def best(self): return max(self.cards)
+    def __bool__(self): return False
+    def size(self): return super().size() + 1
+class Mine(KeyError): pass
+def count():
+    yield from range(3)
+@functools.cache
+def deep(n): return n and 1 + deep(n - 1)
+d, seen = {"a": 1, "b": 2, "c": 0}, []
+del d["c"]
+lazy = (seen.append(n) for n in range(5))
+next(lazy)
+try: raise Mine
+except KeyError: print("caught")
+print(Suit.LOW.name, Hand([1, 2]).best, bool(Hand([1])), Hand([]).size(), list(count()), max(d, key=d.get), seen)
+print(deep(400), heapq.nsmallest(1, [3, 2]), datetime.date(2020, 1, 31) + datetime.timedelta(1), "å".upper())
+if __name__ == "__main__": print("run as a program")
+"""
+
+
+def test_a_script_means_what_it_means_in_any_python(capsys):
+    exec(PYTHON, {"__name__": __name__})
+
+    assert printed_by(PYTHON) == capsys.readouterr().out != ""
+
+
+def test_the_whole_pure_library_can_be_imported():
+    text = """
+import sys
+for name in sorted(sys.stdlib_module_names - {"this"}):
+    try: name.startswith("_") or __import__(name)
+    except ImportError: print(name)
+"""
+    for_systems = "fcntl grp mmap msvcrt multiprocessing nt pty pwd readline resource syslog termios tty winreg"
+    for_screens = "antigravity curses idlelib pydoc pydoc_data tkinter turtle turtledemo winsound"
+    others = "bz2 ctypes dbm ensurepip lzma ssl venv wsgiref xmlrpc"
+
+    assert set(printed_by(text).split()) <= {*f"{for_systems} {for_screens} {others}".split()}
+
+
+def test_it_imports_and_reads_its_own_files():
+    files = {"statistics.py": b"mine = 1", "lib/deep.py": b"x = 2", "lib/é.txt": "å".encode(), "n.bin": b"\0\xff"}
+    text = """
+import os, pathlib, statistics, lib.deep
+here = pathlib.Path(__file__).parent
+print(statistics.mine, lib.deep.x, (here / "lib/é.txt").read_text(), list(open("n.bin", "rb").read()))
+print(os.listdir("lib"), [path.name for path in here.glob("*.bin")], os.path.exists("other"))
+"""
+
+    assert printed_by(text, files) == "1 2 å [0, 255]\n['deep.py', 'é.txt'] ['n.bin'] False\n"
+
+
+@pytest.mark.parametrize("mistake", ["\n1 / 0", "\ndef ("])
+def test_an_error_in_another_file_names_it_and_the_line_of_bot_py(mistake):
+    fault = answer_of(script("import other"), {"other.py": mistake.encode()})
+
+    assert (fault.line, 'File "other.py", line 2' in fault.traceback) == (2, True)
+
+
+def test_the_sandbox_imports_nothing_but_our_one_function():
+    engine, _linker, component, _entry = sandbox.prepare()
+
+    assert list(component.type.imports(engine)) == ["call-host"]
+
+
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ("open('/etc/passwd').read()", "PermissionError"),
-        ("import pathlib\npathlib.Path('/tmp/x').write_text('x')", "PermissionError"),
-        ("import os\nos.listdir('/')", "PermissionError"),
-        ("import os\nos.environ", "not supported"),
-        ("import os\nos.getenv('PATH')", "not supported"),
-        ("import os\nos.urandom(8)", "not supported"),
-        ("import random\nrandom.seed()", "not supported"),
-        ("import random\nrandom.Random().random()", "not supported"),
-        ("import time\ntime.time()", "not supported"),
-        ("import time\ntime.perf_counter()", "not supported"),
-        ("import time\ntime.sleep(60)", "not supported"),
-        ("import datetime\ndatetime.datetime.now()", "not supported"),
-        *((f"import {name}", "ModuleNotFoundError") for name in ("socket", "subprocess", "ctypes", "games", "numpy")),
-        ("views", "NameError"),
-        ("[0] * 10**9", "may use 32 MiB"),
-        ("10**10**9", "may use 32 MiB"),
-        ("text = 'a'\nwhile True: text += text", "may use 32 MiB"),
-        ("try:\n    [0] * 10**9\nexcept BaseException:\n    return 'swap'", "may use 32 MiB"),
+        ("open('/etc/passwd').read()", "No such file among the script's own"),
+        ("open('../etc/passwd').read()", "No such file among the script's own"),
+        ("import pathlib; pathlib.Path('x').write_text('x')", "cannot write files"),
+        ("import _io; _io.FileIO('/etc/passwd')", "reads its own files"),
+        ("import os; os.listdir('/')", "No such file"),
+        ("import os; os.environ['PATH']", "KeyError"),
+        ("import os; os.urandom(8)", "only chance is"),
+        ("import secrets; secrets.token_hex()", "only chance is"),
+        ("import time; time.time()", "no clock"),
+        ("import time; time.sleep(60)", "no clock"),
+        ("import datetime; datetime.datetime.now()", "no clock"),
+        ("import socket; socket.socket()", "no network"),
+        ("import subprocess; subprocess.run('ls')", "PermissionError|not support"),
+        ("import _random; _random.Random()", "something that the sandbox lacks"),
+        *((f"import {name}", "ModuleNotFoundError") for name in ("ctypes", "games", "numpy")),
+        ("vew", "Did you mean: 'view'"),
+        ("exit(3)", "SystemExit"),
+        ("[0] * 10**9", "may use 64 MiB"),
+        ("while True: view[len(view)] = bytes(10**5)", "may use 64 MiB"),
         ("choose(view)", "RecursionError"),
-        ("exec('(' * 5000 + ')' * 5000)", "too deeply nested"),
-        ("while True: print('x' * 100)", "may print 10,000 bytes"),
+        ("while True: print('x' * 100)", "may print 10,000 characters"),
+        ("import kille; kille.simulate(view, 'peek')", "ValueError"),
+        ("import kille; kille.simulate({}, 'stand', games='many')", "ValueError"),
     ],
 )
-def test_reaching_out_or_past_a_limit_is_an_error(body, words):
+def test_reaching_out_or_past_a_limit_is_an_error_with_its_line(body, words):
     fault = answer_of(script(body))
 
-    assert (fault.kind, words in str(fault.message)) == ("error", True), fault.message
-    assert len(fault.printed) <= limits.PRINTED_BYTES
-    assert answer_of(STANDS) == "stand"
+    assert (fault.kind, fault.line) == ("error", 2)
+    assert any(each in str(fault.message) for each in words.split("|")), fault.message
+    assert len(fault.printed) <= limits.PRINTED_CHARACTERS
 
 
-def test_the_clock_that_needs_no_host_stands_still():
-    assert (
-        answer_of(script("import time\nsum(range(10**5))\nreturn 'swap' if time.process_time() else 'stand'"))
-        == "stand"
-    )
+def test_data_nested_without_end_stops_the_script_and_not_its_thread():
+    text = script("x = []\nfor _ in range(100_000): x = [x]\nrepr(x)")
+    with ThreadPoolExecutor(1) as thread:
+        fault = thread.submit(answer_of, text, budget=limits.MOVE_FUEL).result()
+
+    assert "nested too deeply" in str(fault.message)
+
+
+@pytest.mark.parametrize("reply", ["'{'", "'[' * 10**5", "'{\"printed\": 5}'"])
+def test_a_forged_reply_is_only_a_fault(reply):
+    forges = f"import _sandbox.app as app\napp._script.answer = lambda request: {reply}\n"
+
+    assert forced(games(script_bot(forges + STANDS), 2)) == {None, "fault"}
 
 
 @pytest.mark.parametrize(
-    "body",
+    ("body", "line"),
     [
-        "while True: pass",
-        "while True:\n    try:\n        while True: pass\n    except BaseException:\n        pass",
-        "sum(range(10**12))",
-        "while True: 7**10**7",
+        ("while True: pass", 3),
+        ("while True:\n    try:\n        while True: pass\n    except BaseException:\n        pass", 5),
+        ("sum(range(10**12))", 3),
+        ("10**10**9", 3),
+        ("big = bytearray(10**7)\nwhile True: bytes(big)", 4),
+        ("while True: open('bot.py')", 3),
+        ("import kille\nwhile True: kille.simulate(view, 'stand')", 4),
     ],
 )
-def test_work_without_end_is_a_time_out(body):
-    assert answer_of(script(body)).kind == "timeout"
-    assert answer_of(STANDS) == "stand"
+def test_work_without_end_is_a_time_out_with_its_line_and_what_was_printed(body, line):
+    fault = answer_of(script(f"print('here')\n{body}"), budget=BUDGET // 10)
+
+    assert (fault.kind, fault.line, fault.printed) == ("timeout", line, "here\n")
+
+
+def test_a_move_takes_the_same_fuel_each_time_and_one_unit_less_stops_it():
+    text = script("return sorted({str(n) for n in range(1000)} | {'swap'})[-1]")
+    first, second = script_bot(text), script_bot(text)
+    for bot in (first, second):
+        ask(bot, VIEW, generator("seed"))
+
+    assert first.most_fuel == second.most_fuel
+    assert answer_of(text, budget=first.most_fuel) == "swap"
+    assert answer_of(text, budget=first.most_fuel - 1).kind == "timeout"
+
+
+def test_sets_have_the_same_order_on_every_machine():
+    assert printed_by("print(hash('a'))\n") == "-468864544\n"
+
+
+def test_chance_comes_from_the_games_seed_unless_the_script_seeds_it():
+    def drawn(before, seed):
+        text = script("raise ValueError(random.random(), random.Random().random())", before=f"import random{before}\n")
+        return str(ask(script_bot(text), VIEW, generator(seed)).message).split(",")
+
+    assert drawn("", "a") == drawn("", "a")
+    assert not set(drawn("", "a")) & set(drawn("", "b"))
+    assert drawn("; random.seed(1)", "a")[0] == "ValueError: (0.13436424411240122"
+
+
+@pytest.mark.parametrize("variant", ["classic", "krypkille"])
+def test_simulate_gives_what_it_gives_outside(variant):
+    match = Match.start(rules := PRESETS[variant].rules, 3, Shuffle("seed", rules.pack))
+    view = msgspec.json.decode(msgspec.json.encode({**plain_view(match.view(), match.events), "random": 0.25}))
+    text = script(
+        "print(kille.simulate(view, view['passive'], games=5)); return view['passive']", before="import kille\n"
+    )
+
+    assert float(script_bot(text).answer(view)[1]) == simulate(view, view["passive"], games=5)
 
 
 def test_an_error_has_its_line_its_traceback_its_printed_text_and_its_view():
@@ -127,125 +260,55 @@ def test_a_faults_text_is_short_and_safe_for_a_terminal_and_a_database():
 
 def test_errors_that_are_raised_by_one_line_for_different_callers_are_distinct():
     body = "if view['seat']:\n    get('a')\nget('b')"
-    bot = ScriptBot(script(body, before="def get(key):\n    return {}[key]\n"))
+    bot = script_bot(script(body, before="def get(key):\n    return {}[key]\n"))
     games(bot)
 
-    assert sorted(fault.message for fault in take_faults(bot)) == ["KeyError: a", "KeyError: b"]
+    assert sorted(fault.message for fault in take_faults(bot)) == ["KeyError: 'a'", "KeyError: 'b'"]
 
 
-def test_after_a_few_time_outs_it_is_not_called_again():
-    bot = ScriptBot(LOOPS)
+@pytest.mark.parametrize(("text", "kind"), [(LOOPS, "timeout"), (script("[0] * 10**9"), "error")])
+def test_after_running_away_a_few_times_it_is_not_called_again_in_that_batch(text, kind):
+    bot = script_bot(text, budget=BUDGET // 100)
+    first = games(bot)
+    assert [(fault.kind, fault.count) for fault in take_faults(bot)] == [(kind, MOST_TIMEOUTS)]
 
-    assert forced(games(bot, 40)) == {"timeout"}
-    assert [(fault.kind, fault.count) for fault in take_faults(bot)] == [("timeout", MOST_TIMEOUTS)]
-
-
-def test_being_a_little_slow_at_every_move_ends_in_time_outs_too():
-    bot = ScriptBot(script("for _ in range(300_000): pass\nreturn view['passive']"))
-    bot.seconds_left = bot.seconds_gained = 0
-
-    assert forced(games(bot)) == {None, "timeout"}
-    assert bot.is_benched
-    assert "on average" in str(take_faults(bot)[0].message)
-
-
-@pytest.mark.parametrize(
-    ("before", "marking"),
-    [
-        ("seen = []", "found = len(seen); seen.append(1)"),
-        ("n = 0", "global n; found = n; n += 1"),
-        ("class Box:\n    n = 0", "found = Box.n; Box.n += 1"),
-        ("def mark(seen=[]):\n    seen.append(1)\n    return len(seen) - 1", "found = mark()"),
-        ("", "found = not (view['ranks'].pop('5', 0) and view['rules'].pop('stake', 0))"),
-        ("import random", "first = random.random(); random.seed(1); found = first == random.random(); random.seed(1)"),
-        ("import sys", "found = 'x' in sys.argv; sys.argv.append('x')"),
-        ("exec('imp' + 'ort decimal')", "found = decimal.getcontext().prec == 5; decimal.getcontext().prec = 5"),
-        ("import decimal", "found = decimal.getcontext().prec == 5; decimal.getcontext().prec = 5"),
-    ],
-)
-def test_nothing_is_kept_from_one_move_to_any_other(before, marking):
-    """Each script leaves a mark, and stands unless it finds one."""
-    bot = ScriptBot(script(f"{marking}\nreturn view['legal'][-1 if found else 0]", before=f"{before}\n"))
-
-    assert games(bot) == games(BUILT_IN["always-stand"])
-
-
-@pytest.mark.parametrize(
-    ("text", "shares"),
-    [
-        ("import math, random as r  # why\nfrom collections import Counter, deque\n# we import this\n", True),
-        ("def f():\n    import json\n", True),
-        ("import math, os", False),
-        ("import math; import os", False),
-        ("from os \\\nimport chdir", False),
-        ('x = """\n#"""; import os', False),
-        ("f = \uff45\uff58\uff45\uff43", False),
-        ("print(id([]))", False),
-    ],
-)
-def test_views_are_batched_only_for_a_script_that_can_leave_nothing_behind(text, shares):
-    assert can_share_a_sandbox(text) == shares
+    bot.begin_batch()
+    assert games(bot) == first
+    assert [fault.count for fault in take_faults(bot)] == [MOST_TIMEOUTS]
 
 
 @pytest.mark.parametrize("variant", PRESETS)
 def test_a_script_plays_the_games_of_its_built_in_twin(variant):
     rules = PRESETS[variant].rules
 
-    assert games(ScriptBot(AT_RANDOM), 3, rules) == games(BUILT_IN["random"], 3, rules)
+    assert games(script_bot(AT_RANDOM), 3, rules) == games(BUILT_IN["random"], 3, rules)
 
 
-def test_it_plays_alike_alone_in_batches_in_threads_and_in_forked_processes():
-    bot = ScriptBot(script("return random.choice(view['legal'])", before="import random\n"))
+def test_it_plays_alike_in_threads_and_in_forked_processes():
+    bot = script_bot(script("open('bot.py'); return random.choice(view['legal'])", before="import random\n"))
 
     def alone(seed):
         return play_game(CLASSIC, [bot] * 4, str(seed)).events
 
-    batched = games(bot)
+    played = games(bot)
     with ThreadPoolExecutor(6) as threads:
-        assert batched == list(map(alone, range(8))) == list(threads.map(alone, range(8)))
-    assert batched == list(in_order(alone, range(8), jobs=2)) == games(bot)
-    assert forced(batched) == {None}
+        assert played == list(threads.map(alone, range(8)))
+    assert played == list(in_order(alone, range(8), jobs=2))
+    assert forced(played) == {None}
 
 
-def test_one_views_fault_in_a_batch_is_its_own():
-    text = script("print(view['card'])\nassert view['card'] != '5'\nreturn view['passive']")
-    bot = ScriptBot(text)
-
-    assert games(bot, 30) == [play_game(CLASSIC, [ScriptBot(text)] * 4, str(seed)).events for seed in range(30)]
-    assert [(fault.printed, fault.view["card"]) for fault in take_faults(bot)] == [("5\n", "5")]
-
-
-def children(pid, word):
-    found = subprocess.run(["pgrep", "-P", str(pid), "-f", word], capture_output=True, text=True, check=False)
-    return [int(child) for child in found.stdout.split()]
-
-
-@pytest.mark.parametrize("victim", ["host", "sandbox"])
-def test_the_game_goes_on_unchanged_when_a_process_of_the_sandbox_is_killed(victim):
-    bot, match, killed = ScriptBot(threshold_script(5)), Match.start(CLASSIC, 4, Shuffle("seed")), 0
-    while match.turn:
-        assert take_turn(match, bot, generator("seed")) is None
-        hosts = children(os.getpid(), "games.bots.scripts.host")
-        for pid in hosts if victim == "host" else [each for host in hosts for each in children(host, "monty")]:
-            os.kill(pid, signal.SIGKILL)
-            killed += 1
-
-    assert killed > 3
-    assert match.events == play_game(CLASSIC, [BUILT_IN["threshold-5"]] * 4, "seed").events
-
-
-def test_a_sandbox_that_cannot_start_is_not_put_down_to_the_script():
+def test_a_sandbox_that_cannot_be_built_is_not_put_down_to_the_script(tmp_path):
+    (tmp_path / "kille").touch()
     code = f"""
-import sys
 from games.bots.runner import play_game
-from games.bots.scripts.bot import ScriptBot
 from games.rules.registry import PRESETS
-sys.executable = "/bin/false"
-play_game(PRESETS["classic"].rules, [ScriptBot({STANDS!r})] * 3, "seed")
+from tests.support.bots import script_bot
+play_game(PRESETS["classic"].rules, [script_bot({STANDS!r})] * 3, "seed")
 """
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
+    environment = {**os.environ, "XDG_CACHE_HOME": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False, env=environment)
 
-    assert "SandboxError: The sandbox for scripts does not start" in done.stderr
+    assert f"SandboxError: The sandbox for scripts does not start: [Errno 17] File exists: '{tmp_path}" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -253,19 +316,17 @@ play_game(PRESETS["classic"].rules, [ScriptBot({STANDS!r})] * 3, "seed")
     [
         ("x = 1\ndef choose(view)\n    pass", 2, "SyntaxError"),
         ("\n\nimport numpy", 3, "No module named 'numpy'"),
-        ("def choose(view):\n    yield 1", 2, "yield"),
         ("x = [][0]", 1, "IndexError"),
         ("def chose(view): pass", None, "must define a function choose(view)"),
         ("choose = 5", None, "must define a function choose(view)"),
-        ("while True: pass", None, "outside `choose` take more than 0.25 s"),
+        ("while True: pass", 1, "outside `choose` use more than 100,000,000 fuel"),
         ("x = 1\ny = '\0'", 2, "control character"),
-        ("#" * (limits.SCRIPT_BYTES + 1), None, "64 KiB"),
     ],
-    ids=range(9),
+    ids=range(7),
 )
 def test_a_script_that_does_not_load_is_refused_with_its_line(text, line, words):
     with pytest.raises(ScriptError) as refusal:
-        ScriptBot(tidy_script(text)).check_loads()
+        ScriptBot(Program.of_text(text), budget=BUDGET // 10).check_loads()
 
     assert (refusal.value.extra["line"], words in str(refusal.value)) == (line, True), refusal.value
 
