@@ -61,8 +61,8 @@ def why_it_must_stop(user: User | None, run: Experiment | Tournament) -> Reason:
 def _balance(user: User, since: datetime | None = None) -> int:
     """A run counts as its games or as its fuel, whichever is more, on the day that it was made."""
     games = Case(When(status__in=Run.UNENDED, then=F("games")), default=F("games_played"))
-    fuel = Cast(F("fuel") / FUEL_A_GAME, BigIntegerField())
-    cost = Sum(Greatest(Cast(games, BigIntegerField()) * F("weight"), fuel), default=0)
+    by_games, by_fuel = Cast(games, BigIntegerField()) * F("weight"), F("fuel") / FUEL_A_GAME
+    cost = Sum(Greatest(by_games, by_fuel, output_field=BigIntegerField()), default=0)
     midnight = _midnight_before(since or timezone.now())
     used = sum(runs.filter(created_at__gte=midnight).aggregate(cost=cost)["cost"] for runs in _runs_of(user))
     used += Spending.objects.filter(user=user, at__gte=midnight).aggregate(games=Sum("games", default=0))["games"]

@@ -90,8 +90,8 @@ class ScriptBot(Supervised):
 
     def attempt(self, view: View, rng: Random, match: Match | None) -> Choice:
         if match is None:
-            fields = plain_view(view, getattr(view, "history", ()))
-            answer, _printed = self.answer({**fields, "random": rng.random()})
+            fields = view.as_dict()
+            answer, _printed = self.answer({**fields, "since": fields.get("history", ()), "random": rng.random()})
         else:
             answer, _printed = self.answer_in(match, view, rng)
         return view.legal[view.legal.index(answer)]

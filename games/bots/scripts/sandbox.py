@@ -20,6 +20,7 @@ _BUILT_BYTES = 28 * MEBIBYTE
 # What our side of a call costs, and of each character that passes.
 _FUEL_A_CALL = 500_000
 _FUEL_A_CHARACTER = 20
+_LENGTH_STEP = 256
 
 Stop = Literal["fuel", "memory", "stack", "other"]
 
@@ -80,7 +81,8 @@ class Instance:
         _running.instance, self._serve = self, serve
         store.set_fuel(fuel)
         try:
-            reply: str = self._entry(store, request)
+            # wasmtime makes a ctypes class for each length of text, which is slow, so there are few lengths.
+            reply: str = self._entry(store, request + " " * (-len(request) % _LENGTH_STEP))
             self.charge(_FUEL_A_CHARACTER * len(reply))
         except WasmtimeError as error:
             raise self._raised or StoppedError(self._why(error)) from None

@@ -6,12 +6,11 @@ import msgspec
 import pytest
 
 from games.bots.runner import ask, generator
-from games.bots.scripts.bot import ScriptBot
-from games.bots.scripts.source import Program
-from games.rules.match import view_after
+from games.rules.match import Match
 from games.rules.registry import PRESETS
+from games.rules.sources import NoCards
 from games.tables import log
-from tests.support.bots import script
+from tests.support.bots import script, script_bot
 from tests.support.live import let_time_run_out
 
 pytestmark = pytest.mark.usefixtures("published")
@@ -41,9 +40,10 @@ def send(api, turn, expect=200, **move):
 def test_a_turn_has_the_view_that_a_script_gets_less_its_random_number(ada, far, variant):
     while not (turns := ada.all("turns/")):
         ada.create("tables/", {"seats": ["random", "ada.far", "random", "random"], "variant": variant})
-    view = view_after(log.read(int(turns[0]["table"])))
+    match = Match(log.read(int(turns[0]["table"])), NoCards())
+    view = match.view()
 
-    given = ask(ScriptBot(Program.of_text(script("raise ValueError"))), view, generator("seed")).view
+    given = ask(script_bot(script("raise ValueError")), view, generator("seed"), match).view
     assert {**turns[0]["view"], "random": given["random"]} == given
     assert {field.name for field in msgspec.structs.fields(view)} < given.keys()
     assert given["rules"] == json.loads(json.dumps(PRESETS[variant].rules.options))
