@@ -20,8 +20,8 @@ _OF_A_LIFE = 1.5
 
 
 def luck_of_deal(match: Match) -> dict[int, float]:
-    """By seat, in counters, for a match that has no events of earlier deals. The games of tricks have no such rule."""
-    dealt, state = next((event for event in match.events if type(event) is Dealt), None), match.state
+    """By seat, in counters, for the latest deal. The games of tricks have no such rule."""
+    dealt, state = next((event for event in reversed(match.events) if type(event) is Dealt), None), match.state
     if dealt is None:
         return {}
     risks, players = [_RISK_A_RANK**card.rank for card in dealt.cards if card], len(dealt.seats)

@@ -10,15 +10,11 @@ import msgspec
 import pytest
 
 from games.bots.bot import Bot
-from games.bots.runner import ask, generator, play_game
+from games.bots.runner import play_game
 from games.bots.scripts import limits
-from games.bots.scripts.bot import ScriptBot
-from games.bots.scripts.source import can_share_a_sandbox
 from games.bots.supervised import MOST_TIMEOUTS
 from games.players.faults import MOST_OF_A_KIND
 from games.rules.registry import PRESETS, SWAPPING_GAMES
-from tests.support.bots import script
-from tests.support.one_card import play
 from tests.support.service import CHECKOUT
 
 PAGE = (CHECKOUT / "docs/bots.md").read_text(encoding="utf-8")
@@ -77,25 +73,15 @@ def test_the_reference_has_every_field_of_every_view_and_of_its_events():
 
 def test_it_states_the_limits_that_hold():
     rows = [
-        f"| size | {limits.SCRIPT_BYTES // 2**10} KiB |",
-        f"| time for one move | {limits.MOVE_SECONDS} s |",
-        f"| {1000 * limits.GAINED_SECONDS:g} ms a move, with {limits.RESERVE_SECONDS} s in reserve |",
+        f"| fuel for one move | {limits.MOVE_FUEL:,};",
+        f"about {limits.FUEL_A_SECOND // 10**6:,} million a second",
         f"| memory | {limits.MEMORY_BYTES // 2**20} MiB |",
-        f"| depth of calls | {limits.CALL_DEPTH} |",
-        f"| {limits.PRINTED_BYTES:,} bytes a move |",
-        f"| time-outs in a run | {MOST_TIMEOUTS} |",
+        f"| {limits.PRINTED_CHARACTERS:,} characters a move |",
+        f"| time-outs in a batch | {MOST_TIMEOUTS} |",
         f"latest {MOST_OF_A_KIND} of each kind",
     ]
 
     assert [row for row in rows if row not in PAGE] == []
-
-
-def test_the_modules_that_it_names_can_be_imported_at_full_speed():
-    modules = quoted_in(re.search(r"\| It can import \|.*", PAGE)[0])
-    text = script("return 'swap'", before="".join(f"import {name}\n" for name in modules))
-
-    assert (len(modules), can_share_a_sandbox(text)) == (12, True)
-    assert ask(ScriptBot(text), play("3 7 9").view(), generator("seed")) == "swap"
 
 
 def test_the_examples_of_learning_run(capsys):

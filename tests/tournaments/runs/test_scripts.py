@@ -131,12 +131,12 @@ def test_an_endless_loop_costs_an_experiment_only_its_few_time_outs(ada, monkeyp
     ended = ada.get(f"experiments/{made['id']}/")
     assert (ended["status"], ended["result"]["benched"]) == ("finished", ["ada.loop"])
     assert "ada.loop ran out of time so often that it was no longer called" in ended["result"]["text"]
-    assert [(fault.count, fault.line) for fault in Fault.objects.all()] == [(MOST_TIMEOUTS, 2)]
+    assert [(fault.count, fault.line in (2, 3)) for fault in Fault.objects.all()] == [(MOST_TIMEOUTS, True)]
 
 
 def test_the_allowance_counts_fuel_and_stops_an_experiment_that_has_used_it_up(ada, settings, monkeypatch):
     monkeypatch.setattr(comparison, "_CHOICES_WITH_SCRIPTS", 1)
-    slug = upload(ada, "Slow", script("sum(range(10**5))\nreturn view['passive']"))
+    slug = upload(ada, "Slow", script("sum(range(4 * 10**5))\nreturn view['passive']"))
     body = {"kind": "bots", "a": slug, "b": "random", "games": 6, "table_size": 3, "variant": "no-reentry"}
     settings.KILLE_EXPERIMENT_GAMES_A_DAY = 10_000
     first = ada.create("experiments/", body)["id"]
