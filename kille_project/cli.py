@@ -14,6 +14,7 @@ GROUPS = {
     "Run the service": {
         "serve": "Run the site, the API and the workers, with no other set-up.",
         "create_token": "Make an API token for a user, and the user too if asked.",
+        "build_sandbox": "Build the sandbox for scripts, where `serve` does not.",
     },
     "Games on file": {
         "replay": "Tell the games of a record or scoresheet, or print their results.",
@@ -47,6 +48,7 @@ GROUPS = {
 # These start without loading Django's apps, which takes a second. Each is given with the app that it is in.
 STANDALONE = {
     **dict.fromkeys(["replay", "ask", "best_response", "solve", "strategy_tables", "train_expert"], "games"),
+    "build_sandbox": "games",
     **dict.fromkeys(["compare", "compare_rules"], "tournaments"),
 }
 

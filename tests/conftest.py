@@ -29,11 +29,13 @@ def pytest_sessionstart():
     build.ensure_built()
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         if {"embedded", "postgresql", "redis", "site"} & set(item.fixturenames):
             item.add_marker(pytest.mark.processes)
+    # The marks come before `-m` is applied, and our order after pytest-django's.
+    yield
     # The files that start servers take longest. If they came last, one worker would be left alone with them.
     slow_files = {item.path for item in items if item.get_closest_marker("processes")}
     # The browser's server runs on to the end, and takes a tenth of a core even when idle.
