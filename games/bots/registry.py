@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import entry_points
 from typing import Any
@@ -10,6 +11,7 @@ from games.bots.bot import Bot
 from games.bots.counter import Counter
 from games.bots.expert.bot import Expert, FirstExpert
 from games.bots.reckoner import Reckoner
+from games.bots.sampler.bot import Sampler
 from games.bots.simple import AlwaysStand, AlwaysSwap, Creeper, Knocker, RandomBot, Threshold
 from games.rules.cards import Card
 from games.rules.registry import RELATIVES
@@ -30,6 +32,7 @@ BUILT_IN: dict[str, Bot[Any]] = {
     "knocker": Knocker(),
     "creeper": Creeper(),
     "reckoner": Reckoner(),
+    "sampler": Sampler(),
 }
 
 # Kept so that their games can be played again, and those in play at an upgrade can go on.
@@ -38,10 +41,15 @@ EARLIER: dict[tuple[str, int | None], Bot[Any]] = {("expert", 1): FirstExpert()}
 # For each game, the bot that plays it best.
 STRONGEST = {
     "one_card": "expert",
-    "five_card": "knocker",
-    "krypkille": "creeper",
+    "five_card": "sampler",
+    "krypkille": "sampler",
     **dict.fromkeys(RELATIVES, "reckoner"),
 }
+
+
+def slowness_of(bots: Iterable[Bot[Any] | None]) -> int:
+    """How many times as long a game with these may take as one between quick bots. Work is measured out by it."""
+    return max((bot.slowness for bot in bots if isinstance(bot, Sampler)), default=1)
 
 
 def split_version(name: str) -> tuple[str, int | None]:

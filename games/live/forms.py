@@ -31,7 +31,7 @@ _PACES = {
     24 * 3600: gettext_lazy("1 day"),
 }
 # The bots that make good company. A game that has none of them gets all of its own.
-_COMPANY = ("counter", "reckoner", "threshold-6", "expert", "threshold-4", "threshold-8", "knocker", "creeper")
+_COMPANY = ("counter", "reckoner", "threshold-6", "expert", "threshold-4", "threshold-8", "sampler")
 # The other thresholds would only make the menu long. The API seats any bot.
 _THRESHOLDS_OFFERED = ("threshold-4", "threshold-6", "threshold-8")
 

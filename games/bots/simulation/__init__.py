@@ -12,6 +12,7 @@ from games.bots.simulation.reading import SwapFields, TrickFields, read
 from games.bots.simulation.swapping import Reentry, SwapDeal
 from games.bots.simulation.tables import Tables
 from games.bots.simulation.tricks import TrickDeal
+from games.bots.thrifty import Thrifty
 from games.common.language import _, either
 from games.common.text import quoted
 from games.rules.match import Match
@@ -20,12 +21,7 @@ from games.rules.refusals import RulesError
 from games.rules.registry import GAMES, RELATIVES
 
 MOST_GAMES = 10_000
-_USUAL_BOTS = {
-    "one_card": "counter",
-    "five_card": "knocker",
-    "krypkille": "creeper",
-    **dict.fromkeys(RELATIVES, "reckoner"),
-}
+_USUAL_BOTS = {"one_card": "counter", **dict.fromkeys(RELATIVES, "reckoner")}
 # A game can be long, so its choices are paid for so many at a time.
 _CHOICES_A_CHARGE = 200
 
@@ -90,7 +86,8 @@ def _check(move: object, games: object, bot: object) -> None:
 
 def _player(slug: str | None, rules: Rules) -> tuple[Bot[Any], int]:
     """The bot, and the fuel that each of its choices takes."""
-    slug = _USUAL_BOTS[rules.game] if slug is None else slug
+    if slug is None and (slug := _USUAL_BOTS.get(rules.game)) is None:
+        return Thrifty(), fuel.to_choose(rules.game, "thrifty")
     able = [name for name, bot in BUILT_IN.items() if rules.game in bot.games]
     if slug not in able:
         raise ValueError(

@@ -3,14 +3,15 @@
 from games.bots.simulation.reading import SwapFields, TrickFields
 
 # About what the sandbox burns in a microsecond on the machine where the prices were measured, by
-# `python -m benchmarks.sampler --only fuel`.
+# `python -m benchmarks.sampler --only prices`.
 A_MICROSECOND = 6000
 TO_READ = 50 * A_MICROSECOND
 
-# In microseconds: the rules' part of a choice, and the bot's where that is not next to nothing.
-_RULES = {"one_card": 6, "five_card": 12, "krypkille": 9}
-_RULES_OF_A_RELATIVE = 9
-_BOTS = {"counter": 12, "expert": 15, "reckoner": 30}
+# In microseconds: the rules' part of a choice, and the bot's where that is not next to nothing. `counter` and
+# `reckoner` keep their sums, so theirs are those of a process that has only begun.
+_RULES = {"one_card": 8, "five_card": 12, "krypkille": 12}
+_RULES_OF_A_RELATIVE = 14
+_BOTS = {"counter": 17, "expert": 15, "reckoner": 70, "sampler": 700}
 
 
 def to_set_up(view: SwapFields | TrickFields) -> int:

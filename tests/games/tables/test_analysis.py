@@ -151,8 +151,8 @@ def test_the_seed_of_a_table_plays_no_part(ada, bo):
     assert ada.post(f"{table}what-if/", {"at": 6, "move": "swap"}) == first
 
 
-@pytest.mark.parametrize(("variant", "bot"), [("femkortskille", "knocker"), ("krypkille", "creeper")])
-def test_a_game_of_tricks_has_what_ifs_and_no_odds(ada, variant, bot):
+@pytest.mark.parametrize("variant", ["femkortskille", "krypkille"])
+def test_a_game_of_tricks_has_what_ifs_and_no_odds(ada, variant):
     ada.upload(random_record(1, variant=variant))
     table = f"tables/{Table.objects.unscoped().get().pk}/"
     played = next(event for event in ada.all(f"{table}events/") if event["type"] == "card_played")
@@ -162,7 +162,7 @@ def test_a_game_of_tricks_has_what_ifs_and_no_odds(ada, variant, bot):
 
     reply = ada.post(f"{table}what-if/", {"at": played["seq"], "move": "play", "card": other})
 
-    assert reply["bot"] == bot
+    assert reply["bot"] == "sampler"
     assert [event["card"] for event in reply["events"] if event["seq"] == played["seq"]] == [other]
     assert ada.error("GET", f"{table}odds/", at=played["seq"])["code"] == "wrong_game"
     assert ada.error("GET", f"{table}review/")["code"] == "wrong_game"

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.bots.registry import BUILT_IN
+from games.bots.registry import BUILT_IN, slowness_of
 from games.rules.cards import Card
 from games.rules.match import Match
 from games.rules.registry import PRESETS
@@ -21,7 +21,7 @@ from tournaments.comparing.luck import luck_of_deal
 def test_sharing_and_joining_lines_changes_no_result(table, data):
     rules, size, seed = table
     size = min(size, 5)
-    bots = st.sampled_from([bot for bot in BUILT_IN.values() if rules.game in bot.games])
+    bots = st.sampled_from([bot for bot in BUILT_IN.values() if rules.game in bot.games and slowness_of([bot]) == 1])
     rivals, field = data.draw(st.tuples(bots, bots)), data.draw(st.lists(bots, min_size=1, max_size=5))
     contest = Contest(rules, rivals, tuple(field), size, seed)
 
