@@ -7,6 +7,7 @@ from typing import Literal, Self
 
 from msgspec import Struct, field
 
+from games.bots.registry import slowness_of
 from games.bots.side_by_side import side_by_side
 from games.common.errors import InvalidError
 from games.common.intervals import Interval, ratio, rounded
@@ -43,6 +44,10 @@ _FEWEST_BLOCKS = 100
 _UNSEEN_LEAD = 1.0
 _CHOICES_A_BATCH = 36_000
 _PARTINGS_SHOWN = 12
+
+
+def default_max_games(bots: Sequence[NamedBot]) -> int:
+    return DEFAULT_MAX_GAMES // slowness_of(named.bot for named in bots)
 
 
 class BotSums(Sums):
@@ -128,7 +133,8 @@ class BotComparison(Comparison[BotSums, BotsResult]):
             raise InvalidError(
                 _("Give a fixed number of games or a limit on them, not both."), code="invalid", field="games"
             )
-        most = next(count for count in (games, max_games, DEFAULT_MAX_GAMES) if count is not None)
+        self.bots = [a, b, *(field or [b])]
+        most = next(count for count in (games, max_games, default_max_games(self.bots)) if count is not None)
         check_games(most, field="max_games" if games is None else "games")
         check_size(rules, table_size, field="table_size")
         if not 0 <= margin <= LARGEST_MARGIN:
@@ -140,11 +146,11 @@ class BotComparison(Comparison[BotSums, BotsResult]):
                 check_plays(named, rules, field=name)
 
         self.a, self.b, self.field, self.margin, self.is_fixed = a, b, field or [b], margin, games is not None
-        self.bots = [a, b, *self.field]
         self.contest = Contest(rules, (a.bot, b.bot), tuple(named.bot for named in self.field), table_size, seed)
         # A fixed number is rounded up to whole blocks, as in a tournament, and a limit down.
         self.blocks = ceil(most / table_size) if self.is_fixed else max(1, most // table_size)
-        self.games_a_block, self.choices_a_game = table_size, GAMES[rules.game].usual_choices(rules, table_size)
+        self.games_a_block, slowness = table_size, slowness_of(named.bot for named in self.bots)
+        self.choices_a_game = GAMES[rules.game].usual_choices(rules, table_size) * slowness
         self.blocks_a_batch = max(1, choices_a_batch(_CHOICES_A_BATCH, self.bots) // (table_size * self.choices_a_game))
 
     def play(self, blocks: range, with_examples: bool = False) -> BotSums:

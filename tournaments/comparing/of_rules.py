@@ -7,6 +7,7 @@ from typing import Self
 
 from msgspec import Struct
 
+from games.bots.registry import slowness_of
 from games.bots.runner import play_game
 from games.bots.side_by_side import side_by_side
 from games.common.errors import InvalidError
@@ -99,6 +100,7 @@ class RuleComparison(Comparison[RuleSums, RulesResult]):
         self.rules, self.bots, self.seed, self.blocks = rules, bots, seed, games
         self.change = {name: self.changed.options[name] for name in change}
         self.choices_a_game = max(game.usual_choices(each, len(bots)) for each in (rules, self.changed))
+        self.choices_a_game *= slowness_of(named.bot for named in bots)
         self.blocks_a_batch = max(1, choices_a_batch(_CHOICES_A_BATCH, bots) // self.choices_a_game)
         self.measures = [
             "deals",

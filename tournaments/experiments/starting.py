@@ -14,7 +14,7 @@ from games.players.models import Entry
 from games.variants.models import Variant
 from games.variants.variants import with_options
 from tournaments.comparing.comparison import Comparison, has_scripts
-from tournaments.comparing.of_bots import DEFAULT_MARGIN, DEFAULT_MAX_GAMES, DEFAULT_TABLE_SIZE
+from tournaments.comparing.of_bots import DEFAULT_MARGIN, DEFAULT_TABLE_SIZE, default_max_games
 from tournaments.experiments.designs import BotsDesign, Design, Pinned, RulesDesign
 from tournaments.experiments.models import Experiment
 from tournaments.runs import allowance, batches
@@ -47,7 +47,8 @@ def compare_bots(
         games=games,
     )
     if games is None and max_games is None and (left := allowance.games_left(owner)) is not None:
-        design.max_games = min(DEFAULT_MAX_GAMES, max(1, left // _weight(design.comparison())))
+        comparison = design.comparison()
+        design.max_games = min(default_max_games(comparison.bots), max(1, left // _weight(comparison)))
     return _start(owner, design)
 
 

@@ -8,6 +8,7 @@ from django.db.models import OuterRef, Subquery
 from django.dispatch import Signal
 from django.utils import timezone
 
+from games.bots.registry import BUILT_IN, slowness_of
 from games.common.errors import ConflictError
 from games.common.language import Reason, _
 from games.feed.models import Change
@@ -177,6 +178,7 @@ def _open_stage(tournament: Tournament, entrants: Sequence[int]) -> None:
     tournament.stage += 1
     has_scripts = tournament.entrants.filter(player__kind=Player.Kind.SCRIPT).exists()
     choices = CHOICES_A_BATCH * (1 if tournament.keep == Setup.Keep.GAMES or has_scripts else _QUICKER_UNSTORED)
+    choices //= slowness_of(map(BUILT_IN.get, tournament.entrants.values_list("player__slug", flat=True)))
     drawn = draw_groups(entrants, stage, derive_seed(tournament.seed, "stage", tournament.stage, "draw"))
     for number, (members, size) in enumerate(zip(drawn, stage.table_sizes, strict=True), 1):
         group = tournament.groups.create(

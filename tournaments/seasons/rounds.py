@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.accounts import permissions
+from games.bots.registry import BUILT_IN, slowness_of
 from games.clubs.models import Membership
 from games.common.errors import ConflictError, RefusalError
 from games.common.language import _, translatable
@@ -137,8 +138,10 @@ def _start(season: Season, payer: User | None) -> Round:
         return round_
     settings = _settings(season, able)
     rules = settings.variant.rules
+    slowness = slowness_of(BUILT_IN.get(entry.player.slug) for entry in able)
+    choices = GAMES[rules.game].usual_choices(rules, settings.table_size or 0) * slowness
     # Whether or not it has any, or one member's script could take the round past the allowance.
-    weight = allowance.weight_of(GAMES[rules.game].usual_choices(rules, settings.table_size or 0), has_scripts=True)
+    weight = allowance.weight_of(choices, has_scripts=True)
     allowance.claim(payer, settings.games, weight, is_a_round=True)
     tournament = creating.save_new(settings, season.club_id, created_by=payer, sealed=True, weight=weight)
     round_ = _add_round(season, Round.Status.RUNNING, tournament=tournament)
