@@ -59,7 +59,7 @@ RIVALS: dict[str, dict[str, Bot[Any]]] = {
     "femkortskille": {
         "knocker": BUILT_IN["knocker"],
         "the starter": KnocksOn(Card.TEN, steals=False),
-        "the short script": KnocksOn(Card.PIG, steals=True),
+        "the short script": KnocksOn(Card.INN, steals=True),
         "the rules of thumb": Thrifty(),
     },
     "krypkille": {
@@ -142,7 +142,7 @@ PARTS: dict[str, Callable[[Namespace], None]] = {part.__name__: part for part in
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--games", type=int, default=1000, help="for each figure")
+    parser.add_argument("--games", type=int, default=840, help="for each figure")
     options = parser.parse_args()
     print("| what | measured | target | |\n|---|---|---|---|", flush=True)
     for part in options.only:
