@@ -6,6 +6,7 @@ from games.activity import actions
 from games.feed import deliveries
 from games.imports import jobs, saving
 from games.live import clocks
+from games.players import files
 from games.site.db.outages import run_jobs
 
 
@@ -13,4 +14,4 @@ from games.site.db.outages import run_jobs
 def run_clocks() -> None:
     """Sent by beat every second."""
     run_jobs(clocks.beat, clocks.enforce_deadlines, deliveries.wake_senders)
-    run_jobs(jobs.tend, saving.discard_some_expired, actions.expire_some)
+    run_jobs(jobs.tend, saving.discard_some_expired, actions.expire_some, files.discard_some_unused)

@@ -8,8 +8,8 @@ import msgspec
 import numpy as np
 from gymnasium import spaces
 
+from games.bots.networks.encodings import ENCODINGS
 from games.common.text import near_match, quoted
-from games.learning.encodings import ENCODINGS
 from games.records.record import Heading
 from games.records.writing import as_json, record_of
 from games.rules.match import Match

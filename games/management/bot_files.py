@@ -1,4 +1,4 @@
-"""Reading a bot from a local file: a policy, a script, or a `Bot` subclass named as `mine.py:Wary`."""
+"""Reading a bot from a local file: a policy, a script, a network, or a `Bot` subclass named as `mine.py:Wary`."""
 
 import json
 import re
@@ -18,8 +18,10 @@ from games.bots.expert.policy import ExpertPolicy
 from games.bots.policy import PolicyBot, parse_policy
 from games.bots.scripts.bot import ScriptBot
 from games.bots.scripts.source import Program, ScriptError
+from games.common.errors import InvalidError
 from games.common.limits import MEBIBYTE
 from games.common.text import as_printable
+from games.loading.bots import names_a_bot, read_bot
 from games.management.base import open_input
 from games.records.decoding import open_text
 from games.records.mistakes import RecordError
@@ -38,7 +40,7 @@ class BotFile(NamedTuple):
         path, _, class_name = name.rpartition(":")
         if path.lower().endswith(".py"):
             return cls(path, class_name)
-        return cls(name) if name.lower().endswith((".json", ".py")) or Path(name).is_file() else None
+        return cls(name) if names_a_bot(name) or name.lower().endswith(".json") or Path(name).is_file() else None
 
     def text(self) -> str:
         try:
@@ -51,6 +53,8 @@ class BotFile(NamedTuple):
         return content
 
     def read(self) -> Bot[Any]:
+        if names_a_bot(self.path) and not self.path.lower().endswith(".py"):
+            return _script_or_network(self.path)
         text = self.text()
         if self.class_name is not None:
             return ClassBot(_instance(self.path, text, self.class_name))
@@ -64,6 +68,15 @@ class BotFile(NamedTuple):
             return PolicyBot(parse_policy(data))
         except (ValueError, RecursionError, msgspec.ValidationError) as error:
             raise CommandError(f"{self.path} is no policy: {error}") from error
+
+
+def _script_or_network(path: str) -> Bot[Any]:
+    try:
+        return read_bot(path)
+    except OSError as error:
+        raise CommandError(f"cannot read {error.filename or path}: {error.strerror}") from error
+    except InvalidError as error:
+        raise CommandError(f"{path}: {error}") from error
 
 
 def _script(path: str, text: str) -> ScriptBot:

@@ -32,7 +32,10 @@ _HEADINGS = {
 }
 MOST_PLAYS = 100_000_000
 MOST_JOBS = 256
-BOT_HELP = "A slug, slug@VERSION, a policy file, a script (mine.py) or a class (mine.py:Wary)."
+BOT_HELP = (
+    "A slug, slug@VERSION, a policy file, a script (mine.py, a folder or a zip), a network (mine.safetensors) "
+    "or a class (mine.py:Wary)."
+)
 
 
 class FaultReports:

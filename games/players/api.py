@@ -1,31 +1,35 @@
+import io
 import re
+from contextlib import AbstractContextManager
 from typing import Any
 
 from django.db.models import Q
+from django.http import FileResponse, Http404, HttpResponseBase
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema_field
 from msgspec import UNSET, Struct, UnsetType, structs
 from rest_framework import serializers
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 
 from games.accounts import permissions
-from games.bots.policy import Policy, PolicyError, parse_policy
-from games.bots.scripts.limits import SCRIPT_BYTES
-from games.common import limits
+from games.bots.networks.network import NetworkShape
+from games.bots.policy import Policy, parse_policy
 from games.common.times import Instant
 from games.players import aliases, bots, merging, players
 from games.players.faults import recent_faults
 from games.players.fields import PlayerSlug
+from games.players.files import FileInfo, download_of, files_of, shape_of
 from games.players.finding import player_or_404, with_part_of_a_name
+from games.players.inputs import NewPlayer, PlayerChange, UploadParser, source_field, take_source
 from games.players.models import BotVersion, Player
 from games.players.replies import FaultInfo, PlayerInfo, api_root, fault_info, player_info, trials_of
+from games.players.uploads import blaming, kind_of
 from games.records.record import LONGEST_NAME
-from games.rules.registry import GAMES
 from games.site.api.conditions import Tagged
-from games.site.api.routes import SlugViewSet, detail, page_of_type, paged, results_of, route
+from games.site.api.formats import JSONParser
+from games.site.api.routes import Export, SlugViewSet, detail, page_of_type, paged, results_of, route
 from games.site.db.paging import page_of
-from games.site.inputs import ID_PATTERN, CountedList, Input, Paged, Text, paging
+from games.site.inputs import ID_PATTERN, Input, Paged, Text, paging
 from games.site.roles import caller
 from games.site.scopes import reader_of
 from games.site.serving.rate_limits import spend_heavy_request
@@ -41,15 +45,8 @@ class VersionInfo(Struct):
     created_at: Instant
     policy: Policy | UnsetType = UNSET
     script: str | UnsetType = UNSET
-
-
-@extend_schema_field(Policy)  # type: ignore[arg-type]
-class PolicyField(serializers.Field[Policy, Any, Any, Any]):
-    def to_internal_value(self, data: Any) -> Policy:
-        try:
-            return parse_policy(data)
-        except PolicyError as error:
-            raise serializers.ValidationError(str(error), "invalid_policy") from None
+    files: list[FileInfo] | UnsetType = UNSET
+    network: NetworkShape | UnsetType = UNSET
 
 
 class PlayerFilter(Paged):
@@ -66,59 +63,13 @@ class Merge(Input):
 
 class PlayerVersion(Input):
     version = serializers.IntegerField(
-        min_value=1, max_value=2**31 - 1, required=False, help_text="An earlier version of a policy or script."
-    )
-
-
-class BotInput(Input):
-    script = serializers.CharField(
-        required=False,
-        trim_whitespace=False,
-        help_text=f"Python text that defines `choose(view)`, of at most {SCRIPT_BYTES // 1024} KiB.",
-    )
-    private = serializers.BooleanField(
-        required=False, help_text="Only you may see, seat, enter or analyse a private bot. A new bot is private."
-    )
-    version = serializers.IntegerField(
-        min_value=1, max_value=2**31 - 1, required=False, help_text="Of a remote bot. Ratings keep versions apart."
-    )
-    games = CountedList(
-        child=serializers.ChoiceField(list(GAMES)),
-        allow_empty=False,
-        required=False,
-        help_text="The games that a script or remote bot plays; by default all.",
-    )
-
-
-class NewPlayer(BotInput):
-    name = Text(max_length=LONGEST_NAME)
-    kind = serializers.ChoiceField(
-        ["person", "policy", "remote", "script"],
-        required=False,
-        help_text="By default `policy` or `script` if one is given, or else `person`.",
-    )
-    policy = PolicyField(required=False)
-    club = ClubSlug(required=False, help_text="For an organiser: add this person to the club's roster.")
-
-
-class PlayerChange(BotInput):
-    name = Text(max_length=LONGEST_NAME, required=False)
-    kind = serializers.ChoiceField(
-        ["person", "remote"], required=False, help_text="Offer a player as a remote bot, or stop doing so."
-    )
-    policy = PolicyField(required=False, help_text="Makes a new version.")
-    aliases = CountedList(
-        child=Text(max_length=LONGEST_NAME),
-        max_length=limits.ALIASES_A_PLAYER,
-        required=False,
-        help_text="All the other names that mean this person in an import.",
-    )
-    anonymous = serializers.BooleanField(
-        required=False, help_text="Takes away the name, the slug, the aliases and any link to a member, for good."
+        min_value=1, max_value=2**31 - 1, required=False, help_text="An earlier version of a policy, script or network."
     )
 
 
 class Players(SlugViewSet, Tagged):
+    parser_classes = (JSONParser, UploadParser)
+
     def thing(self, request: Request, **path: str) -> Player:
         reader, slug = reader_of(request), path["slug"]
         by_id = re.fullmatch(ID_PATTERN, slug) and Player.objects.visible_to(reader).filter(pk=slug).first()
@@ -153,24 +104,25 @@ class Players(SlugViewSet, Tagged):
 
     @route("create_player", PlayerInfo, code=201, body=NewPlayer)
     def create(self, request: Request, body: dict[str, Any]) -> PlayerInfo:
-        """Make a player of your own: a person, a policy bot, a script or a remote bot.
+        """Make a player of your own: a person, a policy bot, a script, a network or a remote bot.
 
         A script is tried in a few games first. One that does not load is refused, with its `line`.
+        Send a network, or a zip of a script's files, as multipart/form-data.
         """
-        body.setdefault("kind", next((kind for kind in ("policy", "script") if kind in body), Player.Kind.PERSON))
-        if "script" in body:
-            spend_heavy_request(request)
         space = spaces.space_for(caller(request), body.pop("club", None))
-        return _with_source(players.create_player(space=space, **body), request)
+        with _uploading(request, body):
+            source = take_source(body)
+            body.setdefault("kind", Player.Kind.PERSON if source is None else kind_of(source))
+            return _with_source(players.create_player(space=space, source=source, **body), request)
 
     @route("change_player", PlayerInfo, body=PlayerChange)
     def partial_update(self, request: Request, slug: str, body: dict[str, Any]) -> PlayerInfo:
-        """Rename a player of yours, set its aliases, make it anonymous, or give it a new policy or script."""
-        if "script" in body:
-            spend_heavy_request(request)
-        return _with_source(
-            players.change_player(player_or_404(slug, reader_of(request)), by=caller(request), **body), request
-        )
+        """Rename a player of yours, set its aliases, make it anonymous, or give it a new version."""
+        player = player_or_404(slug, reader_of(request))
+        permissions.check_may_change_player(request.user, player)
+        with _uploading(request, body):
+            source = take_source(body, player)
+            return _with_source(players.change_player(player, by=caller(request), source=source, **body), request)
 
     @route("delete_player", code=204)
     def destroy(self, request: Request, slug: str) -> None:
@@ -180,7 +132,7 @@ class Players(SlugViewSet, Tagged):
         )
 
     @route("merge_player", PlayerInfo, body=Merge)
-    @detail("post")
+    @detail("post", parser_classes=[JSONParser])
     def merge(self, request: Request, slug: str, body: dict[str, Any]) -> PlayerInfo:
         """Make two of your people one. The name and slug of this one become aliases of the other."""
         player, into = player_or_404(slug, reader_of(request)), body["into"]
@@ -198,6 +150,20 @@ class Players(SlugViewSet, Tagged):
         page = page_of(player.versions.all(), **paging(query))
         return paged(request, page, [VersionInfo(row.version, row.created_at, **_source(row)) for row in page.rows])
 
+    @route("download_player_source", query=PlayerVersion, responses={(200, "application/octet-stream"): bytes})
+    @detail("get", permission_classes=[IsAuthenticated], content_negotiation_class=Export.content_negotiation_class)
+    def source(self, request: Request, slug: str, query: dict[str, Any]) -> HttpResponseBase:
+        """A version of a bot of yours, as a file that can be uploaded again: .json, .py, .zip or .safetensors."""
+        player = player_or_404(slug, reader_of(request))
+        permissions.check_may_read_source(request.user, player)
+        version = get_object_or_404(player.versions, version=query.get("version", player.version))
+        if (download := download_of(version)) is None:
+            raise Http404
+        name = f"{player.slug}-{version.version}{download.suffix}"
+        return FileResponse(
+            io.BytesIO(download.content), as_attachment=True, filename=name, content_type="application/octet-stream"
+        )
+
     @route("list_player_faults", results_of(FaultInfo))
     @detail("get", permission_classes=[IsAuthenticated])
     def faults(self, request: Request, slug: str) -> object:
@@ -205,6 +171,12 @@ class Players(SlugViewSet, Tagged):
         player = player_or_404(slug, reader_of(request))
         permissions.check_may_read_faults(request.user, player)
         return {"results": [fault_info(fault, root=api_root(request)) for fault in recent_faults(player)]}
+
+
+def _uploading(request: Request, body: dict[str, Any]) -> AbstractContextManager[None]:
+    if (field := source_field(body)) not in (None, "policy"):
+        spend_heavy_request(request)
+    return blaming(field or "script")
 
 
 def _with_source(player: Player, request: Request) -> PlayerInfo:
@@ -222,4 +194,6 @@ def _with_source(player: Player, request: Request) -> PlayerInfo:
 def _source(version: BotVersion) -> dict[str, Any]:
     if version.policy is not None:
         return {"policy": parse_policy(version.policy)}
-    return {"script": version.script} if version.script else {}
+    if version.network is not None:
+        return {"network": shape_of(version)}
+    return {"script": version.script or UNSET, "files": files_of(version) or UNSET}

@@ -1,19 +1,22 @@
 """Finding the bot behind a player."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from games.bots.bot import Bot
 from games.bots.class_bot import supervised
+from games.bots.networks.bot import NetworkBot
+from games.bots.networks.network import Network
 from games.bots.policy import Policy, PolicyBot, parse_policy
 from games.bots.registry import installed_bot, installed_bots
 from games.bots.scripts.bot import ScriptBot
-from games.bots.scripts.source import Program
 from games.bots.supervised import Supervised
-from games.common.errors import ConflictError, InvalidError
-from games.common.language import Message, _, translatable
+from games.common.errors import ConflictError, InvalidError, RefusalError
+from games.common.language import Message, Reason, _, translatable
 from games.players.faults import Author, Occasion, timeouts_so_far
+from games.players.files import network_file_of, program_of, shape_of
 from games.players.models import BotVersion, Entry, Player
+from games.rules.options import Rules
 from games.rules.registry import GAMES
 
 
@@ -80,6 +83,24 @@ def check_plays(player: Player, game: str, *, field: str) -> None:
         )
 
 
+def check_fits(player: Player, rules: Rules, size: int, *, field: str) -> None:
+    """A network is for one number of players and one pack, which all its versions share. Any other player fits."""
+    if player.kind == Player.Kind.NETWORK:
+        shape_of(version_of(player)).check_fits(player.slug, rules, size, field=field)
+
+
+def misfits(entries: Sequence[Entry], rules: Rules, size_for: Callable[[int], int]) -> dict[Entry, Reason]:
+    """The networks to leave out of a run whose tables follow from its number of entrants, and why."""
+    reasons: dict[Entry, Reason] = {}
+    for entry in entries:
+        try:
+            check_fits(entry.player, rules, size_for(len(entries)), field="entrants")
+        except RefusalError as refusal:
+            reasons[entry] = refusal.reason
+    # Without them the tables may be smaller, which may not suit another.
+    return reasons and reasons | misfits([each for each in entries if each not in reasons], rules, size_for)
+
+
 def bot_of(player: Player, version: int | None, occasion: Occasion | None = None) -> Bot[Any]:
     """The bot that makes an automatic player's moves, in the version that a tournament or table pinned.
 
@@ -94,7 +115,7 @@ def bot_of(player: Player, version: int | None, occasion: Occasion | None = None
 def bot_for(entry: Entry, occasion: Occasion | None = None, *, field: str | None = None) -> Bot[Any]:
     """For a use that has no table at which a person or a remote bot could be asked."""
     if not entry.player.is_automatic:
-        reason = _("{slug!r} is not a built-in bot, a policy or a script.", slug=entry.player.slug)
+        reason = _("{slug!r} is not a built-in bot, a policy, a script or a network.", slug=entry.player.slug)
         raise InvalidError(reason, code="not_a_bot", field=field)
     return bot_of(entry.player, entry.version, occasion)
 
@@ -103,9 +124,9 @@ def _load(player: Player, version: int | None) -> Bot[Any]:
     if player.kind == Player.Kind.POLICY:
         return PolicyBot(policy_of(player, version), version or 1)
     if player.kind == Player.Kind.SCRIPT:
-        return ScriptBot(
-            Program.of_text(version_of(player, version).script), version=version or 1, games=games_of(player)
-        )
+        return ScriptBot(program_of(version_of(player, version)), version=version or 1, games=games_of(player))
+    if player.kind == Player.Kind.NETWORK:
+        return NetworkBot(Network(network_file_of(version_of(player, version))), version or 1)
     if player.kind == Player.Kind.BOT and (bot := installed_bot(player.slug, version)):
         return supervised(bot)
     raise BotMissingError(player, version)

@@ -16,7 +16,7 @@ from games.feed import changes
 from games.feed.models import Change
 from games.imports.models import RevisionSeat
 from games.players import aliases, labels
-from games.players.models import Alias, Fault, Player
+from games.players.models import Alias, BotFile, Fault, Player
 from games.players.players import hold
 from games.spaces import spaces
 from games.tables.derived import tallies
@@ -106,10 +106,12 @@ def remove_player(player: Player, *, by: User) -> None:
             raise ConflictError(reason, code="player_in_use")
         member = Membership.objects.filter(player=player).values_list("user", flat=True).first()
         about = {"players": [player.pk], "member_id": member or player.former_member_id}
+        files = list(player.files.values_list("pk", flat=True))
         with _unless_entered(player):
             undo = {"copy": put_aside([player])}
         text = translatable("Removed the player {name}.", name=player.name)
-        actions.note(player.space_id, by, "remove_player", text, undo=undo, **about)
+        removal = actions.note(player.space_id, by, "remove_player", text, undo=undo, **about)
+        BotFile.objects.filter(pk__in=files).update(removal=removal)
 
 
 def put_aside(players: Sequence[Player]) -> copies.Copy:
@@ -139,6 +141,7 @@ def bring_back(copy: copies.Copy) -> list[Player]:
         labels.settle(player)
         changes.note_changed(player)
     RevisionSeat.objects.filter(player__in=players).update(removed_name="")
+    BotFile.objects.filter(player__in=players).update(removal=None)
     for space_id in {player.space_id for player in players}:
         people_changed.send(Player, space_id=space_id)
     return players

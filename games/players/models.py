@@ -23,11 +23,14 @@ class Player(Scoped):
         BOT = "bot", gettext_lazy("Built-in or plug-in bot")
         POLICY = "policy", gettext_lazy("Policy bot")
         SCRIPT = "script", gettext_lazy("Script")
+        NETWORK = "network", gettext_lazy("Network")
         REMOTE = "remote", gettext_lazy("Remote bot")
         LOCAL = "local", gettext_lazy("Class from a local file")
 
     # The kinds whose moves the service makes.
-    AUTOMATIC = (Kind.BOT, Kind.POLICY, Kind.SCRIPT, Kind.LOCAL)
+    AUTOMATIC = (Kind.BOT, Kind.POLICY, Kind.SCRIPT, Kind.NETWORK, Kind.LOCAL)
+    # Those of them that users upload, and whose versions are stored.
+    UPLOADED = (Kind.POLICY, Kind.SCRIPT, Kind.NETWORK)
 
     slug = models.CharField(gettext_lazy("slug"), max_length=220, unique=True)
     name = models.CharField(gettext_lazy("name"), max_length=LONGEST_NAME)
@@ -160,11 +163,31 @@ class BotVersion(models.Model):
     version = models.PositiveIntegerField()
     policy = models.JSONField(null=True, blank=True)
     script = models.TextField(blank=True, help_text="For a local class, the text of its file, which is never run.")
+    network = models.JSONField(null=True, blank=True, help_text="A network's game, players, activation and sizes.")
+    files = models.JSONField(
+        null=True, blank=True, help_text="The path, size and digest of a script's other files, or of a network's one."
+    )
     trial = models.JSONField(null=True, blank=True, help_text="How a script did when it was uploaded.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["player", "version"], name="policy_version_once"),)
+
+
+class BotFile(models.Model):
+    """The content of a file, stored once for all the versions of a bot that have it.
+
+    It outlasts a removed bot for as long as the removal can be undone, so that the log needs no copy of it.
+    """
+
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="files", db_index=False)
+    sha256 = models.CharField(max_length=64)
+    removal = models.ForeignKey("games.Action", models.CASCADE, null=True, related_name="+")
+    # Last, since SQLite would read through it to reach a later column.
+    content = models.BinaryField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["player", "sha256"], name="bot_file_once"),)
 
 
 def with_owner(name: str, slug: str) -> str:

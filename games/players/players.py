@@ -2,9 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from copy import copy
-from typing import Any
 
-import msgspec
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
@@ -12,18 +10,15 @@ from django.dispatch import Signal
 
 from games.accounts import permissions
 from games.activity import actions
-from games.bots.policy import Policy
 from games.bots.registry import installed_bot, split_version
-from games.bots.scripts.bot import ScriptBot, try_out
-from games.bots.scripts.source import Program
 from games.common.errors import InvalidError
 from games.common.language import _, translatable
 from games.common.text import is_printable, near_match, quoted, tidy_name
 from games.feed import changes
-from games.players import anonymity, labels
+from games.players import anonymity, labels, uploads
 from games.players.aliases import add as add_alias
 from games.players.aliases import names_of, player_of
-from games.players.bots import games_of, policy_of, version_of
+from games.players.bots import games_of, version_of
 from games.players.models import Alias, Entry, Player
 from games.rules.registry import GAMES
 from games.site import versions
@@ -45,25 +40,21 @@ def create_player(
     space: Space,
     name: str,
     kind: str = Player.Kind.PERSON,
-    policy: Policy | None = None,
-    script: str | None = None,
+    source: uploads.Source | None = None,
     games: list[str] | None = None,
     version: int | None = None,
     private: bool | None = None,
 ) -> Player:
     """A bot is private unless it is said not to be. Only a remote bot states its `version`."""
-    if (kind == Player.Kind.POLICY) != (policy is not None):
-        raise InvalidError(_("A policy bot, and no other player, has a policy."), code="invalid", field="policy")
-    if (kind == Player.Kind.SCRIPT) != (script is not None):
-        raise InvalidError(_("A script bot, and no other player, has a script."), code="invalid", field="script")
+    uploads.check_is_of_kind(source, kind)
     _check_kind_suits(space, kind)
     _check_name_is_free(space, name)
-    tried = None if script is None else _tried(script, games)
+    upload = None if source is None else uploads.tried(source, games or GAMES)
     with transaction.atomic():
         spaces.lock(space)
         player = _new_player(space, name, kind)
         private = kind != Player.Kind.PERSON if private is None else private
-        _set_up_bot(player, policy=policy, tried=tried, games=games, version=version, private=private)
+        _set_up_bot(player, upload=upload, games=games, version=version, private=private)
         changes.note_changed(player)
     return player
 
@@ -112,21 +103,21 @@ def change_player(
     kind: str | None = None,
     anonymous: bool = False,
     aliases: Sequence[str] | None = None,
-    policy: Policy | None = None,
-    script: str | None = None,
+    source: uploads.Source | None = None,
     games: list[str] | None = None,
     version: int | None = None,
     private: bool | None = None,
     keep_old_name: bool = True,
 ) -> Player:
-    """Change what is given. A policy or script that differs from the latest makes a new version.
+    """Change what is given. A `source` that differs from the latest makes a new version.
 
     A person's old name becomes an alias. The slug stays, except that an anonymous player's must lose the name.
     """
     permissions.check_may_change_player(by, player)
-    if script is not None and player.kind != Player.Kind.SCRIPT:
-        raise InvalidError(_("Only a script bot has a script."), code="invalid", field="script")
-    tried = None if script is None else _tried(script, games or list(games_of(player)))
+    upload = None
+    if source is not None:
+        uploads.check_is_of_kind(source, player.kind)
+        upload = uploads.tried(source, games or games_of(player))
     is_known_to_imports = anonymous or Player.Kind.PERSON in (player.kind, kind)
     with spaces.changing(player.space) if is_known_to_imports else transaction.atomic():
         player = hold([player])[player.pk]
@@ -139,10 +130,8 @@ def change_player(
         _note_names(player, before, old_aliases, by)
         if kind is not None:
             _change_kind(player, kind)
-        _set_up_bot(player, policy=policy, tried=tried, games=games, version=version, private=private)
-        if anonymous or any(
-            each is not None for each in (name, kind, aliases, policy, script, games, version, private)
-        ):
+        _set_up_bot(player, upload=upload, games=games, version=version, private=private)
+        if anonymous or any(each is not None for each in (name, kind, aliases, source, games, version, private)):
             changes.note_changed(player, before=before)
         if player.private != before.private:
             privacy_changed.send(Player, player=player)
@@ -156,7 +145,7 @@ def note_local_class(space: Space, name: str, *, source: str, games: list[str]) 
     player = player or _new_player(space, name, Player.Kind.LOCAL)
     player.private, player.games = True, games
     if not player.version or version_of(player).script != source:
-        _add_version(player, script=source)
+        uploads.add_version(player, script=source)
         changes.note_changed(player)
     player.save()
     return player
@@ -307,32 +296,16 @@ def _change_kind(player: Player, kind: str) -> None:
     _save(player)
 
 
-def _tried(script: str, games: list[str] | None) -> dict[str, Any]:
-    """The fields of a script's version. The trial may take a second or two, so no lock is held for it."""
-    bot = ScriptBot(Program.of_text(script), games=[game for game in GAMES if game in (games or GAMES)])
-    return {"script": bot.program.main, "trial": msgspec.to_builtins(try_out(bot))}
-
-
 def _set_up_bot(
     player: Player,
     *,
-    policy: Policy | None,
-    tried: dict[str, Any] | None,
+    upload: uploads.Upload | None,
     games: list[str] | None,
     version: int | None,
     private: bool | None,
 ) -> None:
-    if policy is not None:
-        if player.kind != Player.Kind.POLICY:
-            raise InvalidError(_("Only a policy bot has a policy."), code="invalid", field="policy")
-        if not player.version or policy != policy_of(player):
-            _add_version(player, policy=msgspec.to_builtins(policy))
-        player.games = list(policy.games)
-    if tried is not None:
-        if not player.version or tried["script"] != version_of(player).script:
-            _add_version(player, **tried)
-        else:
-            player.versions.filter(version=player.version).update(trial=tried["trial"])
+    if upload is not None:
+        uploads.store(player, upload)
     if version is not None:
         if player.kind != Player.Kind.REMOTE:
             raise InvalidError(_("Only a remote bot states its version."), code="invalid", field="version")
@@ -347,8 +320,3 @@ def _set_up_bot(
             raise InvalidError(_("Only a bot can be private."), code="invalid", field="private")
         player.private = private
     player.save()
-
-
-def _add_version(player: Player, **fields: Any) -> None:
-    player.version = (player.version or 0) + 1
-    player.versions.create(version=player.version, **fields)

@@ -8,10 +8,12 @@ from django.urls import reverse
 from msgspec import UNSET, Struct, UnsetType
 
 from games.bots.faults import BotFault
+from games.bots.networks.network import NetworkShape
 from games.bots.policy import Policy
 from games.bots.scripts.bot import Trial
 from games.common.times import Instant
 from games.players import bots
+from games.players.files import FileInfo
 from games.players.models import BotVersion, Fault, Player
 from games.site.replies import reply
 
@@ -79,11 +81,11 @@ def trials_of(version: BotVersion) -> list[TrialInfo]:
 
 
 class PlayerInfo(Struct):
-    """`kind` is `person`, `bot`, `policy`, `script`, `remote`, or `local` for a class that a command read from a file.
+    """`kind` is `person`, `bot`, `policy`, `script`, `network`, `remote`, or `local` for a class from a local file.
 
     `label` is what games and standings call it: its name, with its owner's if another bot could be meant.
-    A single player has its `aliases`. A single bot shows its `policy` or `script` to its owner and staff, and a
-    script's `trial` to its owner.
+    A single player has its `aliases`. A single bot shows its `policy`, `network` or `script` to its owner and staff,
+    with the other `files` of a script that has any, and a script's `trial` to its owner.
     """
 
     id: str
@@ -101,6 +103,8 @@ class PlayerInfo(Struct):
     aliases: list[str] | UnsetType = UNSET
     policy: Policy | UnsetType = UNSET
     script: str | UnsetType = UNSET
+    files: list[FileInfo] | UnsetType = UNSET
+    network: NetworkShape | UnsetType = UNSET
     trial: list[TrialInfo] | UnsetType = UNSET
 
 

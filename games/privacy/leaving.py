@@ -241,6 +241,7 @@ def _make_nameless(player: Player) -> None:
     if player.kind != Player.Kind.PERSON:
         player.games, player.private = list(games_of(player)), True
         player.versions.all().delete()
+        player.files.all().delete()
         player.faults.all().delete()
     anonymity.take_name_away(player)
     changes.note_changed(player, before=before)

@@ -28,6 +28,7 @@ _WORDS = {
     "bot": gettext_noop("bot"),
     "policy": gettext_noop("policy"),
     "script": gettext_noop("script"),
+    "network": gettext_noop("network"),
     "remote": gettext_noop("remote bot"),
     "local": gettext_noop("local bot"),
     # How a deal ends

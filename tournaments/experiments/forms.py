@@ -166,7 +166,7 @@ def fitting(variants: Iterable[Variant], games_of_bots: Mapping[str, Collection[
 
 def _bots(user: User) -> dict[str, list[tuple[str, str, Collection[str]]]]:
     """Under each heading of the menu: a bot's name, its label and its games."""
-    played_here = BotVersion.objects.filter(player__kind__in=(Player.Kind.POLICY, Player.Kind.SCRIPT))
+    played_here = BotVersion.objects.filter(player__kind__in=Player.UPLOADED)
     versions = played_here.filter(player__space=user.space).select_related("player").only("version", "player")
     own = []
     for each in versions.order_by("-pk")[:_MOST_OWN_VERSIONS]:

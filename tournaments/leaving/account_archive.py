@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from games.accounts.models import TokenTerms
 from games.accounts.tokens import tokens_of
+from games.players.files import download_of
 from games.players.models import BotVersion, Player
 from games.privacy.archives import as_file, files_of_games, zipped
 from games.site.db.snapshots import release_connection
@@ -89,11 +90,7 @@ def _line_of(experiment_id: int) -> bytes:
 def _source_of(version_id: int) -> Iterator[tuple[str, Iterable[bytes]]]:
     """Nothing for a remote bot's version, which is only a number."""
     version = BotVersion.objects.filter(pk=version_id).select_related("player").first()
+    download = version and download_of(version)
     release_connection()
-    if version is None:
-        return
-    stem = f"bots/{version.player.slug}/version-{version.version}"
-    if version.policy is not None:
-        yield f"{stem}.json", as_file(version.policy)
-    elif version.script:
-        yield f"{stem}.py", [version.script.encode()]
+    if version and download:
+        yield f"bots/{version.player.slug}/version-{version.version}{download.suffix}", [download.content]

@@ -15,7 +15,7 @@ from games.accounts.users import local_user
 from games.common import limits
 from games.common.errors import InvalidError
 from games.common.language import _, translatable
-from games.players.bots import check_plays
+from games.players.bots import check_fits, check_plays
 from games.players.models import Entry, Player
 from games.rules.refusals import TableSizeError
 from games.rules.registry import GAMES
@@ -102,6 +102,8 @@ class Settings:
                 code="table_size",
                 field="table_size",
             )
+        for player, _version in self.entrants:
+            check_fits(player, self.variant.rules, size, field="entrants")
 
         if self.has_remote_bots and self.keep == Setup.Keep.TOTALS:
             raise InvalidError(

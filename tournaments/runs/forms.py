@@ -30,6 +30,7 @@ _MOST_OF_USERS = 200
 _KINDS: dict[str, str] = {
     Player.Kind.POLICY: gettext_noop("A policy by {owner}, in version {version}."),
     Player.Kind.SCRIPT: gettext_noop("A script by {owner}, in version {version}."),
+    Player.Kind.NETWORK: gettext_noop("A network by {owner}, in version {version}."),
     Player.Kind.REMOTE: gettext_noop("A remote bot, which plays only while {owner} has it running."),
 }
 SETUP = ("name", "variant", "bots", "pairing", "table_size", "games", "rank_by", "keep", "move_seconds")

@@ -14,6 +14,7 @@ from django.utils import timezone
 from games.accounts import permissions
 from games.common.errors import InvalidError, RefusalError
 from games.common.language import Reason, _, together
+from games.players.bots import misfits
 from games.players.models import Entry
 from games.site import versions
 from games.site.db.outages import for_each
@@ -43,7 +44,8 @@ def left_out(schedule: Schedule, entries: Sequence[Entry]) -> dict[Entry, Reason
             check_can_enter(entry.player, schedule.variant.game)
         except RefusalError as refusal:
             reasons[entry] = refusal.reason
-    return reasons
+    able = [entry for entry in entries if entry not in reasons]
+    return reasons | misfits(able, schedule.variant.rules, schedule.table_size_for)
 
 
 def _settings_of_a_run(schedule: Schedule) -> Settings:

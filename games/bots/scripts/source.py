@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Self
 
+import msgspec
+
 from games.bots.scripts import limits
 from games.common.errors import InvalidError
 from games.common.language import _
@@ -50,7 +52,7 @@ class Program:
 
     @cached_property
     def digest(self) -> bytes:
-        return hashlib.sha256(repr(self.files).encode()).digest()
+        return hashlib.sha256(msgspec.msgpack.encode(self.files)).digest()
 
 
 def tidy_script(text: str) -> str:

@@ -10,6 +10,7 @@ from games.analysis.measuring import net_of
 from games.analysis.training import courses
 from games.analysis.trial_deal import GAME
 from games.bots.bot import Bot
+from games.bots.networks.bot import check_fits
 from games.bots.supervised import take_faults
 from games.common.intervals import rounded
 from games.management.bots_and_rules import BOT_HELP, BotsAndRulesCommand, check_counts
@@ -39,6 +40,7 @@ class Command(BotsAndRulesCommand):
         bot, rules = self.bot_of(options["bot"]), self.one_card_rules_of(options["variant"], options["rules"])
         if GAME.key not in bot.games:
             raise CommandError(f"{options['bot']} does not play {GAME.name}")
+        check_fits(bot, options["bot"], rules, table_size)
         if table_size == 2:
             text, figures = _between_two(bot, rules)
         else:

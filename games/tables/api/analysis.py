@@ -18,6 +18,7 @@ from games.analysis.odds import Odds, odds_of
 from games.analysis.review import MOST_CHOICES, Review, review_of
 from games.analysis.what_if import Author, Change, what_if
 from games.bots.bot import Bot
+from games.bots.networks.bot import check_fits
 from games.bots.registry import STRONGEST
 from games.bots.scripts.limits import ANALYSIS_SECONDS
 from games.bots.supervised import Supervised, is_benched, take_faults
@@ -59,7 +60,7 @@ _KEPT_SECONDS = 3600
 class ModelQuery(Keyed):
     model = Text(
         default=STRONGEST["one_card"],
-        help_text="The bot that the players are taken to play like: a built-in bot, a policy, or for odds a script. "
+        help_text="The bot that the players are taken to play like: a built-in bot, a policy, a network, or for odds a script. "
         "In a game with lives the default is `reckoner`.",
     )
 
@@ -81,7 +82,11 @@ class Supposition(Input):
     deal = serializers.IntegerField(min_value=1, required=False, help_text="In place of `at`, to change no move.")
     variant = VariantSlug(required=False, help_text="By default the table's own rules.")
     rules = serializers.DictField(required=False, help_text="The options that differ from those.")
-    bot = Text(required=False, allow_blank=True, help_text="The bot that takes over: built in, a policy or a script.")
+    bot = Text(
+        required=False,
+        allow_blank=True,
+        help_text="The bot that takes over: built in, a policy, a script or a network.",
+    )
     seed = Text(max_length=100, default="kille", help_text="For the bot, and for cards that the record lacks.")
 
 
@@ -117,7 +122,7 @@ class ChoiceOdds(OfOneTable):
     def get(self, request: Request, id: str, query: dict[str, Any]) -> Odds:
         """The risk of each legal move, given only what the seat knew. It is not for the games of tricks."""
         position = positions.position_at(_transcript(request, id, query), query["at"])
-        model = _model(request, query, position.before.rules.game)
+        model = _model(request, query, position.before.rules, position.before.size)
         try:
             odds = odds_of(position, model)
         except UnseenCardError as error:
@@ -146,7 +151,7 @@ class TableReview(OfOneTable):
         table = table_or_404(id, reader_of(request), key=query.pop("key"))
         transcript, names = transcript_of(table, request.user), names_at(table.pk)
         positions.check_game(transcript)
-        model = _model(request, query, transcript.game.key)
+        model = _model(request, query, table.ruleset.rules(), len(names))
         if isinstance(model.bot, Supervised):
             reason = _("A review asks its model too often for a script or plug-in. Ask for the odds of one choice.")
             raise InvalidError(reason, code="invalid_choice", field="model")
@@ -184,7 +189,7 @@ class DealWhatIf(APIView):
         else:
             deal = positions.public_deal(transcript, events, body["deal"], field="deal")
         rules = _rules(rules_of(opening(events)), body)
-        entry, bot = _bot(request, body.get("bot") or STRONGEST[game.key], game.key, field="bot")
+        entry, bot = _bot(request, body.get("bot") or STRONGEST[game.key], rules, len(names), field="bot")
 
         other = what_if(events, deal, rules=rules, change=change, bot=bot, seed=body["seed"])
         steps = [Step(seq, deal.number, event) for seq, event in enumerate(other.deal.events, deal.first_seq)]
@@ -229,7 +234,8 @@ def _rules(own: Rules, body: dict[str, Any]) -> Rules:
     return with_options(rules, {"stake": own.stake, **body.get("rules", {})})
 
 
-def _bot(request: Request, name: str, game: str, *, field: str) -> tuple[Entry, Bot[Any]]:
+def _bot(request: Request, name: str, rules: Rules, size: int, *, field: str) -> tuple[Entry, Bot[Any]]:
+    game = rules.game
     try:
         entry = entry_called(name, reader_of(request))
         bot = bot_for(entry)
@@ -239,14 +245,15 @@ def _bot(request: Request, name: str, game: str, *, field: str) -> tuple[Entry, 
     if game not in bot.games:
         code = "invalid_choice" if field == "model" else "wrong_game"
         raise InvalidError(_("{name} does not play {game}.", name=name, game=GAMES[game].label), code=code, field=field)
+    check_fits(bot, name, rules, size, field=field)
     if isinstance(bot, Supervised):
         bot.called_until = time.monotonic() + ANALYSIS_SECONDS
     return entry, bot
 
 
-def _model(request: Request, query: dict[str, Any], game: str) -> Model:
-    name = query["model"] if "model" in request.query_params else STRONGEST[game]
-    return Model(_bot(request, name, game, field="model")[1], name, tries=_TRIES)
+def _model(request: Request, query: dict[str, Any], rules: Rules, size: int) -> Model:
+    name = query["model"] if "model" in request.query_params else STRONGEST[rules.game]
+    return Model(_bot(request, name, rules, size, field="model")[1], name, tries=_TRIES)
 
 
 def _result(game: Game[Any], deal: DealEvents, names: Sequence[str]) -> DealResult | None:

@@ -13,8 +13,8 @@ from gymnasium.utils.env_checker import check_env
 from hypothesis import given, settings
 from pettingzoo.test import api_test, seed_test
 
+from games.bots.networks.encodings import ENCODINGS
 from games.learning import env, solo_env
-from games.learning.encodings import ENCODINGS
 from games.records.parsing import parse_record
 from games.records.replaying import replay
 from games.rules.cards import Card
@@ -212,4 +212,7 @@ def test_it_loads_no_django():
 
 
 def test_without_the_extra_the_error_says_what_to_install():
-    assert "the extra `learning`" in python("import sys; sys.modules['gymnasium'] = None; import games.learning").stderr
+    assert (
+        "the extra `learning`"
+        in python("import sys; sys.modules['gymnasium'] = None; from games.learning import env").stderr
+    )
