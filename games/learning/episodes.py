@@ -9,6 +9,7 @@ import numpy as np
 from gymnasium import spaces
 
 from games.bots.networks.encodings import ENCODINGS
+from games.bots.plain_view import plain_view
 from games.common.text import near_match, quoted
 from games.records.record import Heading
 from games.records.writing import as_json, record_of
@@ -77,7 +78,8 @@ class Episodes:
         return {"observation": self._encoding.encode(view), "action_mask": mask}
 
     def view(self, seat: int) -> dict[str, Any]:
-        plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self._view(seat).as_dict()))
+        view = plain_view(self._view(seat), self.match.events)
+        plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(view))
         return plain
 
     def net(self, seat: int) -> float:

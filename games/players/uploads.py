@@ -8,8 +8,9 @@ import msgspec
 
 from games.bots.networks.network import Network, NetworkError, NetworkShape
 from games.bots.policy import Policy
-from games.bots.scripts.bot import ScriptBot, Trial, try_out
+from games.bots.scripts.bot import ScriptBot
 from games.bots.scripts.source import MAIN, Program, ScriptError
+from games.bots.scripts.trial import Trial, try_out
 from games.common.errors import InvalidError
 from games.common.language import _, gettext_noop
 from games.players import files
