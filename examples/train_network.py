@@ -59,7 +59,7 @@ class Learner:
         by_hidden = by_score @ self.layers[1][0] * (hidden > 0)
         gradients = [by_hidden.T @ observations, by_hidden.sum(axis=0), by_score.T @ hidden, by_score.sum(axis=0)]
         for array, mean_square, gradient in zip(self.parameters, self.mean_squares, gradients, strict=True):
-            mean_square += 0.1 * (gradient**2 - mean_square)
+            mean_square[:] = 0.9 * mean_square + 0.1 * gradient**2
             array += RATE * gradient / np.sqrt(mean_square + 1e-8)  # noqa: PLW2901
 
 

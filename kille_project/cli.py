@@ -25,6 +25,7 @@ GROUPS = {
     "Bots and rules": {
         "compare": "Find out whether one bot is better than another.",
         "ask": "Put one choice to a bot, and see its view and its answer or traceback.",
+        "view_fields": "Print what each field of a bot's view means.",
         "compare_rules": "Find out what a change of rules does to the game.",
         "run_tournament": "Play a tournament of bots, and print its standings.",
         "best_response": "Measure how much a bot can be beaten by.",
@@ -47,6 +48,7 @@ GROUPS = {
 # These start without loading Django's apps, which takes a second. Each is given with the app that it is in.
 STANDALONE = {
     **dict.fromkeys(["replay", "ask", "best_response", "solve", "strategy_tables", "train_expert"], "games"),
+    "view_fields": "games",
     **dict.fromkeys(["compare", "compare_rules"], "tournaments"),
 }
 

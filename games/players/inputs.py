@@ -44,7 +44,7 @@ class UploadParser(MultiPartParser):
 
 def content_of(upload: "UploadedFile[bytes]") -> bytes:
     """Of a file that is too large for any bot, only enough to be refused."""
-    return upload.read(scripts.ZIP_BYTES + 1)
+    return bytes(upload.read(scripts.ZIP_BYTES + 1))
 
 
 def program_in(uploads: "list[UploadedFile[bytes]]") -> Program:

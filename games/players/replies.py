@@ -39,12 +39,18 @@ class FaultInfo(Struct, kw_only=True):
 
 
 class TrialInfo(Struct):
-    """How a script did in a few games when it was uploaded. `forced_moves` were made for it, after its `faults`."""
+    """How a script did in a few games when it was uploaded. `forced_moves` were made for it, after its `faults`.
+
+    It used `fuel_a_move` on average, which takes about `seconds_a_move`, and `most_fuel` in its costliest move.
+    A trial from before fuel was counted has null for those two.
+    """
 
     game: str
     moves: int
     forced_moves: int
     seconds_a_move: float
+    fuel_a_move: int | None
+    most_fuel: int | None
     faults: list[FaultInfo]
 
 

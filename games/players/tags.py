@@ -5,8 +5,9 @@ from typing import Any
 
 from django import template
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 
+from games.common.language import _
 from games.players.finding import slugs_seen
 from games.site.scopes import reader_of
 
@@ -25,6 +26,15 @@ def player_link(slug: str | None, name: str, seen: Collection[str], style: str =
     if slug not in seen:
         return format_html('<span class="{}">{}</span>', style, name)
     return format_html('<a class="{}" href="{}">{}</a>', style, reverse("player", args=[slug]), name)
+
+
+@register.simple_tag
+def with_code(sentence: str) -> str:
+    """One of our own, translated, with what is between backticks set as code."""
+    parts = _(sentence).split("`")
+    return format_html(
+        "{}{}", parts[0], format_html_join("", "<code>{}</code>{}", zip(parts[1::2], parts[2::2], strict=True))
+    )
 
 
 @register.filter

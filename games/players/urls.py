@@ -11,6 +11,9 @@ pages = [
     re_path(r"^players/(?P<slug>[\w.@+-]+)/merge/$", players.merge, name="player-merge"),
     re_path(r"^players/(?P<slug>[\w.@+-]+)/remove/$", players.remove, name="player-remove"),
     path("account/bots/new/", bots.new_script, name="new-script"),
+    path("account/bots/upload/", bots.upload, name="upload-bot"),
+    re_path(r"^account/bots/(?P<slug>[\w.@+-]+)/upload/$", bots.upload, name="upload-version"),
+    path("bots/view/", bots.the_view, name="bot-view"),
     re_path(r"^account/bots/(?P<slug>[\w.@+-]+)/$", bots.bot, name="bot"),
 ]
 

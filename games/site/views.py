@@ -1,6 +1,8 @@
 """The pages for what went wrong, and the language switch."""
 
 import sys
+from collections.abc import Callable
+from functools import wraps
 from http import HTTPStatus
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -67,6 +69,11 @@ _STALE_FORM = Mishap(
     gettext_noop("Nothing was saved"),
     gettext_noop("The form is too old, or cookies are off. Reload it and try again."),
 )
+_LOGIN_ENDED = Mishap(
+    Card.HUSSAR,
+    gettext_noop("Nothing was saved"),
+    gettext_noop("Your login has ended. Log in, and save again."),
+)
 
 
 def refused(request: HttpRequest, refusal: RefusalError) -> HttpResponse:
@@ -91,6 +98,27 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     return _page(request, HTTPStatus.FORBIDDEN, mishap=_STALE_FORM)
 
 
+def returning_text(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Above `form_page`, for a form with a long text, which would be lost on the way through the login page.
+
+    The form names that field in `text_to_return`, and the page of any error then shows the text.
+    """
+
+    @login_not_required
+    @wraps(view)
+    def guarded(request: HttpRequest, **path: str) -> HttpResponse:
+        if not request.user.is_authenticated and _text_to_return(request):
+            return _page(request, HTTPStatus.FORBIDDEN, mishap=_LOGIN_ENDED)
+        return view(request, **path)
+
+    return guarded
+
+
+def _text_to_return(request: HttpRequest) -> str:
+    """A body that is still unread may be too large to read."""
+    return request.POST.get(request.POST.get("text_to_return", ""), "") if "_post" in vars(request) else ""
+
+
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _page(request, HTTPStatus.NOT_FOUND)
 
@@ -111,7 +139,11 @@ def _page(
     # After a form, the way on is the page that the form was on.
     is_a_form = request.method == "POST"
     back = _came_from(request)
-    context = _context(status, reason, mishap) | {"back": back, "is_a_form": is_a_form}
+    context = _context(status, reason, mishap) | {
+        "back": back,
+        "is_a_form": is_a_form,
+        "unsent": _text_to_return(request),
+    }
     if status in (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND) and login_helps and not request.user.is_authenticated:
         context["after_login"] = (back or reverse("home")) if is_a_form else request.get_full_path()
     return render(request, "site/error.html", context, status=status)

@@ -18,6 +18,7 @@ from django.db import connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
+from games.players.models import BotFile
 from games.site.db import bulk
 from games.tables.models import Table
 
@@ -90,5 +91,6 @@ def _copy(source: sqlite3.Connection, model: type[Model]) -> None:
     fields = model._meta.concrete_fields
     columns = ", ".join(f'"{field.column}"' for field in fields)
     rows = source.execute(f'SELECT {columns} FROM "{model._meta.db_table}"')  # noqa: S608 - model names only
-    while chunk := rows.fetchmany(_ROWS_AT_ONCE):
+    # One row of a bot's files may have megabytes.
+    while chunk := rows.fetchmany(1 if model is BotFile else _ROWS_AT_ONCE):
         bulk.insert_values(model, [field.attname for field in fields], chunk)

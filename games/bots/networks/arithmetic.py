@@ -35,7 +35,7 @@ def tanh(values: Vector) -> Vector:
     power = (even + odd) / (even - odd)
     for _ in range(_SQUARINGS):
         power *= power
-    return (power - 1) / (power + 1)
+    return np.divide(power - 1, power + 1)
 
 
 ACTIVATIONS: dict[str, Callable[[Vector], Vector]] = {"relu": relu, "tanh": tanh}

@@ -85,7 +85,7 @@ def _parts_of(file: bytes) -> tuple[Tensors, Mapping[str, str]]:
     if file[_LENGTH_BYTES : _LENGTH_BYTES + 1] != b"{":
         raise NetworkError(_("This is no safetensors file. Write one with games.learning.save_network."))
     try:
-        tensors = dict(safetensors.deserialize(file))
+        tensors = dict(safetensors.deserialize(file))  # type: ignore[no-untyped-call]
     except safetensors.SafetensorError as error:
         raise NetworkError(_("The network's file is damaged or cut short: {error}", error=quoted(str(error)))) from None
     # The library has checked the header, but gives its metadata only from a file on disk.
@@ -115,7 +115,8 @@ def _layers_of(tensors: Tensors) -> list[Layer]:
     names = [(f"layers.{number}.weight", f"layers.{number}.bias") for number in range(count)]
     if unknown := sorted(set(tensors).difference(*names)):
         reason = _(
-            "The tensor {name} has no place. A network has layers.N.weight and layers.N.bias, with N from 0 and no gaps.",
+            "The tensor {name} has no place. A network has layers.N.weight and layers.N.bias, "
+            "with N from 0 and no gaps.",
             name=quoted(unknown[0]),
         )
         raise NetworkError(reason)

@@ -145,9 +145,12 @@ def _body(request: HttpRequest) -> bytes:
 
 
 def _parts(request: HttpRequest) -> Iterable[bytes]:
-    fields, uploads = request.POST, request.FILES
-    if request.method != "POST":  # Django reads only the form of a POST.
-        fields, uploads = request.parse_file_upload(request.META, io.BytesIO(_body(request)))
+    # By itself Django reads only the form of a POST.
+    fields, uploads = (
+        (request.POST, request.FILES)
+        if request.method == "POST"
+        else request.parse_file_upload(request.META, io.BytesIO(_body(request)))
+    )
     yield fields.urlencode().encode()
     file: UploadedFile[bytes]
     for name, files in uploads.lists():

@@ -60,7 +60,8 @@ _KEPT_SECONDS = 3600
 class ModelQuery(Keyed):
     model = Text(
         default=STRONGEST["one_card"],
-        help_text="The bot that the players are taken to play like: a built-in bot, a policy, a network, or for odds a script. "
+        help_text="The bot that the players are taken to play like: a built-in bot, a policy, a network, "
+        "or for odds a script. "
         "In a game with lives the default is `reckoner`.",
     )
 

@@ -24,6 +24,7 @@ def paths(site):
         "history/?player=nobody", "players/", f"players/{person}/", "statistics/", "variants/", "variants/new/",
         "rules/", "import/", "play/", "clubs/", f"clubs/{club['slug']}/roster/", f"clubs/{club['slug']}/members/",
         "account/", "account/games/", "account/password/", "account/reset-link/", "account/bots/new/",
+        "account/bots/upload/", "bots/view/",
         f"tables/{table}/correct/", "account/activity/", f"clubs/{club['slug']}/activity/",
         "account/delete/", *(f"clubs/{club['slug']}/{page}/" for page in ("settings", "close", "ratings")),
         f"players/{bot}/", "api/v1/docs/", "admin/", "admin/games/table/", f"admin/games/table/{table}/change/",

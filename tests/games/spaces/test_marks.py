@@ -86,7 +86,7 @@ def fill_a_private_space(owner, guest):
     shared = imported(owner, game_of("Zqshared", seed=2, id="two", notes="Zqmistake"))
     imported(owner, game_of("Zqshared", seed=2, id="two"), replace="true")
     owner.create("variants/", {"name": "Zqrule", "rules": {"pig_undoes": "chain"}})
-    owner.create("players/", {"name": "Zqscript", "script": f"# Zqsource\n{STANDS}"})
+    owner.create("players/", {"name": "Zqscript", "files": {"bot.py": f"# Zqsource\n{STANDS}", "Zqsource": "Zqsource"}})
     owner.create("players/", {"name": "Zqremote", "kind": "remote"})
     for name in ("Zqhost", "Zqwaiting"):
         owner.create("players/", {"name": name})
