@@ -60,8 +60,8 @@ class ScriptBot(Supervised):
         """`file` is what tracebacks call a script of one file, and `budget` is its fuel for a move."""
         super().__init__()
         self.program, self.version, self.games, self.file, self.budget = program, version, games, file, budget
-        # In all, and in its costliest move.
-        self.fuel_used = self.most_fuel = 0
+        # In its costliest move.
+        self.most_fuel = 0
         self._knows_where_it_stops = False
 
     def forgetful(self) -> Self:
@@ -90,8 +90,8 @@ class ScriptBot(Supervised):
 
     def attempt(self, view: View, rng: Random, match: Match | None) -> Choice:
         if match is None:
-            fields = plain_view(view, getattr(view, "history", ()))
-            answer, _printed = self.answer({**fields, "random": rng.random()})
+            fields = view.as_dict()
+            answer, _printed = self.answer({**fields, "since": fields.get("history", ()), "random": rng.random()})
         else:
             answer, _printed = self.answer_in(match, view, rng)
         return view.legal[view.legal.index(answer)]
