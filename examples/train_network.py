@@ -18,7 +18,8 @@ from games.learning import SoloEnv, save_network, solo_env
 PLAYERS = 6
 HIDDEN = 32
 GAMES_A_STEP = 50
-RATE = 0.005
+MOST_GAIN = 15
+FIRST_RATE = 0.007
 # A reward for staying unsure. Without it the network may settle on always standing before it has learnt the cards.
 EXPLORING = 0.1
 
@@ -50,33 +51,36 @@ class Learner:
             seen, net, over, _, _ = env.step(action)
         return [(*move, net) for move in moves]
 
-    def improve(self, observations: Array, masks: Array, actions: NDArray[np.int64], nets: Array) -> None:
+    def improve(self, observations: Array, masks: Array, actions: NDArray[np.int64], nets: Array, rate: float) -> None:
         """One step of RMSProp up the gradient."""
         hidden, chances = self.forward(observations, masks)
-        by_score = (np.eye(chances.shape[1])[actions] - chances) * (nets - nets.mean())[:, None]
+        # Re-entry makes a few pots huge, and those games would drown out the rest.
+        gains = np.clip(nets - nets.mean(), -MOST_GAIN, MOST_GAIN)
+        by_score = (np.eye(chances.shape[1])[actions] - chances) * gains[:, None]
         surprises = -np.log(chances + 1e-12)
         by_score += EXPLORING * chances * (surprises - (chances * surprises).sum(axis=1, keepdims=True))
         by_hidden = by_score @ self.layers[1][0] * (hidden > 0)
         gradients = [by_hidden.T @ observations, by_hidden.sum(axis=0), by_score.T @ hidden, by_score.sum(axis=0)]
         for array, mean_square, gradient in zip(self.parameters, self.mean_squares, gradients, strict=True):
             mean_square[:] = 0.9 * mean_square + 0.1 * gradient**2
-            array += RATE * gradient / np.sqrt(mean_square + 1e-8)  # noqa: PLW2901
+            array += rate * gradient / np.sqrt(mean_square + 1e-8)  # noqa: PLW2901
 
 
 def train(games: int, seed: int) -> list[tuple[Array, Array]]:
     env = solo_env("classic", field=["threshold-5"] * (PLAYERS - 1))
     seen, _ = env.reset(seed=seed)
     learner = Learner(len(seen["observation"]), len(env.actions), np.random.default_rng(seed))
-    for _ in range(games // GAMES_A_STEP):
+    for rate in np.linspace(FIRST_RATE, 0, games // GAMES_A_STEP):
         moves = [move for _ in range(GAMES_A_STEP) for move in learner.play(env)]
-        learner.improve(*map(np.array, zip(*moves, strict=True)))
+        observations, masks, actions, nets = map(np.array, zip(*moves, strict=True))
+        learner.improve(observations, masks, actions, nets, rate)
     return learner.layers
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Train a network, and save it as a bot.")
     parser.add_argument("network", type=Path, nargs="?", default=Path("mine.safetensors"))
-    parser.add_argument("--games", type=int, default=20_000)
+    parser.add_argument("--games", type=int, default=30_000)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     layers = train(arguments.games, arguments.seed)

@@ -106,12 +106,14 @@ def remove_player(player: Player, *, by: User) -> None:
             raise ConflictError(reason, code="player_in_use")
         member = Membership.objects.filter(player=player).values_list("user", flat=True).first()
         about = {"players": [player.pk], "member_id": member or player.former_member_id}
-        files = list(player.files.values_list("pk", flat=True))
+        # Unlinked first, or the copy would read their contents.
+        files = BotFile.objects.filter(pk__in=list(player.files.values_list("pk", flat=True)))
+        files.update(player=None)
         with _unless_entered(player):
             undo = {"copy": put_aside([player])}
         text = translatable("Removed the player {name}.", name=player.name)
         removal = actions.note(player.space_id, by, "remove_player", text, undo=undo, **about)
-        BotFile.objects.filter(pk__in=files).update(removal=removal)
+        files.update(removal=removal)
 
 
 def put_aside(players: Sequence[Player]) -> copies.Copy:
@@ -141,7 +143,6 @@ def bring_back(copy: copies.Copy) -> list[Player]:
         labels.settle(player)
         changes.note_changed(player)
     RevisionSeat.objects.filter(player__in=players).update(removed_name="")
-    BotFile.objects.filter(player__in=players).update(removal=None)
     for space_id in {player.space_id for player in players}:
         people_changed.send(Player, space_id=space_id)
     return players

@@ -115,10 +115,10 @@ def test_a_bad_file_is_refused_with_its_cause(words):
 
 
 def test_it_fits_one_game_one_size_and_one_pack():
-    lions = GAMES["cuccu"].default_rules
-    older = lions.changed({"lions": False})
+    lions, older = (GAMES["cuccu"].default_rules.changed({"lions": each}) for each in (True, False))
     bot = NetworkBot(Network(network_file(tensors_of(random_layers(older)), game="cuccu")))
 
+    check_fits(NetworkBot(Network(network_file(tensors_of(random_layers(lions)), game="cuccu"))), "other", lions, 3)
     check_fits(bot, "mine", older.changed({"stake": 5}), 3)
     for rules, size, words in [(lions, 3, "another pack"), (older, 4, "of 3, not of 4"), (CLASSIC, 3, "does not play")]:
         with pytest.raises(InvalidError, match=words):

@@ -99,15 +99,16 @@ def test_a_removed_bots_files_go_when_it_cannot_come_back(ada):
 
 
 def test_an_archive_has_every_version_and_the_files_go_with_the_account(ada):
+    network = network_file()
     for name in ("Mine", "Removed"):
-        send_form(ada, {"name": name, "network": (network := network_file())})
+        send_form(ada, {"name": name, "network": network})
     ada.create("players/", {**ONE_CARD, "name": "Many", "files": FILES})
     ada.delete("players/ada.removed/")
 
     archive = unzipped(ada.send("GET", "me/export/").getvalue())
     assert archive["bots/ada.mine/version-1.safetensors"] == network
     assert unzipped(archive["bots/ada.many/version-1.zip"]).keys() == FILES.keys()
-    ada.call("DELETE", "me/", {"confirm": "ada"}, expect=204)
+    ada.delete("me/?confirm=ada")
     assert BotFile.objects.count() == 0
 
 
