@@ -84,7 +84,7 @@ def check_plays(player: Player, game: str, *, field: str) -> None:
 
 
 def check_fits(player: Player, rules: Rules, size: int, *, field: str) -> None:
-    """A network is for one number of players and one pack, which all its versions share. Any other player fits."""
+    """A network is for one game and one number of players, which all its versions share. Any other player fits."""
     if player.kind == Player.Kind.NETWORK:
         shape_of(version_of(player)).check_fits(player.slug, rules, size, field=field)
 

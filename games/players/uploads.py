@@ -94,9 +94,9 @@ def _store_files(player: Player, contents: Mapping[str, bytes], *, script: str, 
 def _check_is_for_the_same_table(player: Player, new: NetworkShape) -> None:
     """Or an upload could leave it unable to play where it has been seated or entered."""
     old = files.shape_of(version_of(player)) if player.version else new
-    if (new.game, new.players, new.sizes[0]) != (old.game, old.players, old.sizes[0]):
+    if (new.game, new.players) != (old.game, old.players):
         reason = _(
-            "{name} plays {game} at tables of {players}, and every version must be for the same game, pack and "
+            "{name} plays {game} at tables of {players}, and every version must be for the same game and "
             "number of players. Give this network another name.",
             name=player.name,
             game=GAMES[old.game].label,

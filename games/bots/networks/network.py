@@ -49,8 +49,6 @@ class NetworkShape(Struct, frozen=True):
             reason = translatable(
                 "The bot {slug!r} does not play {game}.", slug=name, game=Message(GAMES[rules.game].name)
             )
-        elif ENCODINGS[self.game](self.players, rules).size != self.sizes[0]:
-            reason = translatable("The network {name!r} is for another pack than these rules have.", name=name)
         elif players != self.players:
             code = "table_size"
             reason = translatable(
@@ -152,18 +150,19 @@ def _array(tensors: Tensors, name: str, wanted: tuple[int | None, ...]) -> NDArr
 
 def _check_ends(shape: NetworkShape) -> None:
     game = GAMES[shape.game]
-    encodings = [ENCODINGS[game.key](shape.players, rules) for rules in _with_each_pack(game.default_rules)]
-    if shape.sizes[0] not in (each.size for each in encodings):
+    # No option changes an observation's layout.
+    encoding = ENCODINGS[game.key](shape.players, game.default_rules)
+    if shape.sizes[0] != encoding.size:
         reason = _(
             "The first layer takes {inputs} inputs, but an observation of {game} with {players} players has {size}. "
             "A weight is outputs by inputs.",
-            inputs=shape.sizes[0],
+            inputs=str(shape.sizes[0]),
             game=game.label,
             players=shape.players,
-            size=either([str(each.size) for each in encodings]),
+            size=str(encoding.size),
         )
         raise NetworkError(reason)
-    if shape.sizes[-1] != len(actions := encodings[0].actions):
+    if shape.sizes[-1] != len(actions := encoding.actions):
         reason = _(
             "The last layer gives {outputs} scores, but {game} has {actions} actions.",
             outputs=shape.sizes[-1],
@@ -171,12 +170,6 @@ def _check_ends(shape: NetworkShape) -> None:
             actions=len(actions),
         )
         raise NetworkError(reason)
-
-
-def _with_each_pack(rules: Rules) -> list[Rules]:
-    """An option that is on or off may take cards out of the pack, and so out of the observation."""
-    switched = (rules.changed({name: not on}) for name, on in rules.options.items() if isinstance(on, bool))
-    return [rules, *(each for each in switched if each.pack is not rules.pack)]
 
 
 def _check_cannot_overflow(layers: list[Layer]) -> None:

@@ -114,13 +114,13 @@ def test_a_bad_file_is_refused_with_its_cause(words):
             Network(file)
 
 
-def test_it_fits_one_game_one_size_and_one_pack():
-    lions, older = (GAMES["cuccu"].default_rules.changed({"lions": each}) for each in (True, False))
-    bot = NetworkBot(Network(network_file(tensors_of(random_layers(older)), game="cuccu")))
+def test_it_fits_one_game_and_one_size_with_any_options():
+    cuccu = GAMES["cuccu"].default_rules
+    bot = NetworkBot(Network(network_file(tensors_of(random_layers(cuccu)), game="cuccu")))
 
-    check_fits(NetworkBot(Network(network_file(tensors_of(random_layers(lions)), game="cuccu"))), "other", lions, 3)
-    check_fits(bot, "mine", older.changed({"stake": 5}), 3)
-    for rules, size, words in [(lions, 3, "another pack"), (older, 4, "of 3, not of 4"), (CLASSIC, 3, "does not play")]:
+    check_fits(bot, "mine", older := cuccu.changed({"stake": 5, "lions": False}), 3)
+    assert not any(getattr(event, "forced", None) for event in play_game(older, [bot] * 3, "a").events)
+    for rules, size, words in [(cuccu, 4, "of 3, not of 4"), (CLASSIC, 3, "does not play")]:
         with pytest.raises(InvalidError, match=words):
             check_fits(bot, "mine", rules, size)
 

@@ -21,7 +21,7 @@ def test_from_the_starter_through_two_mistakes_to_a_verdict(visitor):
     save(page)
     expect(page.locator("#trial")).to_contain_text("it made all of its")
 
-    box, broken = page.get_by_label("Script"), "x = 1\ndef choose(view)\n    pass"
+    box, broken = page.get_by_role("textbox", name="Script"), "x = 1\ndef choose(view)\n    pass"
     box.fill(broken)
     save(page)
     expect(page.get_by_text("Line 2: SyntaxError")).to_be_visible()
@@ -51,7 +51,7 @@ def test_from_the_starter_through_two_mistakes_to_a_verdict(visitor):
 
     page.goto(here)
     expect(page.locator("#faults")).to_contain_text("Line 3: ValueError: <script>alert(1)</script>")
-    page.get_by_role("link", name="Version 1").click()
+    page.get_by_role("link", name="Version 1", exact=True).click()
     save(page)
     expect(page.get_by_text("Version 3 is saved.")).to_be_visible()
     expect(page.locator("#trial")).to_contain_text("it made all of its")
@@ -60,7 +60,7 @@ def test_from_the_starter_through_two_mistakes_to_a_verdict(visitor):
 def test_a_draft_outlasts_a_reload_and_the_login_and_is_only_its_authors(visitor, complaints):
     page, text = visitor(**PHONE), "# Hemlig\n" + script("return view['passive']")
     sign_up(page, "/account/bots/new/")
-    author, box = page.locator(".whoami").inner_text(), page.get_by_label("Script")
+    author, box = page.locator(".whoami").inner_text(), page.get_by_role("textbox", name="Script")
     starter = box.input_value()
     page.get_by_label("Name").fill("Mine")
     box.fill(text)
@@ -85,7 +85,7 @@ def test_a_draft_outlasts_a_reload_and_the_login_and_is_only_its_authors(visitor
     page.get_by_label("Username").fill(author)
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_label("Password").press("Enter")
-    expect(page.get_by_label("Script")).to_have_value(text)
+    expect(page.get_by_role("textbox", name="Script")).to_have_value(text)
     save(page)
     expect(page.get_by_text("Your bot is saved.")).to_be_visible()
     page.wait_for_function("() => localStorage.length === 0")
