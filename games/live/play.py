@@ -150,7 +150,7 @@ def _close(table: Table, status: Table.Status) -> None:
 
 
 def let_bots_think(table: Table) -> Table:
-    """Make the moves of the scripts and plug-ins that the table waits for, and give it as it then is.
+    """Make the moves of the scripts and other slow bots that the table waits for, and give it as it then is.
 
     They think with no lock held, so call this outside any transaction. After a second the clocks take them on.
     """

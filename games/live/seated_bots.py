@@ -11,6 +11,7 @@ import msgspec
 from games.bots.bot import Bot
 from games.bots.faults import BotFault, illegal_fault
 from games.bots.plain_view import plain_view
+from games.bots.registry import slowness_of
 from games.bots.runner import generator, generators, take_turn
 from games.bots.supervised import Supervised, take_faults
 from games.common.language import Reason
@@ -52,14 +53,14 @@ class SeatedBots:
     def play_on(self, match: Match, *, absent: Sequence[bool], seconds: float | None = None) -> None:
         """Make every move that waits for nobody. This stores nothing.
 
-        Scripts and plug-ins are asked only by a caller that holds no lock, and gives them some `seconds` in all.
+        Bots that may be slow are asked only by a caller that holds no lock, and gives them some `seconds` in all.
         """
         may_think, until = seconds is not None, time.monotonic() + (seconds or 0)
         while turn := match.turn:
             bot = self._bot_at(turn.seat)
             if bot is None and absent[turn.seat]:
                 match.choose(match.view().passive, "timeout")
-            elif bot is None or (isinstance(bot, Supervised) and not may_think):
+            elif bot is None or (_has_to_think(bot) and not may_think):
                 break
             else:
                 if bot.remembers and (bot, turn.seat) not in match.memories:
@@ -93,6 +94,10 @@ class SeatedBots:
             return bot_of(player, version, self._occasion) if player and player.is_automatic else None
         except BotMissingError:
             return _MissingBot()
+
+
+def _has_to_think(bot: Bot[Any]) -> bool:
+    return isinstance(bot, Supervised) or slowness_of([bot]) > 1
 
 
 def note_illegal(table: Table, seat: int, answer: str, reason: Reason) -> None:

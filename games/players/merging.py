@@ -16,7 +16,7 @@ from games.feed import changes
 from games.feed.models import Change
 from games.imports.models import RevisionSeat
 from games.players import aliases, labels
-from games.players.models import Alias, Fault, Player
+from games.players.models import Alias, BotFile, Fault, Player
 from games.players.players import hold
 from games.spaces import spaces
 from games.tables.derived import tallies
@@ -106,10 +106,14 @@ def remove_player(player: Player, *, by: User) -> None:
             raise ConflictError(reason, code="player_in_use")
         member = Membership.objects.filter(player=player).values_list("user", flat=True).first()
         about = {"players": [player.pk], "member_id": member or player.former_member_id}
+        # Unlinked first, or the copy would read their contents.
+        files = BotFile.objects.filter(pk__in=list(player.files.values_list("pk", flat=True)))
+        files.update(player=None)
         with _unless_entered(player):
             undo = {"copy": put_aside([player])}
         text = translatable("Removed the player {name}.", name=player.name)
-        actions.note(player.space_id, by, "remove_player", text, undo=undo, **about)
+        removal = actions.note(player.space_id, by, "remove_player", text, undo=undo, **about)
+        files.update(removal=removal)
 
 
 def put_aside(players: Sequence[Player]) -> copies.Copy:

@@ -170,7 +170,6 @@ class Table(Scoped):
     # Only for tables that are played move by move.
     seed = models.CharField(max_length=32, blank=True, editable=False)
     bot_states = models.JSONField(null=True, editable=False, help_text="Of each seat's generator, between moves.")
-    bot_clocks = models.JSONField(null=True, editable=False, help_text="The seconds left for each seat's script.")
     illegal_at = models.IntegerField(null=True, editable=False, help_text="The `seq` at a remote bot's illegal move.")
     invite = models.CharField(  # noqa: DJ001 - as `unplayed`
         max_length=32, null=True, editable=False, help_text="The secret that lets a stranger see it while it is open."
