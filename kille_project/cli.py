@@ -49,7 +49,7 @@ GROUPS = {
 # These start without loading Django's apps, which takes a second. Each is given with the app that it is in.
 STANDALONE = {
     **dict.fromkeys(["replay", "ask", "best_response", "solve", "strategy_tables", "train_expert"], "games"),
-    "view_fields": "games",
+    **dict.fromkeys(["view_fields", "build_sandbox"], "games"),
     **dict.fromkeys(["compare", "compare_rules"], "tournaments"),
 }
 
