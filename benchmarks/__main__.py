@@ -9,7 +9,7 @@ from tests.support.servers import PostgreSQL, Redis
 
 ALONE = ("engine", "comparing", "scripts", "learning", "memory")
 IN_A_DATABASE = ("storing", "workers", "sharing", "rounds", "flat", "reading", "year")
-SERVED = ("busy", "importing")
+SERVED = ("busy", "importing", "marking")
 PARTS = (*ALONE, *IN_A_DATABASE, *SERVED)
 
 

@@ -28,6 +28,7 @@ class TournamentsConfig(AppConfig):
         recounting.upgraded.connect(sums.catch_up)
         recounting.rebuilt.connect(sums.rebuild)
         recounting.upgraded.connect(unstored.catch_up)
+        recounting.upgraded.connect(import_module("tournaments.seasons.rounds").catch_up)
         recounting.rebuilt.connect(unstored.rebuild)
         elsewhere.listing_unstored.connect(unstored.results_of)
         elsewhere.checking_entries.connect(import_module("tournaments.seasons.entries").has_been_entered)

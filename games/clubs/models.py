@@ -20,6 +20,8 @@ class Membership(models.Model):
         related_name="membership",
         help_text="Who they are on the roster.",
     )
+    full_name = models.CharField(max_length=200, blank=True, help_text="Their real name. Only organisers see it.")
+    reference = models.CharField(max_length=100, blank=True, help_text="Such as a student number. Likewise.")
     joined_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

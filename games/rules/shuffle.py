@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from functools import cache
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from games.rules.card_names import KILLE_PACK
 from games.rules.cards import Hand, PackCard
 from games.rules.packs import Pack
 from games.rules.state import MOST_SEATS
+
+ItemT = TypeVar("ItemT")
 
 SHUFFLE_VERSION = 1
 _SORT_KEY = np.dtype(">u8")
@@ -28,6 +31,14 @@ def shuffled_order(seed: str, count: int) -> list[int]:
     keys = np.frombuffer(hashlib.shake_128(seed.encode()).digest(8 * count), _SORT_KEY)
     order: list[int] = keys.argsort(kind="stable").tolist()
     return order
+
+
+def draw_field(bots: Sequence[ItemT], count: int, seed: str) -> tuple[ItemT, ...]:
+    """Opponents for so many seats, each as often as the others as far as that goes."""
+    if len(bots) == 1:
+        return (bots[0],) * count
+    drawn = shuffled_order(derive_seed(seed, "field"), len(bots))
+    return tuple(bots[drawn[place % len(drawn)]] for place in shuffled_order(derive_seed(seed, "order"), count))
 
 
 class Shuffle:

@@ -49,6 +49,11 @@ _OF_FIELDS = {
     "net_difference": gettext_noop("Difference in net, in stakes"),
     "limited": gettext_noop("Earlier games left out"),
     "counted_from": gettext_noop("Counted from"),
+    "rank_range.low": gettext_noop("Best possible rank"),
+    "rank_range.high": gettext_noop("Worst possible rank"),
+    "yardstick": gettext_noop("Yardstick"),
+    "full_name": gettext_noop("Real name"),
+    "reference": gettext_noop("Student number"),
     "points": gettext_noop("Points"),
     "rounds": gettext_noop("Rounds"),
     "finalist": gettext_noop("In the final"),
@@ -112,6 +117,8 @@ def in_words(columns: Iterable[str], language: str | None, own: Mapping[str, str
 
 def _heading(column: str) -> str:
     """Of a column such as `games`, `exits.pig` or `swaps.7.rate_ci95.low`."""
+    if column in _OF_FIELDS:
+        return _word(column)
     figure, is_an_end, end = column.partition("ci95.")
     if is_an_end:
         return _(_ENDS[end], figure=_heading(figure.removesuffix("_"))) if figure else _(_BARE_ENDS[end])

@@ -83,7 +83,7 @@ def rows_of(items: Sequence[Mapping[str, Any]], columns: Sequence[str]) -> list[
 
 def _flatten(item: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
     for name, value in item.items():
-        if name.endswith("ci95"):
+        if name.endswith("ci95") or name == "rank_range":
             yield from zip((f"{prefix}{name}.low", f"{prefix}{name}.high"), value or (None, None), strict=True)
         elif isinstance(value, Mapping):
             yield from _flatten(value, f"{prefix}{name}.")

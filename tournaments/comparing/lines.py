@@ -26,7 +26,7 @@ from games.rules.match import Match
 from games.rules.moves import Choice, Forced
 from games.rules.options import Rules
 from games.rules.packs import Pack
-from games.rules.shuffle import Shuffle, derive_seed, shuffled_order
+from games.rules.shuffle import Shuffle, derive_seed, draw_field
 from games.rules.state import MOST_SEATS
 from games.rules.views import View
 from tournaments.comparing.luck import luck_of_deal
@@ -274,13 +274,7 @@ def _is_at_its_ending(match: Match) -> bool:
 
 def _others(contest: Contest, seed: str) -> tuple[Bot[Any], ...]:
     """The bots from the rival's left, round the table."""
-    count = contest.size - 1
-    if len(contest.field) == 1:
-        return contest.field * count
-    drawn = shuffled_order(derive_seed(seed, "field"), len(contest.field))
-    return tuple(
-        contest.field[drawn[place % len(drawn)]] for place in shuffled_order(derive_seed(seed, "order"), count)
-    )
+    return draw_field(contest.field, contest.size - 1, seed)
 
 
 def _bots_of_line(rival: Bot[Any], seat: int, others: Sequence[Bot[Any]]) -> list[Bot[Any]]:

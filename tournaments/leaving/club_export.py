@@ -68,6 +68,7 @@ def _season(season: Season) -> ArchivedSeason:
     rounds = season.rounds.select_related("tournament").order_by("number")
     return ArchivedSeason(
         **{name: getattr(season, name) for name in (*SEASON_SETTINGS, "kind", "cron", "created_at", "ended_at")},
+        house_bots_score=season.house_bots_score,
         variant=season.variant.slug if season.variant else None,
         house_bots=list(map(str, entries_in(season.house_bots))),
         plans=[
@@ -96,7 +97,13 @@ def _round(round_: Round) -> PlayedRound:
     if (tournament := round_.tournament) and (group := tournament.groups.first()):
         entrants = [_with_player(Entered, each) for each in tournament.entrants.select_related("player")]
         sums = Sums(
-            tournament.name, tournament.table_size, tournament.games, tournament.games_played, entrants, group.totals
+            tournament.name,
+            tournament.table_size,
+            tournament.games,
+            tournament.games_played,
+            entrants,
+            group.totals,
+            tournament.field,
         )
     return PlayedRound(
         Round.Status(round_.status), str(round_.reason), round_.started_at, round_.ended_at, placings, sums

@@ -72,6 +72,7 @@ class Sums(Struct):
     games_played: Count
     entrants: list[Entered]
     totals: dict[str, Any]
+    field: list[Small] = []
 
 
 class PlayedRound(Struct):
@@ -103,6 +104,8 @@ class ArchivedSeason(Struct, kw_only=True):
     rounds: list[PlayedRound]
     final_size: Small | None = None
     counts_in_seasons: bool = False
+    format: Season.Format = Season.Format.LEAGUE
+    house_bots_score: bool = True
     move_fuel: Annotated[int, Meta(ge=LEAST_MOVE_FUEL, le=MOVE_FUEL)] = DEFAULT_MOVE_FUEL
 
 
@@ -129,6 +132,7 @@ SEASON_SETTINGS = (
     "games",
     "table_size",
     "move_fuel",
+    "format",
     "open_games",
     "final_size",
     "counts_in_seasons",

@@ -42,7 +42,7 @@ from tournaments.leaving.club_format import (
 from tournaments.runs import changes, lifecycle
 from tournaments.runs.models import Entrant, Run, Setup, Tournament
 from tournaments.scoring.totals import Totals
-from tournaments.seasons import organising
+from tournaments.seasons import organising, rounds
 from tournaments.seasons.models import Placing, PlannedSeat, Round, Season
 
 # Unpacked. The archive of a club with 10,000 games has about a hundredth of that.
@@ -111,7 +111,9 @@ def _add_season(archived: ArchivedSeason, unpacker: Unpacker, by: User) -> None:
         **{name: getattr(archived, name) for name in SEASON_SETTINGS},
     )
     ended = {"ended_at": archived.ended_at, "ends_at": None} if archived.ended_at else {}
-    Season.objects.of(unpacker.club).filter(pk=season.pk).update(created_at=archived.created_at, **ended)
+    Season.objects.of(unpacker.club).filter(pk=season.pk).update(
+        created_at=archived.created_at, house_bots_score=archived.house_bots_score, **ended
+    )
     for plan in archived.plans:
         game = season.planned_games.create(
             **{
@@ -133,7 +135,8 @@ def _add_round(season: Season, number: int, archived: PlayedRound, unpacker: Unp
     times = {"started_at": archived.started_at, "ended_at": archived.ended_at or timezone.now()}
     tournament = _tournament(season, archived.sums, unpacker, times) if archived.sums else None
     round_ = season.rounds.create(number=number, status=status, reason=archived.reason, tournament=tournament)
-    season.rounds.filter(pk=round_.pk).update(**times)
+    errors = rounds.errors_of_round(tournament) if tournament and status == Round.Status.FINISHED else None
+    season.rounds.filter(pk=round_.pk).update(**times, errors=msgspec.to_builtins(errors))
     Placing.objects.bulk_create(Placing(round=round_, **_fields(each, unpacker)) for each in archived.placings)
     changes.note_rounds(Change.Type.ROUND_ENDED, [round_.pk], season)
 
@@ -141,7 +144,8 @@ def _add_round(season: Season, number: int, archived: PlayedRound, unpacker: Unp
 def _tournament(season: Season, archived: Sums, unpacker: Unpacker, times: dict[str, datetime]) -> Tournament:
     """It has its standings and is rated. Its games cannot be played again without the seed and the bots."""
     tournament = Tournament.objects.create(
-        **{name: getattr(archived, name) for name in ("name", "table_size", "games", "games_played")},
+        **{name: getattr(archived, name) for name in ("name", "table_size", "games", "games_played", "field")},
+        pairing=Setup.Pairing.BENCHMARK if archived.field else Setup.Pairing.LEAGUE,
         **times,
         space=season.club,
         variant=organising.variant_of(season),

@@ -67,7 +67,8 @@ def _count(chosen: QuerySet[Tournament], *, sign: int) -> None:
     )
     for each in tournaments:
         # The games of one that was cancelled or failed were played all the same, and are in the statistics.
-        if each.games_played:
+        # In a benchmark the entrants never met, so there is nothing to rate.
+        if each.games_played and not each.field:
             by_ladder[each.space_id, each.variant.ruleset_id].append(each)
         if each.schedule_id:
             by_schedule[each.schedule_id].append(each)

@@ -46,6 +46,8 @@ class Settings:
     rank_by: str = Setup.RankBy.MEAN_NET
     keep: str = Setup.Keep.GAMES
     move_seconds: int = 10
+    # For a benchmark: the places in `entrants` of the opponents.
+    field: Sequence[int] = ()
 
     @classmethod
     def of(cls, setup: Setup, entrants: Sequence[Entry]) -> "Settings":
@@ -77,7 +79,9 @@ class Settings:
     def checked(self, *, seed: str = "") -> "Settings":
         """The settings with the table size filled in. If they cannot be played, InvalidError names the field."""
         game, count = GAMES[self.variant.game], len(self.entrants)
-        if not game.table_sizes[0] <= count <= MOST_ENTRANTS:
+        if (self.pairing == Setup.Pairing.BENCHMARK) != bool(self.field):
+            raise InvalidError(_("Only a season's round can be a benchmark."), code="invalid", field="pairing")
+        if not (1 if self.field else game.table_sizes[0]) <= count <= MOST_ENTRANTS:
             raise InvalidError(
                 translatable(
                     "A tournament takes {fewest} to {most} entrants, not {count}.",
@@ -96,7 +100,7 @@ class Settings:
             game.check_size(size)
         except TableSizeError as error:
             raise InvalidError(str(error), code=error.code, field="table_size") from None
-        if size > count:
+        if size > count and not self.field:
             raise InvalidError(
                 translatable("{count} entrants cannot fill {size} seats.", count=count, size=size),
                 code="table_size",
@@ -172,6 +176,7 @@ def save_new(
     settings = replace(settings.checked(seed=seed), variant=hold(settings.variant, for_use_in=space_id))
     tournament = Tournament(
         **settings.fields,
+        field=list(settings.field),
         space_id=space_id,
         duplicate=not settings.has_remote_bots,
         seed=seed or secrets.token_hex(16),

@@ -13,6 +13,9 @@ from tournaments.scoring.pairing import Stage, plan
 _FORMS = {
     ("league", "mean_net"): gettext_noop("A league of {entrants} at tables of {size}, ranked by mean net."),
     ("league", "win_rate"): gettext_noop("A league of {entrants} at tables of {size}, ranked by win rate."),
+    ("benchmark", "mean_net"): gettext_noop(
+        "A benchmark of {entrants}. Each plays alone among the same house bots, on the same cards, at tables of {size}."
+    ),
     ("knockout", "mean_net"): gettext_noop(
         "A knockout of {entrants}, ranked by the stage reached, and then by mean net in that stage."
     ),

@@ -129,6 +129,8 @@ class SetupForm(forms.ModelForm[Any]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["keep"].required = False
+        pairing: Any = self.fields["pairing"]
+        pairing.choices = Setup.OFFERED_PAIRINGS
         self.fields["bots"].widget.user = self.instance.created_by or self.user
         if not self.instance.pk:
             self.fields["variant"].initial = preset()
@@ -191,7 +193,7 @@ class Draft(forms.Form):
 
     variant = forms.ModelChoiceField(Variant.objects.unscoped())
     bots = EntrantsField()
-    pairing = forms.ChoiceField(choices=Setup.Pairing.choices)
+    pairing = forms.ChoiceField(choices=Setup.OFFERED_PAIRINGS)
     rank_by = forms.ChoiceField(choices=Setup.RankBy.choices)
     table_size = forms.IntegerField(required=False)
     games = forms.IntegerField(required=False, min_value=1)

@@ -37,7 +37,7 @@ class SetupInput(Input):
     table_size = serializers.IntegerField(
         required=False, help_text="By default the number of entrants where the game allows it, or else 6."
     )
-    pairing = serializers.ChoiceField(Setup.Pairing.values, required=False)
+    pairing = serializers.ChoiceField([key for key, _label in Setup.OFFERED_PAIRINGS], required=False)
     rank_by = serializers.ChoiceField(Setup.RankBy.values, required=False)
     keep = serializers.ChoiceField(
         Setup.Keep.values, required=False, help_text="With `totals` no game is stored. By default `games`."

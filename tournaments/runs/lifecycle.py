@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from math import ceil
 
 from django.db import transaction
 from django.db.models import OuterRef, Subquery
@@ -30,6 +31,8 @@ from tournaments.scoring.totals import Totals
 # This makes a batch a fraction of a second's work.
 CHOICES_A_BATCH = 12_000
 _QUICKER_UNSTORED = 3
+# In a benchmark a table has one script, and not six.
+_QUICKER_ALONE = 3
 
 # Sent with the `tournament`, in the transaction in which it finishes, fails or is cancelled.
 ended = Signal()
@@ -186,6 +189,8 @@ def _open_stage(tournament: Tournament, entrants: Sequence[int]) -> None:
         )
         first_game += plan.blocks_a_group * size
         step = max(1, choices // (size * GAMES[rules.game].usual_choices(rules, size))) if tournament.duplicate else 1
+        if (alike := group.league(tournament).blocks_alike) > 1:
+            step = alike * ceil(_QUICKER_ALONE * step / alike)
         batches.plan(plan.blocks_a_group, step, of=group)
 
 

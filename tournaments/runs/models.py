@@ -98,6 +98,10 @@ class Setup(Scoped):
     class Pairing(models.TextChoices):
         LEAGUE = "league", gettext_lazy("League")
         KNOCKOUT = "knockout", gettext_lazy("Knockout")
+        BENCHMARK = "benchmark", gettext_lazy("Benchmark")
+
+    # A benchmark needs house bots, so only a season's round can be one.
+    OFFERED_PAIRINGS = tuple(each for each in Pairing.choices if each[0] != "benchmark")
 
     class RankBy(models.TextChoices):
         MEAN_NET = "mean_net", gettext_lazy("Mean net")
@@ -229,6 +233,7 @@ class Tournament(Setup, Run):
         default=0, help_text="How many games of its creator's allowance each one takes."
     )
 
+    field = models.JSONField(default=list, editable=False, help_text="In a benchmark, the opponents' entrant numbers.")
     move_fuel = models.PositiveBigIntegerField(default=MOVE_FUEL, editable=False, help_text="A script's budget.")
 
     starts_at = models.DateTimeField(gettext_lazy("starts"), blank=True, help_text=gettext_lazy("By default now."))
@@ -371,7 +376,7 @@ class Group(models.Model):
 
     def league(self, tournament: Tournament) -> League:
         seed = derive_seed(tournament.seed, "stage", self.stage, "group", self.number)
-        return League(self.members, self.table_size, self.first_game, seed)
+        return League(self.members, self.table_size, self.first_game, seed, tournament.field)
 
 
 class UnstoredTotal(Scoped):

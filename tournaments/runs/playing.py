@@ -93,10 +93,11 @@ class Lineup:
         totals, kept, checksums, faulty = Totals(), list[Played](), list[str](), list[_FaultyRow]()
 
         begin_batch(self._by_author.values())
-        for block in blocks:
-            games = [(fixture, fixture.play(self.rules, self.bots)) for fixture in league.fixtures(block)]
+        for block in blocks[:: league.blocks_alike]:
+            fixtures = [each for more in range(league.blocks_alike) for each in league.fixtures(block + more)]
+            games = [(fixture, fixture.play(self.rules, self.bots)) for fixture in fixtures]
             first = league.first_game_of(block)
-            seated = [(fixture.seating, match.events) for fixture, match in games]
+            seated = [(fixture.counted, match.events) for fixture, match in games]
             forced = totals.add_block(seated, progress=tournament.progress_at(first))
             if keeps_games:
                 tables = [
@@ -109,7 +110,9 @@ class Lineup:
                         Played(table, [self.sitters[each] for each in fixture.seating], match.events, match.state)
                     )
             else:
-                checksums.append(checksum(match.events for _, match in games))
+                size = group.table_size
+                by_block = (games[start : start + size] for start in range(0, len(games), size))
+                checksums += (checksum(match.events for _, match in each) for each in by_block)
                 faulty += [
                     _FaultyRow(tournament_id=tournament.pk, number=fixture.number, events=codec.encode(match.events))
                     for fixture, match in games

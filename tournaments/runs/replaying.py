@@ -19,7 +19,7 @@ from games.site.scopes import Reader
 from games.tables import codec
 from games.tables.finding import transcript_of
 from games.tables.models import Table
-from games.tables.seating import Naming, names_at, names_together
+from games.tables.seating import Naming, copies, names_at, names_together
 from tournaments.runs.models import Entrant, Setup, Tournament
 from tournaments.runs.playing import Lineup
 from tournaments.scoring.pairing import CHECKSUM_DIGITS, Fixture, checksum
@@ -71,7 +71,10 @@ def transcript_of_game(tournament: Tournament, number: int) -> tuple[Transcript,
 
 def _names(tournament: Tournament, seating: Sequence[int]) -> list[str]:
     entrants = list(tournament.entrants.select_related("player"))
-    return names_together([Naming.of(entrants[each].entry, entrants[each].copy) for each in seating])
+    seated = [entrants[each].entry for each in seating]
+    # In a benchmark one house bot fills many seats.
+    numbers = copies(seated) if tournament.field else [entrants[each].copy for each in seating]
+    return names_together(list(map(Naming.of, seated, numbers)))
 
 
 def _played_again(tournament: Tournament, number: int) -> tuple[Fixture, Sequence[Event]]:

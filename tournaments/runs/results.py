@@ -42,8 +42,12 @@ def standings_of(tournament: Tournament) -> Standings:
     judging = Judging(names, tournament.variant.rules, tournament.table_size, tournament.measure, is_final)
     groups = {group: group.results for group in tournament.groups.all()}
     overall = Evidence(judging.rules.stake, groups.values())
-    if tournament.pairing == Setup.Pairing.LEAGUE:
-        return _standings(judging, overall, _of_a_league(judging, overall), duplicate=tournament.duplicate)
+    if tournament.pairing != Setup.Pairing.KNOCKOUT:
+        standings = _standings(judging, overall, _of_a_league(judging, overall), duplicate=tournament.duplicate)
+        if tournament.field:
+            standings.games = sum(row.games for row in standings.results)
+            standings.notes.append(_("The entrants did not meet. Two are compared by their games on the same cards."))
+        return standings
 
     stages, results = [], dict.fromkeys(range(len(judging.names)), Result(1, overall))
     for stage, tables in groupby(groups, attrgetter("stage")):

@@ -76,7 +76,7 @@ class Evidence:
 
     def interval(self, entrant: int, measure: Measure) -> Interval | None:
         """None from one block, or from blocks that all came out alike: they say nothing of the error."""
-        variance = self._covariance(entrant, entrant, measure)
+        variance = self.covariance(entrant, entrant, measure)
         if variance <= 0:
             return None
         mean, reach = self.mean(entrant, measure), t_factor(self.blocks(entrant) - 1) * sqrt(variance)
@@ -88,9 +88,7 @@ class Evidence:
 
         Unless the number of games was fixed beforehand and is complete, that is the interval for every look.
         """
-        variance = (
-            self._covariance(a, a, measure) + self._covariance(b, b, measure) - 2 * self._covariance(a, b, measure)
-        )
+        variance = self.covariance(a, a, measure) + self.covariance(b, b, measure) - 2 * self.covariance(a, b, measure)
         freedom = min(self.blocks(a), self.blocks(b)) - 1
         widening = 1 if is_final else z_at_every_look(freedom + 1) / Z
         return (
@@ -99,7 +97,7 @@ class Evidence:
             and abs(self.mean(a, measure) - self.mean(b, measure)) > widening * t_factor(freedom) * sqrt(variance)
         )
 
-    def _covariance(self, a: int, b: int, measure: Measure) -> Fraction:
+    def covariance(self, a: int, b: int, measure: Measure) -> Fraction:
         """Of the two entrants' means."""
         blocks = min(self.blocks(a), self.blocks(b))
         if blocks < 2:

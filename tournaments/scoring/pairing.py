@@ -14,7 +14,7 @@ from games.rules.events import Chose, Event, GameEnded
 from games.rules.match import Match
 from games.rules.options import Rules
 from games.rules.registry import GAMES
-from games.rules.shuffle import derive_seed, shuffled_order
+from games.rules.shuffle import derive_seed, draw_field, shuffled_order
 
 # Raised whenever the same settings and seed would seat or deal a game differently.
 PAIRING_VERSION = 1
@@ -56,7 +56,8 @@ def default_table_size(game: str, entrants: int) -> int:
 def plan(pairing: str, *, entrants: int, table_size: int, games: int) -> Plan:
     """The stages, with enough whole blocks in each group to make at least this many games."""
     stages = _knockout(entrants, table_size) if pairing == "knockout" else (Stage((entrants,), (table_size,), 0),)
-    return Plan(stages, ceil(games / sum(sum(stage.table_sizes) for stage in stages)))
+    blocks = ceil(games / sum(sum(stage.table_sizes) for stage in stages))
+    return Plan(stages, entrants * ceil(blocks / entrants) if pairing == "benchmark" else blocks)
 
 
 def draw_groups(entrants: Sequence[int], stage: Stage, seed: str) -> list[list[int]]:
@@ -134,6 +135,13 @@ class Fixture(NamedTuple):
     seed: str
     # Shared by the block, for when it is dealt in duplicate.
     shuffle_seed: str
+    # In a benchmark: the seat of the entrant that is being measured.
+    measured: int | None = None
+
+    @property
+    def counted(self) -> Sequence[int | None]:
+        """The seating, with None where the result counts for nobody."""
+        return [each if self.measured in (None, seat) else None for seat, each in enumerate(self.seating)]
 
     def play(self, rules: Rules, bots: Mapping[int, Bot[Any]]) -> Match:
         """`bots` are by entrant."""
@@ -142,12 +150,22 @@ class Fixture(NamedTuple):
 
 
 class League(NamedTuple):
-    """One group of a tournament, with the seed that is its own."""
+    """One group of a tournament, with the seed that is its own.
+
+    With a `field` it is a benchmark: each member in turn plays a block alone among those entrants. The blocks of one
+    turn have the same cards, opponents and random numbers, so members that play alike get the same result.
+    """
 
     members: Sequence[int]
     table_size: int
     first_game: int
     seed: str
+    field: Sequence[int] = ()
+
+    @property
+    def blocks_alike(self) -> int:
+        """How many blocks in a row share their cards. They are counted as one, and so belong in one batch."""
+        return len(self.members) if self.field else 1
 
     def first_game_of(self, block: int) -> int:
         return self.first_game + block * self.table_size
@@ -156,6 +174,17 @@ class League(NamedTuple):
         return (game - self.first_game) // self.table_size
 
     def fixtures(self, block: int) -> Iterator[Fixture]:
+        return self._of_a_benchmark(block) if self.field else self._of_a_league(block)
+
+    def _of_a_benchmark(self, block: int) -> Iterator[Fixture]:
+        """Even the bots' numbers go by seat, so the games differ only by what the member does in each."""
+        turn, member = divmod(block, len(self.members))
+        seed, size = derive_seed(self.seed, "block", turn), self.table_size
+        order = [self.members[member], *draw_field(self.field, size - 1, seed)]
+        for shift, seating in enumerate(rotations(order)):
+            yield Fixture(self.first_game_of(block) + shift, seating, seed, seed, -shift % size)
+
+    def _of_a_league(self, block: int) -> Iterator[Fixture]:
         first, shuffle_seed = self.first_game_of(block), derive_seed(self.seed, "block", block)
         for shift, seating in enumerate(rotations(seat_block(self.members, self.table_size, block, self.seed))):
             yield Fixture(first + shift, seating, derive_seed(self.seed, "game", block, shift), shuffle_seed)

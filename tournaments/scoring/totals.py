@@ -82,28 +82,29 @@ class Totals(Struct):
     def to_json(self) -> Any:
         return msgspec.to_builtins(self, str_keys=True)
 
-    def add_block(self, tables: Sequence[tuple[Sequence[int], Sequence[Event]]], *, progress: float) -> int:
+    def add_block(self, tables: Sequence[tuple[Sequence[int | None], Sequence[Event]]], *, progress: float) -> int:
         """Count a block: the seating and the events of each of its games. Gives the number of faults in it.
 
-        `progress` is how far into the tournament it is, from 0 to 1.
+        `progress` is how far into the tournament it is, from 0 to 1. A seat that is None counts for nobody.
         """
-        entrants = sorted(tables[0][0])
-        net, wins, faults = Counter[int](), Counter[int](), Counter[int]()
+        entrants = sorted({each for seating, _ in tables for each in seating if each is not None})
+        net, wins, faults = Counter[int](), Counter[int](), Counter[int | None]()
         places: dict[int, list[int]] = {entrant: [] for entrant in entrants}
         for seating, events in tables:
             for event in events:
                 if isinstance(event, Chose):
                     if event.forced:
                         faults[seating[event.seat]] += 1
-                elif type(event) is WentOut:
-                    exits = self.exits.setdefault(seating[event.seat], {})
+                elif type(event) is WentOut and (entrant := seating[event.seat]) is not None:
+                    exits = self.exits.setdefault(entrant, {})
                     for cause in event.causes:
                         exits[cause] = exits.get(cause, 0) + 1
                 elif type(event) is GameEnded:
                     for seat, entrant in enumerate(seating):
-                        net[entrant] += event.net[seat]
-                        wins[entrant] += seat == event.winner
-                        places[entrant].append(event.places[seat])
+                        if entrant is not None:
+                            net[entrant] += event.net[seat]
+                            wins[entrant] += seat == event.winner
+                            places[entrant].append(event.places[seat])
 
         for each in entrants:
             add_row(
@@ -111,7 +112,8 @@ class Totals(Struct):
                 each,
                 Own(1, net[each], net[each] ** 2, wins[each], wins[each] ** 2, sum(places[each]), faults[each]),
             )
-            add_row(self.curve.setdefault(each, {}), int(progress * CURVE_POINTS), Point(len(tables), net[each]))
+            point = Point(len(places[each]), net[each])
+            add_row(self.curve.setdefault(each, {}), int(progress * CURVE_POINTS), point)
         for a, b in combinations(entrants, 2):
             ahead, behind = sum(map(int.__lt__, places[a], places[b])), sum(map(int.__gt__, places[a], places[b]))
             of_nets, of_wins = ((each[a], each[b], each[a] * each[b]) for each in (net, wins))

@@ -18,10 +18,17 @@ from tournaments.seasons import organising
 from tournaments.seasons.models import Season
 
 
-def longest_round(season: Season) -> timedelta:
+def table_size_of(season: Season) -> int:
+    """A league with few entries has smaller tables."""
+    return season.table_size or USUAL_TABLE_SIZE
+
+
+def longest_round(season: Season, entries: int) -> timedelta:
     """On one core, if every bot used its whole budget for every move."""
     rules = organising.variant_of(season).rules
-    moves = GAMES[rules.game].usual_choices(rules, season.table_size or USUAL_TABLE_SIZE) * (season.games or 0)
+    moves: float = GAMES[rules.game].usual_choices(rules, size := table_size_of(season)) * (season.games or 0)
+    if season.is_a_benchmark:
+        moves *= max(1, entries) / size
     return timedelta(seconds=round(moves * season.move_fuel / FUEL_A_SECOND))
 
 

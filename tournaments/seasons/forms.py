@@ -129,24 +129,35 @@ class DiscardForm(Form):
 
 
 class BotsSeasonForm(SeasonForm):
-    field_order = ("name", "variant", "games", "table_size", "move_fuel", "cron", "timezone")
+    field_order = ("name", "format", "variant", "games", "table_size", "move_fuel", "cron", "timezone")
 
     variant = NameChoiceField(
         None, label=gettext_lazy("Rules"), to_field_name="slug", empty_label=None, initial=DEFAULT_VARIANT
+    )
+    format = forms.TypedChoiceField(
+        label=gettext_lazy("Format"),
+        choices=Season.Format.choices,
+        required=False,
+        empty_value=Season.Format.LEAGUE,
+        initial=Season.Format.BENCHMARK,
+        help_text=gettext_lazy(
+            "In a benchmark each entry plays alone among the same house bots on the same cards, which is fairest for "
+            "marks. In a league the entries play each other."
+        ),
     )
     games = forms.IntegerField(
         label=gettext_lazy("Games a round"),
         min_value=1,
         max_value=MOST_UNSTORED_GAMES,
-        initial=organising.DEFAULT_GAMES,
-        help_text=gettext_lazy("About 400 for each bot keeps luck from deciding."),
+        required=False,
+        help_text=gettext_lazy("If it is empty: 2,400 for each entry in a benchmark, and 10,000 in all in a league."),
     )
     table_size = forms.IntegerField(
         label=gettext_lazy("Seats"),
         min_value=FEWEST_SEATS,
         max_value=MOST_SEATS,
         required=False,
-        help_text=gettext_lazy("If it is empty: one table for all if they fit, or else 6."),
+        help_text=gettext_lazy("If it is empty: 6, or in a league one table for all if they fit."),
     )
     move_fuel = forms.TypedChoiceField(
         label=gettext_lazy("Fuel for a move"),
@@ -175,7 +186,10 @@ class BotsSeasonForm(SeasonForm):
         label=gettext_lazy("House bots"),
         required=False,
         widget=forms.CheckboxSelectMultiple({"class": "ticks long"}),
-        help_text=gettext_lazy("Built-in bots that play in every round. A round needs three bots in all."),
+        help_text=gettext_lazy(
+            "Built-in bots that play in every round as yardsticks, with no rank or points. In a benchmark they are "
+            "the opponents: with none ticked, the game’s strongest."
+        ),
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -35,6 +35,10 @@ class Season(Scoped):
         PEOPLE = "people", gettext_lazy("People")
         CHAMPIONSHIP = "championship", gettext_lazy("Championship")
 
+    class Format(models.TextChoices):
+        BENCHMARK = "benchmark", gettext_lazy("Benchmark")
+        LEAGUE = "league", gettext_lazy("League")
+
     class Status(models.TextChoices):
         UPCOMING = "upcoming"
         RUNNING = "running"
@@ -68,10 +72,14 @@ class Season(Scoped):
     )
 
     # Only for bots.
-    games = models.PositiveIntegerField(null=True, blank=True, help_text="In each round.")
+    format = models.CharField(max_length=10, choices=Format, default=Format.LEAGUE)
+    games = models.PositiveIntegerField(null=True, blank=True, help_text="In a round; in a benchmark, for each entry.")
     table_size = models.PositiveSmallIntegerField(null=True, blank=True)
     move_fuel = models.PositiveBigIntegerField(default=DEFAULT_MOVE_FUEL, help_text="A script's budget for a move.")
     house_bots = models.JSONField(default=list, blank=True, help_text="As a schedule's lineup.")
+    house_bots_score = models.BooleanField(
+        default=True, editable=False, help_text="Only in seasons from before they were yardsticks, so that points stay."
+    )
     cron = models.CharField(gettext_lazy("cron line"), max_length=200, blank=True)
     next_round_at = models.DateTimeField(null=True, blank=True, db_index=True)
     open_games = models.BooleanField(
@@ -109,8 +117,14 @@ class Season(Scoped):
         return self.kind == self.Kind.CHAMPIONSHIP
 
     @property
+    def is_a_benchmark(self) -> bool:
+        return self.format == self.Format.BENCHMARK
+
+    @property
     def fewest_bots(self) -> int:
-        """For a round."""
+        """For a round, with the house bots."""
+        if self.is_a_benchmark:
+            return len(self.house_bots) + 1
         return GAMES[(self.variant or PRESETS[DEFAULT_VARIANT]).rules.game].table_sizes[0]
 
     @property
@@ -172,6 +186,7 @@ class Round(Scoped):
     tournament = models.OneToOneField(Tournament, models.SET_NULL, null=True, blank=True, related_name="round")
     started_at = models.DateTimeField(auto_now_add=True)
     ended_at = models.DateTimeField(null=True, blank=True)
+    errors = models.JSONField(null=True, blank=True, help_text="How sure its nets are, once it has finished.")
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["season", "number"], name="round_once"),)

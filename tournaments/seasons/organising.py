@@ -12,15 +12,18 @@ from django.utils import timezone
 
 from games.accounts import permissions
 from games.activity import actions, copies
+from games.bots.registry import STRONGEST
 from games.common.errors import ConflictError, InvalidError, NotFoundError
 from games.common.language import _, together, translatable
 from games.feed.models import Change
 from games.players.bots import check_plays
 from games.players.models import Player
+from games.players.players import entry_called
 from games.rules.refusals import TableSizeError
 from games.rules.registry import GAMES
 from games.site import versions
 from games.site.db.outages import for_each
+from games.site.scopes import OPERATOR
 from games.spaces import spaces
 from games.spaces.models import Space, new_key
 from games.variants.models import Variant
@@ -35,12 +38,14 @@ from tournaments.seasons.models import Round, Season, SeasonLink
 
 # Enough for 25 entrants to be told apart under the classic rules.
 DEFAULT_GAMES = 10_000
+# For each entry. That is the 400 blocks that an interval needs under the classic rules, and about 0.05 stakes without.
+DEFAULT_BENCHMARK_GAMES = 2_400
 MOST_SEASONS = 200
 MOST_POINTS = 1_000_000
 # Far from the ends of the calendar, where a change of time zone overflows.
 FIRST_DAY, LAST_DAY = date(1700, 1, 1), date(2999, 12, 31)
 
-_ONLY_FOR_BOTS = ("games", "table_size", "move_fuel", "house_bots", "cron", "open_games")
+_ONLY_FOR_BOTS = ("format", "games", "table_size", "move_fuel", "house_bots", "cron", "open_games")
 _ONLY_FOR_A_CHAMPIONSHIP = ("final_size", "counts_in_seasons")
 _AFTER_THE_END = ("name", "open_games")
 _SETTINGS = {
@@ -53,6 +58,7 @@ _SETTINGS = {
     "best_of": translatable("rounds that count"),
     "final_size": translatable("size of the final"),
     "counts_in_seasons": translatable("whether it counts in the seasons"),
+    "format": translatable("format"),
     "games": translatable("games in a round"),
     "table_size": translatable("table size"),
     "move_fuel": translatable("fuel for a move"),
@@ -69,7 +75,7 @@ def create(*, club: Space, kind: str, by: User, **settings: Any) -> Season:
     spaces.lock(club)
     if club.seasons.count() >= MOST_SEASONS:
         raise ConflictError(_("A club may have {most} seasons.", most=MOST_SEASONS), code="too_many_seasons")
-    season = _save(Season(club=club, kind=kind, created_by=by), settings)
+    season = _save(Season(club=club, kind=kind, created_by=by, house_bots_score=False), settings)
     zones.suggest(club, season.zone if settings.get("timezone") else None)
     actions.note(club, by, "create_season", translatable("Made the season {name}.", name=season.name))
     return season
@@ -96,6 +102,11 @@ def change(season: Season, *, by: User, **settings: Any) -> Season:
     if has_played and "variant" in changed:
         reason = _("A season of bots keeps its variant once a round has been played, so that its rounds add up.")
         raise InvalidError(reason, code="fixed", field="variant")
+    if has_played and "format" in changed:
+        reason = _("A season keeps its format once a round has been played, so that its rounds add up.")
+        raise InvalidError(reason, code="fixed", field="format")
+    if "format" in changed and "games" not in changed and season.games == _usual_games(season):
+        changed["games"] = None
     if "final_size" in changed and season.planned_games.filter(is_final=True).exists():
         raise ConflictError(_("The cut has been made. Discard the final first."), code="cut_made", field="final_size")
     before = settings_as_stored(season, changed)
@@ -230,14 +241,17 @@ def _stored(name: str, value: Any) -> Any:
 
 def _save(season: Season, settings: Mapping[str, Any]) -> Season:
     for name, value in settings.items():
-        if name in _ONLY_FOR_BOTS and value and not season.is_of_bots:
+        is_set = value and value != Season._meta.get_field(name).get_default()  # type: ignore[union-attr]
+        if name in _ONLY_FOR_BOTS and is_set and not season.is_of_bots:
             raise InvalidError(_("This is only for a season of bots."), code="invalid", field=name)
         if name in _ONLY_FOR_A_CHAMPIONSHIP and value and not season.is_a_championship:
             raise InvalidError(_("This is only for a championship."), code="invalid", field=name)
         setattr(season, name, _stored(name, value))
     if season.is_of_bots:
         season.variant = season.variant or preset()
-        season.games = season.games or DEFAULT_GAMES
+        season.games = season.games or _usual_games(season)
+        if season.is_a_benchmark and not season.house_bots:
+            season.house_bots = lineup_of([entry_called(STRONGEST[season.variant.game], OPERATOR)])
         season.timezone = season.timezone or season.club.zone.key
     season.variant = season.variant and hold(season.variant, for_use_in=season.club_id)
     _check_dates(season)
@@ -253,6 +267,10 @@ def _save(season: Season, settings: Mapping[str, Any]) -> Season:
     if not {"cron", "timezone", "starts_on", "ends_on"}.isdisjoint(settings):
         season.next_round_at = next_round_after(season, timezone.now())
     return _settle(season)
+
+
+def _usual_games(season: Season) -> int:
+    return DEFAULT_BENCHMARK_GAMES if season.is_a_benchmark else DEFAULT_GAMES
 
 
 def _check_dates(season: Season) -> None:

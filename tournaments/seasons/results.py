@@ -2,20 +2,26 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple, cast
 
+import msgspec
+from django.contrib.auth.models import AnonymousUser
 from msgspec import UNSET, Struct, UnsetType
 
-from games.common.intervals import rounded
+from games.accounts import permissions
+from games.common.intervals import Interval, rounded
 from games.common.language import _, gettext_noop, ngettext
 from games.common.times import Instant
+from games.site import roles
 from games.site.scopes import Reader
 from games.tables.seating import Naming, names_together
 from tournaments.scoring import championships
 from tournaments.scoring.points import Name, Played, Score, Total, points_for, standings_of
+from tournaments.scoring.totals import ranks_of
+from tournaments.scoring.uncertainty import Certainty, Errors, RoundNets, certainties
 from tournaments.seasons import organising
 from tournaments.seasons.evenings import Evenings
 from tournaments.seasons.models import Placing, Round, Season
@@ -37,9 +43,14 @@ class SeasonStanding(Struct):
 
     In a championship those figures are of the qualifying games. A `finalist` has made the cut, and `final_place` is
     their place in the final.
+
+    For bots, `ci95` is the 95% interval of `mean_net`, and `rank_range` the best and worst rank that the bot could
+    have, with the same confidence. A `provisional` row has too few games for either to be trusted. A house bot is a
+    `yardstick`, with no rank and no points. `version` is the one that last played, and `faults` is of all rounds.
+    Organisers also get each member's `full_name` and `reference`.
     """
 
-    rank: int
+    rank: int | None
     player: str
     name: str
     owner: str | None
@@ -52,6 +63,14 @@ class SeasonStanding(Struct):
     by_round: dict[str, float | None]
     finalist: bool | UnsetType = UNSET
     final_place: int | UnsetType | None = UNSET
+    ci95: Interval | UnsetType | None = UNSET
+    rank_range: tuple[int, int] | UnsetType | None = UNSET
+    provisional: bool | UnsetType = UNSET
+    yardstick: bool | UnsetType = UNSET
+    version: int | UnsetType | None = UNSET
+    faults: int | UnsetType = UNSET
+    full_name: str | UnsetType | None = UNSET
+    reference: str | UnsetType | None = UNSET
 
 
 class SeasonStandings(Struct):
@@ -62,9 +81,12 @@ class SeasonStandings(Struct):
 
 
 class RoundResult(Struct):
-    """`net` is in stakes. A bot has the `version` that the round pinned, and the `faults` that it had."""
+    """`net` is in stakes. A bot has the `version` that the round pinned, and the `faults` that it had.
 
-    rank: int
+    The fields from `ci95` on are for bots, and as in the season's standings.
+    """
+
+    rank: int | None
     player: str
     name: str
     owner: str | None
@@ -75,6 +97,10 @@ class RoundResult(Struct):
     mean_net: float | None
     version: int | None = None
     faults: int | None = None
+    ci95: Interval | UnsetType | None = UNSET
+    rank_range: tuple[int, int] | UnsetType | None = UNSET
+    provisional: bool | UnsetType = UNSET
+    yardstick: bool | UnsetType = UNSET
 
 
 class LeftOut(Struct):
@@ -106,13 +132,18 @@ class RoundInfo(Struct, kw_only=True):
 class _Round(NamedTuple):
     info: RoundInfo
     scores: Sequence[Score]
+    # For bots. `results` has those of the scores and the yardsticks, by their keys.
+    yardsticks: Sequence[Score] = ()
+    results: Mapping[Hashable, RoundResult] = {}
+    nets: RoundNets | None = None
 
 
 class Results:
     """Reads the season once."""
 
-    def __init__(self, season: Season, reader: Reader) -> None:
-        self.season, self._reader = season, reader
+    def __init__(self, season: Season, reader: Reader, user: roles.Caller | None = None) -> None:
+        """With the `user` who reads, an organiser is told the members' real names."""
+        self.season, self._reader, self._user = season, reader, user or AnonymousUser()
 
     @cached_property
     def evenings(self) -> Evenings:
@@ -150,7 +181,34 @@ class Results:
         return bool(self._places_in_the_final)
 
     def standings(self) -> SeasonStandings:
+        if self.season.is_of_bots:
+            return SeasonStandings(self._standings_of_bots(), [])
         return SeasonStandings([self._standing(*row) for row in self.table], self._notes())
+
+    def _standings_of_bots(self) -> list[SeasonStanding]:
+        played = [each for each in self._played if each.results]
+        rows = {total.key: self._standing(rank, total) for rank, total in self.table}
+        yardsticks = [total for _rank, total in standings_of((each.yardsticks for each in played), [0], None)]
+        for total in sorted(yardsticks, key=lambda total: -(total.played.mean_net or 0)):
+            rows[total.key] = row = self._standing(None, total)
+            row.by_round = dict.fromkeys(row.by_round)
+        nets = [each.nets for each in played if each.nets]
+        found = certainties(nets, {total.key: rank for rank, total in self.table}) if len(nets) == len(played) else {}
+        members = self._members()
+        for key, row in rows.items():
+            own = [each.results[key] for each in played if key in each.results]
+            row.version, row.faults = own[-1].version, sum(result.faults or 0 for result in own)
+            _add_certainty(row, found.get(key))
+            if members is not None:
+                row.full_name, row.reference = members.get(key, (None, None))
+        return list(rows.values())
+
+    def _members(self) -> dict[Hashable, tuple[str | None, str | None]] | None:
+        """By their spaces, their real names and references. None unless the reader is an organiser."""
+        if not permissions.may_organise(self._user, self.season.club):
+            return None
+        rows = self.season.club.memberships.values_list("user__space", "full_name", "reference")
+        return {space: (name or None, reference or None) for space, name, reference in rows}
 
     @cached_property
     def _by_points(self) -> list[tuple[int, Total]]:
@@ -198,7 +256,7 @@ class Results:
             played.append(_Round(info, own))
         return played
 
-    def _standing(self, rank: int, total: Total) -> SeasonStanding:
+    def _standing(self, rank: int | None, total: Total) -> SeasonStanding:
         points = {index: rounded(each) for index, each in total.by_round.items()}
         row = SeasonStanding(
             rank,
@@ -217,8 +275,6 @@ class Results:
         return row
 
     def _notes(self) -> list[str]:
-        if self.season.is_of_bots:
-            return []
         counts = self.evenings.uncounted()
         notes = (
             ngettext(
@@ -262,22 +318,36 @@ def round_of_bots(round_: Round) -> RoundInfo:
 def _round_of_bots(season: Season, round_: Round, placings: Sequence[Placing]) -> _Round:
     stake = organising.variant_of(season).rules.stake
     # The round may have finished after it was read, and before its placings were.
-    ranked = [each for each in placings if each.rank and round_.status == Round.Status.FINISHED]
-    ranked.sort(key=lambda each: each.rank or 0)
-    scores = [
+    played = [each for each in placings if each.rank and round_.status == Round.Status.FINISHED]
+    names = names_together([Naming.of(each.entry, each.copy) for each in played])
+    placed = {
         Score(
             (each.entry, each.copy) if each.player.is_built_in else each.player.space_id,
             Name(each.player.slug, name, each.player.owner),
             each.rank or 0,
             Played(each.games, each.wins, Fraction(each.net, stake), each.games),
+        ): each
+        for each, name in zip(played, names, strict=True)
+    }
+    best_first = sorted(placed, key=lambda score: score.rank)
+    yardsticks = [each for each in best_first if placed[each].player.is_built_in and not season.house_bots_score]
+    entered = [each for each in best_first if each not in yardsticks]
+    ranks = ranks_of([-each.rank for each in entered])
+    scores = [each._replace(rank=rank) for each, rank in zip(entered, ranks, strict=True)]
+
+    nets = None
+    if placed and round_.errors:
+        keys, games = [each.key for each in placed], [each.played.games for each in placed]
+        nets = RoundNets(
+            keys, games, [float(each.played.net) for each in placed], msgspec.convert(round_.errors, Errors)
         )
-        for each, name in zip(
-            ranked, names_together([Naming.of(each.entry, each.copy) for each in ranked]), strict=True
-        )
-    ]
-    results = _results(season, scores)
-    for result, placing in zip(results, ranked, strict=True):
+    found = certainties([nets], {each.key: each.rank for each in scores}) if nets else {}
+    results = [*_results(season, scores), *(_result(each, None, 0) for each in yardsticks)]
+    by_key = {score.key: result for score, result in zip([*entered, *yardsticks], results, strict=True)}
+    for score, placing in placed.items():
+        result = by_key[score.key]
         result.version, result.faults = placing.version, placing.faults
+        _add_certainty(result, found.get(score.key))
     info = RoundInfo(
         id=str(round_.pk),
         season=str(season.pk),
@@ -293,19 +363,26 @@ def _round_of_bots(season: Season, round_: Round, placings: Sequence[Placing]) -
             LeftOut(each.player.slug, each.player.owner, str(each.left_out)) for each in placings if each.left_out
         ],
     )
-    return _Round(info, scores)
+    return _Round(info, scores, yardsticks, by_key, nets)
+
+
+def _add_certainty(row: RoundResult | SeasonStanding, certainty: Certainty | None) -> None:
+    row.yardstick = row.rank is None
+    row.ci95, row.provisional, row.rank_range = certainty or (None, True, None)
 
 
 def _results(season: Season, scores: Sequence[Score]) -> list[RoundResult]:
-    return [
-        RoundResult(
-            score.rank,
-            *score.who,
-            points=rounded(points),
-            games=score.played.games,
-            wins=score.played.wins,
-            net=rounded(score.played.net) if score.played.games_with_net else None,
-            mean_net=score.played.mean_net,
-        )
-        for score, points in zip(scores, points_for([each.rank for each in scores], season.points), strict=True)
-    ]
+    points = points_for([each.rank for each in scores], season.points)
+    return [_result(score, score.rank, own) for score, own in zip(scores, points, strict=True)]
+
+
+def _result(score: Score, rank: int | None, points: Fraction | int) -> RoundResult:
+    return RoundResult(
+        rank,
+        *score.who,
+        points=rounded(points),
+        games=score.played.games,
+        wins=score.played.wins,
+        net=rounded(score.played.net) if score.played.games_with_net else None,
+        mean_net=score.played.mean_net,
+    )

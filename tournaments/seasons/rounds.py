@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import ceil
 
+import msgspec
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
@@ -12,7 +13,7 @@ from games.accounts import permissions
 from games.bots.registry import BUILT_IN, slowness_of
 from games.clubs.models import Membership
 from games.common.errors import ConflictError, RefusalError
-from games.common.language import _, translatable
+from games.common.language import Reason, _, translatable
 from games.feed.models import Change
 from games.players.models import Entry, Player
 from games.rules.registry import GAMES
@@ -23,7 +24,9 @@ from games.variants.variants import hold
 from tournaments.runs import allowance, changes, creating, lifecycle
 from tournaments.runs.models import Setup, Tournament
 from tournaments.runs.results import names_of, standings_of
-from tournaments.seasons import entries, organising
+from tournaments.scoring.evidence import Evidence, enough_blocks
+from tournaments.scoring.uncertainty import Errors, errors_of
+from tournaments.seasons import budgets, entries, organising
 from tournaments.seasons.entries import Candidate
 from tournaments.seasons.models import Placing, Round, Season
 
@@ -92,6 +95,23 @@ def note_the_end(tournament: Tournament, **_signal: object) -> None:
         placing.rank, placing.games, placing.wins, placing.faults = row.rank, row.games, row.wins, row.faults
         placing.net = round(row.net * tournament.variant.rules.stake)
     Placing.objects.bulk_update(placings, ["rank", "games", "wins", "net", "faults"])
+    Round.objects.unscoped().filter(pk=round_.pk).update(errors=msgspec.to_builtins(errors_of_round(tournament)))
+
+
+def errors_of_round(tournament: Tournament) -> Errors | None:
+    rules, size = tournament.variant.rules, tournament.table_size
+    evidence = Evidence(rules.stake, (group.results for group in tournament.groups.all()))
+    # An entry that plays much as the house bots do may not have parted from them yet, over a game that decides a pot.
+    unseen = size if tournament.field else 0
+    enough = size * enough_blocks(rules, size)
+    return errors_of(evidence, tournament.entrants.count(), enough_games=enough, unseen=unseen)
+
+
+def catch_up(**_signal: object) -> None:
+    """For rounds that an earlier release played."""
+    lacking = Round.objects.unscoped().filter(status=Round.Status.FINISHED, errors__isnull=True)
+    for tournament in Tournament.objects.unscoped().filter(round__in=lacking).select_related("variant"):
+        lacking.filter(tournament=tournament).update(errors=msgspec.to_builtins(errors_of_round(tournament)))
 
 
 @transaction.atomic
@@ -127,12 +147,7 @@ def _start(season: Season, payer: User | None) -> Round:
         raise ConflictError(translatable("The club has no organiser."), code="no_organiser")
     candidates = _held_candidates(season, payer)
     able = [each.entry for each in candidates if not each.left_out]
-    if len(able) < season.fewest_bots:
-        reason = translatable(
-            "A round needs {fewest} bots that can play, and there were {count}.",
-            fewest=season.fewest_bots,
-            count=len(able),
-        )
+    if reason := _why_too_few(season, able):
         round_ = _add_round(season, Round.Status.SKIPPED, reason=reason)
         _add_placings(round_, [each for each in candidates if each.left_out])
         return round_
@@ -150,6 +165,18 @@ def _start(season: Season, payer: User | None) -> Round:
     _add_placings(round_, candidates)
     lifecycle.start(tournament.pk)
     return round_
+
+
+def _why_too_few(season: Season, able: Sequence[Entry]) -> Reason:
+    if season.is_a_benchmark and {entry.player.is_built_in for entry in able} != {True, False}:
+        return translatable("A benchmark needs an entry and a house bot that can play.")
+    if not season.is_a_benchmark and len(able) < season.fewest_bots:
+        return translatable(
+            "A round needs {fewest} bots that can play, and there were {count}.",
+            fewest=season.fewest_bots,
+            count=len(able),
+        )
+    return ""
 
 
 def _held_candidates(season: Season, payer: User) -> list[Candidate]:
@@ -174,6 +201,11 @@ def _settings(season: Season, able: Sequence[Entry]) -> creating.Settings:
         games=season.games or organising.DEFAULT_GAMES,
         keep=Setup.Keep.TOTALS,
     )
+    if season.is_a_benchmark:
+        field = [number for number, entry in enumerate(able) if entry.player.is_built_in]
+        size = budgets.table_size_of(season)
+        games = len(able) * size * ceil(settings.games / size)
+        return replace(settings, pairing=Setup.Pairing.BENCHMARK, field=field, table_size=size, games=games)
     size = min(season.table_size or settings.default_table_size, len(able))
     # With fewer games than this, somebody would not play at all.
     return replace(settings, table_size=size, games=max(settings.games, size * ceil(len(able) / size)))

@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from typing import Any
@@ -26,8 +27,8 @@ from tournaments.runs.creating import MOST_ENTRANTS, MOST_UNSTORED_GAMES
 from tournaments.runs.models import entries_in, players_in
 from tournaments.seasons import budgets, entries, finals, organising
 from tournaments.seasons.finding import season_or_404, seasons_seen_by, shared_season
-from tournaments.seasons.models import DEFAULT_MOVE_FUEL, LEAST_MOVE_FUEL, LONGEST_SEASON_NAME, Season
-from tournaments.seasons.organising import DEFAULT_GAMES, MOST_POINTS
+from tournaments.seasons.models import DEFAULT_MOVE_FUEL, LEAST_MOVE_FUEL, LONGEST_SEASON_NAME, Season, SeasonEntry
+from tournaments.seasons.organising import DEFAULT_BENCHMARK_GAMES, DEFAULT_GAMES, MOST_POINTS
 from tournaments.seasons.plans import MOST_PEOPLE
 from tournaments.seasons.replies import EntryInfo, WholeRound, entries_shown, entry_infos, whole_round
 from tournaments.seasons.results import Results, SeasonStandings
@@ -37,7 +38,7 @@ from tournaments.seasons.rounds import MOST_ROUNDS
 class SeasonInfo(Struct, kw_only=True):
     """`status` is `upcoming`, `running` or `ended`.
 
-    `final_size` and `counts_in_seasons` are for a championship, and the fields from `games` on for a season of bots.
+    `final_size` and `counts_in_seasons` are for a championship, and the fields from `format` on for a season of bots.
     `longest_round_seconds` is about what one core would need if every bot used all its `move_fuel` for every move.
     """
 
@@ -55,6 +56,7 @@ class SeasonInfo(Struct, kw_only=True):
     created_at: Instant
     final_size: int | None
     counts_in_seasons: bool
+    format: str | None
     games: int | None
     table_size: int | None
     move_fuel: int | None
@@ -93,8 +95,16 @@ class SeasonSettings(Input):
     counts_in_seasons = serializers.BooleanField(
         required=False, help_text="Whether a championship's games count in the club's seasons too; by default not."
     )
+    format = serializers.ChoiceField(
+        Season.Format.values,
+        required=False,
+        help_text="In a `league`, the default, the entries meet. In a `benchmark` each plays alone among house bots.",
+    )
     games = serializers.IntegerField(
-        min_value=1, max_value=MOST_UNSTORED_GAMES, required=False, help_text=f"A round; by default {DEFAULT_GAMES:,}."
+        min_value=1,
+        max_value=MOST_UNSTORED_GAMES,
+        required=False,
+        help_text=f"A round; by default {DEFAULT_GAMES:,}. In a benchmark for each entry: {DEFAULT_BENCHMARK_GAMES:,}.",
     )
     table_size = serializers.IntegerField(required=False, allow_null=True, help_text="By default as in a tournament.")
     move_fuel = serializers.IntegerField(
@@ -104,7 +114,10 @@ class SeasonSettings(Input):
         help_text=f"A script's budget for a move; by default {DEFAULT_MOVE_FUEL:,}.",
     )
     house_bots = CountedList(
-        child=EntryName(), max_length=MOST_ENTRANTS, required=False, help_text="Built-in bots that play every round."
+        child=EntryName(),
+        max_length=MOST_ENTRANTS,
+        required=False,
+        help_text="Built-in bots that play every round as yardsticks, and in a benchmark as the opponents.",
     )
     cron = Text(max_length=200, required=False, allow_null=True, allow_blank=True, help_text="When rounds start.")
     open_games = serializers.BooleanField(
@@ -183,7 +196,7 @@ class Seasons(IdViewSet, Tagged):
     def standings(self, request: Request, id: str, query: dict[str, Any]) -> SeasonStandings:
         """The table of points, the best first."""
         reader = reader_of(request)
-        return Results(shared_season(id, query["key"]) or season_or_404(id, reader), reader).standings()
+        return Results(shared_season(id, query["key"]) or season_or_404(id, reader), reader, request.user).standings()
 
     @route("share_season", SharedLinkInfo)
     @detail("post")
@@ -205,6 +218,7 @@ def _info(season: Season) -> SeasonInfo:
 
 def _infos(seasons: Sequence[Season]) -> list[SeasonInfo]:
     players = players_in(season.house_bots for season in seasons)
+    entered = Counter(SeasonEntry.objects.filter(season__in=seasons).values_list("season", flat=True))
     return [
         reply(
             SeasonInfo,
@@ -216,12 +230,17 @@ def _infos(seasons: Sequence[Season]) -> list[SeasonInfo]:
             points=season.points or None,
             house_bots=list(map(str, entries_in(season.house_bots, players))),
             move_fuel=season.move_fuel if season.is_of_bots else None,
-            longest_round_seconds=int(budgets.longest_round(season).total_seconds()) if season.is_of_bots else None,
+            format=str(season.format) if season.is_of_bots else None,
+            longest_round_seconds=_longest_round(season, entered[season.pk]),
             cron=season.cron or None,
             timezone=season.zone.key,
         )
         for season in seasons
     ]
+
+
+def _longest_round(season: Season, entered: int) -> int | None:
+    return int(budgets.longest_round(season, entered).total_seconds()) if season.is_of_bots else None
 
 
 class NewEntry(Input):

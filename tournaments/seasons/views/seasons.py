@@ -78,7 +78,7 @@ def season(request: HttpRequest, season_id: str) -> HttpResponse:
         }
         return render(request, "seasons/shared.html", context)
     found = season_or_404(season_id, reader)
-    context = overview(request, Results(found, reader)) | {"audience": _audience(found)}
+    context = overview(request, Results(found, reader, request.user)) | {"audience": _audience(found)}
     if context["is_organiser"]:
         link = getattr(found, "link", None)
         address = link and request.build_absolute_uri(organising.address_of(found, link.key))
@@ -89,7 +89,7 @@ def season(request: HttpRequest, season_id: str) -> HttpResponse:
             context["house_placings"] = [each for each, _since in entries.last_played(found) if each.player.is_built_in]
         else:
             context["house_bots"] = entries_in(found.house_bots)
-            context["longest_round"] = budgets.longest_round(found)
+            context["longest_round"] = budgets.longest_round(found, found.entries.count())
     return render(request, "seasons/season.html", context)
 
 
@@ -141,7 +141,7 @@ def settings(request: HttpRequest, season_id: str) -> HttpResponse:
         "season": found,
         "form": form,
         "payer": rounds.payer_of(found),
-        "longest_round": budgets.longest_round(found) if found.is_of_bots else None,
+        "longest_round": budgets.longest_round(found, found.entries.count()) if found.is_of_bots else None,
         "games_left": allowance.games_left(user),
         "is_removable": not found.rounds.exclude(status=Round.Status.SKIPPED).exists(),
     }
