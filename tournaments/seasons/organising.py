@@ -230,7 +230,8 @@ def _stored(name: str, value: Any) -> Any:
 
 def _save(season: Season, settings: Mapping[str, Any]) -> Season:
     for name, value in settings.items():
-        if name in _ONLY_FOR_BOTS and value and not season.is_of_bots:
+        is_set = value and value != Season._meta.get_field(name).get_default()  # type: ignore[union-attr]
+        if name in _ONLY_FOR_BOTS and is_set and not season.is_of_bots:
             raise InvalidError(_("This is only for a season of bots."), code="invalid", field=name)
         if name in _ONLY_FOR_A_CHAMPIONSHIP and value and not season.is_a_championship:
             raise InvalidError(_("This is only for a championship."), code="invalid", field=name)

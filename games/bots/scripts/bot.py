@@ -72,8 +72,8 @@ class ScriptBot(Supervised):
 
     def begin_batch(self) -> None:
         """Only this batch's time-outs count, so that no game depends on which batches were played before it."""
+        self._knows_where_it_stops |= self.timeouts > 0
         self.timeouts = self.fuel_used = 0
-        self._knows_where_it_stops = False
 
     def check_loads(self) -> None:
         """Raises ScriptError with the line and the message."""
@@ -126,6 +126,7 @@ class ScriptBot(Supervised):
 
     def _ask(self, memory: Memory, question: Question, *, is_past: bool = False) -> tuple[Memory, Reply | BotFault]:
         """A script that is stopped loses its instance, and starts anew at its next move."""
+        self.fuel_used += 0 if memory.running else memory.fuel
         running = memory.running.pop() if memory.running else self._rebuilt(memory)
         try:
             reply = running.answer(question)
@@ -145,7 +146,6 @@ class ScriptBot(Supervised):
         running = Running(self.program, self.budget)
         for question in memory.questions:
             running.answer(question)
-        self.fuel_used += memory.fuel
         return running
 
     def _where_it_stops(self, memory: Memory, question: Question) -> Progress:
@@ -155,7 +155,6 @@ class ScriptBot(Supervised):
         self._knows_where_it_stops, running = True, self._rebuilt(memory)
         with suppress(StoppedError):
             running.answer(question, watched=True)
-        self.fuel_used += running.fuel_used
         return running.progress
 
 
