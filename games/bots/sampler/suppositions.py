@@ -67,7 +67,7 @@ def in_play(view: FiveCardView | KrypkilleView, deals: int, rng: Random) -> Bits
     # Those who can hold the fewest ranks come first, or the others might take all that fit them.
     for seat in sorted(others, key=lambda seat: limits[seat][1] - limits[seat][0]):
         count, (low, high) = len(view.hand) - (seats.index(seat) < len(view.trick)), limits[seat]
-        if isinstance(view, FiveCardView) and seat not in has_shown_strength and high > _STRONG + 1:
+        if isinstance(view, FiveCardView) and count and seat not in has_shown_strength and high > _STRONG + 1:
             strong = packs.draw(1, _STRONG, high, but=int(deals * looseness(view)))
             hands[seat] = strong[:, 0] + packs.draw(count - 1, low, high).sum(axis=1)
         else:

@@ -44,7 +44,7 @@ def simulate(
     _check(move, games, bot)
     rules, fields, number = read(view)
     player, price = _player(bot, rules)
-    charge(fuel.to_set_up(fields))
+    charge(fuel.to_set_up(rules, fields))
     tables = tables_of(rules, fields)
     if move not in fields.legal:
         legal = either(fields.legal)
@@ -52,7 +52,7 @@ def simulate(
 
     total = 0
     for game in range(games):
-        charge(fuel.to_deal(fields))
+        charge(fuel.to_deal(rules, fields))
         match = tables.deal(seed := f"simulation/{number.hex()}/{game}")
         match.play(fields.seat, move)
         total += _net(match, fields.seat, player, generator(seed), price, charge)

@@ -162,6 +162,15 @@ def test_other_hidden_cards_give_the_same_result_and_another_random_number_does_
     assert len({result(real, number / 8) for number in range(8)}) > 1
 
 
+@pytest.mark.parametrize("variant", ["femkortskille", "krypkille"])
+def test_sampler_can_play_it_out_at_its_own_price(variant):
+    view, bills = some_view(variant, size=3), {"sampler": [], None: []}
+    for bot, bill in bills.items():
+        simulate(view, view["legal"][-1], games=5, bot=bot, charge=bill.append)
+
+    assert sum(bills["sampler"]) > 3 * sum(bills[None])
+
+
 def test_every_move_gets_the_same_deals():
     # This bot declines a proposal that is referred to it, so the two moves come to the same.
     view = plain(play("1 5 9", "propose_redeal", variant="oberg-1967"), random=0.3)
@@ -187,7 +196,7 @@ def test_the_results_are_fixed_for_good():
     ],
 )
 def test_it_agrees_with_the_exact_odds(variant, cards, moves, bot, options):
-    """Between two, the net is a stake won or lost. A tie has nobody out, but is too rare to show here."""
+    """Between two, the net is a stake won or lost. `random` chooses alike with any card, so its move is no clue."""
     match = play(cards, moves, variant=variant, stock="2", **options)
     view, seq = plain(match), len(match.events) + 1
     match.play(match.turn.seat, "stand")
