@@ -35,7 +35,8 @@ def tanh(values: Vector) -> Vector:
     power = (even + odd) / (even - odd)
     for _ in range(_SQUARINGS):
         power *= power
-    return np.divide(power - 1, power + 1)
+    result: Vector = (power - 1) / (power + 1)
+    return result
 
 
 ACTIVATIONS: dict[str, Callable[[Vector], Vector]] = {"relu": relu, "tanh": tanh}

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.bots import CRASHES, LOOPS, script, threshold_script
+from tests.support.networks import threshold_network
 from tests.support.playing import random_record
 
 CLASSES = """
@@ -174,3 +175,14 @@ def test_a_script_is_read_as_editors_on_windows_save_it(kille, encoding):
     (kille.folder / "åsa.py").write_text(text, encoding=encoding, newline="\r\n")
 
     assert kille.run("ask", "åsa.py", "game.json", "--at", 4).stdout.endswith("It printed:\n  Å\nThe answer: swap\n")
+
+
+def test_a_folder_and_a_network_are_stored_under_their_names(kille):
+    (kille.folder / "many").mkdir()
+    (kille.folder / "many/bot.py").write_text("from five import choose")
+    (kille.folder / "many/five.py").write_text(threshold_script(5))
+    (kille.folder / "net.safetensors").write_bytes(threshold_network())
+
+    done = kille.run("run_tournament", "--bots", "many/,net.safetensors,random", "--games", 6, "--jobs", 1, "--json")
+    rows = json.loads(done.stdout)["results"]
+    assert {row["player"]: row["faults"] for row in rows} == {"local.many": 0, "local.net": 0, "random": 0}

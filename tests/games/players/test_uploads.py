@@ -68,7 +68,7 @@ def test_files_are_imported_and_read_and_a_new_bot_py_keeps_them(ada):
     assert BotFile.objects.count() == 2
 
 
-def test_four_mebibytes_are_stored_and_no_list_page_or_log_reads_them(ada):
+def test_four_mebibytes_are_stored_and_no_list_page_or_log_holds_them(ada):
     data = b"passive".ljust(MOST_BYTES - len(MAIN) - len(FILES["helper.py"]), b"\xff")
     assert send_form(ada, {**ONE_CARD, "files": zipped(FILES | {"data/key": data})})["trial"][0]["faults"] == []
     assert "4 MiB in all" in ada.error("PATCH", "players/ada.mine/", {"script": MAIN + "#"})["detail"]
@@ -77,8 +77,8 @@ def test_four_mebibytes_are_stored_and_no_list_page_or_log_reads_them(ada):
     with CaptureQueriesContext(connection) as queries:
         for path in ("/api/v1/players/ada.mine/", "/api/v1/players/ada.mine/versions/", "/account/bots/ada.mine/"):
             assert browser.get(path).status_code == 200
-        ada.delete("players/ada.mine/")
-    assert [each["sql"] for each in queries if '"games_botfile"."content"' in each["sql"]] == []
+    assert [each["sql"] for each in queries if "games_botfile" in each["sql"]] == []
+    ada.delete("players/ada.mine/")
     removal = Action.objects.unscoped().get(kind="remove_player")
     assert len(str(removal.undo)) < 5000
 
