@@ -3,13 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from games.bots.simulation import simulate
 from games.learning.networks import save_network
 
 if TYPE_CHECKING:
     from games.learning.solo import SoloEnv, solo_env
     from games.learning.table import TableEnv, env
 
-__all__ = ["SoloEnv", "TableEnv", "env", "save_network", "solo_env"]
+__all__ = ["SoloEnv", "TableEnv", "env", "save_network", "simulate", "solo_env"]
 
 _MODULES = {"SoloEnv": "solo", "solo_env": "solo", "TableEnv": "table", "env": "table"}
 

@@ -1,6 +1,6 @@
 # A bot for Krypkille. Change it, and see whether it has got better:
 #
-#     kille compare krypkille.py creeper --variant krypkille
+#     kille compare krypkille.py sampler --variant krypkille --games 600
 #
 # The file is run once for each game, so a variable outside `choose` can remember things until the game ends.
 # All that your seat knows is in the view. docs/bots.md lists its fields.
