@@ -28,14 +28,15 @@ SECTIONS = (
             "passive": gettext_noop("The move that is made after a fault. It is the first of `legal`."),
             "order": gettext_noop("The seats in this deal, in turn order, with the dealer last."),
             "pot": gettext_noop("What is in the pot."),
-            "paid": gettext_noop("By seat, what each has paid in this game."),
+            "paid": gettext_noop("By seat, what each has paid in this game. Its length is the size of the table."),
             "rules": gettext_noop("Every option of the table, with `stake`."),
             "ranks": gettext_noop(
                 "For each card of the game's pack, its rank from 0. The Mask is 0, and the Harlequin 20."
             ),
             "since": gettext_noop(
-                "The events that you have seen since your last choice, beginning with that choice. The ends of deals "
-                "are among them. Each has a `type`, and its fields are those of a table's events in the API."
+                "The events that you have seen since you were last asked, beginning with your own choice. In your "
+                "first view they begin with the game. They are as in `GET tables/ID/events/?seat=N`, without `seq`, "
+                "`deal` and `text`."
             ),
             "random": gettext_noop("A number from 0 up to 1, new for each move."),
         },
