@@ -1,5 +1,6 @@
 """Networks: their files, their arithmetic and their moves."""
 
+import os
 import subprocess
 import sys
 from random import Random
@@ -14,6 +15,8 @@ from games.bots.registry import BUILT_IN
 from games.bots.runner import play_game
 from games.common.errors import InvalidError
 from games.learning import env, save_network
+from games.rules.cards import RANKS
+from games.rules.one_card.moves import OneCardMove
 from games.rules.registry import GAMES, PRESETS
 from tests.support.networks import network_file, random_layers, tensors_of, threshold_network, zipped
 from tests.support.service import CHECKOUT
@@ -123,6 +126,18 @@ def test_it_fits_one_game_and_one_size_with_any_options():
     for rules, size, words in [(cuccu, 4, "of 3, not of 4"), (CLASSIC, 3, "does not play")]:
         with pytest.raises(InvalidError, match=words):
             check_fits(bot, "mine", rules, size)
+
+
+def test_the_example_learns_to_swap_low_cards_sooner_than_high_ones(tmp_path):
+    example = [sys.executable, "examples/train_network.py", tmp_path / "mine", "--games", "3000"]
+    subprocess.run(example, cwd=CHECKOUT, env={**os.environ, "PYTHONPATH": str(CHECKOUT)}, check=True)
+    network = Network((tmp_path / "mine").read_bytes())
+
+    def leaning(card):
+        scores = arithmetic.scores(network.layers, "relu", np.eye(network.shape.sizes[0])[card.rank])
+        return scores[list(OneCardMove).index("swap")] - scores[list(OneCardMove).index("stand")]
+
+    assert sum(map(leaning, RANKS[:5])) > sum(map(leaning, RANKS[-6:-1])) + 1
 
 
 def test_what_would_be_refused_is_not_saved(tmp_path):
