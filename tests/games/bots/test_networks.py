@@ -129,7 +129,7 @@ def test_it_fits_one_game_and_one_size_with_any_options():
 
 
 def test_the_example_learns_to_swap_low_cards_sooner_than_high_ones(tmp_path):
-    example = [sys.executable, "examples/train_network.py", tmp_path / "mine", "--games", "3000"]
+    example = [sys.executable, "examples/train_network.py", tmp_path / "mine", "--games", "5000"]
     subprocess.run(example, cwd=CHECKOUT, env={**os.environ, "PYTHONPATH": str(CHECKOUT)}, check=True)
     network = Network((tmp_path / "mine").read_bytes())
 
