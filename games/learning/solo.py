@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import gymnasium
@@ -11,12 +10,13 @@ from numpy.typing import NDArray
 
 from games.bots.bot import Bot
 from games.bots.class_bot import supervised
+from games.bots.networks.bot import check_fits
 from games.bots.registry import STRONGEST, installed_bot, installed_bots, split_version
 from games.bots.runner import generators, take_turn
-from games.bots.scripts.bot import ScriptBot
-from games.bots.scripts.source import Program
+from games.common.errors import InvalidError
 from games.common.text import near_match, quoted
 from games.learning.episodes import Episodes, Observation
+from games.loading.bots import names_a_bot, read_bot
 from games.rules.registry import DEFAULT_VARIANT, GAMES
 
 _USUAL_FIELD = 5
@@ -44,6 +44,11 @@ class SoloEnv(gymnasium.Env[Observation, np.int64]):
         self._episodes = episodes = Episodes(variant, 1 + (_USUAL_FIELD if field is None else len(field)), rules)
         game = episodes.rules.game
         self._field = [_bot(each, game) for each in field or [STRONGEST[game]] * _USUAL_FIELD]
+        for place, bot in enumerate(self._field):
+            try:
+                check_fits(bot, f"field[{place}]", episodes.rules, len(self._field) + 1)
+            except InvalidError as error:
+                raise ValueError(str(error)) from None
         self.render_mode = render_mode
         self.actions = tuple(map(str, episodes.actions))
         self.observation_space, self.action_space = episodes.observation_space(), episodes.action_space()
@@ -111,10 +116,9 @@ def _bot(name: str | Bot[Any], game: str) -> Bot[Any]:
     if isinstance(name, Bot):
         bot = name
     elif not isinstance(name, str):
-        raise ValueError(f"a bot is a slug, a script's file name or an instance of Bot, not {quoted(name)}")
-    elif name.endswith(".py"):
-        bot = ScriptBot(Program.of_text(Path(name).read_text(encoding="utf-8")), file=name)
-        bot.check_loads()
+        raise ValueError(f"a bot is a slug, the path of a script or network, or an instance of Bot, not {quoted(name)}")
+    elif name not in installed_bots() and names_a_bot(name):
+        bot = read_bot(name)
     elif (bot := installed_bot(*split_version(name))) is None:
         raise ValueError(f"there is no bot {quoted(name)}{near_match(name, installed_bots())}")
     if game not in bot.games:

@@ -16,7 +16,7 @@ from games.common.language import _, gettext_noop
 from games.live import play
 from games.live.directors import director_of
 from games.players import players as catalog
-from games.players.bots import check_plays
+from games.players.bots import check_fits, check_plays
 from games.players.models import Entry, Player
 from games.rules.refusals import TableSizeError
 from games.rules.registry import GAMES
@@ -65,6 +65,7 @@ def open_table(
     for index, player in enumerate(players):
         permissions.check_may_seat(by, player, table_space_id=space.pk, field="seats")
         _check_can_sit(player, variant.game, beside=players[:index], field="seats")
+        check_fits(player, variant.rules, len(seats), field="seats")
     if Table.objects.of(space).filter(status__in=Table.LIVE).count() >= limits.LIVE_TABLES_A_USER:
         raise ConflictError(
             _("A user may have {most} tables open or in play.", most=limits.LIVE_TABLES_A_USER), code="too_many_tables"
@@ -121,6 +122,7 @@ def join(
     seated = [each.player for each in seats if each.player]
     permissions.check_may_seat(by, player, table_space_id=table.space_id, field="player")
     _check_can_sit(player, table.game, beside=seated, field="player")
+    check_fits(player, table.ruleset.rules(), table.size, field="player")
     if seat is None and not player.is_automatic and player in seated:  # Or a retry would take a second seat.
         raise InvalidError(_("{player!r} has a seat already.", player=player.slug), code="already_seated", field="seat")
     if only_seat and permissions.own_seats(by, table):

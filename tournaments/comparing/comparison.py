@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from games.bots.bot import Bot
 from games.bots.faults import BotFault, FaultLog
+from games.bots.networks.bot import check_fits
 from games.bots.scripts.bot import ScriptBot
 from games.bots.supervised import fuel_used, is_benched, take_faults
 from games.common.errors import InvalidError
@@ -143,10 +144,11 @@ def check_size(rules: Rules, size: int, *, field: str) -> None:
         raise InvalidError(str(error), code=error.code, field=field) from None
 
 
-def check_plays(named: NamedBot, rules: Rules, *, field: str) -> None:
+def check_plays(named: NamedBot, rules: Rules, size: int, *, field: str) -> None:
     if rules.game not in named.bot.games:
         raise InvalidError(
             _("The bot {name!r} does not play {game}.", name=named.name, game=GAMES[rules.game].label),
             code="wrong_game",
             field=field,
         )
+    check_fits(named.bot, named.name, rules, size, field=field)

@@ -143,7 +143,7 @@ class BotComparison(Comparison[BotSums, BotsResult]):
             )
         for name, bots in {"a": [a], "b": [b], "field": field}.items():
             for named in bots:
-                check_plays(named, rules, field=name)
+                check_plays(named, rules, table_size, field=name)
 
         self.a, self.b, self.field, self.margin, self.is_fixed = a, b, field or [b], margin, games is not None
         self.contest = Contest(rules, (a.bot, b.bot), tuple(named.bot for named in self.field), table_size, seed)

@@ -94,7 +94,7 @@ class RuleComparison(Comparison[RuleSums, RulesResult]):
         check_games(games, field="games")
         check_size(rules, len(bots), field="bots")
         for named in bots:
-            check_plays(named, rules, field="bots")
+            check_plays(named, rules, len(bots), field="bots")
 
         game = GAMES[rules.game]
         self.rules, self.bots, self.seed, self.blocks = rules, bots, seed, games

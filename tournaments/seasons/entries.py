@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
@@ -11,14 +12,16 @@ from django.db.models import Max, Min
 from games.accounts import permissions
 from games.common.errors import ConflictError, InvalidError, RefusalError
 from games.common.language import Reason, _, translatable
+from games.players.bots import check_fits, misfits
 from games.players.models import Entry, Player
 from games.players.players import hold
 from tournaments.runs.creating import MOST_ENTRANTS, check_can_enter
 from tournaments.runs.models import entries_in
+from tournaments.scoring.pairing import default_table_size
 from tournaments.seasons import budgets, organising
 from tournaments.seasons.models import Placing, Round, Season, SeasonEntry
 
-ENTERABLE = (Player.Kind.POLICY, Player.Kind.SCRIPT)
+ENTERABLE = Player.UPLOADED
 
 
 class Candidate(NamedTuple):
@@ -51,11 +54,13 @@ def _enter(season: Season, entry: Entry, by: User) -> tuple[SeasonEntry, bool]:
     hold([entry.player])
     if entry.player.kind not in ENTERABLE:
         reason = _(
-            "{slug!r} is not a script or a policy. A round's games are played by the service alone.",
+            "{slug!r} is not a script, a policy or a network. A round's games are played by the service alone.",
             slug=entry.player.slug,
         )
         raise InvalidError(reason, code="not_a_bot", field="player")
     check_can_enter(entry.player, organising.variant_of(season).game, field="player")
+    if season.table_size:  # Or else it follows from the entries, and `candidates` tells of a network that is left out.
+        check_fits(entry.player, organising.variant_of(season).rules, season.table_size, field="player")
     if season.entries.exclude(member=by).count() + len(season.house_bots) >= MOST_ENTRANTS:
         raise ConflictError(
             _("This season is full: a round takes {most} bots.", most=MOST_ENTRANTS), code="season_full"
@@ -96,8 +101,20 @@ def has_been_entered(player: Player, **_signal: object) -> bool:
 
 def candidates(season: Season, entered: Sequence[SeasonEntry], *, with_house_bots: bool = True) -> list[Candidate]:
     members = set(season.club.memberships.values_list("user_id", flat=True))
-    bots = [*(each.entry for each in entered), *(entries_in(season.house_bots) if with_house_bots else ())]
-    return [Candidate(entry, _why_not(entry.player, season, members)) for entry in bots]
+    own = [each.entry for each in entered]
+    bots = [*own, *(entries_in(season.house_bots) if with_house_bots else ())]
+    reasons = {entry: _why_not(entry.player, season, members) for entry in bots}
+    if any(entry.player.kind == Player.Kind.NETWORK for entry in own):
+        # Who else plays settles the size of the tables, and `entered` may be only some of them.
+        everybody = [*(each.entry for each in entries_of(season)), *entries_in(season.house_bots)]
+        able = [entry for entry in everybody if not _why_not(entry.player, season, members)]
+        reasons |= misfits(able, organising.variant_of(season).rules, partial(table_size_for, season))
+    return [Candidate(entry, reasons[entry]) for entry in bots]
+
+
+def table_size_for(season: Season, bots: int) -> int:
+    """Of a round with so many."""
+    return min(season.table_size or default_table_size(organising.variant_of(season).game, bots), bots)
 
 
 def _why_not(player: Player, season: Season, members: set[int]) -> Reason:

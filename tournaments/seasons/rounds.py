@@ -174,7 +174,7 @@ def _settings(season: Season, able: Sequence[Entry]) -> creating.Settings:
         games=season.games or organising.DEFAULT_GAMES,
         keep=Setup.Keep.TOTALS,
     )
-    size = min(season.table_size or settings.default_table_size, len(able))
+    size = entries.table_size_for(season, len(able))
     # With fewer games than this, somebody would not play at all.
     return replace(settings, table_size=size, games=max(settings.games, size * ceil(len(able) / size)))
 

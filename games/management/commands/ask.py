@@ -10,6 +10,7 @@ from django.core.management import CommandError
 
 from games.bots.bot import Bot
 from games.bots.faults import BotFault, FaultError, view_text
+from games.bots.networks.bot import check_fits
 from games.bots.plain_view import plain_view
 from games.bots.runner import ask, generator
 from games.bots.scripts.bot import ScriptBot
@@ -53,6 +54,7 @@ class Command(BotsAndRulesCommand):
             return
         if (game := GAMES[found.record.rules.game]).key not in bot.games:
             raise CommandError(f"{options['bot']} does not play {game.name}")
+        check_fits(bot, options["bot"], found.record.rules, len(found.record.players))
         if at is None:
             self.list_choices(found)
         else:

@@ -14,7 +14,7 @@ from games.bots.networks.network import MOST_BYTES, Network, NetworkError
 from games.bots.registry import BUILT_IN
 from games.bots.runner import play_game
 from games.common.errors import InvalidError
-from games.learning import env, save_network
+from games.learning import env, save_network, solo_env
 from games.rules.cards import RANKS
 from games.rules.one_card.moves import OneCardMove
 from games.rules.registry import GAMES, PRESETS
@@ -154,3 +154,16 @@ def test_saving_needs_no_extra(tmp_path):
     subprocess.run([sys.executable, "-c", code, tmp_path / "mine"], cwd=CHECKOUT, check=True)
 
     assert Network((tmp_path / "mine").read_bytes()).shape.sizes == (269, 8)
+
+
+def test_it_sits_in_a_learners_field_of_its_size(tmp_path):
+    (path := tmp_path / "mine.safetensors").write_bytes(threshold_network())
+    own, twin = (solo_env(field=[bot] * 2) for bot in (str(path), "threshold-5"))
+    for seat in (own, twin):
+        seat.reset(seed=1)
+        while not seat.step(seat.action_masks().argmax())[2]:
+            pass
+
+    assert own.record() == twin.record()
+    with pytest.raises(ValueError, match="tables of 3, not of 4"):
+        solo_env(field=[str(path)] * 3)

@@ -18,9 +18,10 @@ from games.loading.scripts import MOST_BYTES
 from games.players import files
 from games.players.models import BotFile
 from tests.support.bots import CRASHES, STANDS
+from tests.support.clubs import found, new_season
 from tests.support.networks import network_file, threshold_network, zipped
 from tests.support.playing import random_record
-from tests.support.tournaments import run
+from tests.support.tournaments import play_all, run
 
 MAIN = "from helper import MOVE\ndef choose(view):\n    return view[MOVE]\n"
 FILES = {"bot.py": MAIN, "helper.py": "MOVE = open('data/key', 'rb').read(7).decode()\n", "data/key": "passive"}
@@ -200,3 +201,35 @@ def test_text_that_cannot_be_saved_is_given_back_as_text(db, settings, is_stale)
 
     assert page.status_code == 403
     assert "x = &#x27;&lt;/textarea&gt;&#x27;</textarea>" in page.text
+
+
+def test_a_network_sits_only_at_live_tables_and_in_experiments_of_its_size(ada):
+    send_form(ada, {"name": "Mine", "network": threshold_network()})
+    four = ada.create("tables/", {"seats": [None, "random", "random", "random"]})["id"]
+    compared = {"kind": "bots", "a": "ada.mine", "b": "random", "games": 3}
+
+    assert ada.create("tables/", {"seats": ["ada.mine", "random", "random"]})["status"] == "finished"
+    ada.create("experiments/", {**compared, "table_size": 3})
+    for path, body in {
+        "tables/": {"seats": ["ada.mine", "random", "random", "random"]},
+        f"tables/{four}/join/": {"player": "ada.mine"},
+        "experiments/": {**compared, "table_size": 4},
+    }.items():
+        assert "tables of 3, not of 4" in ada.error("POST", path, body)["detail"]
+
+
+def test_a_season_leaves_a_network_out_when_its_tables_have_another_size(ada):
+    found(ada)
+    send_form(ada, {"name": "Mine", "network": threshold_network()})
+    season = new_season(ada, "bots", games=6, house_bots=["random", "counter"])
+
+    assert ada.create(f"{season}entries/", {"player": "ada.mine"})["left_out"] is None
+    started = ada.create(f"{season}rounds/")
+    play_all()
+    assert [row["games"] for row in ada.get(f"{season}rounds/{started['id']}/")["results"]] == [6] * 3
+
+    ada.patch(season, {"house_bots": ["random", "counter", "expert"]})
+    assert "tables of 3, not of 4" in ada.all(f"{season}entries/")[0]["left_out"]
+    assert ada.create(f"{season}rounds/")["status"] == "running"
+    ada.patch(season, {"table_size": 4})
+    assert ada.error("POST", f"{season}entries/", {"player": "ada.mine"})["code"] == "table_size"
