@@ -13,5 +13,5 @@ from games.site.db.outages import run_jobs
 @shared_task
 def run_clocks() -> None:
     """Sent by beat every second."""
-    run_jobs(clocks.beat, clocks.enforce_deadlines, deliveries.wake_senders)
+    run_jobs(clocks.beat, clocks.enforce_deadlines, clocks.wake_bots, deliveries.wake_senders)
     run_jobs(jobs.tend, saving.discard_some_expired, actions.expire_some, files.discard_some_unused)

@@ -5,6 +5,7 @@ import logging
 from celery import shared_task
 
 from games.site.db.outages import run_jobs
+from games.tasks import run_clocks
 from tournaments.runs import batches, lifecycle, remote
 from tournaments.schedules import retention, scheduling
 from tournaments.seasons import organising, rounds
@@ -29,7 +30,7 @@ def work() -> None:
 
 
 def _play_a_batch() -> None:
-    batches.work(nudge=_nudge)
+    batches.work(nudge=_nudge, meanwhile=run_clocks)
 
 
 def _wake_workers() -> None:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from games.analysis import beliefs
 from games.analysis.chances import Chances, Model
 from games.analysis.knowledge import SLIP, Knowledge
-from games.analysis.par import Estimate, par, sampled_mean, sampled_share
+from games.analysis.par import USERS_CODE, Estimate, par, sampled_mean, sampled_share
 from games.analysis.positions import Position
 from games.analysis.trial_deal import Outcome, TrialDeal
 from games.bots.supervised import Supervised
@@ -45,7 +45,6 @@ class Effort(NamedTuple):
 FULL = Effort(cases=21 * 21, lines=16_000, hands=6500)
 # These take so many times as long over a deal, and get fewer samples.
 _SLOW_MODELS = {"counter": 10, "reckoner": 4}
-_USERS_CODE = 3
 
 
 class MoveOdds(Struct):
@@ -116,7 +115,7 @@ def is_reentry(position: Position) -> bool:
 
 def odds_of(position: Position, model: Model, *, effort: Effort = FULL, seed: int = 0) -> Odds:
     """Raises UnseenCardError if the record lacks a card that the seat saw. The same knowledge gives the same odds."""
-    hands = effort.hands // (_USERS_CODE if isinstance(model.bot, Supervised) else _SLOW_MODELS.get(model.name, 1))
+    hands = effort.hands // (USERS_CODE if isinstance(model.bot, Supervised) else _SLOW_MODELS.get(model.name, 1))
     if is_reentry(position):
         view, tally = _after_reentry(position, model, hands // position.before.size, Random(seed))
     else:

@@ -11,12 +11,15 @@ from numpy.typing import NDArray
 
 from games.analysis.trial_deal import TrialDeal
 from games.bots.bot import Bot
+from games.bots.supervised import Supervised
 from games.common.intervals import Z, share_interval
 from games.rules.options import Rules
 from games.rules.relatives.options import MOST_LIVES, RelativeRules
 
 # A deal takes time in step with its players, so fewer of the large ones are played.
 _HANDS = 9000
+# A script is started anew for each choice, so it gets so many times fewer.
+USERS_CODE = 8
 
 
 class Estimate(NamedTuple):
@@ -39,7 +42,7 @@ def sampled_mean(values: NDArray[np.float64], samples: float) -> Estimate:
 
 def par(rules: Rules, players: int, bot: Bot[Any], proposals_accepted: int = 0) -> tuple[Estimate, ...]:
     """The chance of going out, by place in the turn order. Redeals are followed until a deal is played out."""
-    costs = sampled_costs(rules, players, bot, proposals_accepted)
+    costs = _costs(rules, players, bot, proposals_accepted)
     return tuple(sampled_share(share, len(costs)) for share in costs.mean(axis=0).tolist())
 
 
@@ -48,14 +51,21 @@ def par_in_lives(rules: RelativeRules, lives: Sequence[int], bot: Bot[Any]) -> t
 
     One sample of deals serves for any lives, so it leaves out that a model may play otherwise with few.
     """
-    costs = np.minimum(sampled_costs(rules.changed({"lives": MOST_LIVES}), len(lives), bot, 0), lives)
+    costs = np.minimum(_costs(rules.changed({"lives": MOST_LIVES}), len(lives), bot, 0), lives)
     costs[(costs == lives).all(axis=1)] = 0
     return tuple(sampled_mean(column, len(column)) for column in costs.T)
 
 
+def _costs(rules: Rules, players: int, bot: Bot[Any], proposals_accepted: int) -> NDArray[np.float64]:
+    """Users' code is loaded for one request, and the cache would keep all its files."""
+    if isinstance(bot, Supervised):
+        return sampled_costs.__wrapped__(rules, players, bot, proposals_accepted, _HANDS // USERS_CODE)
+    return sampled_costs(rules, players, bot, proposals_accepted, _HANDS)
+
+
 @lru_cache(maxsize=128)
-def sampled_costs(rules: Rules, players: int, bot: Bot[Any], proposals_accepted: int) -> NDArray[np.float64]:
+def sampled_costs(rules: Rules, players: int, bot: Bot[Any], accepted: int, hands: int) -> NDArray[np.float64]:
     """A row for each of many deals, and a column for each place."""
-    trial, rng = TrialDeal.of(rules, players, proposals_accepted=proposals_accepted), Random(0)
-    outcomes = [trial.play_anew([bot] * players, rng) for _ in range(_HANDS // players)]
+    trial, rng = TrialDeal.of(rules, players, proposals_accepted=accepted), Random(0)
+    outcomes = [trial.play_anew([bot] * players, rng) for _ in range(hands // players)]
     return np.array([[outcome.cost(place) for place in range(players)] for outcome in outcomes], np.float64)

@@ -7,11 +7,12 @@ import threading
 from random import Random
 
 from games.bots.scripts.bot import Memory
+from games.rules.state import MOST_SEATS
 from games.tables.models import Table
 
-# Each may hold as much memory as a script is allowed.
-_MOST = 8
-_QUICK_TO_REBUILD = 100_000_000
+# A full table's. Each may hold as much memory as a script is allowed.
+_MOST = MOST_SEATS
+QUICK_TO_REBUILD = 100_000_000
 
 # With the seed, since a restore may give a table's id to another game.
 _kept: dict[tuple[int, str, int], tuple[Memory, Random]] = {}
@@ -19,7 +20,7 @@ _lock = threading.Lock()
 
 
 def keep(table: Table, seat: int, memory: Memory, rng: Random) -> None:
-    if memory.fuel > _QUICK_TO_REBUILD:
+    if memory.spent > QUICK_TO_REBUILD:
         with _lock:
             _kept[table.pk, table.seed, seat] = memory, rng
             if len(_kept) > _MOST:

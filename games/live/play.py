@@ -161,13 +161,17 @@ def let_bots_think(table: Table) -> Table:
         return table
     match, seats = _taken_up(table, log.read(table.pk)[: table.seq]), _seats(table)
     bots = SeatedBots(table, seats)
-    if not bots.one_is_missing:
+    if not _is_to_be_cancelled(table, bots):
         bots.play_on(match, absent=_absent(table, seats), seconds=SECONDS_TO_THINK)
     with transaction.atomic():
         locked = lock(table.pk)
         if as_it_was.exists():
             _play_on(locked, match, bots)
     return locked
+
+
+def _is_to_be_cancelled(table: Table, bots: SeatedBots) -> bool:
+    return bots.one_is_missing and not directors.director_of(table).plays_on_without_a_bot
 
 
 def _seats(table: Table) -> list[Seat]:
@@ -183,7 +187,7 @@ def _play_on(table: Table, match: Match, bots: SeatedBots | None = None) -> None
     """Make every move that waits for nobody and needs no thought, then save the table as it stands."""
     seats = _seats(table)
     players, bots = [seat.player for seat in seats if seat.player], bots or SeatedBots(table, seats)
-    if bots.one_is_missing and not directors.director_of(table).plays_on_without_a_bot:
+    if _is_to_be_cancelled(table, bots):
         _close(table, Table.Status.CANCELLED)
     else:
         bots.play_on(match, absent=_absent(table, seats))

@@ -288,7 +288,8 @@ def _bots_of_line(rival: Bot[Any], seat: int, others: Sequence[Bot[Any]]) -> lis
     return table[len(table) - seat :] + table[: len(table) - seat]
 
 
-@lru_cache(maxsize=1024)
+# It keeps the bots alive, with their files, so it is small.
+@lru_cache(maxsize=4)
 def _seating(rivals: tuple[Bot[Any], Bot[Any]], others: tuple[Bot[Any], ...]) -> Seating:
     size = len(others) + 1
     seating: list[dict[Bot[Any], Lines]] = [{} for _ in range(size)]

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from games.accounts import permissions
 from games.players.models import Entry
+from games.players.trials import heaviness
 from games.variants.models import Variant
 from games.variants.variants import with_options
 from tournaments.comparing.comparison import Comparison, has_scripts
@@ -49,7 +50,7 @@ def compare_bots(
     if games is None and max_games is None and (left := allowance.games_left(owner)) is not None:
         comparison = design.comparison()
         design.max_games = min(default_max_games(comparison.bots), max(1, left // _weight(comparison)))
-    return _start(owner, design)
+    return _start(owner, design, [a, b, *(field or [b])])
 
 
 def compare_rules(
@@ -64,7 +65,9 @@ def compare_rules(
 ) -> Experiment:
     _check_may_use(owner, bots=bots)
     pinned = list(map(Pinned.of, bots))
-    return _start(owner, RulesDesign(**_common(variant, rules, seed), change=dict(change), bots=pinned, games=games))
+    return _start(
+        owner, RulesDesign(**_common(variant, rules, seed), change=dict(change), bots=pinned, games=games), bots
+    )
 
 
 def _check_may_use(owner: User, **by_field: Sequence[Entry]) -> None:
@@ -84,7 +87,7 @@ def _common(variant: Variant, rules: Mapping[str, object] | None, seed: str) -> 
     }
 
 
-def _start(owner: User, design: Design) -> Experiment:
+def _start(owner: User, design: Design, bots: Sequence[Entry]) -> Experiment:
     comparison, stored = design.comparison(), msgspec.to_builtins(design)
     with transaction.atomic():
         allowance.claim(owner, comparison.most_games, _weight(comparison))
@@ -97,7 +100,9 @@ def _start(owner: User, design: Design) -> Experiment:
             status=Experiment.Status.RUNNING,
             started_at=timezone.now(),
         )
-        batches.plan(comparison.blocks, comparison.blocks_a_batch, of=experiment)
+        batches.plan(
+            comparison.blocks, max(1, comparison.blocks_a_batch // heaviness(design.game, bots)), of=experiment
+        )
     return experiment
 
 

@@ -7,7 +7,7 @@ import logging
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime, timedelta
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
@@ -109,13 +109,16 @@ def plan(blocks: int, blocks_a_batch: int, *, of: Group | Experiment) -> None:
     bulk.insert(Batch, rows)
 
 
-def work(*, nudge: Callable[[], object] = lambda: None) -> bool:
-    """Play one batch, if any is free, and say whether one was. `nudge` asks for a worker to take the next."""
+def work(*, nudge: Callable[[], object] = lambda: None, meanwhile: Callable[[], object] = lambda: None) -> bool:
+    """Play one batch, if any is free, and say whether one was. `nudge` asks for a worker to take the next.
+
+    `meanwhile` is called each second, since a batch of scripts may take long and this may be the only worker.
+    """
     claimed = claim()
     if claimed is None:
         return False
     nudge()
-    with noting_failure(claimed.batch), renewing([claimed.batch.pk]), rarely_collecting():
+    with noting_failure(claimed.batch), renewing([claimed.batch.pk]), _every(1, meanwhile), rarely_collecting():
         # A batch that opens a new stage finds the other workers idle.
         if commit(claimed, claimed.kind.play(claimed.run, claimed.batch)) and claimed.kind.has_moved_on(claimed.run):
             nudge()
@@ -221,18 +224,26 @@ def noting_failure(batch: Batch) -> Iterator[None]:
         Batch.objects.filter(pk=batch.pk).update(error=reason_for(error), leased_until=None)
 
 
-@contextmanager
-def renewing(batch_ids: Collection[int]) -> Iterator[None]:
+def renewing(batch_ids: Collection[int]) -> AbstractContextManager[None]:
     """Keep these batches leased, however slow their bots are. The caller may change the collection meanwhile."""
-    done = threading.Event()
 
     def renew() -> None:
-        while not done.wait(settings.KILLE_LEASE_SECONDS / 3):
-            with suppress(*OUTAGES):
-                Batch.objects.filter(pk__in=list(batch_ids)).update(leased_until=_lease_end())
+        with suppress(*OUTAGES):
+            Batch.objects.filter(pk__in=list(batch_ids)).update(leased_until=_lease_end())
+
+    return _every(settings.KILLE_LEASE_SECONDS / 3, renew)
+
+
+@contextmanager
+def _every(seconds: float, job: Callable[[], object]) -> Iterator[None]:
+    done = threading.Event()
+
+    def repeat() -> None:
+        while not done.wait(seconds):
+            job()
             connection.close()
 
-    threading.Thread(target=renew, daemon=True).start()
+    threading.Thread(target=repeat, daemon=True).start()
     try:
         yield
     finally:

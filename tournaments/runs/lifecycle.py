@@ -14,6 +14,7 @@ from games.common.language import Reason, _
 from games.feed.models import Change
 from games.live import play
 from games.players.models import Fault, Player
+from games.players.trials import heaviness
 from games.rules.registry import GAMES
 from games.rules.shuffle import SHUFFLE_VERSION, derive_seed, shuffled_order
 from games.site.db.outages import for_each
@@ -179,6 +180,7 @@ def _open_stage(tournament: Tournament, entrants: Sequence[int]) -> None:
     has_scripts = tournament.entrants.filter(player__kind=Player.Kind.SCRIPT).exists()
     choices = CHOICES_A_BATCH * (1 if tournament.keep == Setup.Keep.GAMES or has_scripts else _QUICKER_UNSTORED)
     choices //= slowness_of(map(BUILT_IN.get, tournament.entrants.values_list("player__slug", flat=True)))
+    choices //= heaviness(rules.game, [each.entry for each in tournament.entrants.select_related("player")])
     drawn = draw_groups(entrants, stage, derive_seed(tournament.seed, "stage", tournament.stage, "draw"))
     for number, (members, size) in enumerate(zip(drawn, stage.table_sizes, strict=True), 1):
         group = tournament.groups.create(

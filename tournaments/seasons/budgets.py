@@ -3,15 +3,10 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-import msgspec
-from django.db.models import Q
-
-from games.bots.scripts.bot import ScriptBot
 from games.bots.scripts.limits import FUEL_A_SECOND
-from games.bots.scripts.trial import Trial, try_out
 from games.common.language import _
-from games.players.bots import bot_for
-from games.players.models import BotVersion, Entry, Player
+from games.players.models import Entry
+from games.players.trials import trials_in
 from games.rules.registry import GAMES
 from tournaments.scoring.pairing import USUAL_TABLE_SIZE
 from tournaments.seasons import organising
@@ -25,34 +20,17 @@ def longest_round(season: Season) -> timedelta:
     return timedelta(seconds=round(moves * season.move_fuel / FUEL_A_SECOND))
 
 
-def measure(entry: Entry) -> None:
-    """Try a script again whose trial is from before fuel was counted. This may take seconds, so hold no lock."""
-    is_unmeasured = any(all(trial.most_fuel is None for trial in trials) for trials in _trials([entry]).values())
-    if is_unmeasured and isinstance(bot := bot_for(entry), ScriptBot):
-        entry.player.versions.filter(version=bot.version).update(trial=msgspec.to_builtins(try_out(bot)))
-
-
 def warnings(season: Season, entries: Sequence[Entry]) -> dict[Entry, str]:
     """For those that the season would stop, to judge by their trials."""
-    game = organising.variant_of(season).game
-    warning = _(
+    too_slow = _(
         "In its trial a move took more than this season's {fuel:,} fuel. Such a move is a time-out, and the passive "
         "move is made.",
         fuel=season.move_fuel,
     )
     return {
-        entry: warning
-        for entry, trials in _trials(entries).items()
-        if any(trial.game == game and _is_over(trial, season.move_fuel) for trial in trials)
+        entry: _("In its trial it ran out of fuel or memory, and it will in a round too.")
+        if trial.ran_away
+        else too_slow
+        for entry, trial in trials_in(organising.variant_of(season).game, entries).items()
+        if trial.ran_away or (trial.most_fuel or 0) > season.move_fuel
     }
-
-
-def _is_over(trial: Trial, budget: int) -> bool:
-    return (trial.most_fuel or 0) > budget or any(fault.kind == "timeout" for fault in trial.faults)
-
-
-def _trials(entries: Sequence[Entry]) -> dict[Entry, list[Trial]]:
-    scripts = {(each.player.pk, each.version): each for each in entries if each.player.kind == Player.Kind.SCRIPT}
-    wanted = Q(*(Q(player=player, version=version) for player, version in scripts), pk__in=[], _connector=Q.OR)
-    rows = BotVersion.objects.filter(wanted).values_list("player", "version", "trial")
-    return {scripts[player, version]: msgspec.convert(trial or [], list[Trial]) for player, version, trial in rows}

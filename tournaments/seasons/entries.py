@@ -15,10 +15,11 @@ from games.common.language import Reason, _, translatable
 from games.players.bots import check_fits, misfits
 from games.players.models import Entry, Player
 from games.players.players import hold
+from games.players.trials import ensure_tried
 from tournaments.runs.creating import MOST_ENTRANTS, check_can_enter
 from tournaments.runs.models import entries_in
 from tournaments.scoring.pairing import default_table_size
-from tournaments.seasons import budgets, organising
+from tournaments.seasons import organising
 from tournaments.seasons.models import Placing, Round, Season, SeasonEntry
 
 ENTERABLE = Player.UPLOADED
@@ -43,7 +44,7 @@ def enter(season: Season, entry: Entry, *, by: User) -> tuple[SeasonEntry, bool]
     organising.check_takes_entries(season)
     permissions.check_is_member(by, season.club)
     permissions.check_may_hand_over(by, entry.player.space_id, what=repr(entry.player.slug), field="player")
-    budgets.measure(entry)
+    ensure_tried(entry, organising.variant_of(season).game)
     return _enter(season, entry, by)
 
 

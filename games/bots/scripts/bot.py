@@ -18,7 +18,7 @@ from games.bots.scripts import limits, messages
 from games.bots.scripts.faults import raised_fault, stopped_fault
 from games.bots.scripts.messages import Progress, Reply
 from games.bots.scripts.running import Question, Running
-from games.bots.scripts.sandbox import StoppedError
+from games.bots.scripts.sandbox import Stop, StoppedError
 from games.bots.scripts.source import Program, ScriptError
 from games.bots.supervised import MOST_TIMEOUTS, BenchedError, Supervised
 from games.common.language import _, translatable
@@ -32,12 +32,14 @@ from games.rules.views import View
 class Memory(NamedTuple):
     """What a script has been asked at one seat since it was last started, and the `fuel` that took.
 
-    Its last choice is the event with the index `at`. Forks share a memory, and the first to go on takes `running`.
+    `spent` is the fuel of its whole game, and its last choice is the event with the index `at`. Forks share a
+    memory, and the first to go on takes `running`.
     """
 
     questions: tuple[Question, ...]
     running: list[Running]
     fuel: int = 0
+    spent: int = 0
     at: int = 0
 
 
@@ -62,7 +64,8 @@ class ScriptBot(Supervised):
         self.program, self.version, self.games, self.file, self.budget = program, version, games, file, budget
         # In its costliest move.
         self.most_fuel = 0
-        self._knows_where_it_stops = False
+        # The ways of being stopped whose place is known.
+        self._watched: set[Stop] = set()
 
     def forgetful(self) -> Self:
         """The same script started anew for each move, for an analysis whose views come from no real game."""
@@ -72,7 +75,6 @@ class ScriptBot(Supervised):
 
     def begin_batch(self) -> None:
         """Only this batch's time-outs count, so that no game depends on which batches were played before it."""
-        self._knows_where_it_stops |= self.timeouts > 0
         self.timeouts = self.fuel_used = 0
 
     def check_loads(self) -> None:
@@ -132,12 +134,14 @@ class ScriptBot(Supervised):
             reply = running.answer(question)
         except StoppedError as stop:
             is_told = is_past or (stop.why == "memory" and running.progress.frames)
-            progress = running.progress if is_told else self._where_it_stops(memory, question)
-            return _NOTHING, stopped_fault(stop.why, self.budget, progress, self.program, self.file)
+            progress = running.progress if is_told else self._where_it_stops(memory, question, stop.why)
+            anew = Memory((), [], spent=memory.spent + running.fuel_used)
+            return anew, stopped_fault(stop.why, self.budget, progress, self.program, self.file)
         finally:
             self.fuel_used += running.fuel_used
             self.most_fuel = max(self.most_fuel, running.fuel_used)
-        memory = Memory((*memory.questions, question), [running], memory.fuel + running.fuel_used)
+        used = running.fuel_used
+        memory = Memory((*memory.questions, question), [running], memory.fuel + used, memory.spent + used)
         if reply.failure:
             return memory, raised_fault(reply.failure, reply.printed, self.program, self.file)
         return memory, reply
@@ -148,11 +152,12 @@ class ScriptBot(Supervised):
             running.answer(question)
         return running
 
-    def _where_it_stops(self, memory: Memory, question: Question) -> Progress:
+    def _where_it_stops(self, memory: Memory, question: Question, why: Stop) -> Progress:
         """A stopped instance can tell nothing, so the move is run again and watched. Only the first fault is kept."""
-        if self._knows_where_it_stops:
+        if why in self._watched:
             return Progress()
-        self._knows_where_it_stops, running = True, self._rebuilt(memory)
+        self._watched.add(why)
+        running = self._rebuilt(memory)
         with suppress(StoppedError):
             running.answer(question, watched=True)
         return running.progress

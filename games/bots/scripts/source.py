@@ -1,11 +1,7 @@
 """A script's files, and what is asked of their text."""
 
-import hashlib
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Self
-
-import msgspec
 
 from games.bots.scripts import limits
 from games.common.errors import InvalidError
@@ -35,10 +31,6 @@ class Program:
     @property
     def main(self) -> str:
         return self.files[MAIN].decode()
-
-    @cached_property
-    def digest(self) -> bytes:
-        return hashlib.sha256(msgspec.msgpack.encode(self.files)).digest()
 
 
 def tidy_script(text: str) -> str:

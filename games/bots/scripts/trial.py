@@ -33,15 +33,28 @@ class Trial(Struct, kw_only=True):
     most_fuel: int | None = None
     faults: list[BotFault]
 
+    @property
+    def ran_away(self) -> bool:
+        return any(fault.is_runaway for fault in self.faults)
+
 
 def try_out(bot: ScriptBot) -> list[Trial]:
-    """Raises ScriptError if it does not load. A fault in play is only reported."""
+    """Raises ScriptError if it does not load. A fault in play is only reported.
+
+    The last games are not tried if the first have used up all the fuel.
+    """
     bot.check_loads()
-    return [_trial(bot, game, _FUEL // len(bot.games)) for game in bot.games]
+    trials, spent = [], 0
+    for game in bot.games:
+        if spent < 1.5 * _FUEL:
+            trials.append(_trial(bot, game, _FUEL // len(bot.games)))
+            spent += bot.fuel_used
+    return trials
 
 
 def _trial(bot: ScriptBot, game: str, fuel: int) -> Trial:
-    bot.fuel_used = bot.most_fuel = moves = forced = 0
+    bot.begin_batch()
+    bot.most_fuel = moves = forced = 0
     rules = GAMES[game].default_rules
     for seed in (f"trial/{number}" for number in range(_GAMES_OF_EACH)):
         match, rngs = Match.start(rules, _SEATS, Shuffle(seed, rules.pack)), generators(seed, _SEATS)

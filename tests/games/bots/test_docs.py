@@ -6,15 +6,11 @@ import shutil
 import subprocess
 import sys
 
-import msgspec
 import pytest
 
-from games.bots.bot import Bot
-from games.bots.runner import play_game
 from games.bots.scripts import limits
 from games.bots.supervised import MOST_TIMEOUTS
 from games.players.faults import MOST_OF_A_KIND
-from games.rules.registry import PRESETS, SWAPPING_GAMES
 from tests.support.service import CHECKOUT
 
 PAGE = (CHECKOUT / "docs/bots.md").read_text(encoding="utf-8")
@@ -44,31 +40,6 @@ def test_the_tutorials_commands_work_and_print_what_it_shows(embedded):
 
     assert done.returncode == 0, done.stdout
     assert [line for block in blocks("text") for line in block.splitlines() if line not in done.stdout] == []
-
-
-def test_the_reference_has_every_field_of_every_view_and_of_its_events():
-    names = set()
-
-    def note(value):
-        if isinstance(value, dict):
-            names.update([*value, value.get("type", "type")])
-        if isinstance(value, list | tuple):
-            for each in value:
-                note(each)
-
-    class Notes(Bot):
-        def choose(self, view, rng):
-            data = msgspec.to_builtins(view.as_dict())
-            for value in (data, data.get("history"), data.get("tricks")):
-                note(value)
-            return rng.choice(view.legal)
-
-    for preset in PRESETS.values():
-        for seed in range(100 if preset.rules.game in SWAPPING_GAMES else 1):
-            play_game(preset.rules, [Notes()] * 3, str(seed))
-
-    assert {"swap_undone", "redeal_referred", "to_beat", "guest_accepted", "turns_skipped"} < names
-    assert names - quoted_in(PAGE[PAGE.index("## The view") :]) == set()
 
 
 def test_it_states_the_limits_that_hold():

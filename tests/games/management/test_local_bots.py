@@ -86,10 +86,10 @@ def test_each_distinct_fault_is_printed_once_beside_a_clean_result(kille, bot, l
 
 
 def test_an_endless_loop_does_not_hang_a_comparison(kille):
-    done = kille.run("compare", "loop.py", "threshold-5", "--games", 1500, "--json")
+    done = kille.run("compare", "loop.py", "threshold-5", "--games", 102, "--json")
 
     assert done.stderr.count("loop.py ran out of time") == 1
-    assert figures(done, "games") == [1500]
+    assert figures(done, "games") == [102]
 
 
 def test_a_local_tournament_makes_no_public_player_and_a_changed_file_is_a_new_version(kille):

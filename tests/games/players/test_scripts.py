@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from games.bots.scripts.starters import starter
-from games.live import clocks, seated_bots
+from games.live import clocks
 from games.players.faults import MOST_AT_A_TABLE, MOST_OF_A_KIND
 from games.players.models import Fault
 from games.rules.registry import GAMES
@@ -13,6 +13,8 @@ from games.tables.models import Table
 from tests.support.bots import AT_RANDOM, CRASHES, LOOPS, STANDS, script, threshold_script
 from tests.support.live import quiet_seed
 from tests.support.playing import random_record
+from tests.support.servers import wait_until
+from tests.support.service import ok
 from tests.support.tournaments import run
 
 pytestmark = pytest.mark.usefixtures("published")
@@ -157,19 +159,6 @@ def test_an_endless_loop_is_given_up_for_the_rest_of_a_live_game(ada):
     assert [fault.kind for fault in Fault.objects.all()] == ["timeout"] * 3
 
 
-def test_slow_scripts_do_not_hold_a_table_locked_and_the_clocks_play_the_same_game_on(ada, monkeypatch):
-    upload(ada, AT_RANDOM)
-    whole = ada.get(seeded_table(ada, ["ada.mine"] * 3, "seed") + "record/")
-    monkeypatch.setattr(seated_bots, "SECONDS_A_COMMIT", -1)
-
-    path = seeded_table(ada, ["ada.mine"] * 3, "seed")
-    assert (ada.get(path)["status"], ada.all("turns/")) == ("playing", [])
-    monkeypatch.undo()
-    while ada.get(path)["status"] == "playing":
-        clocks.enforce_deadlines()
-    assert ada.get(f"{path}record/")["deals"] == whole["deals"]
-
-
 @pytest.fixture
 def table(ada):
     return f"tables/{ada.upload(random_record(1, size=3))['results'][0]['table']}/"
@@ -179,7 +168,7 @@ def test_as_the_model_of_odds_a_script_gives_its_twins_figures(ada, table):
     upload(ada, threshold_script(5))
     own, twin = (ada.get(f"{table}odds/", at=4, model=model) for model in ("ada.mine", "threshold-5"))
 
-    assert own == {**twin, "model": "ada.mine"}
+    assert own == {**twin, "model": "ada.mine", "model_forgets": True}
     assert (own["method"], own["model_faults"]) == ("exact", 0)
     assert "odds of one choice" in ada.error("GET", f"{table}review/", model="ada.mine")["detail"]
 
@@ -218,3 +207,18 @@ def test_a_script_takes_over_in_a_what_if_and_only_its_owner_gets_its_faults(ada
     own, others = ada.post(f"{table}what-if/", body), bo.post(f"{table}what-if/", body)
     assert "bot" in [choice["by"] for choice in own["choices"]]
     assert ([fault["line"] for fault in own["faults"]], others) == ([3], {**own, "faults": []})
+
+
+def test_a_long_batch_keeps_no_clock_and_no_script_waiting(embedded):
+    api = embedded.start().client(embedded.token("ada"))
+    # It is quick in its trial, which has six seats.
+    slow = script("len(view['paid']) == 13 and sum(range(10**6))\nreturn view['passive']")
+    ok(api.post("players/", json={"name": "Slow", "script": slow, "games": ["one_card"]}))
+    ok(api.post("players/", json={"name": "Me"}))
+    body = {"kind": "bots", "a": "ada.slow", "b": "ada.slow", "table_size": 13, "games": 1300}
+    experiment = ok(api.post("experiments/", json=body))["id"]
+    table = ok(api.post("tables/", json={"seats": ["ada.me", "ada.slow", "ada.slow"], "move_seconds": 1}))["id"]
+
+    wait_until(lambda: ok(api.get(f"tables/{table}/"))["status"] == "finished", "the game by its clocks")
+
+    assert ok(api.get(f"experiments/{experiment}/"))["games_played"] == 0

@@ -80,7 +80,7 @@ def test_every_built_in_bot_is_described_in_swedish(anybody):
     ("body", "stored", "shown"),
     [
         ("return 'x'", "It answered 'x', and the legal", "Den svarade 'x', och de tillåtna"),
-        ("while True: pass", "over one move. After 3 time-outs", "för ett drag. När tiden har gått ut 3 gånger"),
+        ("while True: pass", "over one move. After 3 such", "för ett drag. Efter 3 sådana stopp"),
         ("raise ValueError('Ada is on the roster.')", *["ValueError: Ada is on the roster."] * 2),
     ],
 )

@@ -7,7 +7,6 @@ from django.test import Client
 from django.utils import timezone
 
 from games.bots.registry import installed_bots
-from games.bots.scripts import trial
 from games.bots.scripts.bot import ScriptBot
 from games.bots.supervised import MOST_TIMEOUTS
 from games.players.models import BotVersion, Fault
@@ -15,7 +14,6 @@ from games.variants.models import Variant
 from tests.support.bots import AT_RANDOM, CRASHES, LOOPS, STANDS, Sleeps, script, threshold_script
 from tests.support.comparing import bots, finish
 from tests.support.tournaments import play_all, run, schedule
-from tournaments.comparing import comparison
 from tournaments.runs import allowance, lifecycle
 from tournaments.runs.here import play_here
 from tournaments.runs.models import FUEL_A_GAME, Tournament
@@ -61,7 +59,7 @@ def test_a_fault_is_kept_once_with_its_count_and_leads_to_its_game(ada, monkeypa
 
 def test_time_outs_are_the_same_however_the_batches_are_shared_out(ada, monkeypatch):
     monkeypatch.setattr(lifecycle, "CHOICES_A_BATCH", 300)
-    monkeypatch.setattr(trial, "_FUEL", 1)
+    monkeypatch.setitem(ScriptBot.__init__.__kwdefaults__, "budget", 10**7)
     slug = upload(ada, "Loop", script("while view['card'] in ('2', '3'): pass\nreturn view['passive']"))
     tournaments = [schedule([slug, slug, "random"], games=90, keep="totals", seed="seed") for _ in range(3)]
     Tournament.objects.unscoped().update(move_fuel=10**7)
@@ -134,9 +132,8 @@ def test_an_endless_loop_costs_an_experiment_only_its_few_time_outs(ada, monkeyp
     assert [(fault.count, fault.line in (2, 3)) for fault in Fault.objects.all()] == [(MOST_TIMEOUTS, True)]
 
 
-def test_the_allowance_counts_fuel_and_stops_an_experiment_that_has_used_it_up(ada, settings, monkeypatch):
-    monkeypatch.setattr(comparison, "_CHOICES_WITH_SCRIPTS", 1)
-    slug = upload(ada, "Slow", script("sum(range(4 * 10**5))\nreturn view['passive']"))
+def test_the_allowance_counts_fuel_and_stops_an_experiment_that_has_used_it_up(ada, settings):
+    slug = upload(ada, "Slow", script("sum(range(8 * 10**5))\nreturn view['passive']"))
     body = {"kind": "bots", "a": slug, "b": "random", "games": 6, "table_size": 3, "variant": "no-reentry"}
     settings.KILLE_EXPERIMENT_GAMES_A_DAY = 10_000
     first = ada.create("experiments/", body)["id"]

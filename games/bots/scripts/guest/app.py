@@ -51,6 +51,7 @@ class Script:
         return json.dumps({**reply, "printed": _output.take()})
 
     def _load(self) -> Callable[[dict[str, Any]], object]:
+        sys.argv = ["bot.py"]
         sys.modules["bot"] = module = ModuleType("bot")
         own_files.run(module, f"{own_files.FOLDER}/bot.py", self.start["compiled"])
         if not callable(choose := getattr(module, "choose", None)):

@@ -71,6 +71,8 @@ def install() -> None:
     for name in _CLOCKS:
         setattr(time, name, no_clock)
         setattr(time, f"{name}_ns", no_clock)
+    for name in ("asctime", "ctime", "gmtime", "localtime", "strftime"):
+        setattr(time, name, _given_a_time(getattr(time, name), no_clock))
     for name, function in list(vars(posix).items()):
         if isinstance(function, BuiltinFunctionType) and name not in _NEED_NO_SYSTEM and not name.startswith("_"):
             _replace_in_os(name, _refusal(f"a script cannot use os.{name}"))
@@ -88,7 +90,7 @@ def install() -> None:
     sys.addaudithook(_refuse_from_c)
 
     os.environ.clear()
-    sys.argv, sys.path, sys.stdin = ["bot.py"], [own_files.FOLDER], io.StringIO()
+    sys.path, sys.stdin = [own_files.FOLDER], io.StringIO()
     # In place of the finder that reads the disk, and ahead of the library.
     sys.meta_path[-2:] = [own_files.Modules(), sys.meta_path[-2]]
     sys.path_importer_cache.clear()
@@ -98,6 +100,16 @@ def _refuse_from_c(event: str, _arguments: object) -> None:
     """Python's C code tells of these before it goes to the system. It opens a file even to show a SyntaxError."""
     if event in _REFUSED:
         raise PermissionError(_REFUSED[event])
+
+
+def _given_a_time(function: Callable[..., object], no_clock: Callable[[], object]) -> Callable[..., object]:
+    """These read the clock if their last argument is left out."""
+    needed = 2 if function is time.strftime else 1
+
+    def call(*arguments: object) -> object:
+        return function(*arguments) if len(arguments) >= needed and arguments[-1] is not None else no_clock()
+
+    return staticmethod(call)  # As a built-in function, it must not become a method of a class that holds it.
 
 
 def _replace_in_os(name: str, function: Callable[..., object]) -> None:

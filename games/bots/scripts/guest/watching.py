@@ -26,6 +26,9 @@ class Output(io.TextIOBase):
     def writable(self) -> bool:
         return True
 
+    def reconfigure(self, **_options: object) -> None:
+        """It takes any text as it is."""
+
     def write(self, text: str) -> int:
         room = max(0, self.most - self.size)
         if kept := str.__getitem__(text, slice(room)):

@@ -133,7 +133,7 @@ def test_in_a_what_if_it_remembers_the_deals_before():
 
 @pytest.mark.parametrize("is_kept", [True, False])
 def test_a_live_table_plays_the_game_of_a_tournament_also_after_restarts(ada, monkeypatch, is_kept):
-    monkeypatch.setattr(kept_scripts, "_QUICK_TO_REBUILD", 0 if is_kept else 10**12)
+    monkeypatch.setattr(kept_scripts, "QUICK_TO_REBUILD", 0 if is_kept else 10**12)
     slug = ada.create("players/", {"name": "Notes", "script": REMEMBERS, "games": ["one_card"]})["slug"]
     me = ada.create("players/", {"name": "Me"})["slug"]
     table = ada.create("tables/", {"seats": [me, slug, slug, "random"]})["id"]
@@ -156,6 +156,6 @@ def test_a_script_thinks_in_no_transaction_and_the_clocks_take_on_a_slow_one(ada
         table = ada.create("tables/", {"seats": [slug] * 3})
     assert table["status"] == "playing"
 
-    clocks.enforce_deadlines()
+    clocks.let_bots_think()
 
     assert (ada.get(f"tables/{table['id']}/")["status"], depths) == ("finished", {outside})

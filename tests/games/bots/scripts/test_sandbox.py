@@ -15,6 +15,7 @@ from games.bots.runner import ask, generator, play_game
 from games.bots.scripts import limits, sandbox
 from games.bots.scripts.bot import ScriptBot
 from games.bots.scripts.source import Program, ScriptError, tidy_script
+from games.bots.scripts.trial import try_out
 from games.bots.simulation import simulate
 from games.bots.supervised import MOST_TIMEOUTS, take_faults
 from games.common.parallel import in_order
@@ -73,6 +74,7 @@ next(lazy)
 try: raise Mine
 except KeyError: print("caught")
 print(Suit.LOW.name, Hand([1, 2]).best, bool(Hand([1])), Hand([]).size(), list(count()), max(d, key=d.get), seen)
+print(len(logging.Formatter("%(asctime)s").format(logging.makeLogRecord({}))))
 print(deep(400), heapq.nsmallest(1, [3, 2]), datetime.date(2020, 1, 31) + datetime.timedelta(1), "å".upper())
 if __name__ == "__main__": print("run as a program")
 """
@@ -136,6 +138,7 @@ def test_the_sandbox_imports_nothing_but_our_one_function():
         ("import secrets; secrets.token_hex()", "only chance is"),
         ("import time; time.time()", "no clock"),
         ("import time; time.sleep(60)", "no clock"),
+        ("import time; time.strftime('%H')", "no clock"),
         ("import datetime; datetime.datetime.now()", "no clock"),
         ("import socket; socket.socket()", "no network"),
         ("import subprocess; subprocess.run('ls')", "PermissionError|not support"),
@@ -334,3 +337,14 @@ def test_a_script_that_does_not_load_is_refused_with_its_line(text, line, words)
 def test_windows_line_breaks_and_a_byte_order_mark_are_taken():
     assert tidy_script("\ufeff" + STANDS.replace("\n", "\r\n")) == STANDS
     assert not isinstance(answer_of(STANDS), BotFault)
+
+
+def test_the_trial_blames_only_the_games_in_which_a_script_runs_away():
+    text = script("view['game'] == 'one_card' and [0] * 10**9\nreturn view['passive']")
+
+    trials = try_out(script_bot(text, games=["one_card", "gnav"]))
+
+    assert [(each.ran_away, each.forced_moves > 0, each.most_fuel > 0) for each in trials] == [
+        (True, True, True),
+        (False, False, True),
+    ]
