@@ -26,7 +26,7 @@ from tournaments.runs.models import Setup, Tournament
 from tournaments.runs.results import names_of, standings_of
 from tournaments.scoring.evidence import Evidence, enough_blocks
 from tournaments.scoring.uncertainty import Errors, errors_of
-from tournaments.seasons import budgets, entries, organising
+from tournaments.seasons import entries, organising
 from tournaments.seasons.entries import Candidate
 from tournaments.seasons.models import Placing, Round, Season
 
@@ -201,12 +201,11 @@ def _settings(season: Season, able: Sequence[Entry]) -> creating.Settings:
         games=season.games or organising.DEFAULT_GAMES,
         keep=Setup.Keep.TOTALS,
     )
+    size = entries.table_size_for(season, len(able))
     if season.is_a_benchmark:
         field = [number for number, entry in enumerate(able) if entry.player.is_built_in]
-        size = budgets.table_size_of(season)
         games = len(able) * size * ceil(settings.games / size)
         return replace(settings, pairing=Setup.Pairing.BENCHMARK, field=field, table_size=size, games=games)
-    size = min(season.table_size or settings.default_table_size, len(able))
     # With fewer games than this, somebody would not play at all.
     return replace(settings, table_size=size, games=max(settings.games, size * ceil(len(able) / size)))
 

@@ -1,5 +1,6 @@
 """Networks: their files, their arithmetic and their moves."""
 
+import os
 import subprocess
 import sys
 from random import Random
@@ -13,7 +14,9 @@ from games.bots.networks.network import MOST_BYTES, Network, NetworkError
 from games.bots.registry import BUILT_IN
 from games.bots.runner import play_game
 from games.common.errors import InvalidError
-from games.learning import env, save_network
+from games.learning import env, save_network, solo_env
+from games.rules.cards import RANKS
+from games.rules.one_card.moves import OneCardMove
 from games.rules.registry import GAMES, PRESETS
 from tests.support.networks import network_file, random_layers, tensors_of, threshold_network, zipped
 from tests.support.service import CHECKOUT
@@ -125,6 +128,18 @@ def test_it_fits_one_game_and_one_size_with_any_options():
             check_fits(bot, "mine", rules, size)
 
 
+def test_the_example_learns_to_swap_low_cards_sooner_than_high_ones(tmp_path):
+    example = [sys.executable, "examples/train_network.py", tmp_path / "mine", "--games", "5000"]
+    subprocess.run(example, cwd=CHECKOUT, env={**os.environ, "PYTHONPATH": str(CHECKOUT)}, check=True)
+    network = Network((tmp_path / "mine").read_bytes())
+
+    def leaning(card):
+        scores = arithmetic.scores(network.layers, "relu", np.eye(network.shape.sizes[0])[card.rank])
+        return scores[list(OneCardMove).index("swap")] - scores[list(OneCardMove).index("stand")]
+
+    assert sum(map(leaning, RANKS[:5])) > sum(map(leaning, RANKS[-6:-1])) + 1
+
+
 def test_what_would_be_refused_is_not_saved(tmp_path):
     with pytest.raises(ValueError, match="with 6 players"):
         save_network(random_layers(players=3), tmp_path / "mine")
@@ -139,3 +154,16 @@ def test_saving_needs_no_extra(tmp_path):
     subprocess.run([sys.executable, "-c", code, tmp_path / "mine"], cwd=CHECKOUT, check=True)
 
     assert Network((tmp_path / "mine").read_bytes()).shape.sizes == (269, 8)
+
+
+def test_it_sits_in_a_learners_field_of_its_size(tmp_path):
+    (path := tmp_path / "mine.safetensors").write_bytes(threshold_network())
+    own, twin = (solo_env(field=[bot] * 2) for bot in (str(path), "threshold-5"))
+    for seat in (own, twin):
+        seat.reset(seed=1)
+        while not seat.step(seat.action_masks().argmax())[2]:
+            pass
+
+    assert own.record() == twin.record()
+    with pytest.raises(ValueError, match="tables of 3, not of 4"):
+        solo_env(field=[str(path)] * 3)
