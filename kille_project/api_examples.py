@@ -48,6 +48,7 @@ BODIES: dict[str, Any] = {
     "rename_club": {"name": "Visby Kille Club"},
     "join_club": {"invite": "the invite that an organiser gave you"},
     "change_member": {"role": "organiser"},
+    "make_accounts": {"people": [{"name": "Made-up Åsa", "reference": "0042"}]},
     "move_into_club": {"imported": True, "dry_run": True},
     "create_season": {"club": "visby", "name": "Spring", "kind": "bots", "house_bots": _ENTRANTS, "games": 300},
     "change_season": {"best_of": 5},

@@ -171,14 +171,14 @@ class Users(SlugViewSet):
 
 def _me(user: User) -> Me:
     players = [player_info(player) for player in user.space.players.order_by("pk")]
-    memberships = user.memberships.select_related("club", "player").order_by("pk")
+    memberships = user.memberships.select_related("club", "player", "account").order_by("pk")
     return Me(
         user.username,
         user.is_staff,
         user.space.visibility,
         user.space.zone.key,
         players,
-        list(map(member_info, memberships)),
+        [member_info(each, in_full=True) for each in memberships],
     )
 
 

@@ -8,6 +8,7 @@ A `may_` function answers yes or no. A `check_` function raises the refusal that
 from collections.abc import Callable
 from typing import ParamSpec
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
@@ -176,6 +177,21 @@ def may_organise(user: Caller, club: Space) -> bool:
 def check_may_organise(user: Caller, club: Space) -> None:
     if not may_organise(user, club):
         raise _denied(_("Only the club's organisers may do this."))
+
+
+def obstacle_to_making_accounts(user: Caller) -> str:
+    """Why an organiser may not, if that is so. Anybody can found a club, so that alone must not open sign-up."""
+    if may_administer(user) or user.has_perm("games.make_accounts"):
+        return ""
+    if contact := settings.KILLE_CONTACT:
+        return _("Only those whom the site's staff allow may make accounts. Ask {contact}.", contact=contact)
+    return _("Only those whom the site's staff allow may make accounts. Ask one of the staff.")
+
+
+def check_may_make_accounts(user: Caller, club: Space) -> None:
+    check_may_organise(user, club)
+    if obstacle := obstacle_to_making_accounts(user):
+        raise ForbiddenError(obstacle, code="may_not_make_accounts")
 
 
 def check_is_member(user: Caller, club: Space) -> None:

@@ -34,6 +34,7 @@ from games.accounts.forms import (
     TokenForm,
 )
 from games.accounts.models import TokenTerms
+from games.classes import links
 from games.common import limits
 from games.common.errors import ForbiddenError
 from games.common.language import _
@@ -152,6 +153,7 @@ def account(request: HttpRequest) -> HttpResponse:
         # An import can make hundreds of people.
         "players": user.space.players.order_by(bots_first, "pk")[:_MOST_PLAYERS],
         "sends_mail": settings.KILLE_SENDS_MAIL,
+        "account": links.account_of(user),
     }
     response = render(request, "accounts/account.html", context)
     if _JUST_MADE in request.COOKIES:

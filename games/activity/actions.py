@@ -106,6 +106,8 @@ def forget_user(user: User) -> None:
     """Before their account goes. A person who has been removed from a roster may be they, or have a slug of theirs."""
     for action in Action.objects.unscoped().filter(member=user, kind="remove_player"):
         forget_players(action.space_id, action.players)
+    # The copy of a membership has their real name.
+    Action.objects.unscoped().filter(member=user, kind="remove_member").update(undo=None)
     kept = Action.objects.unscoped().filter(undo__isnull=False).exclude(players=[])
     for action_id, undo_ in kept.values_list("pk", Cast("undo", TextField())):
         if any(f'"{name}.' in undo_ for name in (user.username, json.dumps(user.username)[1:-1])):

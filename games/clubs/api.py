@@ -53,13 +53,19 @@ class ClubInfo(Struct):
 
 
 class MemberInfo(Struct):
-    """`role` is `organiser` or `member`. `player` is who they are on the club's roster."""
+    """`role` is `organiser` or `member`. `player` is who they are on the club's roster.
+
+    Only organisers and the member get `full_name`, `reference`, and `made_by_club`, which is said of their account.
+    """
 
     club: str
     username: str
     role: str
     player: str | None
     joined_at: Instant
+    full_name: str | UnsetType | None = UNSET
+    reference: str | UnsetType | None = UNSET
+    made_by_club: bool | UnsetType = UNSET
 
 
 class ClubName(Input):
@@ -80,6 +86,20 @@ class Invitation(Input):
 class MemberChange(Input):
     role = serializers.ChoiceField(Membership.Role.values, required=False)
     player = PlayerSlug(required=False, allow_null=True, help_text="Who they are on the roster; null for nobody.")
+    full_name = Text(max_length=limits.FULL_NAME, required=False, allow_blank=True, allow_null=True)
+    reference = Text(
+        max_length=limits.REFERENCE,
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        help_text="Such as a student number.",
+    )
+
+
+class Closing(Confirmation):
+    delete_accounts = serializers.BooleanField(
+        default=False, help_text="Also delete the accounts that the club made, with all that they have."
+    )
 
 
 class MoveIn(Input):
@@ -127,10 +147,13 @@ class Clubs(SlugViewSet, Tagged):
         return _whole_info(request, club)
 
     @heavy(lambda _: helpers.for_writing)
-    @route("delete_club", code=204, query=Confirmation)
+    @route("delete_club", code=204, query=Closing)
     def destroy(self, request: Request, slug: str, query: dict[str, Any]) -> None:
         """Close a club, and delete its people, games and seasons for good. An empty one needs no `confirm`."""
-        leaving.close_club(club_or_404(slug, reader_of(request)), by=caller(request), confirm=query.get("confirm"))
+        club = club_or_404(slug, reader_of(request))
+        leaving.close_club(
+            club, by=caller(request), confirm=query.get("confirm"), delete_accounts=query["delete_accounts"]
+        )
 
     @route("renew_invite", ClubInfo)
     @detail("post")
@@ -142,7 +165,7 @@ class Clubs(SlugViewSet, Tagged):
     @detail("post")
     def join(self, request: Request, slug: str, body: dict[str, Any]) -> MemberInfo:
         """Join by invitation. Joining again changes nothing."""
-        return member_info(members.join(body["invite"], by=caller(request), slug=slug))
+        return member_info(members.join(body["invite"], by=caller(request), slug=slug), in_full=True)
 
     @route("move_into_club", moving.Moved, body=MoveIn)
     @detail("post", url_path="move-in")
@@ -164,17 +187,26 @@ class Members(SlugViewSet, Tagged):
         """The members, in the order in which they joined. Only members see them."""
         club = club_or_404(slug, reader_of(request))
         permissions.check_may_see_members(request.user, club)
-        page = page_of(club.memberships.select_related("user", "player"), newest_first=False, **paging(query))
-        return paged(request, page, list(map(member_info, page.rows)))
+        page = page_of(
+            club.memberships.select_related("user", "player", "account"), newest_first=False, **paging(query)
+        )
+        organises = permissions.may_organise(request.user, club)
+        rows = [member_info(each, in_full=organises or each.user == request.user) for each in page.rows]
+        return paged(request, page, rows)
 
     @route("get_member", MemberInfo)
     def retrieve(self, request: Request, slug: str, username: str) -> MemberInfo:
-        return member_info(member_or_404(request, slug, username))
+        member = member_or_404(request, slug, username)
+        return member_info(
+            member, in_full=member.user == request.user or permissions.may_organise(request.user, member.club)
+        )
 
     @route("change_member", MemberInfo, body=MemberChange)
     def partial_update(self, request: Request, slug: str, username: str, body: dict[str, Any]) -> MemberInfo:
-        """For an organiser: change a member's role, or link them to their player."""
-        return member_info(members.change(member_or_404(request, slug, username), by=caller(request), **body))
+        """For an organiser: change a member's role, real name or student number, or link them to their player."""
+        return member_info(
+            members.change(member_or_404(request, slug, username), by=caller(request), **body), in_full=True
+        )
 
     @route("remove_member", code=204)
     def destroy(self, request: Request, slug: str, username: str) -> None:
@@ -182,9 +214,13 @@ class Members(SlugViewSet, Tagged):
         members.remove(member_or_404(request, slug, username), by=caller(request))
 
 
-def member_info(member: Membership) -> MemberInfo:
+def member_info(member: Membership, *, in_full: bool) -> MemberInfo:
     player = member.player.slug if member.player else None
-    return MemberInfo(str(member.club.slug), member.user.username, str(member.role), player, member.joined_at)
+    info = MemberInfo(str(member.club.slug), member.user.username, str(member.role), player, member.joined_at)
+    if in_full:
+        info.full_name, info.reference = member.full_name or None, member.reference or None
+        info.made_by_club = hasattr(member, "account")
+    return info
 
 
 def _info(club: Any) -> ClubInfo:

@@ -5,6 +5,7 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext_lazy
 
 from games.clubs.models import Membership
+from games.common import limits
 from games.players.forms import PeopleField, PersonField, offer_ticks
 from games.records.record import LONGEST_NAME
 from games.site.forms import Form, NameField
@@ -30,6 +31,13 @@ class MemberForm(KeepingOthersChanges, Form):
         ],
     )
     player = PersonField(label=gettext_lazy("On the roster"), required=False, empty_label=gettext_lazy("Nobody"))
+    full_name = NameField(label=gettext_lazy("Real name"), max_length=limits.FULL_NAME, required=False)
+    reference = NameField(
+        label=gettext_lazy("Student number"),
+        help_text=gettext_lazy("Only the organisers and the member see these two."),
+        max_length=limits.REFERENCE,
+        required=False,
+    )
 
     def __init__(self, *args: Any, club: Space, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

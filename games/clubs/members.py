@@ -16,6 +16,7 @@ from games.clubs.models import Membership
 from games.common import limits
 from games.common.errors import ConflictError, ForbiddenError, InvalidError, RefusalError
 from games.common.language import Message, _, translatable
+from games.common.text import tidy_name
 from games.live import lobby
 from games.players.models import Player
 from games.players.players import hold
@@ -48,8 +49,8 @@ def join(invite: str, *, by: User, slug: str | None = None) -> Membership:
     return club.memberships.create(user=by)
 
 
-def check_has_room(club: Space) -> None:
-    if club.memberships.count() >= limits.MEMBERS_A_CLUB:
+def check_has_room(club: Space, newcomers: int = 1) -> None:
+    if club.memberships.count() + newcomers > limits.MEMBERS_A_CLUB:
         raise ConflictError(_("A club may have {most:,} members.", most=limits.MEMBERS_A_CLUB), code="club_full")
 
 
@@ -69,9 +70,15 @@ def sign_up(request: HttpRequest, *, username: str, password: str, invite: str |
 
 @transaction.atomic
 def change(
-    member: Membership, *, by: User, role: str | None = None, player: Player | UnsetType | None = UNSET
+    member: Membership,
+    *,
+    by: User,
+    role: str | None = None,
+    player: Player | UnsetType | None = UNSET,
+    full_name: str | UnsetType | None = UNSET,
+    reference: str | UnsetType | None = UNSET,
 ) -> Membership:
-    """Change what is given. A `player` of None takes the link away."""
+    """Change what is given. None takes away a `player`, a `full_name` or a `reference`."""
     permissions.check_may_organise(by, member.club)
     member = _locked(member)
     before = copy(member)
@@ -84,6 +91,11 @@ def change(
             _check_can_be_linked(member, player)
             Player.objects.of(member.club).filter(pk=player.pk).update(former_member=None)
         member.player = player
+    if full_name is not UNSET:
+        member.full_name = tidy_name(full_name or "")
+    if reference is not UNSET:
+        member.reference = tidy_name(reference or "")
+        check_reference_is_free(member.club, member.reference, beside=member.pk)
     member.save()
     _note_changes(before, member, by)
     return member
@@ -105,6 +117,15 @@ def remove(member: Membership, *, by: User) -> None:
     else:
         text, undo = translatable("Removed {member} from the club."), {"copy": copies.remove([member])}
         actions.note(member.club, by, "remove_member", text, member_id=member.user_id, undo=undo)
+
+
+def check_reference_is_free(club: Space, reference: str, *, beside: int) -> None:
+    """A class list finds a member by it."""
+    others = club.memberships.exclude(pk=beside).exclude(reference="").values_list("reference", "user__username")
+    for theirs, username in others:
+        if theirs.casefold() == reference.casefold():
+            reason = _("{user} has that student number already.", user=username)
+            raise ConflictError(reason, code="reference_taken", field="reference")
 
 
 def player_at(table: Table, user: User) -> Player | None:
@@ -140,6 +161,10 @@ def _note_changes(before: Membership, member: Membership, by: User) -> None:
         note(translatable("Linked {member} to {name}.", name=member.player.name), "player_id", member.player.pk)
     elif member.player_id != before.player_id:
         note(translatable("Took away the link from {member} to the roster."), "player_id")
+    # With no undo, which would keep the real name in the log.
+    if (member.full_name, member.reference) != (before.full_name, before.reference):
+        text = translatable("Changed the real name or the student number of {member}.")
+        actions.note(member.club, by, "name_member", text, member_id=member.user_id)
 
 
 def _check_is_not_the_last_organiser(member: Membership) -> None:

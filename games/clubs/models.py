@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 
+from games.common import limits
 from games.spaces.models import Space
 
 
@@ -20,9 +21,25 @@ class Membership(models.Model):
         related_name="membership",
         help_text="Who they are on the roster.",
     )
-    full_name = models.CharField(max_length=200, blank=True, help_text="Their real name. Only organisers see it.")
-    reference = models.CharField(max_length=100, blank=True, help_text="Such as a student number. Likewise.")
+    full_name = models.CharField(
+        max_length=limits.FULL_NAME, blank=True, help_text="Their real name. Only organisers see it."
+    )
+    reference = models.CharField(
+        max_length=limits.REFERENCE, blank=True, help_text="Such as a student number. Likewise."
+    )
     joined_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["club", "user"], name="member_once"),)
+
+
+class ClubAccount(models.Model):
+    """Marks a member whose account the club made. It goes with the membership, so one who leaves is out of reach."""
+
+    member = models.OneToOneField(Membership, models.CASCADE, primary_key=True, related_name="account")
+    link_made_at = models.DateTimeField(help_text="Of the last link that sets its password.")
+    link_state = models.CharField(max_length=64, help_text="A keyed hash of the password and last login at that time.")
+
+    class Meta:
+        default_permissions = ()
+        permissions = (("make_accounts", "Can make accounts for the clubs that they organise"),)

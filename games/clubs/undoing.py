@@ -38,6 +38,7 @@ def bring_back(action: Action, *, by: User, copy: copies.Copy) -> None:
     if action.member is None or club.memberships.filter(user=action.member).exists():
         raise actions.in_the_way(_("They have joined again, or deleted their account."))
     members.check_has_room(club)
+    members.check_reference_is_free(club, values.get("reference", ""), beside=values["id"])
     actions.check_is_not_away(club, values["player_id"])
     if (
         not Player.objects.of(club)

@@ -17,6 +17,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from games.accounts import permissions, users
 from games.accounts.forms import SignupForm
 from games.activity.forms import offer_undo
+from games.classes import links
 from games.clubs import clubs, members, moving
 from games.clubs.clubs import clubs_as_seen_by, invite_url
 from games.clubs.forms import ClubForm, ClubSettingsForm, MemberForm, MoveInForm, PersonForm
@@ -105,12 +106,16 @@ def member_list(request: HttpRequest, slug: str) -> HttpResponse:
     club = club_or_404(slug, reader_of(request))
     permissions.check_may_see_members(request.user, club)
     is_organiser = permissions.may_organise(request.user, club)
+    # In the order of real names, the list would tell a member who is who.
+    order = ("full_name", "user__username") if is_organiser else ("user__username",)
     context = {
         "club": club,
-        "members": club.memberships.select_related("user", "player").order_by("-role", "user__username"),
+        "members": club.memberships.select_related("user", "player", "account").order_by("-role", *order),
         "own": permissions.membership_of(request.user, club),
         "is_organiser": is_organiser,
         "invitation": invite_url(request, club) if is_organiser else None,
+        "obstacle": permissions.obstacle_to_making_accounts(request.user),
+        "has_slips": is_organiser and links.in_the_care_of(club).exists(),
         "newcomers_may_sign_up": users.is_open_to_newcomers(invited=True),
     }
     return render(request, "clubs/members.html", context)
@@ -141,7 +146,7 @@ def publish(request: HttpRequest, slug: str) -> HttpResponse:
 def member(request: HttpRequest, slug: str, username: str) -> HttpResponse:
     found = member_or_404(request, slug, username)
     permissions.check_may_organise(request.user, found.club)
-    initial = {"role": found.role, "player": found.player}
+    initial = {"role": found.role, "player": found.player, "full_name": found.full_name, "reference": found.reference}
     form = MemberForm(posted(request), club=found.club, initial=initial)
     if form.is_valid():
         with form.showing_refusals():
@@ -149,9 +154,14 @@ def member(request: HttpRequest, slug: str, username: str) -> HttpResponse:
             messages.success(request, _("{name} is saved.", name=username))
             form.tell_of_others(request)
             return redirect("club-members", slug)
-    return render(
-        request, "clubs/member.html", {"club": found.club, "member": found, "form": form, "is_organiser": True}
-    )
+    context = {
+        "club": found.club,
+        "member": found,
+        "form": form,
+        "is_organiser": True,
+        "may_reset": links.in_the_care_of(found.club).filter(member=found).exists(),
+    }
+    return render(request, "clubs/member.html", context)
 
 
 @login_required
@@ -182,7 +192,12 @@ def renew_invite(request: HttpRequest, slug: str) -> HttpResponse:
 def close(request: HttpRequest, slug: str) -> HttpResponse:
     club = club_or_404(slug, reader_of(request))
     permissions.check_may_organise(request.user, club)
-    losses = leaving.losses(club)
+    losses, accounts = leaving.losses(club), links.in_the_care_of(club).count()
+    offer = ngettext(
+        "Also delete the {count:,} account that the club made, with its bots and games",
+        "Also delete the {count:,} accounts that the club made, with their bots and games",
+        accounts,
+    )
     question = Question(
         _("Close {name}?", name=club.name),
         goes=[_("the club, with its list of members"), *losses],
@@ -191,13 +206,14 @@ def close(request: HttpRequest, slug: str) -> HttpResponse:
         stays=_(
             "Its members keep their accounts, their own games and their bots. Guests keep the games that they played."
         ),
-        word=slug if losses else "",
+        word=slug if losses or accounts else "",
+        ticks={"delete_accounts": offer} if accounts else {},
         download=reverse("api:club-export", args=[slug]),
     )
     return confirming(
         request,
         question,
-        lambda confirm: leaving.close_club(club, by=caller(request), confirm=confirm),
+        lambda confirm, **ticked: leaving.close_club(club, by=caller(request), confirm=confirm, **ticked),
         done=_("The club is closed."),
         then=reverse("clubs"),
     )

@@ -25,6 +25,13 @@ TOKENS_A_USER = 1000
 ALIASES_A_PLAYER = 100
 CLUBS_AN_ORGANISER = 50
 MEMBERS_A_CLUB = 1000
+PEOPLE_IN_A_LIST = 500
+# The characters of a member's real name, and of their student number.
+FULL_NAME = 200
+REFERENCE = 100
+# Of a link that sets the password of an account that a club made.
+FIRST_LINK_LIFE = timedelta(days=14)
+RESET_LINK_LIFE = timedelta(days=3)
 
 WAIT_SECONDS = 60
 SILENT_CLIENT_SECONDS = 120

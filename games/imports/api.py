@@ -42,7 +42,7 @@ from games.tables.filters import StateQuery
 from games.tables.finding import table_or_404
 from games.tables.listings import TableInfo
 
-_FILE = {"type": "string", "format": "binary"}
+FILE = {"type": "string", "format": "binary"}
 _RECORD = {"$ref": "#/components/schemas/Record"}
 
 
@@ -108,8 +108,8 @@ class Imports(APIView):
         query=ImportQuery,
         request={
             "application/json": {"oneOf": [_RECORD, {"type": "array", "items": _RECORD}]},
-            "application/octet-stream": _FILE,
-            "multipart/form-data": {"type": "object", "properties": {"file": _FILE}, "required": ["file"]},
+            "application/octet-stream": FILE,
+            "multipart/form-data": {"type": "object", "properties": {"file": FILE}, "required": ["file"]},
         },
         responses={200: ImportReport, 201: ImportReport},
     )
@@ -121,12 +121,12 @@ class Imports(APIView):
         options = ImportOptions(
             replace=query["replace"], answers=query.get("corrects", {}), if_match=wanted_versions(request)
         )
-        report = saving.import_file(_uploaded(request), target, reading, options, dry_run=query["dry_run"])
+        report = saving.import_file(uploaded(request), target, reading, options, dry_run=query["dry_run"])
         stored = (report.created or report.replaced) and not report.dry_run
         return Response(report, status=status.HTTP_201_CREATED if stored else status.HTTP_200_OK)
 
 
-def _uploaded(request: Request) -> BinaryIO:
+def uploaded(request: Request) -> BinaryIO:
     refuse_large_upload(request)
     if not request.content_type.startswith("multipart/"):
         return io.BytesIO(request.stream.read() if request.stream else b"")

@@ -16,7 +16,8 @@ from django.dispatch import Signal
 from games.accounts import permissions
 from games.activity import actions
 from games.activity.models import Action
-from games.clubs.models import Membership
+from games.classes import links
+from games.clubs.models import ClubAccount, Membership
 from games.common.errors import ConflictError, InvalidError
 from games.common.language import _, listed, ngettext
 from games.feed import changes
@@ -73,17 +74,26 @@ def losses_of_account(user: User) -> list[str]:
     return [*losses(user.space), *closed, *linked]
 
 
-def close_club(club: Space, *, by: User, confirm: str | None) -> None:
-    """`confirm` is its slug. A club that has nothing needs none."""
+def close_club(club: Space, *, by: User, confirm: str | None, delete_accounts: bool = False) -> None:
+    """`confirm` is its slug. A club that has nothing needs none. The accounts are those that are still in its care."""
     permissions.check_may_organise(by, club)
-    if confirm is None and (lost := losses(club)):
+    accounts = links.in_the_care_of(club) if delete_accounts else ClubAccount.objects.none()
+    if confirm is None and (lost := [*losses(club), *_accounts_lost(accounts.count())]):
         reason = _(
             "Closing this club deletes {things}, for good. To do so, give its slug as `confirm`.", things=listed(lost)
         )
         raise ConflictError(reason, code="club_in_use", field="confirm")
     if confirm not in (None, club.slug):
         raise InvalidError(_("That is not the club’s slug, {slug}.", slug=club.slug), code="invalid", field="confirm")
+    # First, since only the club knows them if this is cut short. Each is asked for anew, as it may have left meanwhile.
+    while account := accounts.first():
+        _delete(account.member.user)
     _close(club)
+
+
+def _accounts_lost(count: int) -> list[str]:
+    phrase = ngettext("{count:,} account, with all that it has", "{count:,} accounts, with all that they have", count)
+    return [phrase] if count else []
 
 
 def delete_account(user: User, *, by: User, confirm: str | None) -> None:
@@ -99,6 +109,10 @@ def delete_account(user: User, *, by: User, confirm: str | None) -> None:
         raise InvalidError(_("That is not the user name, {name}.", name=user.username), code="invalid", field="confirm")
     for club in _clubs_alone(user):
         _close(club)
+    _delete(user)
+
+
+def _delete(user: User) -> None:
     space, joined = user.space, {each.club for each in user.memberships.select_related("club")}
     joined |= {each.space for each in _on_rosters(user)}
     _leave_tables(user)

@@ -1,8 +1,8 @@
 """What all forms share, and the page that asks before something is deleted."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from django import forms
@@ -32,13 +32,13 @@ class Form(forms.Form):
         try:
             yield
         except RefusalError as refusal:
-            field = next((part for part in (refusal.field or "").split(".") if part in self.fields), None)
-            self.add_error(field, str(refusal))
+            name = next((part for part in (refusal.field or "").split(".") if part in self.fields), None)
+            self.add_error(name, str(refusal))
 
     def offer(self, name: str, rows: QuerySet[Any]) -> None:
         """Give a field that chooses among rows its choices."""
-        field: Any = self.fields[name]
-        field.queryset = rows
+        chooser: Any = self.fields[name]
+        chooser.queryset = rows
 
     def flash_errors(self, request: HttpRequest) -> None:
         """For a small form on another view's page."""
@@ -103,6 +103,8 @@ class Question:
     # Why it cannot be done just now.
     obstacle: str = ""
     can_be_undone: bool = False
+    # The labels of what more can be chosen to go, by name. None is ticked at first.
+    ticks: Mapping[str, str] = field(default_factory=dict)
 
 
 class _TypedForm(Form):
@@ -112,15 +114,17 @@ class _TypedForm(Form):
 
 
 def confirming(
-    request: HttpRequest, question: Question, delete: Callable[[str | None], object], *, done: str, then: str = ""
+    request: HttpRequest, question: Question, delete: Callable[..., object], *, done: str, then: str = ""
 ) -> HttpResponse:
-    """A POST calls `delete` with what was typed, and leads to `then`, or else back."""
+    """A POST calls `delete` with what was typed and the ticks by name, and leads to `then`, or else back."""
     form = (_TypedForm if question.word else Form)(posted(request))
+    form.fields |= {name: forms.BooleanField(label=label, required=False) for name, label in question.ticks.items()}
+    form.order_fields(list(question.ticks))
     if question.word:
         form.fields["confirm"].label = _("To go on, type {word}", word=question.word)
     if form.is_valid():
         with form.showing_refusals():
-            delete(form.cleaned_data.get("confirm"))
+            delete(form.cleaned_data.get("confirm"), **{name: form.cleaned_data[name] for name in question.ticks})
             messages.success(request, done)
             return redirect(then or question.back)
     return render(request, "site/confirm.html", {"question": question, "form": form})

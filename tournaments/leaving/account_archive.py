@@ -66,8 +66,11 @@ def _account(user: User) -> dict[str, object]:
                 "name": each.club.name,
                 "role": each.role,
                 "player": each.player and each.player.slug,
+                "full_name": each.full_name,
+                "reference": each.reference,
+                "made_by_club": hasattr(each, "account"),
             }
-            for each in user.memberships.select_related("club", "player").order_by("pk")
+            for each in user.memberships.select_related("club", "player", "account").order_by("pk")
         ],
         "entries": [
             {"season": each.season.name, "club": each.season.club.slug, "player": str(each.entry)}

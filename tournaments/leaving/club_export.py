@@ -50,7 +50,13 @@ def _club_file(club_id: int) -> bytes:
                 for each in Player.objects.of(club).prefetch_related("aliases").order_by("pk")
             ],
             members=[
-                Member(each.user.username, each.role, each.player.slug if each.player else None)
+                Member(
+                    each.user.username,
+                    each.role,
+                    each.player.slug if each.player else None,
+                    each.full_name,
+                    each.reference,
+                )
                 for each in club.memberships.select_related("user", "player").order_by("pk")
             ],
             house_rules=[

@@ -24,6 +24,8 @@ class Member(Struct):
     username: str
     role: str
     player: str | None
+    full_name: str = ""
+    reference: str = ""
 
 
 class HouseRule(Struct):

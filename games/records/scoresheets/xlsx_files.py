@@ -3,7 +3,7 @@
 import io
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from datetime import date
 from functools import partial
@@ -28,6 +28,7 @@ _STRICT = {
         b"http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     ),
 }
+_ONLY_ZEROS = re.compile(r"0[0 -]*")
 _FORMULA = re.compile(rb"<(?:\w{1,20}:)?f[ />]")
 # How a workbook writes a character that XML cannot hold.
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
@@ -52,7 +53,26 @@ def is_a_workbook(file: BinaryIO) -> bool:
     return file.read(len(_SIGNATURE)) == _SIGNATURE
 
 
-def worksheets(file: BinaryIO, reading: Reading) -> Iterator[Worksheet]:
+def _text_of_its_value(cell: Any) -> str:
+    return _text(cell.value)
+
+
+def text_with_its_zeros(cell: Any) -> str:
+    """As it is shown under a format such as 00000 or 000000-0000, for a number that is really a code."""
+    text = _text(cell.value)
+    if cell.data_type != "n" or not text.isdecimal():
+        return text
+    shape = re.sub(r'[\\"]', "", cell.number_format)
+    if not _ONLY_ZEROS.fullmatch(shape):
+        return text
+    places = shape.count("0")
+    digits = text.zfill(places)
+    return digits[:-places] + shape.replace("0", "{}").format(*digits[-places:])
+
+
+def worksheets(
+    file: BinaryIO, reading: Reading, text_of: Callable[[Any], str] = _text_of_its_value
+) -> Iterator[Worksheet]:
     """Each sheet that is not hidden. A formula gives the value that it had when the file was saved."""
     # It takes a third of a second to load, which every command and worker would pay.
     from openpyxl import load_workbook  # noqa: PLC0415
@@ -70,7 +90,7 @@ def worksheets(file: BinaryIO, reading: Reading) -> Iterator[Worksheet]:
                     cell.value is not None for cell in row[limits.XLSX_COLUMNS :]
                 ):
                     reading.warn_of_sheet(_("Only the first {most} columns are read.", most=limits.XLSX_COLUMNS))
-                if line := _line(number, row[: limits.XLSX_COLUMNS], written):
+                if line := _line(number, row[: limits.XLSX_COLUMNS], written, text_of):
                     yield line
 
     with ExitStack() as opened:
@@ -99,7 +119,7 @@ def _rows(sheet: Any) -> Iterator[Sequence[Any]]:
     return rows
 
 
-def _line(number: int, row: Sequence[Any], written: Sequence[Any]) -> Line | None:
+def _line(number: int, row: Sequence[Any], written: Sequence[Any], text_of: Callable[[Any], str]) -> Line | None:
     # A formula that came to empty text has that as its type.
     unsaved = [
         position
@@ -109,7 +129,7 @@ def _line(number: int, row: Sequence[Any], written: Sequence[Any]) -> Line | Non
     if not unsaved and all(cell.value is None for cell in row):
         return None
     # A workbook's row has no end, so no cell is ever to the right of its header.
-    return Line(number, [*(_text(cell.value) for cell in row), *[""] * (limits.XLSX_COLUMNS - len(row))], unsaved)
+    return Line(number, [*map(text_of, row), *[""] * (limits.XLSX_COLUMNS - len(row))], unsaved)
 
 
 def _has_formulas(file: BinaryIO) -> bool:

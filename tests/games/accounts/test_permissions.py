@@ -267,6 +267,9 @@ CLUB_ROUTES = [
     ("PATCH", "clubs/visby/members/cia/", {"role": "organiser"}, ORGANISERS),
     ("DELETE", "clubs/visby/members/cia/", None, (401, 403, 204, 204, 204)),
     ("DELETE", "clubs/visby/members/dag/", None, ORGANISERS_REMOVE),
+    ("POST", "clubs/visby/accounts/", {"people": [{"name": "Eva"}]}, (401, 403, 403, 403, 201)),
+    ("POST", "clubs/visby/members/{made}/reset-link/", None, ORGANISERS),
+    ("POST", "clubs/visby/members/cia/reset-link/", None, (401, 403, 403, 403, 403)),
     ("POST", "imports/?club=visby", RECORDS[0], ORGANISERS_MAKE),
     ("POST", "players/", {"name": "New", "club": "visby"}, ORGANISERS_MAKE),
     ("PATCH", "players/club.visby.cia/", {"name": "Other"}, ORGANISERS),
@@ -324,6 +327,12 @@ CLUB_PAGES = [
     ("POST", "/clubs/visby/members/cia/", {"role": "organiser"}, ORGANISERS_DO),
     ("POST", "/clubs/visby/members/cia/remove/", {}, (LOGIN, 403, 302, 302, 302)),
     ("POST", "/clubs/visby/members/dag/remove/", {}, ORGANISERS_DO),
+    ("GET", "/clubs/visby/accounts/", None, ORGANISERS_SEE),
+    ("POST", "/clubs/visby/accounts/", {"text": "Eva", "confirm": "yes"}, (LOGIN, 403, 403, 403, 302)),
+    ("GET", "/clubs/visby/slips/", None, ORGANISERS_SEE),
+    ("POST", "/clubs/visby/slips/", {}, ORGANISERS_DO),
+    ("POST", "/clubs/visby/members/{made}/reset-link/", {}, ORGANISERS_DO),
+    ("GET", "/welcome/MQ/guess/", None, ANYBODY),
     ("POST", "/clubs/visby/invite/", {}, ORGANISERS_DO),
     ("POST", "/clubs/empty/close/", {}, ORGANISERS_DO),
     ("POST", "/clubs/visby/roster/", {"name": "New"}, ORGANISERS_DO),
@@ -402,6 +411,7 @@ def club(anybody, bo, ada, staff):
         "day": ada.create(f"{people}rounds/", {"players": PEOPLE})["id"],
         "imported": imported,
         "invite": ada.get("clubs/visby/")["invite"],
+        "made": staff.create("clubs/visby/accounts/", {"people": [{"name": "Made Up"}]})["results"][0]["username"],
     }
 
 

@@ -19,6 +19,8 @@ def paths(site):
     person, rival, *_ = (seat["player"] for seat in ok(site.staff.get(f"tables/{table}/"))["seats"])
     bot = ok(site.staff.post("players/", json={"name": "Still", "script": STANDS}))["slug"]
     club = ok(site.staff.post("clubs/", json={"name": "Visby"}))
+    listed = {"people": [{"name": "Åsa Öberg", "reference": "0042"}]}
+    (slip,) = ok(site.staff.post(f"clubs/{club['slug']}/accounts/", json=listed))["results"]
     return [
         f"tables/{table}/", f"tables/{tricks}/?at=12", "history/", "history/deals/", "history/swaps/", "history/exits/",
         "history/?player=nobody", "players/", f"players/{person}/", "statistics/", "variants/", "variants/new/",
@@ -27,6 +29,8 @@ def paths(site):
         "account/bots/upload/", "bots/view/",
         f"tables/{table}/correct/", "account/activity/", f"clubs/{club['slug']}/activity/",
         "account/delete/", *(f"clubs/{club['slug']}/{page}/" for page in ("settings", "close", "ratings")),
+        *(f"clubs/{club['slug']}/{page}/" for page in ("accounts", "slips", f"members/{slip['username']}")),
+        slip["link"].split("/", 3)[3],
         f"players/{bot}/", "api/v1/docs/", "admin/", "admin/games/table/", f"admin/games/table/{table}/change/",
         "admin/games/webhook/add/", f"statistics/head-to-head/?a={person}&b={rival}",
     ]  # fmt: skip

@@ -47,6 +47,11 @@ READERS = {
     "zqsyllabus": INSIDE_THE_CLUB,
     "zqmember": INSIDE_THE_CLUB,
     "zqentry": INSIDE_THE_CLUB,
+    # Real names and student numbers: the member's own, and those of a classmate whose account the club made.
+    "zqreal": INSIDE_THE_CLUB,
+    "zqnumber": INSIDE_THE_CLUB,
+    "zqclassmate": {"owner"},
+    "zqreference": {"owner"},
     # What is removed is named only in the organisers' log. A file that is not saved is its sender's.
     "zqgone": {"owner"},
     "zqdraft": {"owner"},
@@ -106,9 +111,11 @@ def fill_a_private_space(owner, guest):
     }
 
 
-def fill_a_private_club(owner, member, removed):
+def fill_a_private_club(owner, member, removed, staff):
     club = found(owner, member, removed, name="Zqclub")
     owner.patch(club, {"name": "Zqname"})
+    owner.patch(f"{club}members/zqmember/", {"full_name": "Zqreal", "reference": "Zqnumber"})
+    made = staff.create(f"{club}accounts/", {"people": [{"name": "Zqclassmate", "reference": "Zqreference"}]})
     owner.create("variants/", {"name": "Zqsyllabus", "based_on": "no-reentry"})
     settings = {"club": "zqclub", "games": 3, "house_bots": ["random", "counter"], "variant": "zqowner.zqsyllabus"}
     term = owner.create("seasons/", {"name": "Zqterm", "kind": "bots", "open_games": True, **settings})["id"]
@@ -139,7 +146,7 @@ def fill_a_private_club(owner, member, removed):
         "seasons": [term, evenings],
         "rounds": [round_["id"], evening],
         "tournaments": [round_["tournament"]],
-        "members": ["zqmember"],
+        "members": ["zqmember", made["results"][0]["username"]],
         "keys": [owner.post(f"seasons/{evenings}/share/")["key"]],
     }
 
@@ -190,7 +197,7 @@ def filled_site(anybody, staff, tmp_path):
     things = defaultdict(list)
     for filled in (
         fill_a_private_space(owner, guest),
-        fill_a_private_club(owner, member, removed),
+        fill_a_private_club(owner, member, removed, staff),
         fill_public_spaces(),
         fill_the_operators(staff, tmp_path),
     ):
