@@ -1,12 +1,7 @@
 """How often the intervals and ranges of ranks of a season's round hold the truth, in each format."""
 
 import sys
-import tempfile
-import time
 from collections.abc import Hashable
-from pathlib import Path
-from statistics import median
-from typing import Any
 
 import numpy as np
 
