@@ -7,6 +7,7 @@ from django.db.models.signals import post_save
 from hypothesis import HealthCheck, settings
 
 from games.bots.scripts import build
+from games.bots.scripts.bot import ScriptBot
 from games.privacy import publishing
 from games.site.serving import heavy
 from games.site.serving.heavy import ConcurrencyLimit
@@ -63,6 +64,12 @@ def _fresh_rate_limits():
 def _room_for_unread_downloads(monkeypatch):
     """A web server closes every response, but Django's test client only one that is read to its end."""
     monkeypatch.setattr(heavy, "DOWNLOADS", ConcurrencyLimit("downloads", places=1000, places_each=1000))
+
+
+@pytest.fixture
+def little_fuel(monkeypatch):
+    """In this process a script without end is stopped in milliseconds, and not seconds."""
+    monkeypatch.setitem(ScriptBot.__init__.__kwdefaults__, "budget", 10**7)
 
 
 @pytest.fixture

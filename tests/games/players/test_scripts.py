@@ -144,7 +144,7 @@ def test_only_a_tables_first_faults_are_kept_and_of_all_only_the_latest(ada):
     assert (counts[0], counts[-1]) == (MOST_AT_A_TABLE, MOST_OF_A_KIND)
 
 
-def test_an_endless_loop_is_given_up_for_the_rest_of_a_live_game(ada):
+def test_an_endless_loop_is_given_up_for_the_rest_of_a_live_game(little_fuel, ada):
     upload(ada, LOOPS, games=["krypkille"])
     ada.create("players/", {"name": "Me"})
     table = ada.create("tables/", {"seats": ["ada.mine", "ada.me", "creeper"], "variant": "krypkille"})["id"]
@@ -183,7 +183,7 @@ def test_a_model_that_draws_lots_is_sampled(ada, table):
         assert ours["out"] == pytest.approx(theirs["out"], abs=2 * (ours["error"] + theirs["error"]))
 
 
-def test_a_models_errors_are_counted_and_one_that_is_too_slow_is_refused(ada, table):
+def test_a_models_errors_are_counted_and_one_that_is_too_slow_is_refused(little_fuel, ada, table):
     upload(ada, script("assert view['card'] != '5'\nreturn view['passive']"))
     upload(ada, LOOPS, name="Slow")
 

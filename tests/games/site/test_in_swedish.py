@@ -84,7 +84,7 @@ def test_every_built_in_bot_is_described_in_swedish(anybody):
         ("raise ValueError('Ada is on the roster.')", *["ValueError: Ada is on the roster."] * 2),
     ],
 )
-def test_a_trials_fault_is_told_in_each_reader_s_language(ada, body, stored, shown):
+def test_a_trials_fault_is_told_in_each_reader_s_language(ada, little_fuel, body, stored, shown):
     made = speak(ada, "sv").create("players/", {"name": "Mine", "script": script(body), "games": ["krypkille"]})
 
     assert shown in made["trial"][0]["faults"][0]["message"]

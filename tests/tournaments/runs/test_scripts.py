@@ -7,7 +7,6 @@ from django.test import Client
 from django.utils import timezone
 
 from games.bots.registry import installed_bots
-from games.bots.scripts.bot import ScriptBot
 from games.bots.supervised import MOST_TIMEOUTS
 from games.players.models import BotVersion, Fault
 from games.variants.models import Variant
@@ -57,9 +56,8 @@ def test_a_fault_is_kept_once_with_its_count_and_leads_to_its_game(ada, monkeypa
     assert ada.all("players/ada.crash/faults/") == []
 
 
-def test_time_outs_are_the_same_however_the_batches_are_shared_out(ada, monkeypatch):
+def test_time_outs_are_the_same_however_the_batches_are_shared_out(ada, monkeypatch, little_fuel):
     monkeypatch.setattr(lifecycle, "CHOICES_A_BATCH", 300)
-    monkeypatch.setitem(ScriptBot.__init__.__kwdefaults__, "budget", 10**7)
     slug = upload(ada, "Loop", script("while view['card'] in ('2', '3'): pass\nreturn view['passive']"))
     tournaments = [schedule([slug, slug, "random"], games=90, keep="totals", seed="seed") for _ in range(3)]
     Tournament.objects.unscoped().update(move_fuel=10**7)
@@ -121,8 +119,7 @@ def test_faults_in_anothers_experiment_go_to_the_bots_owner_alone(ada, bo, kind)
     }
 
 
-def test_an_endless_loop_costs_an_experiment_only_its_few_time_outs(ada, monkeypatch):
-    monkeypatch.setitem(ScriptBot.__init__.__kwdefaults__, "budget", 10**7)
+def test_an_endless_loop_costs_an_experiment_only_its_few_time_outs(ada, little_fuel):
     made = ada.create("experiments/", {"kind": "bots", "a": upload(ada, "Loop", LOOPS), "b": "random", "games": 60})
     play_all()
 
@@ -133,7 +130,7 @@ def test_an_endless_loop_costs_an_experiment_only_its_few_time_outs(ada, monkeyp
 
 
 def test_the_allowance_counts_fuel_and_stops_an_experiment_that_has_used_it_up(ada, settings):
-    slug = upload(ada, "Slow", script("sum(range(8 * 10**5))\nreturn view['passive']"))
+    slug = upload(ada, "Slow", script("sum(range(5 * 10**5))\nreturn view['passive']"))
     body = {"kind": "bots", "a": slug, "b": "random", "games": 6, "table_size": 3, "variant": "no-reentry"}
     settings.KILLE_EXPERIMENT_GAMES_A_DAY = 10_000
     first = ada.create("experiments/", body)["id"]
