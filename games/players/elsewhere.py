@@ -12,6 +12,12 @@ from games.site.scopes import Reader
 listing_unstored = Signal()
 # Sent with a `player`. Each receiver says whether it has been entered in something that must keep it.
 checking_entries = Signal()
+# Sent with a `player` that is about to be removed. A receiver may raise a refusal.
+removing = Signal()
+# Likewise, with a `player` whose `games` have just been changed.
+changing_games = Signal()
+# Sent with a `player` whose removal has been undone, with all that belonged to it.
+brought_back = Signal()
 
 
 class UnstoredResults(NamedTuple):

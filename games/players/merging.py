@@ -15,7 +15,7 @@ from games.common.language import _, translatable
 from games.feed import changes
 from games.feed.models import Change
 from games.imports.models import RevisionSeat
-from games.players import aliases, labels
+from games.players import aliases, elsewhere, labels
 from games.players.models import Alias, BotFile, Fault, Player
 from games.players.players import hold
 from games.spaces import spaces
@@ -104,6 +104,7 @@ def remove_player(player: Player, *, by: User) -> None:
                 table=table.pk,
             )
             raise ConflictError(reason, code="player_in_use")
+        elsewhere.removing.send(Player, player=player)
         member = Membership.objects.filter(player=player).values_list("user", flat=True).first()
         about = {"players": [player.pk], "member_id": member or player.former_member_id}
         # Unlinked first, or the copy would read their contents.

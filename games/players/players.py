@@ -15,7 +15,7 @@ from games.common.errors import InvalidError
 from games.common.language import _, translatable
 from games.common.text import is_printable, near_match, quoted, tidy_name
 from games.feed import changes
-from games.players import anonymity, labels, uploads
+from games.players import anonymity, elsewhere, labels, uploads
 from games.players.aliases import add as add_alias
 from games.players.aliases import names_of, player_of
 from games.players.bots import games_of, version_of
@@ -131,6 +131,8 @@ def change_player(
         if kind is not None:
             _change_kind(player, kind)
         _set_up_bot(player, upload=upload, games=games, version=version, private=private)
+        if player.games != before.games:
+            elsewhere.changing_games.send(Player, player=player)
         if anonymous or any(each is not None for each in (name, kind, aliases, source, games, version, private)):
             changes.note_changed(player, before=before)
         if player.private != before.private:

@@ -15,7 +15,7 @@ from games.feed import changes
 from games.feed.models import Change
 from games.imports.models import Revision, RevisionSeat
 from games.players import aliases as other_names
-from games.players import merging, players
+from games.players import elsewhere, merging, players
 from games.players.models import BotFile, Player
 from games.tables import store
 from games.tables.derived.deriving import derive
@@ -41,6 +41,7 @@ def rename_back(action: Action, *, by: User, name: str, aliases: list[str], now:
 @actions.undoer("remove_player")
 def bring_back(action: Action, *, by: User, copy: copies.Copy) -> None:
     (player,) = merging.bring_back(copy)
+    elsewhere.brought_back.send(Player, player=player)
     BotFile.objects.filter(removal=action).update(player=player, removal=None)
     text = translatable("Brought back the player {name}.", name=player.name)
     actions.note(action.space, by, "bring_back_player", text, players=[player.pk])

@@ -9,12 +9,14 @@ from games.common.errors import InvalidError
 from games.common.language import _
 from games.live.waiting import Lookout
 from games.players.fields import EntryName
+from games.players.models import Entry
 from games.rules.registry import DEFAULT_VARIANT
 from games.rules.state import MOST_SEATS
 from games.site.api.routes import IdViewSet, detail, page_of_type, paged, route
 from games.site.db.paging import page_of
 from games.site.inputs import CountedList, Input, Paged, Text, Wait, paging
 from games.site.roles import caller
+from games.site.scopes import reader_of
 from games.variants.fields import VariantSlug
 from games.variants.variants import preset
 from tournaments.comparing import of_bots
@@ -23,6 +25,7 @@ from tournaments.experiments import running, starting
 from tournaments.experiments.models import Experiment
 from tournaments.experiments.replies import ExperimentInfo, experiment_info, own_experiment
 from tournaments.runs.api import ended_among
+from tournaments.seasons import hand_ins
 
 for_experiments = Lookout[int](partial(ended_among, Experiment))
 # For each kind: the fields that it needs, and those that it alone may have beside them.
@@ -33,10 +36,17 @@ _FIELDS = {
 _COMMON = ("variant", "rules", "seed")
 
 
+class RivalName(EntryName):
+    """Also a private bot that has been handed in to the caller, in the version that was."""
+
+    def to_internal_value(self, data: Any) -> Entry:
+        return hand_ins.private_entry_called(str(data), self.context["reader"]) or super().to_internal_value(data)
+
+
 class NewExperiment(Input):
     kind = serializers.ChoiceField(Experiment.Kind.values)
-    a = EntryName(required=False, help_text="For `bots`: a slug or `slug@VERSION`.")
-    b = EntryName(required=False, help_text="For `bots`: the one that `a` is compared with.")
+    a = RivalName(required=False, help_text="For `bots`: a slug or `slug@VERSION`.")
+    b = RivalName(required=False, help_text="For `bots`: the one that `a` is compared with.")
     field = CountedList(
         child=EntryName(),
         max_length=of_bots.LARGEST_FIELD,
@@ -87,10 +97,15 @@ class Experiments(IdViewSet):
 
     @route("create_experiment", ExperimentInfo, code=201, body=NewExperiment)
     def create(self, request: Request, body: dict[str, Any]) -> ExperimentInfo:
-        """Compare two bots, or a variant and a change of it. Only you see the experiment."""
+        """Compare two bots, or a variant and a change of it. Only you see the experiment.
+
+        An organiser may compare two entries of one season, though they are private.
+        """
         kind = body.pop("kind")
         _check_fields(kind, body)
         body["variant"] = body.get("variant") or preset()
+        if kind == Experiment.Kind.BOTS:
+            body["handed_in"] = hand_ins.are_of_one_season(body["a"], body["b"], reader_of(request))
         start = starting.compare_bots if kind == Experiment.Kind.BOTS else starting.compare_rules
         return experiment_info(start(caller(request), **body))
 

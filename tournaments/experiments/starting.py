@@ -34,9 +34,15 @@ def compare_bots(
     max_games: int | None = None,
     games: int | None = None,
     seed: str = "",
+    handed_in: bool = False,
 ) -> Experiment:
-    """With neither `games` nor `max_games`, the limit is the usual one or else what is left of the allowance."""
-    _check_may_use(owner, a=[a], b=[b], field=field)
+    """With neither `games` nor `max_games`, the limit is the usual one or else what is left of the allowance.
+
+    `handed_in` says that `a` and `b` are entries which the owner may read as an organiser, and so may be private.
+    """
+    if not handed_in:
+        _check_may_use(owner, a=[a], b=[b])
+    _check_may_use(owner, field=field)
     design = BotsDesign(
         **_common(variant, rules, seed),
         a=Pinned.of(a),

@@ -107,6 +107,7 @@ class ArchivedSeason(Struct, kw_only=True):
     format: Season.Format = Season.Format.LEAGUE
     house_bots_score: bool = True
     move_fuel: Annotated[int, Meta(ge=LEAST_MOVE_FUEL, le=MOVE_FUEL)] = DEFAULT_MOVE_FUEL
+    entries_close_at: Moment | None = None
 
 
 class ArchivedClub(Struct, kw_only=True):
@@ -134,6 +135,7 @@ SEASON_SETTINGS = (
     "move_fuel",
     "format",
     "open_games",
+    "entries_close_at",
     "final_size",
     "counts_in_seasons",
 )

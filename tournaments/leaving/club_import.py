@@ -186,6 +186,8 @@ def _notes(archived: ArchivedClub, club: Space, by: User) -> Iterator[str]:
     for season in archived.seasons:
         if season.cron and not season.ended_at:
             yield f"Once the bots are entered again, give {quoted(season.name)} its cron line, {quoted(season.cron)}."
+        if season.entries_close_at and season.entries_close_at < timezone.now() and not season.ended_at:
+            yield f"The hand-in time of {quoted(season.name)} has passed. Move it, so that bots can be entered again."
         for name in season.house_bots:
             if not _is_installed(name):
                 yield f"The house bot {quoted(name)} of {quoted(season.name)} is not installed here, and is left out."

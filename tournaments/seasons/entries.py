@@ -19,7 +19,7 @@ from games.players.trials import ensure_tried
 from tournaments.runs.creating import MOST_ENTRANTS, check_can_enter
 from tournaments.runs.models import entries_in
 from tournaments.scoring.pairing import default_table_size
-from tournaments.seasons import budgets, organising
+from tournaments.seasons import budgets, deadlines, organising
 from tournaments.seasons.models import Placing, Round, Season, SeasonEntry
 
 ENTERABLE = Player.UPLOADED
@@ -39,11 +39,21 @@ class Played(NamedTuple):
     since: datetime
 
 
+def terms() -> str:
+    """What a member is told wherever they enter."""
+    return _(
+        "The club’s organisers can read an entered bot: its code and files, its trial, and its faults in this "
+        "season. They can compare it with the other entries. That holds for each version that you save while it is "
+        "entered, up to the hand-in time, and a version that has played stays readable if you withdraw."
+    )
+
+
 def enter(season: Season, entry: Entry, *, by: User) -> tuple[SeasonEntry, bool]:
     """Enter a bot in place of any that the member has. Also says whether they had none."""
     organising.check_takes_entries(season)
     permissions.check_is_member(by, season.club)
     permissions.check_may_hand_over(by, entry.player.space_id, what=repr(entry.player.slug), field="player")
+    deadlines.check_is_open(season, by.pk)
     ensure_tried(entry, organising.variant_of(season).game)
     return _enter(season, entry, by)
 
@@ -52,6 +62,7 @@ def enter(season: Season, entry: Entry, *, by: User) -> tuple[SeasonEntry, bool]
 def _enter(season: Season, entry: Entry, by: User) -> tuple[SeasonEntry, bool]:
     season = organising.lock(season.pk)
     organising.check_has_not_ended(season)
+    deadlines.check_is_open(season, by.pk)
     hold([entry.player])
     if entry.player.kind not in ENTERABLE:
         reason = _(
@@ -68,15 +79,17 @@ def _enter(season: Season, entry: Entry, by: User) -> tuple[SeasonEntry, bool]:
             _("This season is full: a round takes {most} bots.", most=MOST_ENTRANTS), code="season_full"
         )
     return season.entries.update_or_create(
-        member=by, defaults={"player": entry.player, "named_version": entry.named_version}
+        member=by, defaults={"player": entry.player, "named_version": entry.named_version, "readable": True}
     )
 
 
 @transaction.atomic
 def withdraw(entered: SeasonEntry, *, by: User) -> None:
-    """From the rounds to come. The member keeps their points."""
+    """From the rounds to come. The member keeps their points. After the hand-in time only an organiser may."""
     permissions.check_may_act_for_member(by, entered.season.club, entered.member_id)
-    organising.check_has_not_ended(organising.lock(entered.season_id))
+    organising.check_has_not_ended(season := organising.lock(entered.season_id))
+    if not permissions.may_organise(by, season.club):
+        deadlines.check_is_open(season, entered.member_id)
     entered.delete()
 
 
@@ -103,7 +116,7 @@ def has_been_entered(player: Player, **_signal: object) -> bool:
 
 def candidates(season: Season, entered: Sequence[SeasonEntry], *, with_house_bots: bool = True) -> list[Candidate]:
     members = set(season.club.memberships.values_list("user_id", flat=True))
-    own = [each.entry for each in entered]
+    own = deadlines.as_handed_in(season, entered)
     bots = [*own, *(entries_in(season.house_bots) if with_house_bots else ())]
     reasons = {entry: _why_not(entry.player, season, members) for entry in bots}
     if any(entry.player.kind == Player.Kind.NETWORK for entry in own):

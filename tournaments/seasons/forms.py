@@ -1,6 +1,8 @@
 """The forms of a season: its settings, an entry, and who has come to an evening."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 from django import forms
@@ -13,6 +15,7 @@ from games.bots.registry import installed_bots
 from games.bots.scripts.limits import FUEL_A_SECOND, MOVE_FUEL
 from games.common.language import _
 from games.common.text import tidy_name
+from games.common.times import has_a_time
 from games.players.bots import descriptions, games_of
 from games.players.forms import PeopleField, offer_ticks
 from games.players.models import Entry, Player
@@ -24,6 +27,7 @@ from games.site.forms import Form, NameChoiceField, NameField
 from games.site.scopes import VISITOR, Reader
 from games.site.stale_forms import KeepingOthersChanges
 from games.site.zones import ZoneField
+from games.spaces.models import Space
 from games.tables import evenings
 from games.variants.variants import at_hand
 from tournaments.runs.creating import MOST_ENTRANTS, MOST_UNSTORED_GAMES
@@ -40,6 +44,24 @@ _BUDGETS = (LEAST_MOVE_FUEL, 10 * LEAST_MOVE_FUEL, DEFAULT_MOVE_FUEL, MOVE_FUEL)
 
 class DayField(forms.DateField):
     widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+
+
+class ClockField(forms.CharField):
+    """A day and a time with no zone. Django's own field would read it in the browser's."""
+
+    widget = forms.TextInput({"type": "datetime-local"})
+
+    @staticmethod
+    def shown(moment: datetime | None, season: Season) -> str:
+        return f"{moment.astimezone(season.hand_in_zone):%Y-%m-%dT%H:%M}" if moment else ""
+
+    def clean(self, value: Any) -> datetime | None:
+        if not (text := super().clean(value)):
+            return None
+        with suppress(ValueError):
+            if has_a_time(text):
+                return datetime.fromisoformat(text)
+        raise forms.ValidationError(_("Give a day and a time, such as 2026-03-06 17:00."))
 
 
 class SeasonForm(KeepingOthersChanges, Form):
@@ -71,7 +93,8 @@ class SeasonForm(KeepingOthersChanges, Form):
         help_text=gettext_lazy("Everybody’s best so many. If it is empty, all count."),
     )
 
-    def __init__(self, *args: Any, user: User, season: Season | None = None, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, user: User, club: Space, season: Season | None = None, **kwargs: Any) -> None:
+        self.club, self.season = club, season
         super().__init__(*args, initial=self.initial_of(season) if season else {}, **kwargs)
         self.offer("variant", at_hand(Reader.of(user), also=season.variant_id if season else None))
 
@@ -129,7 +152,17 @@ class DiscardForm(Form):
 
 
 class BotsSeasonForm(SeasonForm):
-    field_order = ("name", "format", "variant", "games", "table_size", "move_fuel", "cron", "timezone")
+    field_order = (
+        "name",
+        "format",
+        "variant",
+        "games",
+        "table_size",
+        "move_fuel",
+        "entries_close_at",
+        "cron",
+        "timezone",
+    )
 
     variant = NameChoiceField(
         None, label=gettext_lazy("Rules"), to_field_name="slug", empty_label=None, initial=DEFAULT_VARIANT
@@ -167,6 +200,7 @@ class BotsSeasonForm(SeasonForm):
         initial=DEFAULT_MOVE_FUEL,
         help_text=gettext_lazy("How long a script may think. Fuel counts its work, and is the same on every machine."),
     )
+    entries_close_at = ClockField(label=gettext_lazy("Hand-in time"), required=False)
     cron = NameField(
         label=gettext_lazy("Start rounds by themselves"),
         max_length=200,
@@ -194,6 +228,11 @@ class BotsSeasonForm(SeasonForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.fields["entries_close_at"].help_text = (
+            _("Entries are pinned then. It is in the club’s time zone, {zone}.", zone=self.club.timezone)
+            if self.club.timezone
+            else _("Entries are pinned then. It is in the season’s time zone.")
+        )
         menu: Any = self.fields["move_fuel"]
         menu.choices = [
             (
@@ -216,7 +255,17 @@ class BotsSeasonForm(SeasonForm):
         return {each.slug: [name for name, bot in bots.items() if each.game not in bot.games] for each in menu.queryset}
 
     def initial_of(self, season: Season) -> dict[str, Any]:
-        return super().initial_of(season) | {"house_bots": list(map(str, entries_in(season.house_bots)))}
+        return super().initial_of(season) | {
+            "house_bots": list(map(str, entries_in(season.house_bots))),
+            "entries_close_at": ClockField.shown(season.entries_close_at, season),
+        }
+
+    def clean_entries_close_at(self) -> datetime | None:
+        """The field shows no seconds, so a time that is left alone stays as it is stored."""
+        moment: datetime | None = self.cleaned_data["entries_close_at"]
+        if self.season and moment and moment.isoformat(timespec="minutes") == self.initial["entries_close_at"]:
+            return self.season.entries_close_at
+        return moment
 
     def clean_house_bots(self) -> list[Entry]:
         """A bot that the API has entered twice stays so."""
@@ -233,6 +282,29 @@ class EntryForm(Form):
         game, own = organising.variant_of(season).game, user.space.players.filter(kind__in=ENTERABLE)
         self.able = [bot.pk for bot in own if game in games_of(bot)]
         self.offer("player", own.filter(pk__in=self.able).order_by("-pk"))
+
+
+class ExtensionForm(Form):
+    member = forms.ChoiceField(label=gettext_lazy("Member"))
+    until = ClockField(label=gettext_lazy("May hand in until"))
+
+    def __init__(self, *args: Any, members: Sequence[tuple[str, str]], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        menu: Any = self.fields["member"]
+        menu.choices = members
+
+
+class PairForm(Form):
+    a = forms.ChoiceField(label=gettext_lazy("Bot A"))
+    b = forms.ChoiceField(label=gettext_lazy("Bot B"))
+
+    def __init__(self, *args: Any, bots: Sequence[tuple[str, str]], **kwargs: Any) -> None:
+        super().__init__(
+            *args, initial={name: slug for name, (slug, _label) in zip("ab", bots, strict=False)}, **kwargs
+        )
+        menu: Any
+        for menu in self.fields.values():
+            menu.choices = bots
 
 
 class EveningForm(KeepingOthersChanges, Form):

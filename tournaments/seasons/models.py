@@ -81,6 +81,7 @@ class Season(Scoped):
         default=True, editable=False, help_text="Only in seasons from before they were yardsticks, so that points stay."
     )
     cron = models.CharField(gettext_lazy("cron line"), max_length=200, blank=True)
+    entries_close_at = models.DateTimeField(null=True, blank=True, help_text="The hand-in time.")
     next_round_at = models.DateTimeField(null=True, blank=True, db_index=True)
     open_games = models.BooleanField(
         default=False, help_text="Whether its seeds and games are public once it has ended."
@@ -132,6 +133,11 @@ class Season(Scoped):
         return ZoneInfo(self.timezone) if self.timezone else self.club.zone
 
     @property
+    def hand_in_zone(self) -> ZoneInfo:
+        """The club's. A club that has none yet is about to take the season's."""
+        return self.club.zone if self.club.timezone else self.zone
+
+    @property
     def today(self) -> date:
         return timezone.now().astimezone(self.zone).date()
 
@@ -159,6 +165,7 @@ class SeasonEntry(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     named_version = models.PositiveIntegerField(null=True, blank=True, help_text="Empty for its latest.")
     entered_at = models.DateTimeField(auto_now=True)
+    readable = models.BooleanField(default=False, help_text="Whether its member was told that organisers can read it.")
 
     class Meta:
         verbose_name_plural = "season entries"
@@ -166,7 +173,19 @@ class SeasonEntry(models.Model):
 
     @property
     def entry(self) -> Entry:
+        """As it was named. `deadlines.as_handed_in` allows for the hand-in time."""
         return Entry(self.player, self.named_version)
+
+
+class Extension(models.Model):
+    """One member's later hand-in time."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="extensions", db_index=False)
+    member = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    until = models.DateTimeField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["season", "member"], name="one_extension_a_member"),)
 
 
 class Round(Scoped):
@@ -209,6 +228,7 @@ class Placing(models.Model):
     version = models.PositiveIntegerField(null=True, blank=True)
     version_named = models.BooleanField(default=False)
     left_out = ReasonField(blank=True, help_text="Why it could not play.")
+    readable = models.BooleanField(default=False, help_text="As its entry was.")
 
     rank = models.PositiveSmallIntegerField(null=True, blank=True)
     games = models.PositiveIntegerField(default=0)

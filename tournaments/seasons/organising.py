@@ -1,7 +1,7 @@
 """Making, changing, ending and removing a season."""
 
 from collections.abc import Iterable, Mapping
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Any, cast
 
 import msgspec
@@ -45,7 +45,7 @@ MOST_POINTS = 1_000_000
 # Far from the ends of the calendar, where a change of time zone overflows.
 FIRST_DAY, LAST_DAY = date(1700, 1, 1), date(2999, 12, 31)
 
-_ONLY_FOR_BOTS = ("format", "games", "table_size", "move_fuel", "house_bots", "cron", "open_games")
+_ONLY_FOR_BOTS = ("format", "games", "table_size", "move_fuel", "house_bots", "cron", "open_games", "entries_close_at")
 _ONLY_FOR_A_CHAMPIONSHIP = ("final_size", "counts_in_seasons")
 _AFTER_THE_END = ("name", "open_games")
 _SETTINGS = {
@@ -65,6 +65,7 @@ _SETTINGS = {
     "house_bots": translatable("house bots"),
     "cron": translatable("cron line"),
     "open_games": translatable("open games"),
+    "entries_close_at": translatable("hand-in time"),
 }
 
 
@@ -86,6 +87,8 @@ def change(season: Season, *, by: User, **settings: Any) -> Season:
     """Change what is given. New points apply to the rounds that have been played too."""
     permissions.check_may_organise(by, season.club)
     season = lock(season.pk)
+    if moment := settings.get("entries_close_at"):
+        settings["entries_close_at"] = hand_in_time(season, moment, field="entries_close_at")
     changed = {name: value for name, value in settings.items() if _stored(name, value) != getattr(season, name)}
     if season.ended_at:
         for name in sorted(changed.keys() - _AFTER_THE_END):
@@ -214,6 +217,26 @@ def check_has_a_final(season: Season) -> None:
     check_kind(season, Season.Kind.CHAMPIONSHIP, _("Only a championship has a final."))
 
 
+def hand_in_time(season: Season, moment: datetime, *, field: str) -> datetime:
+    """In UTC. A time with no offset is one on the club's clock."""
+    if not FIRST_DAY <= moment.date() <= LAST_DAY:
+        reason = _("The year is from {first} to {last}.", first=FIRST_DAY.year, last=LAST_DAY.year)
+        raise InvalidError(reason, code="invalid", field=field)
+    if moment.tzinfo:
+        return moment.astimezone(UTC)
+    found = moment.replace(tzinfo=(zone := season.hand_in_zone)).astimezone(UTC)
+    if found.astimezone(zone).replace(tzinfo=None) != moment:
+        reason = _("There is no such time in {zone}, since the clocks are put forward then.", zone=zone.key)
+        raise InvalidError(reason, code="invalid", field=field)
+    return found
+
+
+def end_of(season: Season) -> datetime | None:
+    """When it ended or will, whether or not a worker was there to see to it."""
+    after_the_last_day = _start_of(season.ends_on + timedelta(days=1), season) if season.ends_on else None
+    return min(filter(None, (season.ended_at, after_the_last_day)), default=None)
+
+
 def next_round_after(season: Season, moment: datetime) -> datetime | None:
     if not season.cron or season.ended_at:
         return None
@@ -255,6 +278,8 @@ def _save(season: Season, settings: Mapping[str, Any]) -> Season:
         season.timezone = season.timezone or season.club.zone.key
     season.variant = season.variant and hold(season.variant, for_use_in=season.club_id)
     _check_dates(season)
+    if season.entries_close_at:
+        season.entries_close_at = hand_in_time(season, season.entries_close_at, field="entries_close_at")
     if season.is_a_championship:
         season.final_size = season.final_size or USUAL_TABLE_SIZE
         _check_size(season, season.final_size, field="final_size")

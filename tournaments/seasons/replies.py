@@ -14,7 +14,7 @@ from games.players.models import Entry
 from games.scorecards import keys
 from games.site.scopes import reader_of
 from tournaments.runs import replaying
-from tournaments.seasons import budgets, entries, planned
+from tournaments.seasons import budgets, deadlines, entries, planned
 from tournaments.seasons.finding import round_or_404
 from tournaments.seasons.models import Round, Season, SeasonEntry
 from tournaments.seasons.results import Results, RoundInfo, round_of_bots
@@ -22,7 +22,8 @@ from tournaments.seasons.results import Results, RoundInfo, round_of_bots
 
 class EntryInfo(Struct):
     """`version` is the one that it would play in now. `left_out` says why it cannot play as things stand, and
-    `warning` that its trial used more fuel than the season allows.
+    `warning` that its trial used more fuel than the season allows. It is `pinned` once its hand-in time has
+    passed, and `readable` if the club's organisers may read it. The reply to entering explains that in `notice`.
 
     Once the season has ended, it is the bot and `version` that the member last played with, in the round whose number
     is `last_round`. An entry of a member who never played has neither, and is `left_out`.
@@ -37,6 +38,9 @@ class EntryInfo(Struct):
     entered_at: Instant
     last_round: int | None = None
     warning: str | None = None
+    pinned: bool = False
+    readable: bool = False
+    notice: str | UnsetType = UNSET
 
 
 def entries_shown(season: Season) -> list[EntryInfo]:
@@ -47,12 +51,15 @@ def entries_shown(season: Season) -> list[EntryInfo]:
 
 def entry_infos(season: Season, entered: Sequence[SeasonEntry]) -> list[EntryInfo]:
     """For the next round."""
-    warnings = budgets.warnings(season, [row.entry for row in entered]) if entered else {}
+    candidates, times = entries.candidates(season, entered, with_house_bots=False), deadlines.Times(season)
+    warnings = budgets.warnings(season, [each.entry for each in candidates]) if entered else {}
     return [
-        _entry_info(entry, entry.version, row.entered_at, left_out=str(left_out) or None, warning=warnings.get(entry))
-        for row, (entry, left_out) in zip(
-            entered, entries.candidates(season, entered, with_house_bots=False), strict=True
+        structs.replace(
+            _entry_info(entry, entry.version, row.entered_at, left_out=str(left_out) or None, readable=row.readable),
+            warning=warnings.get(entry),
+            pinned=times.has_passed_for(row.member_id),
         )
+        for row, (entry, left_out) in zip(entered, candidates, strict=True)
     ]
 
 
@@ -70,11 +77,14 @@ def _as_played(season: Season, entered: Sequence[SeasonEntry]) -> list[EntryInfo
                 placing.version,
                 min(entered_at.get(placing.player, since), since),
                 last_round=placing.round.number,
+                readable=placing.readable,
             )
             for placing, since in played
         ),
         *(
-            _entry_info(row.entry, None, row.entered_at, left_out=_("It played in no round that counts."))
+            _entry_info(
+                row.entry, None, row.entered_at, left_out=_("It played in no round that counts."), readable=row.readable
+            )
             for row in entered
             if row.player.space_id not in owners
         ),
@@ -88,11 +98,19 @@ def _entry_info(
     *,
     left_out: str | None = None,
     last_round: int | None = None,
-    warning: str | None = None,
+    readable: bool,
 ) -> EntryInfo:
     player = entry.player
     return EntryInfo(
-        player.slug, entry.name, player.owner, version, player.private, left_out, entered_at, last_round, warning
+        player.slug,
+        entry.name,
+        player.owner,
+        version,
+        player.private,
+        left_out,
+        entered_at,
+        last_round,
+        readable=readable,
     )
 
 

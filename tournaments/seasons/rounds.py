@@ -218,6 +218,7 @@ def _add_round(season: Season, status: Round.Status, **fields: object) -> Round:
 
 
 def _add_placings(round_: Round, candidates: Sequence[Candidate]) -> None:
+    readable = set(round_.season.entries.filter(readable=True).values_list("player", flat=True))
     Placing.objects.bulk_create(
         Placing(
             round=round_,
@@ -226,6 +227,7 @@ def _add_placings(round_: Round, candidates: Sequence[Candidate]) -> None:
             version=entry.version,
             version_named=entry.named_version is not None,
             left_out=left_out,
+            readable=entry.player.pk in readable,
         )
         for (entry, left_out), copy in zip(candidates, copies(each.entry for each in candidates), strict=True)
     )

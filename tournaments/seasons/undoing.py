@@ -1,6 +1,6 @@
 """Undoing a change to a season's settings, and its removal."""
 
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -45,6 +45,8 @@ def _setting(name: str, stored: Any) -> Any:
         if (variant := Variant.objects.unscoped().filter(pk=stored).first()) is None:
             raise _rules_are_gone()
         return variant
+    if name == "entries_close_at" and stored:
+        return datetime.fromisoformat(stored)
     return date.fromisoformat(stored) if stored and name in ("starts_on", "ends_on") else stored
 
 

@@ -2,10 +2,11 @@ from django.urls import path, re_path
 from rest_framework.routers import SimpleRouter
 
 from games.site.inputs import ID_PATTERN
+from tournaments.seasons.api.hand_ins import Extensions, HandIns, Similarity
 from tournaments.seasons.api.rounds import RoundOfBots, Rounds, ScoresheetsCsv, ScoresheetsXlsx
 from tournaments.seasons.api.seasons import Entries, Seasons
 from tournaments.seasons.finding import ROUND_PATTERN
-from tournaments.seasons.views import evenings, rounds, seasons, sittings
+from tournaments.seasons.views import evenings, hand_ins, rounds, seasons, sittings
 
 _SEASON = rf"^seasons/(?P<season_id>{ID_PATTERN})"
 _ROUND = rf"{_SEASON}/rounds/(?P<round_id>{ROUND_PATTERN})"
@@ -27,6 +28,12 @@ pages = [
     re_path(rf"{_SEASON}/remove/$", seasons.remove, name="season-remove"),
     re_path(rf"{_SEASON}/enter/$", seasons.enter, name="season-enter"),
     re_path(rf"{_SEASON}/withdraw/(?P<slug>[\w.@+-]+)/$", seasons.withdraw, name="season-withdraw"),
+    re_path(rf"{_SEASON}/entries/$", hand_ins.overview, name="season-entries"),
+    re_path(rf"{_SEASON}/entries/(?P<slug>[\w.@+-]+)/$", hand_ins.entry, name="season-entry"),
+    re_path(rf"{_SEASON}/more-time/$", hand_ins.more_time, name="season-more-time"),
+    re_path(rf"{_SEASON}/compare/$", hand_ins.compare, name="season-compare"),
+    re_path(rf"{_SEASON}/similarity/$", hand_ins.alike, name="season-similarity"),
+    re_path(rf"{_SEASON}/similarity/pair/$", hand_ins.pair, name="season-pair"),
     re_path(rf"{_SEASON}/start/$", rounds.start, name="round-start"),
     re_path(rf"{_SEASON}/plan/$", evenings.plan, name="evening-plan"),
     re_path(rf"{_SEASON}/final/$", evenings.cut, name="season-cut"),
@@ -43,9 +50,12 @@ pages = [
 router = SimpleRouter()
 router.register("seasons", Seasons, basename="season")
 router.register(f"{_API_SEASON}/entries", Entries, basename="entry")
+router.register(f"{_API_SEASON}/extensions", Extensions, basename="extension")
 router.register(f"{_API_SEASON}/rounds", Rounds, basename="round")
 
 routes = [
+    re_path(rf"^{_API_SEASON}/hand-ins/$", HandIns.as_view()),
+    re_path(rf"^{_API_SEASON}/similarity/$", Similarity.as_view()),
     re_path(rf"{_API_ROUND}/scoresheets\.csv$", ScoresheetsCsv.as_view(), name="scoresheets-csv"),
     re_path(rf"{_API_ROUND}/scoresheets\.xlsx$", ScoresheetsXlsx.as_view(), name="scoresheets-xlsx"),
     re_path(rf"^rounds/(?P<id>{ID_PATTERN})/$", RoundOfBots.as_view()),

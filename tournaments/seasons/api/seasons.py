@@ -15,7 +15,7 @@ from games.players.fields import EntryName, PlayerSlug
 from games.rules.state import FEWEST_SEATS, MOST_SEATS
 from games.site.api.conditions import Tagged
 from games.site.api.formats import TABULAR
-from games.site.api.routes import IdViewSet, SharedLinkInfo, SlugViewSet, detail, one_page, page_of_type, paged, route
+from games.site.api.routes import IdViewSet, SharedLinkInfo, detail, one_page, page_of_type, paged, route
 from games.site.db.paging import page_of
 from games.site.inputs import CountedList, Input, Keyed, Paged, Text, all_optional, paging
 from games.site.replies import reply
@@ -26,6 +26,7 @@ from games.variants.fields import VariantSlug
 from tournaments.runs.creating import MOST_ENTRANTS, MOST_UNSTORED_GAMES
 from tournaments.runs.models import entries_in, players_in
 from tournaments.seasons import budgets, entries, finals, organising
+from tournaments.seasons.api.hand_ins import HandInTime, ReadingEntries
 from tournaments.seasons.finding import season_or_404, seasons_seen_by, shared_season
 from tournaments.seasons.models import DEFAULT_MOVE_FUEL, LEAST_MOVE_FUEL, LONGEST_SEASON_NAME, Season, SeasonEntry
 from tournaments.seasons.organising import DEFAULT_BENCHMARK_GAMES, DEFAULT_GAMES, MOST_POINTS
@@ -65,6 +66,7 @@ class SeasonInfo(Struct, kw_only=True):
     cron: str | None
     next_round_at: Instant | None
     open_games: bool
+    entries_close_at: Instant | None
 
 
 class SeasonSettings(Input):
@@ -122,6 +124,11 @@ class SeasonSettings(Input):
     cron = Text(max_length=200, required=False, allow_null=True, allow_blank=True, help_text="When rounds start.")
     open_games = serializers.BooleanField(
         required=False, help_text="Whether the seeds and games are opened when it ends; by default not."
+    )
+    entries_close_at = HandInTime(
+        required=False,
+        allow_null=True,
+        help_text="The hand-in time, after which entries are pinned. With no offset it is in the club's zone.",
     )
 
 
@@ -247,7 +254,7 @@ class NewEntry(Input):
     player = EntryName(help_text="A script or policy of yours. With `slug@VERSION` it stays in that version.")
 
 
-class Entries(SlugViewSet):
+class Entries(ReadingEntries):
     @route("list_entries", page_of_type(EntryInfo))
     def list(self, request: Request, id: str) -> object:
         """The members' bots for the next round, or once the season has ended those that played, as one page."""
@@ -255,14 +262,19 @@ class Entries(SlugViewSet):
 
     @route("enter_season", body=NewEntry, responses={200: EntryInfo, 201: EntryInfo})
     def create(self, request: Request, id: str, body: dict[str, Any]) -> Response:
-        """For a member: enter a bot. It takes the place of any that you have entered, and then the reply is a 200."""
+        """For a member: enter a bot. It takes the place of any that you have entered, and then the reply is a 200.
+
+        The club's organisers can then read it, as the reply's `notice` says.
+        """
         season = season_or_404(id, reader_of(request))
         entered, is_new = entries.enter(season, body["player"], by=caller(request))
-        return Response(entry_infos(season, [entered])[0], status.HTTP_201_CREATED if is_new else status.HTTP_200_OK)
+        (info,) = entry_infos(season, [entered])
+        info.notice = entries.terms()
+        return Response(info, status.HTTP_201_CREATED if is_new else status.HTTP_200_OK)
 
     @route("withdraw_entry", code=204)
     def destroy(self, request: Request, id: str, slug: str) -> None:
-        """Withdraw your bot from the rounds to come, or as an organiser anybody's."""
+        """Withdraw your bot from the rounds to come, or as an organiser anybody's, even if it is pinned."""
         entries.withdraw(
             get_object_or_404(season_or_404(id, reader_of(request)).entries, player__slug=slug), by=caller(request)
         )

@@ -8,7 +8,7 @@ from games.accounts import permissions
 from games.live import lobby
 from games.site import roles
 from games.tables import evenings
-from tournaments.seasons import entries
+from tournaments.seasons import deadlines, entries
 from tournaments.seasons.forms import EntryForm
 from tournaments.seasons.models import Round, Season
 from tournaments.seasons.replies import entry_infos
@@ -41,7 +41,9 @@ def next_step(user: roles.Caller, results: Results) -> Step:
 def _of_an_entrant(user: User, results: Results, is_organiser: bool) -> Step | None:
     season = results.season
     own = next(iter(entry_infos(season, list(season.entries.filter(member=user)))), None)
-    if own and own.left_out:
+    if not is_organiser and own is None and deadlines.Times(season).has_passed_for(user.pk):
+        return Step("too_late")
+    if own and own.left_out and not own.pinned:
         return Step("mend", own)
     if is_organiser:
         return None
@@ -49,6 +51,8 @@ def _of_an_entrant(user: User, results: Results, is_organiser: bool) -> Step | N
         return Step("enter" if EntryForm(user=user, season=season).able else "write")
     last = next((each for each in reversed(results.scored)), None)
     result = next((row for row in last.results if row.owner == user.username), None) if last else None
+    if own.pinned and (own.left_out or not result):
+        return Step("handed_in", own)
     if result and result.faults and (result.player, result.version) == (own.player, own.version):
         return Step("faults", result)
     return Step("watch", (last, result)) if result else Step("wait", own)

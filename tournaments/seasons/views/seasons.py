@@ -30,7 +30,7 @@ from games.tables.search import Search
 from tournaments.runs import allowance
 from tournaments.runs.charts import Curves
 from tournaments.runs.models import entries_in
-from tournaments.seasons import budgets, entries, organising, rounds
+from tournaments.seasons import budgets, deadlines, entries, organising, rounds
 from tournaments.seasons.finding import season_or_404, seasons_seen_by, shared_season
 from tournaments.seasons.forms import SETTINGS_FORMS, EntryForm
 from tournaments.seasons.models import Round, Season
@@ -50,7 +50,8 @@ def overview(request: HttpRequest, results: Results) -> dict[str, Any]:
         season.is_of_bots and season.status != Season.Status.ENDED and permissions.membership_of(user, season.club)
     )
     own = season.entries.filter(member=caller(request)).select_related("player").first() if may_enter else None
-    initial = {"player": own and own.player}
+    initial, times = {"player": own and own.player}, deadlines.Times(season)
+    is_closed = times.has_passed_for(user.pk)
     return {
         "season": season,
         "is_organiser": permissions.may_organise(user, season.club),
@@ -60,7 +61,12 @@ def overview(request: HttpRequest, results: Results) -> dict[str, Any]:
         "points": points_over_rounds(results),
         "step": next_step(user, results),
         "own_entry": own,
-        "entry_form": EntryForm(user=caller(request), season=season, initial=initial) if may_enter else None,
+        "entry_form": EntryForm(user=caller(request), season=season, initial=initial)
+        if may_enter and not is_closed
+        else None,
+        "terms": entries.terms(),
+        "closes_at": times.of(user.pk),
+        "is_closed": is_closed,
     }
 
 
@@ -114,7 +120,7 @@ def share(request: HttpRequest, season_id: str) -> HttpResponse:
 def new_season(request: HttpRequest, slug: str, kind: str) -> HttpResponse:
     club, user = club_or_404(slug, reader_of(request)), caller(request)
     permissions.check_may_organise(user, club)
-    form = SETTINGS_FORMS[kind](posted(request), user=user)
+    form = SETTINGS_FORMS[kind](posted(request), user=user, club=club)
     if form.is_valid() and club.seasons.filter(name=form.cleaned_data["name"], kind=kind).exists():
         form.add_error("name", _("The club has a season of that name already."))
     if form.is_valid():
@@ -128,7 +134,7 @@ def new_season(request: HttpRequest, slug: str, kind: str) -> HttpResponse:
 def settings(request: HttpRequest, season_id: str) -> HttpResponse:
     found, user = season_or_404(season_id, reader_of(request)), caller(request)
     permissions.check_may_organise(user, found.club)
-    form = SETTINGS_FORMS[found.kind](posted(request), user=user, season=found)
+    form = SETTINGS_FORMS[found.kind](posted(request), user=user, club=found.club, season=found)
     if form.is_valid():
         with form.showing_refusals():
             organising.change(found, by=user, **form.cleaned_data)
@@ -172,9 +178,13 @@ def enter(request: HttpRequest, season_id: str) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
             entered, _is_new = entries.enter(found, Entry(form.cleaned_data["player"]), by=user)
-            messages.success(
-                request, _("{name} is entered. Each round takes its latest version.", name=entered.player.name)
+            said = (
+                _("{name} is entered. What you save before the hand-in time counts too.", name=entered.player.name)
+                if found.entries_close_at
+                else _("{name} is entered. Each round takes its latest version.", name=entered.player.name)
             )
+            messages.success(request, said)
+            messages.info(request, entries.terms())
             for warning in budgets.warnings(found, [entered.entry]).values():
                 messages.error(request, warning)
     form.flash_errors(request)
