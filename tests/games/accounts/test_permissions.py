@@ -284,6 +284,14 @@ CLUB_ROUTES = [
     ("POST", "seasons/{bots}/entries/", {"player": "bo.bot"}, (401, 403, 400, 400, 403)),
     ("DELETE", "seasons/{bots}/entries/cia.bot/", None, (401, 403, 204, 204, 204)),
     ("DELETE", "seasons/{bots}/entries/dag.bot/", None, ORGANISERS_REMOVE),
+    *(
+        ("GET", f"seasons/{{bots}}/{path}/", None, ORGANISERS)
+        for path in ("hand-ins", "similarity", "entries/export", "entries/cia.bot/source", "entries/cia.bot/faults")
+    ),
+    ("GET", "seasons/{bots}/extensions/", None, (401, 200, 200, 200, 200)),
+    ("POST", "seasons/{bots}/extensions/", {"member": "cia", "until": "2999-01-02T12:00"}, ORGANISERS_MAKE),
+    ("DELETE", "seasons/{bots}/extensions/cia/", None, ORGANISERS_REMOVE),
+    ("POST", "experiments/", {"kind": "bots", "a": "cia.bot", "b": "dag.bot"}, (401, 400, 400, 201, 403)),
     ("POST", "seasons/{bots}/rounds/", None, ORGANISERS_MAKE),
     ("POST", "seasons/{bots}/rounds/{round}/cancel/", None, ORGANISERS),
     ("POST", "seasons/{people}/rounds/", {"players": PEOPLE}, ORGANISERS_MAKE),
@@ -338,6 +346,12 @@ CLUB_PAGES = [
     ("POST", "/seasons/{bots}/enter/", {"player": "cia.bot"}, (LOGIN, 403, 302, 302, 403)),
     ("POST", "/seasons/{bots}/withdraw/cia.bot/", {}, (LOGIN, 403, 302, 302, 302)),
     ("POST", "/seasons/{bots}/withdraw/dag.bot/", {}, ORGANISERS_DO),
+    *(
+        ("GET", f"/seasons/{{bots}}/{path}", None, ORGANISERS_SEE)
+        for path in ("entries/", "entries/cia.bot/", "similarity/", "similarity/pair/?a=cia.bot&b=dag.bot")
+    ),
+    ("POST", "/seasons/{bots}/more-time/", {"member": "cia", "until": "2999-01-02T12:00"}, ORGANISERS_DO),
+    ("POST", "/seasons/{bots}/compare/", {"a": "cia.bot", "b": "dag.bot"}, ORGANISERS_DO),
     ("POST", "/seasons/{bots}/start/", {}, ORGANISERS_DO),
     ("POST", "/seasons/{bots}/rounds/{round}/cancel/", {}, ORGANISERS_DO),
     ("GET", "/seasons/{people}/plan/", None, ORGANISERS_SEE),
@@ -384,6 +398,7 @@ def club(anybody, bo, ada, staff):
     found(ada)
     found(ada, name="Empty")
     bots, people = new_season(ada, "bots", games=3, house_bots=["random"]), new_season(ada, "people")
+    ada.patch(bots, {"entries_close_at": "2999-01-01T12:00"})
     cia, _ = (entrant(name, ada, bots, **swapping(3)) for name in ("cia", "dag"))
     cia.create("players/", {"name": "Me"})
     bo.create("players/", {"name": "Bot", **swapping(3)})

@@ -196,7 +196,8 @@ def filled_site(anybody, staff, tmp_path):
     ):
         for noun, found_there in filled.items():
             things[noun] += found_there
-    things |= dict.fromkeys(["bots", "entries", "withdraw"], things["players"]) | {"users": things["members"]}
+    things |= dict.fromkeys(["bots", "entries", "withdraw"], things["players"])
+    things |= dict.fromkeys(["users", "extensions"], things["members"])
     things |= {
         "history": ["tables", "deals", "swaps", "exits"],
         "new": ["bots"],
@@ -239,6 +240,10 @@ def requests_for(things):
         ("/api/v1/stats/players/", {"page_size": 500}),
         ("/api/v1/stats/players/", {"since": "2000-01-01"}),
         *product(("/api/v1/stats/head-to-head/", "/statistics/head-to-head/"), PAIRS),
+        (
+            f"/seasons/{things.get('seasons', ['1'])[0]}/similarity/pair/",
+            {"a": "zqmember.zqentry", "b": "zqmember.zqentry"},
+        ),
         ("/players/", {"search": "zq"}),
         ("/history/", {"variant": "zq"}),
         ("/tournaments/", {"schedule": "zqregula"}),

@@ -19,6 +19,9 @@ def paths(site):
     nightly = made("schedules/", name="Natt", entrants=BOTS, games=8, cron="0 2 1 1 *", timezone="Asia/Tokyo")["id"]
     club = made("clubs/", name="Killeklubben")["slug"]
     bots = made("seasons/", club=club, name="Höst", kind="bots", games=8, house_bots=BOTS, cron="@yearly")["id"]
+    ok(site.staff.patch(f"seasons/{bots}/", json={"entries_close_at": "2999-01-01T12:00"}))
+    bot = made("players/", name="Försiktig", policy={"swap": [{"up_to": "5"}]})["slug"]
+    made(f"seasons/{bots}/entries/", player=bot)
     round_ = made(f"seasons/{bots}/rounds/")
     people = made("seasons/", club=club, name="Vår", kind="people")["id"]
     players = [made("players/", name=name, club=club)["slug"] for name in ("Åsa Öberg", "Bo", "Cia")]
@@ -28,6 +31,8 @@ def paths(site):
     return [
         "", "tournaments/", f"tournaments/{cup}/", f"schedules/{nightly}/", "experiments/", f"clubs/{club}/",
         f"seasons/{bots}/", f"seasons/{bots}/settings/", f"seasons/{bots}/rounds/{round_['id']}/",
+        f"seasons/{bots}/entries/", f"seasons/{bots}/entries/{bot}/", f"seasons/{bots}/similarity/",
+        f"seasons/{bots}/similarity/pair/?a={bot}&b={bot}",
         f"seasons/{people}/plan/", evening, f"{evening}scoresheets/",
         "admin/tournaments/tournament/",
         "admin/tournaments/tournament/add/", f"admin/tournaments/tournament/{cup}/change/",
