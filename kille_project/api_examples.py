@@ -50,7 +50,7 @@ BODIES: dict[str, Any] = {
     "change_member": {"role": "organiser"},
     "move_into_club": {"imported": True, "dry_run": True},
     "create_season": {"club": "visby", "name": "Spring", "kind": "bots", "house_bots": _ENTRANTS, "games": 300},
-    "change_season": {"best_of": 5},
+    "change_season": {"best_of": 5, "entries_close_at": "2099-03-06T17:00"},
     "give_more_time": {"member": "admin", "until": "2099-03-13T17:00"},
     "enter_season": {"player": "admin.careful"},
     "start_round": {},
