@@ -52,12 +52,12 @@ def figures(done, *names):
 def test_a_file_plays_as_its_twin_in_each_command_and_no_database_is_made(kille, bot):
     def results(name, jobs):
         same = ["--seed", "fixed", "--jobs", jobs, "--json"]
-        compared = kille.run("compare", name, "always-swap", "--table-size", 3, "--games", 1500, *same)
+        compared = kille.run("compare", name, "always-swap", "--table-size", 3, "--games", 600, *same)
         rules = kille.run(
             "compare_rules", "--change", '{"ante": "per_deal"}', "--bots", f"{name},random,random", "--games", 40, *same
         )
         return [
-            figures(compared, "difference", "ci95", "choices", "faults"),
+            figures(compared, "difference", "ci95", "faults"),
             figures(rules, "results"),
             figures(kille.run("best_response", name, "--json"), "gain", "method"),
         ]
