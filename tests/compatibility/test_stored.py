@@ -254,3 +254,24 @@ def test_a_stored_championship_keeps_its_table_and_its_final_is_scored_on_with_t
     address = f"scorecards/{final['scorecard']}/deals/?{final['scorer_url'].split('?')[1]}"
     winner = ok(embedded.client().post(address, json={"number": 2, "out": [final["players"][1]]}))["winner"]
     assert ok(api.get("seasons/1/standings/"))["results"][0]["player"] == winner == final["players"][2]
+
+
+def test_a_stored_class_keeps_its_marks_and_its_bots_play_as_they_did(embedded):
+    open_stored(embedded, "format-8")
+    with closing(sqlite3.connect(embedded.home / "kille.sqlite3")) as database, database:
+        database.execute("UPDATE games_table SET deadline = datetime('now', '+1 hour') WHERE status = 'playing'")
+    api, then = embedded.start().client(embedded.token("ada")), unpacked("format-8.replies.json.gz")
+    assert not lost(replies(embedded, api, then), then)
+
+    embedded.run("import_club", STORED / "format-8.club.zip", "--user", "ada")
+    moved, stored = (
+        [(row["rank"], row["mean_net"], row["ci95"]) for row in standings["results"]]
+        for standings in (ok(api.get("seasons/2/standings/")), then["seasons/1/standings/"])
+    )
+    assert moved == stored
+
+    while turns := ok(api.get("turns/", params={"wait": 2}))["results"]:
+        move = {"seat": 0, "after": turns[0]["after"], "move": turns[0]["legal_moves"][0]}
+        ok(api.post("tables/1/moves/", json=move))
+    assert ok(api.get("tables/1/"))["status"] == "finished"
+    assert ok(api.get("players/ada.notes/faults/"))["results"] == []

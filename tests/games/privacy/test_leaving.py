@@ -27,7 +27,7 @@ POINTS = ("rank", "points", "games", "wins", "mean_net")
 
 def points(api, season):
     """Sorted, since a tie is listed by name, and a name that is taken away is random."""
-    return sorted([row[name] for name in POINTS] for row in api.get(f"{season}standings/")["results"])
+    return sorted(([row[name] for name in POINTS] for row in api.get(f"{season}standings/")["results"]), key=str)
 
 
 def sit_down(host, guest):

@@ -56,6 +56,7 @@ def test_a_round_pins_the_entries_and_a_members_row_follows_them_to_another_bot(
 
 def test_new_points_and_best_of_apply_to_the_rounds_that_were_played(ada, season):
     entrant("cia", ada, season, **swapping(7))
+    Season.objects.unscoped().update(house_bots_score=True)
     nets = [
         {
             row["player"]: row["mean_net"]
@@ -78,6 +79,7 @@ def test_new_points_and_best_of_apply_to_the_rounds_that_were_played(ada, season
 def test_bots_that_play_alike_tie_and_share_the_points(ada):
     found(ada)
     season = new_season(ada, "bots", games=30, house_bots=["threshold-5"] * 3)
+    Season.objects.unscoped().update(house_bots_score=True)
 
     assert [(row["rank"], row["name"], row["points"]) for row in play_round(ada, season)["results"]] == [
         (1, "threshold-5", 2), (1, "threshold-5#2", 2), (1, "threshold-5#3", 2),
