@@ -29,6 +29,8 @@ _AS_A_CELL, _AS_A_PART = rf"(?={_PASSED_OVER}[{_SIGNS}\t\r\n])", rf"(?={_PASSED_
 _AFTER_A_SPLIT = r"(?<=[;\t\r\n])"
 _NEEDS_A_GUARD = re.compile(f"^{_AS_A_CELL}|{_AFTER_A_SPLIT}{_AS_A_PART}")
 _GUARD = re.compile(f"^'{_AS_A_CELL}|{_AFTER_A_SPLIT}'{_AS_A_PART}")
+_NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]*)?(?:e[+-]?[0-9]+)?")
+_LONGEST_WORD = 250
 
 
 class Memo(dict[str, ResultT]):
@@ -49,6 +51,16 @@ class Memo(dict[str, ResultT]):
 def tidy_name(name: str) -> str:
     """A name with its letters composed and its stray spaces gone."""
     return " ".join(unicodedata.normalize("NFC", name.translate(_INVISIBLE)).split())
+
+
+def folded_word(word: str) -> str:
+    """A word of a game without what does not change its meaning: case, accents, spacing, and the .0 of 7.0."""
+    if len(word) > _LONGEST_WORD:
+        return word
+    letters = unicodedata.normalize("NFKD", tidy_name(word)).casefold()
+    if _NUMBER.fullmatch(letters) and (number := float(letters.replace(",", "."))).is_integer():
+        return str(int(number))
+    return re.sub("[\u0300-\u036f\ufe0e\ufe0f]", "", letters).replace("-", " ").replace("_", " ")
 
 
 def is_printable(text: str) -> bool:

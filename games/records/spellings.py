@@ -1,38 +1,26 @@
 """The ways in which people write names, cards and moves."""
 
-import re
-import unicodedata
-from functools import cache
+from functools import lru_cache
+from typing import Any
 
 from games.common import language
 from games.common.language import _
-from games.common.text import Memo, near_match, quoted, tidy_name
+from games.common.text import Memo, folded_word, near_match, quoted
 from games.records.record import UNSEEN
 from games.rules.card_names import KILLE_PACK
 from games.rules.cards import PackCard, Seen
-from games.rules.packs import Pack
+from games.rules.game import Game
+from games.rules.packs import PACKS_KEPT, Pack
 from games.rules.registry import GAMES, PRESETS
 
-_NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]*)?(?:e[+-]?[0-9]+)?")
-_LONGEST_WORD = 250
 _NOUNS = ("nolla", "etta", "tvåa", "trea", "fyra", "femma", "sexa", "sjua", "åtta", "nia", "tia", "elva", "tolva")
 _SWEDISH_NUMBERS = {str(number): (noun, f"{noun}n") for number, noun in enumerate(_NOUNS)}
 
 
-def _folded(word: str) -> str:
-    if len(word) > _LONGEST_WORD:
-        return word
-    letters = unicodedata.normalize("NFKD", tidy_name(word)).casefold()
-    if _NUMBER.fullmatch(letters) and (number := float(letters.replace(",", "."))).is_integer():
-        return str(int(number))
-    return re.sub("[\u0300-\u036f\ufe0e\ufe0f]", "", letters).replace("-", " ").replace("_", " ")
+folded = Memo(folded_word).__getitem__
 
 
-# A word of the game without what does not change its meaning: case, accents, spacing, and the .0 of 7.0.
-folded = Memo(_folded).__getitem__
-
-
-@cache
+@lru_cache(maxsize=PACKS_KEPT)
 def cards_of(pack: Pack) -> dict[str, Seen]:
     """Every way of writing a card of the pack, folded. It has the cards that these rules leave out, too."""
     plain = {folded(name): card for name, card in _card_names(pack).items()}
@@ -65,13 +53,11 @@ def why_no_card(word: object, pack: Pack) -> str | None:
     return None
 
 
-@cache
+@lru_cache(maxsize=PACKS_KEPT)
 def _card_names(pack: Pack) -> dict[str, PackCard]:
-    return {
-        name: card
-        for card, names in pack.names.items()
-        for name in (*names.every, *pack.spellings.get(card, ()), *_SWEDISH_NUMBERS.get(card, ()))
-    }
+    nouns = {noun: card for card in pack.ranks for noun in _SWEDISH_NUMBERS.get(card, ())}
+    names = {name: card for card, own in pack.names.items() for name in (*own.every, *pack.spellings.get(card, ()))}
+    return nouns | names | (pack.by_key if pack.is_own else {})
 
 
 # Each with its usual Swedish name first.
@@ -117,17 +103,17 @@ _OTHER_CAUSE_NAMES = {
 }
 
 
-@cache
-def causes_of(game: str) -> dict[str, str | None]:
+@lru_cache(maxsize=PACKS_KEPT)
+def causes_of(game: Game[Any]) -> dict[str, str | None]:
     """Every way of writing a cause of the game, folded. One that is a card goes by the card's names."""
-    causes = GAMES[game].causes
-    by_card = {name: str(card) for name, card in cards_of(GAMES[game].pack).items() if card in causes}
+    causes = game.causes
+    by_card = {name: str(card) for name, card in cards_of(game.pack).items() if card in causes}
     named = {folded(name): cause for cause in causes for name in (cause, *_OTHER_CAUSE_NAMES.get(cause, ()))}
     return {UNSEEN: None, **by_card, **named}
 
 
-def no_such_cause(word: object, game: str) -> str:
-    causes = ", ".join(GAMES[game].causes)
+def no_such_cause(word: object, game: Game[Any]) -> str:
+    causes = ", ".join(game.causes)
     if not causes:
         return _("{word} is no cause: this game has none", word=quoted(word))
     return _("{word} is no cause of this game, which has {causes}", word=quoted(word), causes=causes)
@@ -136,6 +122,8 @@ def no_such_cause(word: object, game: str) -> str:
 def as_written(choice: str, pack: Pack) -> str:
     """A move, a cause or a card, as a scoresheet in the reader's language has it."""
     if choice in pack.by_key:
-        return pack.name_of(pack.by_key[choice])
+        name = pack.name_of(pack.by_key[choice])
+        # A cell of several cards is split at spaces and marks.
+        return name if name.isalnum() else str(choice)
     names = _OTHER_MOVE_NAMES.get(choice) or _OTHER_CAUSE_NAMES.get(choice)
     return names[0] if names and language.current() == "sv" else str(choice)

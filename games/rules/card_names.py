@@ -1,7 +1,7 @@
 """The Kille pack's names, and what is called out when a card is shown."""
 
 from games.rules.cards import COPIES, Card, PackCard
-from games.rules.packs import Call, Names, Pack, names_of
+from games.rules.packs import Call, Names, Pack
 
 _PICTURES: dict[PackCard, Names] = {
     Card.MASK: Names("Mask", "Blaren", ("Blarre",)),
@@ -25,6 +25,7 @@ _SWEDISH_FORMS: dict[PackCard, tuple[str, ...]] = {
     Card.CUCKOO: ("Kukun", "Kuckun", "Göken"),
     Card.HARLEQUIN: ("Harlekinen", "Killen"),
 }
+_NAMES: dict[PackCard, Names] = {card: _PICTURES.get(card) or Names(str(card), str(card)) for card in Card}
 
-KILLE_PACK = Pack("kille", dict.fromkeys(Card, COPIES), names_of(Card, _PICTURES), spellings=_SWEDISH_FORMS)
+Card.pack = KILLE_PACK = Pack("kille", dict.fromkeys(Card, COPIES), _NAMES, spellings=_SWEDISH_FORMS)
 a_card = KILLE_PACK.a_card

@@ -1,10 +1,12 @@
 """What a card is, and the Kille pack: two cards of each of 21 ranks."""
 
 from enum import StrEnum
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 # An enum may have only one base that is a str, and every card has it through `Ranks`.
 if TYPE_CHECKING:
+    from games.rules.packs import Pack
+
     _Key = str
 else:
     _Key = object
@@ -14,6 +16,7 @@ class PackCard(_Key):
     """A card of any pack. It is its key in records and the API, and `rank` counts from 0, the lowest of its pack."""
 
     rank: int
+    pack: ClassVar["Pack"]
 
 
 class Ranks(PackCard, StrEnum):  # type: ignore[misc]

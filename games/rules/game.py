@@ -24,18 +24,18 @@ class Preset(NamedTuple):
 
 
 class Game(ABC, Generic[StateT]):
-    key: ClassVar[str]
-    name: ClassVar[str]
+    key: str
+    name: str
     # Raised whenever a correction changes what the same cards and moves lead to.
     version: ClassVar[int]
-    table_sizes: ClassVar[range]
+    table_sizes: range
     # A record may take up a game near its end, with fewer players than can start one.
-    record_sizes: ClassVar[range]
+    record_sizes: range
     # What a record calls the cards dealt: one card each, or a list each.
     dealt_field: ClassVar[Literal["cards", "hands"]]
     # Whether a bot's fault could show its card, so that others are not told of it while the deal lasts.
     hides_faults = False
-    presets: ClassVar[Mapping[str, Preset]]
+    presets: Mapping[str, Preset]
     moves: tuple[Move, ...]
     endings: tuple[str, ...]
     # The ways of going out.

@@ -10,14 +10,14 @@ from games.rules.game import Game
 from games.rules.moves import Choice, Forced, Turn
 from games.rules.options import Rules
 from games.rules.refusals import GameOverError, IllegalMoveError, ImpossibleOutcomeError, NoChoiceError, OutOfTurnError
-from games.rules.registry import GAMES
+from games.rules.registry import game_of, stored_rules
 from games.rules.sources import CardSource, Marks, UnseenCards
 from games.rules.state import State
 from games.rules.views import View
 
 
 def rules_of(start: GameStarted) -> Rules:
-    return type(GAMES[start.game].default_rules)(**start.rules)  # type: ignore[arg-type]
+    return stored_rules(start.game, start.rules)
 
 
 def opening(events: Sequence[Event]) -> GameStarted:
@@ -30,7 +30,8 @@ def opening(events: Sequence[Event]) -> GameStarted:
 def fold(events: Sequence[Event]) -> Any:
     """The state after these events, of the type that their game keeps."""
     start = opening(events)
-    state = GAMES[start.game].state_type(rules_of(start), start.size, start.dealer)
+    rules = rules_of(start)
+    state = game_of(rules).state_type(rules, start.size, start.dealer)
     state.apply(events)
     return state
 
@@ -38,7 +39,7 @@ def fold(events: Sequence[Event]) -> Any:
 def view_after(events: Sequence[Event]) -> View:
     """What the seat knows whose choice is due after these events."""
     state = fold(events)
-    game = GAMES[state.rules.game]
+    game = game_of(state.rules)
     if (turn := game.turn(state)) is None:
         raise NoChoiceError(_("nobody has a choice to make"))
     return game.view(state, turn)
@@ -53,7 +54,7 @@ class Match:
     def __init__(self, events: Sequence[Event], cards: CardSource, state: State[Any] | None = None) -> None:
         """Take up a game from its events. A caller that has their fold already may hand it over as `state`."""
         self.state: Any = state or fold(events)
-        self.game: Game[Any] = GAMES[self.state.rules.game]
+        self.game: Game[Any] = game_of(self.state.rules)
         self.events = list(events)
         self.cards = cards
         self.turn: Turn | None = None
@@ -62,7 +63,7 @@ class Match:
     @classmethod
     def start(cls, rules: Rules, size: int, cards: CardSource, *, dealer: int | None = None) -> Self:
         """Begin a game and deal. The last seat deals first unless another is named."""
-        game, dealer = GAMES[rules.game], size - 1 if dealer is None else dealer
+        game, dealer = game_of(rules), size - 1 if dealer is None else dealer
         game.check_size(size, of_record=True)
         return cls([GameStarted(rules.game, rules.options, size, dealer)], cards, game.state_type(rules, size, dealer))
 

@@ -39,7 +39,7 @@ def tell(game: Game[Any], event: Event, names: Sequence[str], book: Phrasebook |
         return game.tell(event, names, book)
     match event:
         case GameStarted():
-            return book.gettext("{names} sit down to {game}.", names=book.listed(names), game=book.gettext(game.name))
+            return book.gettext("{names} sit down to {game}.", names=book.listed(names), game=game.label)
         case Staked():
             payers, amount = book.listed([names[seat] for seat in event.seats]), book.counters(event.amount)
             return book.gettext("{names} each pay {counters} into the pot.", names=payers, counters=amount)

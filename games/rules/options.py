@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from typing import Annotated, ClassVar, Self
+from contextlib import suppress
+from functools import cache
+from typing import Annotated, Any, ClassVar, Self
 
 import msgspec
 from msgspec import Meta, Struct, inspect
@@ -14,7 +16,8 @@ from games.rules.cards import PackCard
 from games.rules.packs import Pack
 from games.rules.refusals import InvalidOptionError
 
-OptionValue = str | int | bool | None
+# A list has cards' keys, or a pack.
+OptionValue = str | int | bool | list[str | dict[str, Any]] | None
 Options = dict[str, OptionValue]
 
 
@@ -22,12 +25,20 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Every option of one game. Each game adds its own, with the defaults of its first preset."""
 
     game: ClassVar[str]
-    # Every card that the game has under any of its options.
-    whole_pack: ClassVar[Pack] = KILLE_PACK
 
     stake: Annotated[
         int, Meta(ge=1, le=10_000, description=gettext_noop("What each player pays into the pot, in whole counters."))
     ] = 1
+
+    @property
+    def is_own(self) -> bool:
+        """Whether these rules define a game of their own, so that the one in the registry will not do for them."""
+        return False
+
+    @property
+    def whole_pack(self) -> Pack:
+        """With the cards that an option leaves out."""
+        return KILLE_PACK
 
     @property
     def pack(self) -> Pack:
@@ -40,7 +51,16 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     @property
     def options(self) -> Options:
+        """As they are stored and shown. They are enough to play by, given the game."""
+        return self.every_option
+
+    @property
+    def every_option(self) -> Options:
         return msgspec.structs.asdict(self)
+
+    @property
+    def option_types(self) -> dict[str, Any]:
+        return dict(_types_of(type(self)))
 
     @property
     def essence(self) -> Options:
@@ -52,29 +72,40 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """How often a player may buy back in. Each time multiplies the pot, and the spread of nets."""
         return 0
 
-    @classmethod
-    def listed_values(cls) -> dict[str, tuple[object, ...]]:
+    def listed_values(self) -> dict[str, tuple[object, ...]]:
         """Every value of each option that is not a number."""
         values: dict[str, tuple[object, ...]] = {}
-        for field in msgspec.structs.fields(cls):
-            kind = inspect.type_info(field.type)
+        for name, annotation in self.option_types.items():
+            kind = inspect.type_info(annotation)
             match kind.type if isinstance(kind, inspect.Metadata) else kind:
                 case inspect.LiteralType(values=listed):
-                    values[field.name] = listed
+                    values[name] = listed
                 case inspect.BoolType():
-                    values[field.name] = (False, True)
+                    values[name] = (False, True)
         return values
 
     def changed(self, options: Mapping[str, object]) -> Self:
         """These rules with some options replaced. Raises InvalidOptionError for the first bad one."""
-        try:
-            return msgspec.convert({**self.options, **options}, type(self))
-        except msgspec.ValidationError:
-            raise next(_faults(self, options)) from None
+        return self._converted({**self.options, **options})
+
+    def as_stored(self, options: Options) -> Self:
+        """As `changed`, for a game's defaults and options that have been played by. It refuses nothing."""
+        return type(self)(**options)  # type: ignore[arg-type]
+
+    def _converted(self, options: Mapping[str, object]) -> Self:
+        if options.keys() <= self.option_types.keys():
+            with suppress(msgspec.ValidationError):
+                return msgspec.convert(options, type(self))
+        raise next(_faults(self, options))
+
+
+@cache
+def _types_of(kind: type[Rules]) -> dict[str, Any]:
+    return {field.encode_name: field.type for field in msgspec.structs.fields(kind)}
 
 
 def _faults(rules: Rules, options: Mapping[str, object]) -> Iterator[InvalidOptionError]:
-    fields = {field.name: field.type for field in msgspec.structs.fields(rules)}
+    fields = rules.option_types
     for name, value in options.items():
         if name not in fields:
             reason = _(
@@ -87,9 +118,12 @@ def _faults(rules: Rules, options: Mapping[str, object]) -> Iterator[InvalidOpti
             continue
         try:
             msgspec.convert(value, fields[name])
-        except msgspec.ValidationError:
-            allowed = _allowed(inspect.type_info(fields[name]))
-            yield InvalidOptionError(name, _("the option {option!r} must be {allowed}", option=name, allowed=allowed))
+        except msgspec.ValidationError as error:
+            if isinstance(kind := inspect.type_info(fields[name]), inspect.VarTupleType):
+                reason = _("the option {option!r} is not well formed: {reason}", option=name, reason=str(error)[:200])
+            else:
+                reason = _("the option {option!r} must be {allowed}", option=name, allowed=_allowed(kind))
+            yield InvalidOptionError(name, reason)
 
 
 def _allowed(kind: inspect.Type) -> str:
@@ -102,6 +136,8 @@ def _allowed(kind: inspect.Type) -> str:
             return alternatives(map(json.dumps, kind.values))
         case inspect.IntType():
             return _("a whole number from {least:,} to {most:,}", least=kind.ge, most=kind.le)
+        case inspect.StrType():
+            return _("a card's key")
         case inspect.BoolType():
             return alternatives(["true", "false"])
     return "null"

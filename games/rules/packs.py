@@ -1,6 +1,6 @@
 """A pack of cards: its ranks, how many there are of each, and what they are called."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -9,6 +9,8 @@ from games.common import language
 from games.common.language import _, gettext_noop
 from games.rules.cards import PackCard, Seen
 
+# Users make packs, so whatever is cached for each must be bounded.
+PACKS_KEPT = 32
 UNSEEN_PHRASE = gettext_noop("a card")
 _PHRASES = (
     gettext_noop("a 0"),
@@ -56,8 +58,6 @@ _PHRASES = (
 )
 # Each card as it reads in a sentence, by its English name.
 PHRASE_BY_NAME = {phrase.partition(" ")[2]: phrase for phrase in _PHRASES}
-_ROMAN = ("O", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
-_OLDER_ROMAN = {"4": ("IIII",), "9": ("VIIII",)}
 
 
 class Call(NamedTuple):
@@ -70,9 +70,8 @@ class Call(NamedTuple):
     @property
     def meaning(self) -> str:
         """In the reader's language, or nothing if that is what is called."""
-        if language.current() != "sv":
-            return self.english
-        return self.swedish if self.native not in ("", self.swedish) else ""
+        meaning = self.swedish if language.current() == "sv" else self.english
+        return "" if meaning == (self.native or self.swedish) else meaning
 
 
 class Names(NamedTuple):
@@ -101,6 +100,8 @@ class Pack:
     # These are read in records, and never shown. A suit may stand beside any card, and is dropped.
     spellings: Mapping[PackCard, tuple[str, ...]] = field(default_factory=dict)
     suits: tuple[str, ...] = ()
+    # Whether a user has made it. Its `key` is then that of the pack that it began as.
+    is_own: bool = False
 
     @cached_property
     def ranks(self) -> tuple[PackCard, ...]:
@@ -133,19 +134,19 @@ class Pack:
 
     def a_card(self, card: Seen) -> str:
         """The card as it reads in a sentence: "a 7", "an 8", "the Pig", "a King", or "a card" if unseen."""
-        return _(self.english_phrase(card))
+        if card is None:
+            return _(UNSEEN_PHRASE)
+        names, english = self.names[card], self.english_phrase(card)
+        if not self.is_own or language.current() != "sv":
+            return _(english)
+        # The catalogue has our own cards' names, which a user's pack may have other Swedish for.
+        known = _(english) if names.english in PHRASE_BY_NAME else ""
+        is_same = names.swedish == names.english or names.swedish.casefold() in known.casefold()
+        return known if known and is_same else names.swedish
 
     def english_phrase(self, card: Seen) -> str:
         """As `a_card`, whatever the reader's language."""
-        return UNSEEN_PHRASE if card is None else PHRASE_BY_NAME[self.names[card].english]
-
-
-def names_of(
-    ranks: Iterable[PackCard], pictures: Mapping[PackCard, Names], *, roman: bool = False
-) -> dict[PackCard, Names]:
-    """The names of a whole pack, given those of its picture cards. `roman` says how its numbers are printed."""
-
-    def number(key: str) -> Names:
-        return Names(key, key, _OLDER_ROMAN.get(key, ()), native=_ROMAN[int(key)]) if roman else Names(key, key)
-
-    return {card: pictures.get(card) or number(str(card)) for card in ranks}
+        if card is None:
+            return UNSEEN_PHRASE
+        name = self.names[card].english
+        return PHRASE_BY_NAME.get(name) or (name if name.lower().startswith("the ") else f"the {name}")

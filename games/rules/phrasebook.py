@@ -27,7 +27,7 @@ class Phrasebook:
         return self._translated(message).format_map(values)
 
     def a_card(self, pack: Pack, card: Seen) -> str:
-        return self._translated(pack.english_phrase(card))
+        return pack.a_card(card) if pack.is_own else self._translated(pack.english_phrase(card))
 
     def listed(self, items: Sequence[str]) -> str:
         """As `language.listed`."""

@@ -2,14 +2,14 @@
 
 import hashlib
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
 
 from games.rules.card_names import KILLE_PACK
 from games.rules.cards import Hand, PackCard
-from games.rules.packs import Pack
+from games.rules.packs import PACKS_KEPT, Pack
 from games.rules.state import MOST_SEATS
 
 ItemT = TypeVar("ItemT")
@@ -49,6 +49,8 @@ class Shuffle:
 
     def __init__(self, seed: str, pack: Pack = KILLE_PACK) -> None:
         self._seed, self._cards, self._hands_of_one = seed, pack.cards, _hands_of_one(pack)
+        # A user's pack may be drawn to its last card, which leaves no room for gaps between the hands.
+        self._may_have_gaps = not pack.is_own
         self._deal = 0
         self._order: list[int] = []
 
@@ -59,7 +61,7 @@ class Shuffle:
         if size == 1:
             hands = self._hands_of_one
             has_room = len(hands) >= _ROOM_FOR_ANY_SEAT or max(seats) + _MOST_DRAWN < len(hands)
-            return [hands[order[at]] for at in (seats if has_room else range(len(seats)))]
+            return [hands[order[at]] for at in (seats if has_room and self._may_have_gaps else range(len(seats)))]
         places = seats if (max(seats) + 1) * size <= len(self._cards) else range(len(seats))
         return [tuple(self._cards[at] for at in order[place * size : (place + 1) * size]) for place in places]
 
@@ -73,6 +75,6 @@ class Shuffle:
         return self._order
 
 
-@cache
+@lru_cache(maxsize=PACKS_KEPT)
 def _hands_of_one(pack: Pack) -> list[Hand]:
     return [(card,) for card in pack.cards]

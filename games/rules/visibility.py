@@ -11,8 +11,8 @@ from typing import NamedTuple
 from games.common.errors import ForbiddenError, InvalidError
 from games.common.language import _, ngettext
 from games.rules.events import Chose, DealBegun, DealClosed, Event
-from games.rules.match import fold, opening
-from games.rules.registry import GAMES
+from games.rules.match import fold, opening, rules_of
+from games.rules.registry import game_of
 from games.rules.views import BYSTANDER, EYES_OF, Eyes, Snapshot, table_fields
 
 
@@ -53,7 +53,7 @@ class Transcript:
 
     def __init__(self, events: Sequence[Event], *, live: bool = False, own_seats: Collection[int] = ()) -> None:
         start = opening(events)
-        self.game = GAMES[start.game]
+        self.game = game_of(rules_of(start))
         self.size = start.size
         self.is_live = live
         self._events = events

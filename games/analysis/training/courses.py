@@ -56,7 +56,7 @@ EXPERT_ROUNDS = _SELF_PLAY.rounds + _ADAPTING.rounds + _REENTRY.rounds
 RESPONDER_ROUNDS = 2 * _ADAPTING.rounds
 
 _PRESETS = [preset.rules for preset in PRESETS.values() if isinstance(preset.rules, OneCardRules)]
-_OPTION_VALUES = OneCardRules.listed_values()
+_OPTION_VALUES = OneCardRules().listed_values()
 _CUSTOM_SHARE = 0.25
 # Every game passes through the small deals, and they are cheap to play.
 _DEAL_SIZES = [size for size in GAME.table_sizes for _ in range(round(26 / size))]

@@ -1,7 +1,7 @@
 """The events of one-card Kille in plain words, with the traditional calls."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import lru_cache
 from typing import ClassVar
 
 from games.common.language import gettext_noop
@@ -9,7 +9,7 @@ from games.rules.card_names import KILLE_PACK
 from games.rules.cards import HARLEQUIN, PackCard
 from games.rules.events import UNKNOWN, Chose, Event, WentOut
 from games.rules.one_card import events as ev
-from games.rules.packs import Call, Pack
+from games.rules.packs import PACKS_KEPT, Call, Pack
 from games.rules.phrasebook import Phrasebook
 
 _GETS, _HAS = gettext_noop("{name} gets {card}"), gettext_noop("{name} has {card}")
@@ -135,7 +135,7 @@ class Narrator:
 KILLE = Narrator(KILLE_PACK)
 
 
-@cache
+@lru_cache(maxsize=4 * PACKS_KEPT)
 def _around_the_name(clause: str, pack: Pack, book: Phrasebook) -> dict[PackCard, list[str]]:
     """For each card, the words before and after its holder's name. Every deal is told with these twice."""
     return {card: book.gettext(clause, name="\0", card=book.a_card(pack, card)).split("\0") for card in pack.ranks}

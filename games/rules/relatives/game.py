@@ -1,14 +1,14 @@
-"""A relative as the rest of the service sees it. A subclass gives its presets and its showdown."""
+"""A game with lives as the rest of the service sees it. There is one for each definition."""
 
-from abc import abstractmethod
-from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar, cast
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, cast
 
 import msgspec
 
 from games.common.language import _
 from games.rules.events import UNKNOWN, Chose, DealClosed, Event, Staked
-from games.rules.game import last_player_in
+from games.rules.game import Preset, last_player_in
 from games.rules.moves import Choice, Forced, Turn
 from games.rules.one_card.base import SwappingGame
 from games.rules.one_card.events import DealEnded, Dealt, Left, Offered, Reentered, ReentryOffered, Revealed, Stood
@@ -18,10 +18,11 @@ from games.rules.relatives import events as ev
 from games.rules.relatives import showdown, turns, unseen, views
 from games.rules.relatives.narration import RelativeNarrator
 from games.rules.relatives.options import RelativeRules
-from games.rules.relatives.showdown import LOWEST, Cards, Loss, Showdown, verdict_on
+from games.rules.relatives.presets import BASES
+from games.rules.relatives.showdown import Cards, verdict_on
 from games.rules.relatives.state import RelativeState
 from games.rules.sources import CardSource, Marks, marks_of
-from games.rules.state import MOST_DEALS, MOST_SEATS
+from games.rules.state import FEWEST_SEATS, MOST_DEALS, MOST_SEATS
 from games.rules.views import BYSTANDER, Eyes, Snapshot
 
 _PLAIN_CHOICES: dict[Choice, type[Chose]] = {event.move: event for event in (Stood, Left, ev.Withdrew, ev.Insisted)}
@@ -29,11 +30,8 @@ _PLAIN_CHOICES: dict[Choice, type[Chose]] = {event.move: event for event in (Sto
 
 class Relative(SwappingGame[RelativeState]):
     version = 1
-    table_sizes = record_sizes = range(2, MOST_SEATS + 1)
     endings = ("showdown", "stopped")
     state_type = RelativeState
-    # The causes that `showdown` gives.
-    showdown_causes: ClassVar[tuple[str, ...]] = (LOWEST,)
 
     turn = staticmethod(turns.next_turn)
     how_turn_was_lost = staticmethod(turns.how_turn_was_lost)
@@ -41,39 +39,34 @@ class Relative(SwappingGame[RelativeState]):
     swap = staticmethod(showdown.swap)
     power = staticmethod(showdown.power)
 
-    def __init__(self) -> None:
-        self._rules = rules = cast("RelativeRules", self.default_rules)
-        self._narrator, powers = RelativeNarrator(self.pack), rules.powers
+    def __init__(self, rules: RelativeRules) -> None:
+        """For these rules, and for all that differ from them only in their usual options."""
+        base, powers = BASES[rules.game], rules.powers
+        self._rules, self.key, self.name = rules, rules.game, base.name
+        self.presets = {
+            slug: Preset(preset.name, RelativeRules.of(self.key).changed(preset.rules))
+            for slug, preset in base.presets.items()
+        }
+        self.table_sizes = self.record_sizes = range(FEWEST_SEATS, min(MOST_SEATS, rules.most_players) + 1)
+        self._narrator = RelativeNarrator(rules)
         self.hides_faults = bool(rules.never_offered)
         self.shown_when_asked = frozenset(powers)
         self.passed_by = frozenset(card for card, power in powers.items() if power.passes)
         self.passed_in_stock = self.passed_by if rules.stock_acts else frozenset()
-        most_drawn = rules.dealers_draws + sum(self.pack.copies[card] for card in self.passed_in_stock)
-        if self.table_sizes[-1] + most_drawn > len(self.pack.cards):
-            raise TypeError(f"The pack of {self.key} is too small for its largest table. Set `table_sizes`.")
-        in_play = [card for card, power in powers.items() if power.costs]
+        in_play = [str(card) for card, power in powers.items() if power.costs]
         in_play += [power.hurt_by for power in powers.values() if power.hurt_by]
-        self.causes = (*self.showdown_causes, *map(str, in_play))
-        has_an_inn = any(power.shelters for power in powers.values())
-        at_the_inn = (*turns.GUESTS_ANSWER, *turns.INNKEEPERS_ANSWER) if has_an_inn else ()
+        self.causes = tuple(dict.fromkeys([*showdown.causes_of(rules), *in_play]))
+        at_the_inn = (*turns.GUESTS_ANSWER, *turns.INNKEEPERS_ANSWER) if rules.inn else ()
         self.moves = (STAND, SWAP, *at_the_inn, *((REENTER, LEAVE) if rules.most_reentries else ()))
-        snapshot_type: Any = msgspec.defstruct(
-            f"{type(self).__name__}Snapshot",
-            [],
-            bases=(views.RelativeSnapshot,),
-            namespace={"__doc__": views.RelativeSnapshot.__doc__},
-            tag=self.key,
-            kw_only=True,
-        )
-        self.snapshot_type = snapshot_type
+        self.snapshot_type = _snapshot_type(self.key)
 
-    @abstractmethod
-    def showdown(self, table: Showdown) -> Iterable[Loss]:
-        """Who loses a life when the cards are shown."""
+    @property
+    def default_rules(self) -> RelativeRules:
+        return self._rules
 
-    def offer_reentry(self, state: RelativeState) -> ReentryOffered | None:
-        """The offer that follows a deal, if there is one."""
-        return None
+    @property
+    def label(self) -> str:
+        return _("a relative of {game}", game=self.name) if self._rules.is_own else self.name
 
     def usual_choices(self, rules: Any, size: int) -> int:
         lives: int = rules.lives
@@ -99,7 +92,7 @@ class Relative(SwappingGame[RelativeState]):
             return self._end_deal(state, cards)
         if not state.pot:
             return [Staked(tuple(range(state.size)), state.rules.stake)]
-        if 0 < state.deal < MOST_DEALS and state.offers is None and (offer := self.offer_reentry(state)):
+        if 0 < state.deal < MOST_DEALS and state.offers is None and (offer := _offer_of_reentry(state)):
             return [offer]
         if end := last_player_in(state):
             return [end]
@@ -115,7 +108,7 @@ class Relative(SwappingGame[RelativeState]):
 
     def conclude(self, state: RelativeState, marks: Marks) -> list[Event]:
         held = {seat: marks.shown.get(seat) for seat in state.order}
-        verdict = unseen.verdict_as_noted(state, held, marks, self.showdown)
+        verdict = unseen.verdict_as_noted(state, held, marks)
         return [DealEnded(UNKNOWN, state.order, tuple(held.values())), *verdict.events]
 
     def why_not(self, state: RelativeState, turn: Turn, choice: str) -> str:
@@ -143,8 +136,25 @@ class Relative(SwappingGame[RelativeState]):
     def _end_deal(self, state: RelativeState, source: CardSource) -> list[Event]:
         held = {seat: state.cards[piece] for seat, piece in state.held.items()}
         if None in held.values():
-            verdict = unseen.verdict_as_marked(state, held, marks_of(source), self.showdown, self.showdown_causes)
+            verdict = unseen.verdict_as_marked(state, held, marks_of(source))
         else:
-            verdict = verdict_on(state, cast("Cards", held), source, self.showdown)
+            verdict = verdict_on(state, cast("Cards", held), source)
         ended = DealEnded("stopped" if state.stopped else "showdown", state.order, tuple(held.values()))
         return [ended, *verdict.events]
+
+
+def _offer_of_reentry(state: RelativeState) -> ReentryOffered | None:
+    if not (state.rules.most_reentries and state.unscathed):
+        return None
+    gone = [seat for seat in state.order if seat in state.out]
+    numbered = dict(zip(gone, range(state.exits - len(gone), state.rules.most_reentries), strict=False))
+    prices = tuple(state.rules.stake << number for number in numbered.values())
+    return ReentryOffered(tuple(numbered), prices) if numbered else None
+
+
+@cache
+def _snapshot_type(game: str) -> Any:
+    """A snapshot's `game` is its tag."""
+    about = {"__doc__": views.RelativeSnapshot.__doc__}
+    name = f"{game.capitalize()}Snapshot"
+    return msgspec.defstruct(name, [], bases=(views.RelativeSnapshot,), namespace=about, tag=game, kw_only=True)

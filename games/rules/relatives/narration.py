@@ -9,11 +9,11 @@ from games.rules.one_card.events import Revealed
 from games.rules.one_card.narration import Narrator
 from games.rules.phrasebook import Phrasebook
 from games.rules.relatives import events as ev
+from games.rules.relatives.options import RelativeRules
 
-# Each of these costs one life. Any other cause is a card.
+# Each of these costs one life, as the Fool does. Any other cause is a card that was met.
 _CAUSES = {
     "lowest": gettext_noop("holding the lowest card"),
-    "fool": gettext_noop("holding the Fool"),
     "guest": gettext_noop("answering for a guest"),
 }
 _LOSSES_TO_A_CARD = {
@@ -28,9 +28,12 @@ class RelativeNarrator(Narrator):
         **Narrator.choices,
         ev.Withdrew: gettext_noop("{name} withdraws."),
         ev.Insisted: gettext_noop("{name} insists on coming in."),
-        ev.GuestDeclined: gettext_noop("{name} declines the guest, and gives up the Inn."),
     }
     endings: ClassVar[Mapping[str, str]] = {**Narrator.endings, "stopped": Narrator.endings["showdown"]}
+
+    def __init__(self, rules: RelativeRules) -> None:
+        super().__init__(rules.whole_pack)
+        self._inn, self._fool = rules.inn, rules.fool
 
     def tell(self, event: Event, names: Sequence[str], book: Phrasebook) -> str:
         match event:
@@ -48,8 +51,13 @@ class RelativeNarrator(Narrator):
             case ev.TurnsStopped():
                 return book.gettext("There are no more turns.")
             case ev.GuestAccepted():
-                host, guest = names[event.seat], names[event.guest]
-                return book.gettext("{name} accepts {guest} as a guest, and keeps the Inn.", name=host, guest=guest)
+                host, guest, inn = names[event.seat], names[event.guest], book.a_card(self.pack, self._inn)
+                return book.gettext(
+                    "{name} accepts {guest} as a guest, and keeps {card}.", name=host, guest=guest, card=inn
+                )
+            case ev.GuestDeclined():
+                inn = book.a_card(self.pack, self._inn)
+                return book.gettext("{name} declines the guest, and gives up {card}.", name=names[event.seat], card=inn)
             case ev.TieDrawn():
                 card = book.a_card(self.pack, event.card)
                 return book.gettext("{name} draws {card} to break the tie.", name=names[event.seat], card=card)
@@ -65,11 +73,14 @@ class RelativeNarrator(Narrator):
             if event.count == 1:
                 return book.gettext("{name} loses a life. The cause is not known.", name=name)
             return book.gettext("{name} loses {count} lives. The cause is not known.", name=name, count=event.count)
-        if event.cause not in _CAUSES:
+        if event.cause == self._fool:
+            cause = book.gettext("holding {card}", card=book.a_card(self.pack, self._fool))
+        elif event.cause in _CAUSES:
+            cause = book.gettext(_CAUSES[event.cause])
+        else:
             card = book.a_card(self.pack, self.pack.by_key[event.cause])
             sentence = _LOSSES_TO_A_CARD.get(event.count, gettext_noop("{name} loses {count} lives to {card}."))
             return book.gettext(sentence, name=name, count=event.count, card=card)
-        cause = book.gettext(_CAUSES[event.cause])
         if not event.count:
             return book.gettext("{name} would lose a life, {cause}, but has none left.", name=name, cause=cause)
         return book.gettext("{name} loses a life, {cause}.", name=name, cause=cause)

@@ -1,6 +1,6 @@
 """How lives are lost: to the power of a card that is met, or at the showdown."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from games.rules.cards import PackCard, Seen
@@ -8,10 +8,11 @@ from games.rules.events import UNKNOWN, Event, WentOut
 from games.rules.one_card.events import Revealed, Swapped
 from games.rules.refusals import UnseenCardError, UnseenDrawError
 from games.rules.relatives.events import LivesCounted, LivesLost, TieDrawn, TurnsSkipped, TurnsStopped
+from games.rules.relatives.options import RelativeRules
 from games.rules.relatives.state import RelativeState
 from games.rules.sources import CardSource
 
-LOWEST = "lowest"
+LOWEST, GUEST = "lowest", "guest"
 # By seat, in turn order.
 Cards = Mapping[int, PackCard]
 
@@ -32,7 +33,7 @@ def power(state: RelativeState, asker: int, holder: int | None, card: PackCard, 
     if its.hurt_by and holder is not None:
         if (offered := state.card_of(asker)) is None:
             raise UnseenCardError(asker)
-        if offered is its.hurt_by:
+        if offered == its.hurt_by:
             events += [Revealed(asker, offered), loss(state.lives[holder], holder, str(offered))]
     if its.undoes:
         events += state.undoing(its.undoes, asker)
@@ -47,27 +48,6 @@ class Loss(NamedTuple):
     lives: int = 1
 
 
-class Showdown:
-    def __init__(self, state: RelativeState, cards: Cards, source: CardSource) -> None:
-        self.state, self.cards, self._source = state, cards, source
-        self.draws: list[TieDrawn] = []
-
-    @property
-    def stock_size(self) -> int:
-        return self.state.stock_size - len(self.draws)
-
-    def draw(self, seat: int) -> PackCard:
-        """Turn up a card from the stock for this seat."""
-        card = self._source.draw(self.state.deal, self.state.drawn + len(self.draws))
-        if card is None:
-            raise UnseenDrawError(seat)
-        self.draws.append(TieDrawn(seat, card))
-        return card
-
-
-Judge = Callable[[Showdown], Iterable[Loss]]
-
-
 class Verdict(NamedTuple):
     """All that follows the showing of the cards."""
 
@@ -78,15 +58,45 @@ class Verdict(NamedTuple):
     losses: Sequence[Loss]
 
 
-def lowest(cards: Cards, rank: Callable[[PackCard], float] = lambda card: card.rank) -> list[int]:
-    """The holders of the lowest of these cards, in turn order."""
-    least = min(map(rank, cards.values()), default=0)
-    return [seat for seat, card in cards.items() if rank(card) == least]
+def causes_of(rules: RelativeRules) -> list[str]:
+    """Those that a showdown can give. A Fool's is its key."""
+    return [LOWEST, *([str(rules.fool)] if rules.fool else ()), *([GUEST] if rules.inn else ())]
 
 
-def verdict_on(state: RelativeState, cards: Cards, source: CardSource, judge: Judge) -> Verdict:
-    table = Showdown(state, cards, source)
-    return verdict_of(state, list(judge(table)), table.draws)
+def verdict_on(state: RelativeState, cards: Cards, source: CardSource) -> Verdict:
+    rules, lives, hosts = state.rules, state.lives, state.hosts
+    ranks = {
+        seat: card.rank
+        for seat, card in cards.items()
+        if card not in rules.never_lose and (lives[seat] or rules.compares_lifeless)
+    }
+    losses: list[Loss] = []
+    if rules.fool and (fools := [seat for seat in ranks if cards[seat] is rules.fool]):
+        if len(fools) > 1 and rules.two_fools == "rank_high":
+            ranks |= dict.fromkeys(fools, len(rules.pack.ranks))
+        else:
+            losses = [Loss(seat, str(rules.fool)) for seat in fools]
+            ranks = {seat: rank for seat, rank in ranks.items() if seat not in fools} if len(fools) == 1 else {}
+    losers, draws = _lowest(ranks), list[TieDrawn]()
+    while rules.draws_for_ties and 1 < len(losers) <= state.stock_size - len(draws):
+        drawn = [_draw(state, source, seat, state.drawn + number) for number, seat in enumerate(losers, len(draws))]
+        losers, draws = _lowest({each.seat: each.card.rank for each in drawn}), draws + drawn
+    for seat in losers[:1] if rules.ties == "earliest" else losers:
+        is_sheltered = seat in hosts and cards[seat] is rules.sheltered and lives[hosts[seat]]
+        losses.append(Loss(hosts[seat], GUEST) if is_sheltered else Loss(seat))
+    return verdict_of(state, losses, draws)
+
+
+def _lowest(ranks: Mapping[int, int]) -> list[int]:
+    """The seats that have the lowest rank, in turn order."""
+    least = min(ranks.values(), default=0)
+    return [seat for seat, rank in ranks.items() if rank == least]
+
+
+def _draw(state: RelativeState, source: CardSource, seat: int, position: int) -> TieDrawn:
+    if (card := source.draw(state.deal, position)) is None:
+        raise UnseenDrawError(seat)
+    return TieDrawn(seat, card)
 
 
 def verdict_of(state: RelativeState, losses: Sequence[Loss], draws: Sequence[TieDrawn] = ()) -> Verdict:

@@ -21,7 +21,7 @@ def next_turn(state: RelativeState) -> Turn | None:
     if not state.in_play:
         return Turn(state.offers[0][0], REENTRY, state.offers[0][1]) if state.offers else None
     last = state.history[-1] if state.history else None
-    if type(last) is Met and state.rules.powers[last.card].shelters:
+    if type(last) is Met and last.card is state.rules.inn and last.holder is not None:
         return Turn(last.seat, GUESTS_ANSWER)
     if type(last) is Insisted:
         return Turn(at_the_inn(state)[1], INNKEEPERS_ANSWER)
@@ -52,13 +52,13 @@ def why_not(state: RelativeState, turn: Turn, choice: str) -> str:
     if turn.legal is REENTRY:
         return _("an offer of re-entry is waiting for its answer")
     if turn.legal is GUESTS_ANSWER:
-        return _("an asker who has met the Inn must withdraw or insist")
+        return _("an asker who has met {card} must withdraw or insist", card=state.rules.pack.a_card(state.rules.inn))
     if turn.legal is INNKEEPERS_ANSWER:
         return _("a guest is waiting for the innkeeper's answer")
     if choice == SWAP:
         return _("the holder of {card} can only stand", card=state.rules.pack.a_card(state.card_of(turn.seat)))
     if choice in (*GUESTS_ANSWER, *INNKEEPERS_ANSWER):
-        return _("nobody is waiting at the Inn")
+        return _("nobody is waiting at {card}", card=state.rules.pack.a_card(state.rules.inn))
     return _("re-entry is offered only after a deal, to a player who is out")
 
 

@@ -1,13 +1,13 @@
 """The end of a deal with cards that nobody saw, or whose play is not known. Only a record or a scorer has one."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import combinations, product
+from itertools import combinations, islice, product
 from typing import NamedTuple, cast
 
 from games.common.language import _, ngettext
-from games.rules.cards import Hand, Seen
+from games.rules.cards import Hand, PackCard, Seen
 from games.rules.events import UNKNOWN
 from games.rules.refusals import (
     ImpossibleOutcomeError,
@@ -17,12 +17,15 @@ from games.rules.refusals import (
     UnsettledOutcomeError,
 )
 from games.rules.relatives.events import LivesLost
-from games.rules.relatives.showdown import Cards, Judge, Loss, Verdict, verdict_of, verdict_on
+from games.rules.relatives.options import RelativeRules
+from games.rules.relatives.showdown import Cards, Loss, Verdict, causes_of, verdict_of, verdict_on
 from games.rules.relatives.state import RelativeState
 from games.rules.sources import Marks, NoCards
 
 # With more unseen cards than this, only those that the marks leave in doubt are tried as the lowest.
 _FEW = 4
+# Only marks that leave many seats of a large table in doubt come near this.
+_MOST_SUPPOSED = 50_000
 
 
 class _NoSuchDrawError(Exception):
@@ -41,20 +44,18 @@ class _NotedStock(NamedTuple):
         return self.stock[position]
 
 
-def verdict_as_marked(
-    state: RelativeState, held: Mapping[int, Seen], marks: Marks, judge: Judge, causes: Collection[str]
-) -> Verdict:
+def verdict_as_marked(state: RelativeState, held: Mapping[int, Seen], marks: Marks) -> Verdict:
     """For a showdown with unseen cards. All that fit the marks must leave the same lives, by the same draws.
 
-    A loss keeps its cause only if all agree on it. `causes` are those that the judge can give.
+    A loss keeps its cause only if all agree on it.
     """
     seat = next(seat for seat, card in held.items() if card is None)
-    verdicts = _verdicts(state, held, marks, judge)
+    verdicts = _verdicts(state, held, marks)
     if (first := next(verdicts, None)) is None:
         raise (MisplacedMarksError if marks.are_given else UnseenCardError)(seat)
     is_settled, sure = _lives_by_marks(state, marks).keys() >= held.keys() and not first.draws, Counter(first.losses)
     for verdict in verdicts:
-        if is_settled and (len(causes) == 1 or not sure):
+        if is_settled and (len(causes_of(state.rules)) == 1 or not sure):
             break
         if (verdict.lives, verdict.draws) != (first.lives, first.draws):
             raise UnseenCardError(seat)
@@ -67,20 +68,20 @@ def verdict_as_marked(
     return verdict_of(state, [*sure.elements(), *unknown], first.draws)
 
 
-def verdict_as_noted(state: RelativeState, held: Mapping[int, Seen], marks: Marks, judge: Judge) -> Verdict:
+def verdict_as_noted(state: RelativeState, held: Mapping[int, Seen], marks: Marks) -> Verdict:
     """For a deal whose play is not known. `held` is what was shown at its end."""
-    left = _lives_left(state, marks, judge)
+    left = _lives_left(state, marks)
     losses = [loss for seat in held for loss in _losses(state, seat, left[seat], marks.causes.get(seat, frozenset()))]
     losers = {seat for seat in held if left[seat] < state.lives_as_dealt[seat]}
-    if not losers and not _may_spare_all(state, judge):
+    if not losers and not _may_spare_all(state):
         raise ImpossibleOutcomeError(_("somebody must lose a life in this deal"))
     verdict = verdict_of(state, losses)
-    if not _could_lose(state, held, losers, verdict, judge):
+    if not _could_lose(state, held, losers, verdict):
         raise ImpossibleOutcomeError(_("no showdown with these cards takes just the lives that are noted"))
     return verdict
 
 
-def _lives_left(state: RelativeState, marks: Marks, judge: Judge) -> dict[int, int]:
+def _lives_left(state: RelativeState, marks: Marks) -> dict[int, int]:
     """For each seat in the deal, before any are given back."""
     noted = {seat: 0 for seat in state.order if not state.lives[seat]} | _lives_by_marks(state, marks)
     if not noted.keys() >= set(state.order):
@@ -89,7 +90,7 @@ def _lives_left(state: RelativeState, marks: Marks, judge: Judge) -> dict[int, i
     is_unchanged = not (marks.causes or state.causes) and all(
         lives == state.lives[seat] for seat, lives in noted.items()
     )
-    if all(noted[seat] == back[seat] for seat in state.order) and not (is_unchanged and _may_spare_all(state, judge)):
+    if all(noted[seat] == back[seat] for seat in state.order) and not (is_unchanged and _may_spare_all(state)):
         if any(state.lives_as_dealt[seat] > _most_lost(state) for seat in state.order):
             raise ImpossibleOutcomeError(_("somebody must lose a life in this deal"))
         return dict.fromkeys(state.order, 0)
@@ -102,7 +103,7 @@ def _lives_left(state: RelativeState, marks: Marks, judge: Judge) -> dict[int, i
 def _most_lost(state: RelativeState) -> int:
     """By one player in one deal: in play, for their own card, and for their guests'."""
     rules = state.rules
-    guests = sum(rules.pack.copies[power.shelters] for power in rules.powers.values() if power.shelters)
+    guests = rules.pack.copies[rules.sheltered] if rules.sheltered else 0
     return rules.most_lost_in_play + 1 + guests
 
 
@@ -122,35 +123,35 @@ def _losses(state: RelativeState, seat: int, left: int, causes: frozenset[str]) 
     return [*losses, Loss(seat, UNKNOWN, unexplained)] if unexplained > 0 else losses
 
 
-def _may_spare_all(state: RelativeState, judge: Judge) -> bool:
+def _may_spare_all(state: RelativeState) -> bool:
     """Whether the highest cards of the pack would cost nobody a life."""
-    highest = dict(zip(state.order, reversed(state.rules.pack.cards), strict=False))
+    highest = dict(zip(state.order, reversed(_worst_first(state.rules, state.rules.pack.cards)), strict=False))
     with suppress(UnseenDrawError):
-        return not verdict_on(state, highest, NoCards(), judge).losses
+        return not verdict_on(state, highest, NoCards()).losses
     return False
 
 
 def _could_lose(
-    state: RelativeState, held: Mapping[int, Seen], losers: Collection[int], noted: Verdict, judge: Judge
+    state: RelativeState, held: Mapping[int, Seen], losers: Collection[int], noted: Verdict
 ) -> bool:
-    if not state.rules.most_lost_in_play:
-        return any(_verdicts(state, held, Marks(lives=dict(enumerate(noted.lives))), judge))
-    # Lives may have been lost in play too, so all that can be said is that the showdown's losers are among them.
+    rules = state.rules
+    if not (rules.most_lost_in_play or rules.draws_for_ties or rules.inn):
+        return any(_verdicts(state, held, Marks(lives=dict(enumerate(noted.lives)))))
+    # The play or the stock had a part, so all that can be said is that the showdown's losers are among them.
     if None in held.values():
         return True
-    sheltered = {power.shelters for power in state.rules.powers.values()}
     with suppress(UnseenDrawError):
-        losses = verdict_on(state, cast("Cards", held), NoCards(), judge).losses
-        return all(loss.seat in losers or held[loss.seat] in sheltered for loss in losses)
+        losses = verdict_on(state, cast("Cards", held), NoCards()).losses
+        return all(loss.seat in losers or held[loss.seat] is rules.sheltered for loss in losses)
     return True
 
 
-def _verdicts(state: RelativeState, held: Mapping[int, Seen], marks: Marks, judge: Judge) -> Iterator[Verdict]:
+def _verdicts(state: RelativeState, held: Mapping[int, Seen], marks: Marks) -> Iterator[Verdict]:
     """Those that fit the marks, with cards supposed for the unseen ones."""
     unseen = [seat for seat, card in held.items() if card is None]
-    for cards in _suppositions(state, held, _suspects(state, unseen, _lives_by_marks(state, marks), marks), marks):
+    for cards in islice(_suppositions(state, held, unseen, marks), _MOST_SUPPOSED):
         try:
-            verdict = verdict_on(state, cards, _NotedStock(marks.stock), judge)
+            verdict = verdict_on(state, cards, _NotedStock(marks.stock))
         except _NoSuchDrawError:
             continue
         if _fits(verdict, state, marks):
@@ -170,24 +171,34 @@ def _suspects(state: RelativeState, unseen: Sequence[int], lives: Mapping[int, i
     if len(unseen) <= _FEW or (state.rules.draws_for_ties and len(marks.stock) > state.drawn):
         return unseen
     cleared = [seat for seat in unseen if lives.get(seat) == state.lives[seat] > 0 and seat not in state.hosts]
-    # Two Fools may lose nothing, and it makes no difference which of those seats hold them.
-    return [seat for seat in unseen if seat not in cleared[2 if state.rules.fool else 0 :]]
+    # Several Fools may lose nothing, and it makes no difference which of those seats hold them.
+    fools = state.rules.pack.copies[state.rules.fool] if state.rules.fool else 0
+    return [seat for seat in unseen if seat not in cleared[fools:]]
 
 
-def _suppositions(
-    state: RelativeState, held: Mapping[int, Seen], suspects: Sequence[int], marks: Marks
-) -> Iterator[Cards]:
+def _suppositions(state: RelativeState, held: Mapping[int, Seen], unseen: Sequence[int], marks: Marks) -> Iterator[Cards]:
     """Some suspects have a Fool or share one card, and the others have high ones. The plainest come first."""
-    rules = state.rules
+    rules, lives = state.rules, _lives_by_marks(state, marks)
     seen = [*held.values(), *(state.cards[piece] for piece in state.set_aside), *marks.stock[state.drawn :]]
     spare = Counter(rules.pack.cards) - Counter(card for card in seen if card)
-    most = max(rules.pack.copies.values()) + (rules.pack.copies[rules.fool] if rules.fool else 0)
-    for fool, count in product(dict.fromkeys([None, rules.fool]), range(min(len(suspects), most) + 1)):
-        for seats, shared in product(combinations(suspects, count), spare if count else [None]):
-            for low in product([card for card in dict.fromkeys([shared, fool]) if card], repeat=count):
-                if (rules.fool in low) == bool(fool) and Counter(low) <= spare:
-                    high, chosen = list((spare - Counter(low)).elements()), dict(zip(seats, low, strict=True))
-                    yield {seat: card or chosen.get(seat) or high.pop() for seat, card in held.items()}
+    suspects = _suspects(state, unseen, lives, marks)
+    # Whoever loses a life now, and is nobody's host, has one of those cards.
+    sure = {seat for seat in suspects if lives.get(seat, state.lives[seat]) < state.lives[seat]} - {*state.hosts.values()}
+    ranked = [card for card in spare if card is not rules.fool]
+    for count in range((spare[rules.fool] if rules.fool else 0) + 1):
+        for fools in combinations(suspects, count):
+            needed = [seat for seat in suspects if seat in sure and seat not in fools]
+            optional = [seat for seat in suspects if seat not in sure and seat not in fools]
+            for more in range(min(len(optional), max(spare.values(), default=0) - len(needed)) + 1):
+                enough = [card for card in ranked if spare[card] >= len(needed) + more]
+                for others, shared in product(combinations(optional, more), enough if needed or more else [None]):
+                    low = dict.fromkeys(fools, rules.fool) | dict.fromkeys([*needed, *others], shared)
+                    high = _worst_first(rules, (spare - Counter(filter(None, low.values()))).elements())
+                    yield {seat: card or low.get(seat) or high.pop() for seat, card in held.items()}
+
+
+def _worst_first(rules: RelativeRules, cards: Iterable[PackCard]) -> list[PackCard]:
+    return sorted(cards, key=lambda card: (card is not rules.fool, card in rules.never_lose, card.rank))
 
 
 def _fits(verdict: Verdict, state: RelativeState, marks: Marks) -> bool:

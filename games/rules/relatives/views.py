@@ -21,6 +21,9 @@ class RelativeView(one_card.SwapView[RelativeRules], frozen=True):
     # The seats that have lost no life in this game.
     unscathed: tuple[int, ...]
 
+    def as_dict(self) -> dict[str, Any]:
+        return {**super().as_dict(), "rules": self.rules.options}
+
     @property
     def facing(self) -> Hashable:
         return self.price or (self.legal, self.card)
