@@ -2,6 +2,7 @@ import gc
 import os
 
 import pytest
+from django.core import management
 from django.core.cache import cache
 from django.db.models.signals import post_save
 from hypothesis import HealthCheck, settings
@@ -13,6 +14,7 @@ from games.site.serving import heavy
 from games.site.serving.heavy import ConcurrencyLimit
 from games.site.serving.rate_limits import in_this_process
 from games.spaces.models import Space
+from games.upkeep.upgrading import upgrade
 from tests.support.api import Api
 from tests.support.servers import PostgreSQL, Redis
 from tests.support.service import QUICK_PASSWORDS, Service, migrated_database
@@ -52,6 +54,19 @@ def pytest_runtest_makereport(item, call):
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"No test may skip in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(request, django_test_environment):
+    """The tables are made as a new installation's are, which a test shows to be the same as by every migration."""
+    call_command = management.call_command
+
+    def instead(name, *arguments, **options):
+        return upgrade(print) if name == "migrate" else call_command(name, *arguments, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(management, "call_command", instead)
+        request.getfixturevalue("django_db_setup")
 
 
 @pytest.fixture(autouse=True)

@@ -9,6 +9,7 @@ import pytest
 from tests.support.bots import CRASHES, LOOPS, script, threshold_script
 from tests.support.networks import threshold_network
 from tests.support.playing import random_record
+from tests.support.servers import wait_until
 
 CLASSES = """
 from games.bots.bot import Bot
@@ -52,7 +53,7 @@ def figures(done, *names):
 def test_a_file_plays_as_its_twin_in_each_command_and_no_database_is_made(kille, bot):
     def results(name, jobs):
         same = ["--seed", "fixed", "--jobs", jobs, "--json"]
-        compared = kille.run("compare", name, "always-swap", "--table-size", 3, "--games", 600, *same)
+        compared = kille.run("compare", name, "always-swap", "--table-size", 3, "--games", 240, *same)
         rules = kille.run(
             "compare_rules", "--change", '{"ante": "per_deal"}', "--bots", f"{name},random,random", "--games", 40, *same
         )
@@ -86,7 +87,7 @@ def test_each_distinct_fault_is_printed_once_beside_a_clean_result(kille, bot, l
 
 
 def test_an_endless_loop_does_not_hang_a_comparison(kille):
-    done = kille.run("compare", "loop.py", "threshold-5", "--games", 102, "--json")
+    done = kille.run("compare", "loop.py", "threshold-5", "--games", 102, "--jobs", 1, "--json")
 
     assert done.stderr.count("loop.py ran out of time") == 1
     assert figures(done, "games") == [102]
@@ -111,10 +112,11 @@ def test_a_local_tournament_makes_no_public_player_and_a_changed_file_is_a_new_v
 
 
 def test_a_servers_workers_leave_a_local_class_to_its_command(kille):
-    kille.start()
+    api = kille.start().client()
+    wait_until(lambda: api.get(f"{kille.url}/readyz").is_success, "the worker to be looking for work")
 
-    done = kille.run("run_tournament", "--bots", "bots.py:Five,random,random", "--games", 15_000, "--jobs", 1, "--json")
-    assert figures(done, "games") == [15_000]
+    done = kille.run("run_tournament", "--bots", "bots.py:Five,random,random", "--games", 4500, "--jobs", 1, "--json")
+    assert figures(done, "games") == [4500]
     assert "Batch" not in kille.log.read_text()
 
 

@@ -160,7 +160,9 @@ def test_an_endless_loop_is_given_up_for_the_rest_of_a_live_game(little_fuel, ad
 
 
 @pytest.fixture
-def table(ada):
+def table(ada, monkeypatch):
+    """Its odds wait for a model however busy the machine is."""
+    monkeypatch.setattr(analysis, "ANALYSIS_SECONDS", 600)
     return f"tables/{ada.upload(random_record(1, size=3))['results'][0]['table']}/"
 
 

@@ -70,7 +70,7 @@ def test_new_points_and_best_of_apply_to_the_rounds_that_were_played(ada, season
         table = {row["player"]: row["points"] for row in ada.all(f"{season}standings/")}
         assert table == recount(nets, settings["points"], settings["best_of"])
     assert ada.text(f"{season}standings/", format="csv").startswith(
-        "rank,player,name,owner,points,rounds,games,wins,mean_net,dropped,by_round.1,by_round.2,by_round.3\r\n"
+        "rank,player,name,owner,points,rounds,games,wins,mean_net,dropped,by_round.1,by_round.2,by_round.3,ci95.low,"
     )
     lifecycle.remove(Tournament.objects.unscoped().first())
     assert {row["player"]: row["points"] for row in ada.all(f"{season}standings/")} == table

@@ -61,7 +61,7 @@ def test_a_student_follows_the_next_step_from_the_link_to_their_own_games(visito
     for number in (1, 2):
         press(teacher, "Start a round now")
         expect(teacher.locator(".standings tbody td:nth-of-type(3)")).to_have_text([str(number)] * 3)
-    expect(teacher.locator(".legend li")).to_have_count(3)
+    expect(teacher.locator(".legend li")).to_have_text(["counter (pupil)"])
     expect(teacher.locator(".standings")).to_contain_text("counter (pupil)")
 
     student.reload()

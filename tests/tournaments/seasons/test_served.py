@@ -76,10 +76,10 @@ def test_a_teacher_takes_25_students_through_three_rounds(service):
             for name, net in end["net"].items():
                 nets[name].append(net)
                 games[name] += 1
-        means.append({name: sum(own) / len(own) for name, own in nets.items()})
+        means.append({name: sum(own) / len(own) for name, own in nets.items() if name != "counter"})
     table = ok(teacher.get(f"{season}standings/"))["results"]
     assert {row["name"]: (row["points"], row["games"], row["wins"]) for row in table} == {
-        name: (points, games[name], wins[name]) for name, points in recount(means, best_of=2).items()
+        name: (points, games[name], wins[name]) for name, points in (recount(means, best_of=2) | {"counter": 0}).items()
     }
     assert {row["name"]: row["owner"] for row in table} == {"counter": None} | {
         f"bot ({name})": name for name in students
