@@ -13,7 +13,7 @@ from games.analysis.chances import Chances, Model
 from games.analysis.knowledge import SLIP, Knowledge
 from games.analysis.par import USERS_CODE, Estimate, par, sampled_mean, sampled_share
 from games.analysis.positions import Position
-from games.analysis.trial_deal import Outcome, TrialDeal
+from games.analysis.trial_deal import Outcome, TrialDeal, can_be_explored
 from games.bots.supervised import Supervised
 from games.common.intervals import rounded
 from games.rules.cards import Seen
@@ -158,7 +158,7 @@ def odds_of(position: Position, model: Model, *, effort: Effort = FULL, seed: in
 
 def _counted(knowledge: Knowledge, model: Model, effort: Effort) -> _Tally | None:
     """None if there is too much to count, or the model's own chances are not known exactly."""
-    if not model.exact or beliefs.count_of_cases(knowledge) > effort.cases:
+    if not (model.exact and can_be_explored(knowledge.view.rules)) or beliefs.count_of_cases(knowledge) > effort.cases:
         return None
     trial, legal = knowledge.trial, knowledge.view.legal
     cases = beliefs.every_case(knowledge, model)
@@ -206,7 +206,7 @@ def _after_reentry(position: Position, model: Model, samples: int, rng: Random) 
     places = _places_after_reentry(offered, view.seat, model)
     trials = {players: TrialDeal.of(view.rules, players) for players, _ in places}
     out, redeal, cost = figures = np.zeros((3, samples, len(REENTRY)))
-    out[:], cost[:] = 1, view.rules.options.get("lives", 1)
+    out[:], cost[:] = 1, getattr(view.rules, "lives", 1)
 
     def play(drawn: tuple[int, int]) -> tuple[bool, bool, int]:
         players, place = drawn

@@ -14,8 +14,9 @@ from games.rules.moves import Choice, Turn
 from games.rules.one_card.game import OneCard
 from games.rules.one_card.views import SwapView
 from games.rules.options import Rules
-from games.rules.registry import SWAPPING_GAMES
+from games.rules.registry import game_of
 from games.rules.relatives.events import lives_lost_in
+from games.rules.relatives.options import RelativeRules
 from games.rules.relatives.state import RelativeState
 from games.rules.sources import CardSource
 
@@ -47,13 +48,18 @@ class Outcome(NamedTuple):
         return seat in self.out if self.lives_lost is None else self.lives_lost.get(seat, 0)
 
 
+def can_be_explored(rules: Rules) -> bool:
+    """Exploring takes a draw for a tie to be between two, and to be settled. A user's pack may allow other ends."""
+    return not (isinstance(rules, RelativeRules) and rules.is_own and rules.draws_for_ties)
+
+
 class TrialDeal(StagedDeal):
     """A staged deal that can be played out, or followed down every line."""
 
     @classmethod
     def of(cls, rules: Rules, players: int, *, proposals_accepted: int = 0) -> Self:
         """A first deal, in which each seat's number is its place in the turn order."""
-        state = SWAPPING_GAMES[rules.game].state_type(rules, players, players - 1)
+        state = game_of(rules).state_type(rules, players, players - 1)
         if proposals_accepted:
             state.proposals_accepted = proposals_accepted
         return cls(state)

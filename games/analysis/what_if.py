@@ -18,7 +18,8 @@ from games.rules.events import Chose, Event
 from games.rules.match import Match, opening, rules_of
 from games.rules.moves import Choice, Forced
 from games.rules.options import Rules
-from games.rules.refusals import IllegalMoveError, RulesError
+from games.rules.refusals import IllegalMoveError, RulesError, TableSizeError
+from games.rules.registry import game_of
 from games.rules.views import View
 
 Author = Literal["record", "change", "bot"]
@@ -54,6 +55,10 @@ def what_if(
     if deal.closed and not deal.closed.is_play_known:
         raise unknown_play(deal.number, field="at" if change else "deal")
     script = _script(events, deal, _Cards(deal, seed, rules_of(opening(events))))
+    try:
+        game_of(rules).check_size(opening(events).size, of_record=True)
+    except TableSizeError as error:
+        raise InvalidError(str(error), code=error.code, field="rules") from None
     cards, rng = _Cards(deal, seed, rules), generator(seed, "what-if")
     match, start = _dealt_again(events, deal, rules, cards)
     authors: dict[int, Author] = {}
@@ -86,13 +91,13 @@ class _Cards:
     """
 
     def __init__(self, deal: DealEvents, seed: str, rules: Rules) -> None:
-        self._number, self._plain = deal.number, rules.plain_cards
+        self._number, self._plain, self._by_key = deal.number, rules.plain_cards, rules.pack.by_key
         drawn = [card for event in deal.events for card in event.drawn]
         known = Counter(card for hand in (*deal.begun.dealt, drawn) for card in hand if card)
         if lacking := known - Counter(rules.pack.cards):
             reason = _(
                 "This deal has {card}, which the pack of these rules has not.",
-                card=rules.pack.a_card(next(iter(lacking))),
+                card=(first := next(iter(lacking))).pack.a_card(first),
             )
             raise InvalidError(reason, code="other_cards", field="rules")
         self._rest = shuffled((Counter(rules.pack.cards) - known).elements(), generator(seed, "pack"))
@@ -117,7 +122,9 @@ class _Cards:
 
     def _seen(self, card: Seen) -> PackCard:
         # A card that nobody saw showed no power, so a plain one leaves the record's moves as they were.
-        return card or self._take(next((each for each in self._rest if each in self._plain), self._rest[0]))
+        if card:  # The rules may have a pack of their own, with the same keys.
+            return self._by_key[card]
+        return self._take(next((each for each in self._rest if each in self._plain), self._rest[0]))
 
     def _take(self, card: PackCard) -> PackCard:
         self._rest.remove(card)

@@ -25,6 +25,8 @@ class Bot(ABC, Generic[ViewT]):
     move_seconds: float | None = 1.0
     # Whether its choice may depend on the game so far, and not only on its view. Only a script's does.
     remembers = False
+    # The keys of the cards that it goes by, which a user's pack must have.
+    named_cards: Collection[str] = ()
 
     @abstractmethod
     def choose(self, view: ViewT, rng: Random) -> Choice:

@@ -5,14 +5,14 @@ from typing import Any
 
 from games.rules.events import Chose, Event
 from games.rules.match import fold
-from games.rules.registry import GAMES
+from games.rules.registry import game_of
 from games.rules.views import EYES_OF, View
 
 
 def plain_view(view: View, events: Sequence[Event]) -> dict[str, Any]:
     """`events` are the game's so far. `since` begins with the seat's own last choice, or else with the game."""
     fields, eyes = view.as_dict(), EYES_OF[view.seat]
-    conceal = GAMES[fields["game"]].conceal
+    conceal = game_of(view.rules).conceal
     fields["since"] = [conceal(event, eyes) for event in events[last_choice(events, view.seat) :]]
     return fields
 
@@ -28,7 +28,7 @@ def last_choice(events: Sequence[Event], seat: int) -> int:
 def earlier_views(events: Sequence[Event], seat: int, *, after: int) -> Iterator[dict[str, Any]]:
     """Those that the seat had for its choices after the event with this index."""
     state, folded = fold(events[:1]), 1
-    game = GAMES[state.rules.game]
+    game = game_of(state.rules)
     for index, event in enumerate(events):
         if index > after and isinstance(event, Chose) and event.seat == seat:
             state.apply(events[folded:index])

@@ -70,9 +70,13 @@ class Policy(Struct, forbid_unknown_fields=True, omit_defaults=True):
             raise ValueError(_("no game's pack has all the cards that this policy names"))
 
     @property
+    def named_cards(self) -> set[str]:
+        return {card for rule in self.swap for card in (rule.up_to, *rule.cards) if card}
+
+    @property
     def games(self) -> tuple[str, ...]:
         """It plays those whose packs have every card that it names."""
-        named = {card for rule in self.swap for card in (rule.up_to, *rule.cards) if card}
+        named = self.named_cards
         return tuple(key for key, game in SWAPPING_GAMES.items() if named <= game.pack.by_key.keys())
 
 
@@ -88,7 +92,7 @@ class PolicyBot(Bot[SwapView[Any]]):
 
     def __init__(self, policy: Policy, version: int = 1) -> None:
         self.policy = policy
-        self.version, self.games = version, policy.games
+        self.version, self.games, self.named_cards = version, policy.games, policy.named_cards
         self._asks_what_was_given = any(rule.given is not None for rule in policy.swap)
 
     def choose(self, view: SwapView[Any], rng: Random) -> Choice:

@@ -1,8 +1,8 @@
 """A bot for the games with lives. It reasons from the powers of the pack, so it plays any relative."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from math import prod
+from functools import lru_cache
+from math import inf, prod
 from random import Random
 from typing import Literal, NamedTuple
 
@@ -15,12 +15,13 @@ from games.rules.moves import Choice
 from games.rules.one_card.events import Stood
 from games.rules.one_card.moves import REENTER, STAND, SWAP
 from games.rules.registry import RELATIVES
-from games.rules.relatives.options import Power, RelativeRules
+from games.rules.relatives.cards import Power
+from games.rules.relatives.options import RelativeRules
 from games.rules.relatives.views import RelativeView
 
 # What a turn says of an unseen card: its holder stood on it, offered it in vain, got it in a swap, or had no turn.
 _Sign = Literal["content", "stuck", "got", "fresh"]
-# No loss in a deal is larger, so more lives than this change nothing.
+# No loss to one card is larger, so more lives than this change nothing.
 _MOST_LOST = 3
 # With so little to save, the longer sums of a swap are not made.
 _SAFE_ENOUGH = 0.005
@@ -65,7 +66,7 @@ def _situation(view: RelativeView, card: PackCard) -> _Situation:
         return "content" if seat in stood else "stuck" if seat in seen.offered else "fresh"
 
     # Where those with no life left are not compared, their cards are as good as set aside.
-    rivals = [seat for seat in view.order[:turn] if view.lives[seat] or not view.rules.all_come_back]
+    rivals = [seat for seat in view.order[:turn] if view.lives[seat] or view.rules.compares_lifeless]
     given_to_stock = [swap.gave for swap in seen.swaps.values() if swap.holder is None and swap.gave]
     later = tuple(map(seen.known.get, view.order[turn + 1 :]))
     return _Situation(
@@ -88,11 +89,16 @@ def _swaps(situation: _Situation) -> bool:
     return standing > _SAFE_ENOUGH and reckoning.cost_of_swapping() < standing
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _highest_poor(rules: RelativeRules, players: int) -> int:
     """The rank up to which the others are taken to swap: about half the pack between two, and less among more."""
     cards = rules.pack.cards
     return cards[int(len(cards) * 0.75 / players**0.7)].rank
+
+
+def _share(part: float, whole: float) -> float:
+    """A small pack may have no unseen card of a kind."""
+    return part / whole if whole > 0 else 1.0
 
 
 class _Reckoning:
@@ -112,6 +118,9 @@ class _Reckoning:
     def cost_of_standing(self, card: PackCard) -> float:
         if card is self.rules.fool:
             return 1.0
+        # The highest card's rank says as much already.
+        if card in self.rules.never_lose and card is not self.rules.pack.ranks[-1]:
+            return 0.0
         table = self._against(card)
         return table.earlier * table.after_turns(self.situation.later)
 
@@ -126,7 +135,8 @@ class _Reckoning:
             else self._cost_of_getting(card, later)
             for card in met
         }
-        total = sum(met.values())
+        if not (total := sum(met.values())):
+            return inf
         mean = sum(chance * costs[card] for card, chance in met.items()) / total
         if self.situation.may_draw_again:
             return sum(chance * min(costs[card], mean) for card, chance in met.items()) / total
@@ -144,7 +154,7 @@ class _Reckoning:
     def _cost_of_power(self, power: Power, later: int) -> float:
         situation = self.situation
         kept = situation.dealt or situation.card if power.undoes else situation.card
-        if kept is power.shelters:
+        if kept == power.shelters:
             return 0.0
         if kept is self.rules.fool:
             at_showdown = 1.0
@@ -182,12 +192,12 @@ class _Table:
             kind[1] += chance * self.leaves(other)
         self.fresh = sum(leaving for _, leaving in kinds)
         self._poor, self._plain, self._passing, self._blocking = poor[0], poor[1] + good[1], passing[1], blocking[1]
-        self._content, self._stuck = self.fresh - poor[1], poor[1] / poor[0] if poor[0] else 1.0
+        self._content, self._stuck = self.fresh - poor[1], _share(poor[1], poor[0])
         by_sign = {
             "fresh": self.fresh,
-            "content": self._content / (1 - poor[0]),
+            "content": _share(self._content, 1 - poor[0]),
             "stuck": self._stuck,
-            "got": self._plain / (poor[0] + good[0]),
+            "got": _share(self._plain, poor[0] + good[0]),
         }
         self.earlier = prod(
             self.leaves(held) if isinstance(held, PackCard) else by_sign[held] for held in reckoning.situation.earlier
@@ -214,7 +224,7 @@ class _Table:
     def after_offer(self, seats: int, leaving: float) -> float:
         """For a seat that passes a poor card on, and so many after it. The card counts only if it is stopped."""
         if self._rules.stock_acts:
-            chance = (self._plain + self._blocking * leaving) / (1 - self._passing)
+            chance = _share(self._plain + self._blocking * leaving, 1 - self._passing)
         else:
             chance = self.fresh
         for waiting in range(seats):

@@ -49,14 +49,14 @@ class Threshold(Bot[SwapView[Any]]):
         self.description = translatable(
             "Swaps a low Harlequin, and any card up to and including the {card}.", card=str(highest)
         )
-        packs = {key: game.pack.rank_by_key for key, game in SWAPPING_GAMES.items()}
-        self._highest = {key: ranks[highest] for key, ranks in packs.items() if highest in ranks}
-        self.games = tuple(self._highest)
+        self._highest = str(highest)
+        self.named_cards = (self._highest,)
+        self.games = tuple(key for key, game in SWAPPING_GAMES.items() if highest in game.pack.by_key)
 
     def choose(self, view: SwapView[Any], rng: Random) -> Choice:
         if SWAP not in view.legal:
             return with_no_swap(view)
-        is_poor = view.card and (view.low_harlequin or view.card.rank <= self._highest[view.rules.game])
+        is_poor = view.card and (view.low_harlequin or view.card.rank <= view.card.pack.rank_by_key[self._highest])
         return SWAP if is_poor else view.passive
 
 

@@ -11,16 +11,18 @@ from games.exports.exports import Exported
 from games.rules.cards import Hand, Seen
 from games.rules.deals import DealEvents, deals_of
 from games.rules.events import UNKNOWN, Chose, MoveNoted, WentOut
+from games.rules.game import Game
+from games.rules.match import opening, rules_of
 from games.rules.moves import PLAY, Move
 from games.rules.one_card.events import Dealt, Offered, Reentered
-from games.rules.registry import GAMES, RELATIVES, SWAPPING_GAMES
+from games.rules.registry import RELATIVES, SWAPPING_GAMES, game_of
 from games.rules.relatives.events import LivesCounted, lives_lost_in
 from games.rules.state import MOST_SEATS
 from games.rules.tricks.events import CardPlayed
 from games.rules.tricks.game import TrickGame
 from games.rules.visibility import Transcript
 from games.site.writers import check_rows
-from games.tables.codes import EVENT_TYPES, cards_by_code
+from games.tables.codes import EVENT_TYPES, key_of
 from games.tables.derived import one_card
 from games.tables.derived.models import Deal, Swap, cards_passed
 from games.tables.derived.rows import SwapRow
@@ -101,14 +103,14 @@ def _add_deals(exported: Exported, hands: list[Row] | None, choices: list[Row] |
         [step.event for step in Transcript(exported.events, live=True).steps()] if table.is_live else exported.events
     )
     cards_of = _of_one_card if table.game in SWAPPING_GAMES else _of_tricks
-    pack = GAMES[table.game].pack
-    by_code, lost, lives = cards_by_code(pack), _NO_LIVES, _NO_LIVES
+    game = game_of(rules_of(opening(events)))
+    pack, lost, lives = game.pack, _NO_LIVES, _NO_LIVES
     for deal in deals_of(events):
         if deal.closed is None:
             continue
         seats, taker = deal.begun.seats, deal.closed.taker
         ending = deal.closed.ending if deal.closed.is_play_known else None
-        dealt, held, turns, offers = cards_of(deal, table.game)
+        dealt, held, turns, offers = cards_of(deal, game)
         if table.game in RELATIVES:
             lost, lives = _lives(deal)
         out = {event.seat: " ".join(event.causes) or None for event in deal.events if type(event) is WentOut}
@@ -140,15 +142,15 @@ def _add_deals(exported: Exported, hands: list[Row] | None, choices: list[Row] |
             if type(event) is Offered:
                 card, offer = turns[seq][1], offers[seq]
                 swap = (
-                    by_code[offer.met],
+                    key_of(offer.met, offer.met_key),
                     offer.passed_inn,
                     offer.passed_cavalier,
                     offer.holder,
-                    offer.outcome,
+                    offer.outcome or offer.met_key,
                     offer.undone,
                 )
-                if offer.passed or offer.passed_inn or offer.passed_cavalier:
-                    passed = " ".join(cards_passed(offer.passed_inn, offer.passed_cavalier, offer.passed))
+                if offer.passed is not None or offer.passed_inn or offer.passed_cavalier:
+                    passed = " ".join(cards_passed(offer))
             elif seq in turns:
                 card = turns[seq][1]
             elif type(event) is CardPlayed:
@@ -168,16 +170,16 @@ def _lives(deal: DealEvents) -> tuple[Row, Row]:
     return tuple(lost[seat] for seat in range(len(left))), left
 
 
-def _of_one_card(deal: DealEvents, game: str) -> _Cards:
+def _of_one_card(deal: DealEvents, game: Game[Any]) -> _Cards:
     turns, offers, held, _ = one_card.course_of(deal, game, 0, _NO_PLAYER_IDS)
     return _Cards(dict(zip(deal.begun.seats, cast("Dealt", deal.begun).cards, strict=True)), held, turns, offers)
 
 
-def _of_tricks(deal: DealEvents, game: str) -> _Cards:
+def _of_tricks(deal: DealEvents, game: Game[Any]) -> _Cards:
     """What is held is the whole hand that was played from, with any further cards."""
     dealt, whole_hand = (
         dict(zip(deal.begun.seats, deal.begun.dealt, strict=True)),
-        cast("TrickGame[Any]", GAMES[game]).whole_hand,
+        cast("TrickGame[Any]", game).whole_hand,
     )
     return _Cards(
         {seat: _written(hand) for seat, hand in dealt.items()},

@@ -9,8 +9,9 @@ from games.imports.contents import Content
 from games.records.record import UNSEEN, Record
 from games.rules.cards import Hand
 from games.rules.events import Event, GameEnded
-from games.rules.registry import GAMES
-from games.site.wording import option_name, option_value, word_for
+from games.rules.registry import game_of
+from games.site.rules_in_words import about_cards
+from games.site.wording import options_in_words, word_for
 from games.tables import codec, log
 from games.tables.models import Table
 from games.tables.seating import OPEN_SEAT, distinct_names, names_at
@@ -98,11 +99,13 @@ def _details(record: Record, names: Sequence[str]) -> dict[str, str]:
         return " ".join(record.rules.pack.name_of(card) if card else UNSEEN for card in hand)
 
     def word(key: str) -> str:
-        return key if key == UNSEEN else word_for(key, record.rules.game)
+        return key if key == UNSEEN else word_for(key, game)
 
-    heading = record.heading
-    said = {_("Source"): heading.source, _("Notes"): heading.notes, _("Game"): str(GAMES[record.rules.game].label)}
-    said |= {option_name(name): option_value(name, value) for name, value in record.rules.options.items()}
+    heading, game = record.heading, game_of(record.rules)
+    said = {_("Source"): heading.source, _("Notes"): heading.notes, _("Game"): game.label}
+    said |= dict(options_in_words(record.rules))
+    if record.rules.is_own:
+        said |= {game.pack.name_of(card): text for card, text in about_cards(record.rules)}
     said[_("First dealer")] = names[record.dealer] if record.deals else ""
     for number, deal in enumerate(record.deals, 1):
         for seat, name in enumerate(names):

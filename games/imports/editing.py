@@ -66,7 +66,7 @@ def _row(deal: RecordedDeal, events: Sequence[Event], seat: int, pack: Pack) -> 
     """`events` are the deal's, if it has ended."""
 
     def words(cards: Iterable[Seen]) -> str:
-        return " ".join(pack.name_of(card) if card else UNSEEN for card in cards)
+        return " ".join(spellings.as_written(card, pack) if card else UNSEEN for card in cards)
 
     last = next((move.seat for move in reversed(deal.moves) if move.choice in (SWAP, Bid.KNOCK, UNSEEN)), None)
     drawn = [card for event in events if getattr(event, "seat", last) == seat for card in event.drawn]

@@ -21,7 +21,8 @@ from games.records.reading import Reading, Warnings
 from games.records.scoresheets import xlsx_files
 from games.records.writing import as_json
 from games.rules.events import GameEnded
-from games.rules.registry import GAMES
+from games.rules.registry import GAMES, stored_rules
+from games.site.faces import cards_for_scripts
 from games.tables.models import Table
 
 MISTAKES_SHOWN = 100
@@ -53,7 +54,8 @@ class Preview(Struct):
 
     @property
     def data(self) -> dict[str, Any]:
-        return {"record": self.record, "length": self.length}
+        rules = stored_rules(self.record["game"], self.record["rules"])
+        return {"record": self.record, "length": self.length, "cards": cards_for_scripts(rules)}
 
 
 class Stored(Struct):
@@ -110,7 +112,7 @@ def preview_of(game: Incoming) -> Preview:
         None if winner is None else record.players[winner],
         game.is_finished,
         record.heading.played_at,
-        record.heading.variant or next(iter(GAMES[record.rules.game].presets)),
+        record.heading.variant or ("" if record.rules.is_own else next(iter(GAMES[record.rules.game].presets))),
         as_json(record),
         len(events),
     )

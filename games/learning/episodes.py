@@ -17,7 +17,7 @@ from games.rules.match import Match
 from games.rules.moves import Turn
 from games.rules.narration import tell
 from games.rules.refusals import RulesError
-from games.rules.registry import GAMES, PRESETS
+from games.rules.registry import PRESETS, game_of
 from games.rules.shuffle import Shuffle
 from games.rules.views import BYSTANDER, View
 
@@ -31,7 +31,7 @@ class Episodes:
             raise ValueError(f"there is no variant {quoted(variant)}{near_match(variant, PRESETS)}")
         try:
             self.rules = PRESETS[variant].rules.changed(options or {})
-            GAMES[self.rules.game].check_size(players)
+            game_of(self.rules).check_size(players)
         except RulesError as error:
             raise ValueError(str(error)) from None
         self.variant, self.names = variant, [f"player_{seat}" for seat in range(players)]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from games.bots.bot import Bot
 from games.bots.class_bot import supervised
-from games.bots.networks.bot import check_fits
+from games.bots.fitting import check_fits
 from games.bots.registry import STRONGEST, installed_bot, installed_bots, split_version
 from games.bots.runner import generators, take_turn
 from games.common.errors import InvalidError

@@ -17,10 +17,10 @@ from games.live.turns import WaitingTurn, waiting_turns
 from games.players.fields import EntryName, PlayerSlug
 from games.players.models import Player
 from games.rules.refusals import TableSizeError
-from games.rules.registry import DEFAULT_VARIANT
+from games.rules.registry import CARD_KEYS, DEFAULT_VARIANT
 from games.rules.state import MOST_SEATS
 from games.site.api.routes import detail, results_of, route
-from games.site.inputs import CardKey, Input, Text, Wait, choice_in, wrong_form_of_move
+from games.site.inputs import Input, Text, Wait, choice_in, wrong_form_of_move
 from games.site.roles import caller
 from games.site.serving.heavy import stated_length
 from games.spaces.fields import ClubSlug
@@ -80,7 +80,7 @@ class Whose(Input):
 class NewMove(Input):
     seat = seat_field()
     move = Text(max_length=30)
-    card = CardKey(required=False, help_text="With the move `play`.")
+    card = serializers.ChoiceField(CARD_KEYS, required=False, help_text="With the move `play`.")
     after = serializers.IntegerField(min_value=0, max_value=LARGEST_SEQ, help_text="The last `seq` that you saw.")
 
 

@@ -6,16 +6,18 @@ from typing import Any
 from django import forms
 from django.contrib.auth.models import User
 from django.db.models import Q
+from django.urls import reverse
 from django.utils.translation import gettext_lazy
 
 from games.common import limits
 from games.common.language import _
 from games.live import lobby
 from games.players import players
-from games.players.bots import description_of, games_of
+from games.players.bots import cards_named_by, description_of, games_of
 from games.players.models import Entry, Player
 from games.records.record import LONGEST_NAME
-from games.rules.registry import GAMES
+from games.rules.options import Rules
+from games.rules.registry import GAMES, game_of
 from games.rules.state import FEWEST_SEATS, MOST_SEATS
 from games.site.forms import Form, NameChoiceField, NameField
 from games.site.scopes import Reader
@@ -100,7 +102,7 @@ class NewTableForm(JoinForm):
     def seating(self) -> list[Entry | None]:
         """The user, the open seats, then the bots."""
         data = self.cleaned_data
-        bots = [data["bot"]] if data["bot"] else self._company(data["variant"].game)
+        bots = [data["bot"]] if data["bot"] else self._company(data["variant"].rules)
         company = islice(cycle(map(Entry, bots)), data["seats"] - data["friends"] - 1)
         return [Entry(self.player()), *[None] * data["friends"], *company]
 
@@ -108,15 +110,24 @@ class NewTableForm(JoinForm):
         """What goes with which variant, so that only that is offered."""
         return {
             "variants": {
-                each.slug: {"game": each.game, "fewest": sizes[0], "most": sizes[-1]}
+                each.slug: {
+                    "game": each.game,
+                    "rules": reverse("variant", args=[each.slug]) if each.rules.is_own else "",
+                    "fewest": sizes[0],
+                    "most": sizes[-1],
+                }
                 for each in self._variants
-                for sizes in [GAMES[each.game].table_sizes]
+                for sizes in [game_of(each.rules).table_sizes]
             },
             "bots": {each.slug: {"games": list(games_of(each)), "about": _about(each)} for each in self._bots},
         }
 
-    def _company(self, game: str) -> list[Player]:
-        able = {bot.slug: bot for bot in self._bots.filter(space=Space.SITE).order_by("pk") if game in games_of(bot)}
+    def _company(self, rules: Rules) -> list[Player]:
+        able = {
+            bot.slug: bot
+            for bot in self._bots.filter(space=Space.SITE).order_by("pk")
+            if rules.game in games_of(bot) and rules.pack.by_key.keys() >= set(cards_named_by(bot))
+        }
         return [able[slug] for slug in _COMPANY if slug in able] or list(able.values())
 
 

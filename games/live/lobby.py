@@ -19,7 +19,7 @@ from games.players import players as catalog
 from games.players.bots import check_fits, check_plays
 from games.players.models import Entry, Player
 from games.rules.refusals import TableSizeError
-from games.rules.registry import GAMES
+from games.rules.registry import game_of
 from games.site import roles
 from games.site.scopes import Reader
 from games.spaces import spaces
@@ -58,7 +58,7 @@ def open_table(
     space = spaces.lock(spaces.space_for(by, club or _club_seating(players, by)))
     variant = variant if variant.is_preset else hold(variant, for_use_in=space.pk)
     try:
-        GAMES[variant.game].check_size(len(seats))
+        game_of(variant.rules).check_size(len(seats))
     except TableSizeError as error:
         raise InvalidError(str(error), code=error.code, field="seats") from None
     withheld = any(player.private for player in catalog.hold(players).values())

@@ -134,6 +134,7 @@ def play(request: HttpRequest, table_id: int) -> HttpResponse:
         permissions.check_may_move(request.user, table, seat)
     context = {
         "info": info,
+        "rules": table.ruleset.rules(table.stake),
         "may_leave": seat is not None and table.is_live and table.origin == Table.Origin.LIVE,
         "audience": audiences.of_table(table),
         "other_seats": [info.seats[each] for each in seats if each != seat],

@@ -5,6 +5,7 @@ from typing import Any
 
 from games.bots.bot import Bot
 from games.bots.class_bot import supervised
+from games.bots.fitting import check_has_cards
 from games.bots.networks.bot import NetworkBot
 from games.bots.networks.network import Network
 from games.bots.policy import Policy, PolicyBot, parse_policy
@@ -84,13 +85,22 @@ def check_plays(player: Player, game: str, *, field: str) -> None:
 
 
 def check_fits(player: Player, rules: Rules, size: int, *, field: str) -> None:
-    """A network is for one game and one number of players, which all its versions share. Any other player fits."""
+    """A network is for one pack and one number of players, which all its versions share. Others may name cards."""
     if player.kind == Player.Kind.NETWORK:
         shape_of(version_of(player)).check_fits(player.slug, rules, size, field=field)
+    elif rules.is_own:
+        check_has_cards(cards_named_by(player), player.slug, rules, field=field)
+
+
+def cards_named_by(player: Player) -> Collection[str]:
+    if player.kind == Player.Kind.POLICY:
+        return {card for version in player.versions.all() for card in parse_policy(version.policy).named_cards}
+    bot = installed_bots().get(player.slug)
+    return bot.named_cards if bot else ()
 
 
 def misfits(entries: Sequence[Entry], rules: Rules, size_for: Callable[[int], int]) -> dict[Entry, Reason]:
-    """The networks to leave out of a run whose tables follow from its number of entrants, and why."""
+    """The bots to leave out of a run whose tables follow from its number of entrants, and why."""
     reasons: dict[Entry, Reason] = {}
     for entry in entries:
         try:

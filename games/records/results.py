@@ -1,7 +1,7 @@
 """What a replay comes to: its result as JSON, and its story as text."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from typing import Any
 
 import msgspec
@@ -12,8 +12,9 @@ from games.rules.deals import deals_of
 from games.rules.events import DealBegun, Event, WentOut
 from games.rules.game import Game
 from games.rules.narration import tell
+from games.rules.packs import PACKS_KEPT
 from games.rules.phrasebook import Phrasebook, phrasebook
-from games.rules.registry import GAMES
+from games.rules.registry import game_of
 from games.rules.visibility import Step, steps
 
 _FORMS_KEPT = 16_384
@@ -40,14 +41,14 @@ def _row(game: Game[Any], event: Event, names: Sequence[str], book: Phrasebook) 
     return {"seq": 0, "deal": 0, **msgspec.to_builtins(event), "text": tell(game, event, names, book)}
 
 
-@cache
+@lru_cache(maxsize=PACKS_KEPT)
 def _teller_with_blanks(game: Game[Any], book: Phrasebook) -> Callable[[Event], dict[str, Any]]:
     """An event that recurs is told once in each language, with blanks for the names."""
     return lru_cache(_FORMS_KEPT)(partial(_row, game, names=_BLANKS, book=book))
 
 
 def result_of(replay: Replay) -> dict[str, Any]:
-    names, game = replay.record.players, GAMES[replay.record.rules.game]
+    names, game = replay.record.players, game_of(replay.record.rules)
     state = replay.state
     end = state.result
     result: dict[str, Any] = {
@@ -80,7 +81,7 @@ def result_of(replay: Replay) -> dict[str, Any]:
 def story_of(replay: Replay) -> Iterator[str]:
     """The game as lines of plain words."""
     record = replay.record
-    game, heading, book = GAMES[record.rules.game], record.heading, phrasebook()
+    game, heading, book = game_of(record.rules), record.heading, phrasebook()
     if title := ", ".join(filter(None, [heading.title, heading.played_at])):
         yield title
     for _seq, deal, event in steps(replay.events):

@@ -25,7 +25,7 @@ from games.rules.one_card.options import POWERS
 from games.rules.one_card.pieces import PieceState
 from games.rules.options import Rules
 from games.rules.refusals import RulesError
-from games.rules.registry import SWAPPING_GAMES
+from games.rules.registry import swapping_game_of
 from games.rules.relatives.options import RelativeRules
 from games.rules.relatives.state import RelativeState
 from games.rules.sources import NoCards
@@ -100,7 +100,7 @@ def ends_as_dealt(deal: RecordedDeal, order: Sequence[int], rules: Rules) -> boo
 
 def other_deals(deal: RecordedDeal, order: Sequence[int], rules: Rules) -> Iterator[RecordedDeal]:
     """As `work_back`, for the deals in which a card with a power was passed on to the player who shows it."""
-    swapped, powers = _askers(deal), SWAPPING_GAMES[rules.game].shown_when_asked
+    swapped, powers = _askers(deal), swapping_game_of(rules).shown_when_asked
     shown = [deal.hands[seat][0] for seat in order]
     origins = {
         place: [place, *(earlier for earlier in reversed(range(place)) if order[earlier] in swapped)]
@@ -125,7 +125,7 @@ def _askers(deal: RecordedDeal) -> set[int]:
 
 def _may_have_met_a_power(deal: RecordedDeal, order: Sequence[int], rules: Rules) -> bool:
     """Whether somebody was asked who kept a card that is not known, which may have decided where the others went."""
-    askers, passed_by, is_asked = _askers(deal), SWAPPING_GAMES[rules.game].passed_by, False
+    askers, passed_by, is_asked = _askers(deal), swapping_game_of(rules).passed_by, False
     for before, seat in pairwise(order):
         is_asked = before in askers or (is_asked and deal.hands[before][0] in passed_by)
         if is_asked and seat not in askers and deal.hands[seat] == (None,):
@@ -142,7 +142,7 @@ def _worked_back(deal: RecordedDeal, order: Sequence[int], rules: Rules, offers:
 def may_hide_an_offer(deal: RecordedDeal, rules: Rules) -> bool:
     """Whether a card with a power is shown, in a deal where it could have been passed on."""
     cards = {card for hand in deal.hands.values() for card in hand}
-    return not cards.isdisjoint(SWAPPING_GAMES[rules.game].shown_when_asked) and any(
+    return not cards.isdisjoint(swapping_game_of(rules).shown_when_asked) and any(
         move.choice == SWAP for move in deal.moves
     )
 
@@ -159,7 +159,9 @@ def may_have_lost_a_power(state: PieceState[Any]) -> bool:
 
 
 def ask_for_cards(rules: Rules) -> str:
-    pack, cards = rules.pack, sorted(SWAPPING_GAMES[rules.game].shown_when_asked)
+    pack, cards = rules.pack, sorted(swapping_game_of(rules).shown_when_asked)
+    if not cards:
+        return _("give the cards as dealt")
     names = either([pack.name_of(card) for card in cards])
     if pack.names[cards[0]].english[0] in "AEIOU":
         return _("if somebody offered an {cards}, give the cards as dealt", cards=names)
@@ -226,7 +228,7 @@ def _with_lives(deal: RecordedDeal, order: Sequence[int], rules: RelativeRules, 
 
     def stand_in(card: Seen, own: Sequence[str]) -> Seen:
         if DECLINE in own:
-            return next((each for each, power in powers.items() if power.shelters), None)
+            return rules.inn
         return card if card in powers and SWAP not in own else None
 
     face_up = tuple(takewhile(lambda card: rules.stock_acts and card in powers, deal.stock))

@@ -12,7 +12,7 @@ from games.rules.packs import Pack
 from games.rules.phrasebook import Phrasebook
 from games.rules.refusals import TableSizeError
 from games.rules.sources import CardSource, Marks
-from games.rules.state import MOST_DEALS, State
+from games.rules.state import MOST_DEALS, USUAL_TABLE_SIZE, State
 from games.rules.views import Eyes, Snapshot, View
 
 StateT = TypeVar("StateT", bound=State[Any])
@@ -55,6 +55,11 @@ class Game(ABC, Generic[StateT]):
     @property
     def pack(self) -> Pack:
         return self.default_rules.whole_pack
+
+    @property
+    def usual_table_size(self) -> int:
+        """A user's pack may be too small for the usual one."""
+        return min(USUAL_TABLE_SIZE, self.table_sizes[-1])
 
     def check_size(self, size: int, *, of_record: bool = False) -> None:
         sizes = self.record_sizes if of_record else self.table_sizes

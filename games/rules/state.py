@@ -23,6 +23,7 @@ MOST_DEALS = 1000
 # Of any game. Each has its own `table_sizes`.
 FEWEST_SEATS = 2
 MOST_SEATS = 13
+USUAL_TABLE_SIZE = 6
 _TWICE_ROUND = [list(range(size)) * 2 for size in range(MOST_SEATS + 1)]
 _CONTAINERS = frozenset([list, dict, set])
 

@@ -1,13 +1,14 @@
 """The bases of what a seat is shown: a lean view for bots, and a full snapshot for clients."""
 
 from collections.abc import Hashable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct, structs
 
 from games.common.language import Message
 from games.rules.cards import Card
 from games.rules.moves import Choice, Turn
+from games.rules.options import Rules
 from games.rules.state import MOST_SEATS, State
 
 # The seats whose knowledge somebody has: none for a bystander, one for a player, all for the record.
@@ -23,6 +24,11 @@ class View(Struct, frozen=True, gc=False):
     legal: tuple[Choice, ...]
     # The safe choice, which is made for a player who makes none.
     passive: Choice
+
+    if TYPE_CHECKING:
+        # Each game's view has this field, in a place of its own.
+        @property
+        def rules(self) -> Rules: ...
 
     @property
     def facing(self) -> Hashable:

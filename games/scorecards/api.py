@@ -11,7 +11,7 @@ from games.common.text import quoted
 from games.players.fields import PlayerSlug
 from games.records.record import LONGEST
 from games.records.scoring import Tapped
-from games.rules.registry import DEFAULT_VARIANT, GAMES, RELATIVES, SWAPPING_GAMES
+from games.rules.registry import DEFAULT_VARIANT, RELATIVES, SWAPPING_GAMES, game_of
 from games.rules.state import MOST_DEALS, MOST_SEATS
 from games.scorecards import scoring
 from games.scorecards.keys import Access, access_or_404
@@ -121,7 +121,10 @@ def _for_scoring(request: Request, table_id: str, key: str) -> Access:
 
 
 def _by_seat(table: Table, body: dict[str, Any]) -> Tapped:
-    seats, game = {each.slug: seat for seat, each in enumerate(scoring.people_at(table))}, GAMES[table.game]
+    seats, game = (
+        {each.slug: seat for seat, each in enumerate(scoring.people_at(table))},
+        game_of(table.ruleset.rules()),
+    )
     fitting = {
         "lives_lost": game.key in RELATIVES,
         "winner": game.key == "five_card",

@@ -27,7 +27,7 @@ from games.rules.deals import DealEvents, deals_of
 from games.rules.events import Event
 from games.rules.match import Match
 from games.rules.refusals import InvalidOptionError, RulesError, TableSizeError
-from games.rules.registry import GAMES
+from games.rules.registry import game_of
 from games.rules.sources import NoCards
 from games.scorecards.models import Scorecard
 from games.site import versions
@@ -57,8 +57,8 @@ def open_card(
     with spaces.changing(space):
         space, variant = spaces.lock(space), hold(variant, for_use_in=space.pk)
         try:
-            GAMES[variant.game].check_size(len(people))
-            match = Match.start(variant.rules.changed(rules), len(people), NoCards())
+            game_of(played_by := variant.rules.changed(rules)).check_size(len(people))
+            match = Match.start(played_by, len(people), NoCards())
         except TableSizeError as error:
             raise InvalidError(str(error), code=error.code, field="players") from None
         except InvalidOptionError as error:

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 
 from games.players.forms import MOST_LISTED
 from games.players.players import people_of
-from games.rules.registry import GAMES, SWAPPING_GAMES
+from games.rules.registry import SWAPPING_GAMES, game_of
 from games.scorecards import scoring
 from games.scorecards.forms import ScorecardForm
 from games.scorecards.keys import access_or_404
@@ -62,14 +62,14 @@ def new_scorecard(request: HttpRequest) -> HttpResponse:
 def scorecard(request: HttpRequest, table_id: int) -> HttpResponse:
     access = access_or_404(table_id, request.user, request.GET.get("key", ""))
     info, table = scorecard_info(request, access), access.card.table
-    game, rules = GAMES[table.game], table.ruleset.rules(table.stake)
+    game = game_of(rules := table.ruleset.rules(table.stake))
     data = {
         "api": reverse("api:scorecard-detail", args=[table_id]),
         "worker": reverse("scorecard-worker"),
         "card": msgspec.to_builtins(info),
         "hasReentry": bool(rules.most_reentries),
-        "causes": [(cause, word_for(cause, game.key)) for cause in game.causes if len(game.causes) > 1],
-        "cards": [(key, card_name(key, game.key)) for key in game.pack.by_key if game.key in SWAPPING_GAMES],
+        "causes": [(cause, word_for(cause, game)) for cause in game.causes if len(game.causes) > 1],
+        "cards": [(key, card_name(key, game)) for key in game.pack.by_key if game.key in SWAPPING_GAMES],
     }
     context = {"table": table, "info": info, "access": access, "data": data, "audience": audiences.of_table(table)}
     context["warnings"] = scoring.warnings_of(access.card) if access.manager else []

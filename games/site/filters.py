@@ -16,10 +16,10 @@ from games.common.language import _, gettext_noop
 from games.common.text import is_printable, quoted
 from games.common.times import has_a_time
 from games.rules.game import Game
-from games.rules.registry import GAMES
-from games.site.inputs import CardKey, Input, Moment, NamedSlug, Paged, paging
+from games.rules.registry import GAMES, game_of
+from games.site.inputs import Input, Moment, NamedSlug, Paged, paging
 from games.site.scopes import Reader
-from games.site.wording import card_name, word_for
+from games.site.wording import word_for
 
 Menu = list[tuple[str, str]]
 
@@ -155,7 +155,9 @@ class Filters:
 
     def _control(self, name: str) -> Control:
         field, value = self._fields[name], self.given.get(name, "")
-        choices = _choices(field, GAMES.get(str(self.given.get("game"))), self._reader)
+        variant = self.values.get("variant") or self.values.get("rules_of")
+        game = game_of(variant.rules) if variant else GAMES.get(str(self.given.get("game")))
+        choices = _choices(field, game, self._reader)
         if choices and value and value not in dict(choices):
             choices.append((value, value))
         # A date input would drop a time that came in the address.
@@ -182,10 +184,8 @@ def _choices(field: serializers.Field[Any, Any, Any, Any], game: Game[Any] | Non
     match field:
         case _ if hasattr(field, "menu"):
             menu = field.menu(reader)
-        case CardKey() if game:
-            menu = [(key, card_name(key, game.key)) for key in game.pack.by_key]
-        case CardKey():
-            menu = [(key, card_name(key)) for key in field.choices]
+        case _ if hasattr(field, "menu_for"):
+            menu = field.menu_for(game)
         case serializers.ChoiceField():
             menu = [(key, str(capfirst(word_for(key)))) for key in field.choices]
         case serializers.BooleanField():

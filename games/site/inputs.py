@@ -139,13 +139,6 @@ class CommaList(serializers.Field[list[Any], str, str, Any]):
         return [self.each.run_validation(part.strip()) for part in parts]
 
 
-class CardKey(serializers.ChoiceField):
-    """Of any pack."""
-
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(CARD_KEYS, **kwargs)
-
-
 @extend_schema_field({"type": "string", "examples": ["2026-03-06", "2026-03-06T19:30:00+01:00"]})
 class Moment(serializers.Field[Any, str, str, Any]):
     """An ISO 8601 time, in UTC unless it has an offset. A date is its first moment.

@@ -19,11 +19,11 @@ from games.bots.faults import view_text
 from games.common import language, times
 from games.common.intervals import Interval
 from games.common.language import _, ngettext
-from games.rules.card_names import KILLE_PACK
-from games.rules.options import OptionValue
-from games.rules.packs import Pack
-from games.rules.registry import GAMES, RELATIVES
-from games.site import roles, wording
+from games.rules.game import Game
+from games.rules.options import Rules
+from games.rules.registry import GAMES
+from games.site import faces, roles, wording
+from games.site.faces import cards_for_scripts
 from games.site.wording import card_name
 
 register = template.Library()
@@ -31,25 +31,23 @@ register.filter(view_text)
 register.filter(card_name)
 register.filter(wording.contest_status)
 register.filter(wording.option_name)
+register.filter(wording.options_in_words)
 
 _NOTHING = "–"
 
 
 @register.simple_tag
-def card(key: str | None, game: str = "one_card") -> str:
+def card(key: str | None, game: Game[Any] | str = "one_card") -> str:
     """A card's face, or its back for None."""
-    return format_html(
-        '<svg class="card" role="img" aria-label="{}"><use href="{}#{}"/></svg>',
-        card_name(key, game),
-        _faces(GAMES[game].pack),
-        key or "back",
-    )
+    found = wording.card_called(key, game) if key else None
+    face = faces.face_of(found) if found else faces.back_of((GAMES[game] if isinstance(game, str) else game).pack)
+    return format_html('<svg class="card" role="img" aria-label="{}"><use href="{}"/></svg>', card_name(found), face)
 
 
 @register.simple_tag
-def named_card(key: str | None, game: str = "one_card") -> str:
+def named_card(key: str | None, game: Game[Any] | str = "one_card") -> str:
     """A small face, with its name unless it is a number."""
-    if key and key.isdigit():
+    if card_name(key, game).isdigit():
         return format_html('<span class="named-card">{}</span>', card(key, game))
     return format_html(
         '<span class="named-card"><span aria-hidden="true">{}</span><span class="name">{}</span></span>',
@@ -58,29 +56,13 @@ def named_card(key: str | None, game: str = "one_card") -> str:
     )
 
 
-@register.simple_tag
-def pack_data() -> str:
-    """What the scripts need to draw and name the cards."""
-    packs = {game.pack.key: _for_scripts(game.pack) for game in GAMES.values()}
-    games = {key: {"pack": game.pack.key, "has_lives": key in RELATIVES} for key, game in GAMES.items()}
-    return json_script({"packs": packs, "games": games}, "packs")
-
-
-def _for_scripts(pack: Pack) -> dict[str, Any]:
-    cards = {
-        card: {
-            "name": pack.name_of(card),
-            "phrase": pack.a_card(card),
-            "call": (call := names.call)
-            and {"said": call.native or call.swedish, "meaning": call.meaning, "language": pack.language_code},
-        }
-        for card, names in pack.names.items()
-    }
-    return {"faces": _faces(pack), "cards": cards}
-
-
-def _faces(pack: Pack) -> str:
-    return static("games/cards.svg" if pack is KILLE_PACK else f"games/packs/{pack.key}.svg")
+@register.simple_tag(takes_context=True)
+def pack_data(context: template.Context) -> str:
+    """The cards of each game for the scripts. Those of the page's `rules`, if it has any, stand for their game's."""
+    games = {key: cards_for_scripts(game.default_rules) for key, game in GAMES.items()}
+    if isinstance(rules := context.get("rules"), Rules) and rules.is_own:
+        games[rules.game] = cards_for_scripts(rules)
+    return json_script(games, "packs")
 
 
 @register.simple_tag(takes_context=True)
@@ -106,13 +88,8 @@ def _catalogue(code: str) -> str:
 
 
 @register.filter
-def words(key: str | None, game: str | None = None) -> str:
-    return wording.word_for(str(key), game) if key else _NOTHING
-
-
-@register.filter
-def option_value(value: OptionValue, option: str) -> str:
-    return wording.option_value(option, value)
+def words(key: str | None, game: Game[Any] | str | None = None) -> str:
+    return wording.word_for(key, game) if key else _NOTHING
 
 
 @register.filter

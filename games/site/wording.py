@@ -1,9 +1,13 @@
 """The words for keys, such as statuses, causes and options. No label is made from a key itself."""
 
+from typing import Any, cast
+
 from django.utils.translation import pgettext_lazy
 
-from games.common.language import _, gettext_noop, pgettext
-from games.rules.options import OptionValue
+from games.common.language import _, gettext_noop, ngettext, pgettext
+from games.rules.cards import PackCard
+from games.rules.game import Game
+from games.rules.options import OptionValue, Rules
 from games.rules.registry import GAMES
 
 _WORDS = {
@@ -99,6 +103,17 @@ _OPTIONS = {
     "ties": gettext_noop("In a tie, the loser is"),
     "king_stops": gettext_noop("A King ends the turns"),
     "lions": gettext_noop("The pack has Lions"),
+    "pack": gettext_noop("The pack"),
+    "stock_acts": gettext_noop("A card from the stock has its power"),
+    "dealers_draws": gettext_noop("The dealer’s draws"),
+    "draws_for_ties": gettext_noop("A tie is drawn for"),
+    "fool": gettext_noop("The Fool"),
+    "two_fools": gettext_noop("Two Fools"),
+    "compares_lifeless": gettext_noop("A card counts with no life left"),
+    "all_come_back": gettext_noop("All come back if nobody has a life"),
+    "announced": gettext_noop("Shown when dealt"),
+    "never_offered": gettext_noop("Cannot be offered"),
+    "never_lose": gettext_noop("Never loses at the showdown"),
 }
 
 _VALUES = {
@@ -123,14 +138,18 @@ _VALUES = {
     ("beat", "best"): gettext_noop("the highest so far"),
     ("ties", "all"): gettext_noop("everybody who ties"),
     ("ties", "earliest"): gettext_noop("the earliest in the turn order"),
+    ("two_fools", "lose"): gettext_noop("lose in place of the lowest card"),
+    ("two_fools", "rank_high"): gettext_noop("rank above the other cards"),
 }
 
 
-def word_for(key: str, game: str | None = None) -> str:
+def word_for(key: str, game: Game[Any] | str | None = None) -> str:
     """For a status, a kind, an ending, a cause, a move, a game or a card. It is in lower case, unless it is a name."""
+    if (card := card_called(key, game)) and (card.pack.is_own or key not in _WORDS):
+        return card.pack.name_of(card)
     if key in _WORDS:
         return _(_WORDS[key])
-    return GAMES[key].label if key in GAMES else card_name(key, game)
+    return GAMES[key].label if key in GAMES else key
 
 
 def contest_status(status: str) -> str:
@@ -138,12 +157,18 @@ def contest_status(status: str) -> str:
     return str(_STATUSES_OF_CONTESTS[status])
 
 
-def card_name(key: str | None, game: str | None = None) -> str:
-    """With no `game`, its name in the first that has it."""
+def card_called(key: str, game: Game[Any] | str | None) -> PackCard | None:
+    """A card stands for itself. A mere key is looked for in the game, or else in the first of ours that has it."""
+    if isinstance(key, PackCard):
+        return key
+    games = [GAMES[game] if isinstance(game, str) else game] if game else GAMES.values()
+    return next((each.pack.by_key[key] for each in games if key in each.pack.by_key), None)
+
+
+def card_name(key: str | None, game: Game[Any] | str | None = None) -> str:
     if not key:
         return pgettext("a card", "Unseen")
-    pack = next(each.pack for each in GAMES.values() if key in each.pack.by_key and game in (None, "", each.key))
-    return pack.name_of(pack.by_key[key])
+    return card.pack.name_of(card) if (card := card_called(key, game)) else key
 
 
 def option_name(option: str) -> str:
@@ -151,8 +176,27 @@ def option_name(option: str) -> str:
 
 
 def option_value(option: str, value: OptionValue) -> str:
+    if option == "pack":
+        ranks = cast("list[dict[str, Any]]", value)
+        return ngettext("{count:,} card", "{count:,} cards", sum(rank["copies"] for rank in ranks))
+    if option == "fool" or isinstance(value, list):
+        keys = cast("list[str]", value if isinstance(value, list) else [value] if value else [])
+        return ", ".join(keys) or pgettext("a card", "none")
     if isinstance(value, str):
         return _(_VALUES[option, value])
     if isinstance(value, bool):
         return _("yes") if value else _("no")
     return _("one for each player") if value is None else str(value)
+
+
+def value_in(rules: Rules, option: str) -> str:
+    """As `option_value`, with cards by their names."""
+    value = rules.every_option[option]
+    if option == "pack" or not value or not (option == "fool" or isinstance(value, list)):
+        return option_value(option, value)
+    keys = cast("list[str]", value if isinstance(value, list) else [value])
+    return ", ".join(card_name(rules.whole_pack.by_key[key]) for key in keys)
+
+
+def options_in_words(rules: Rules) -> list[tuple[str, str]]:
+    return [(option_name(option), value_in(rules, option)) for option in rules.options]

@@ -165,7 +165,7 @@ def cards(search: Search) -> list[CardStats]:
     for row in _of_tables(search).values_list("ruleset__game", "stake", "counts"):
         sums.add(*row)
 
-    own = ratios.OF_CARDS[search.game_of_cards]
+    own = ratios.of_cards(search.game_of_cards)
     return [
         CardStats(
             card,
@@ -229,8 +229,9 @@ def _sums(tallies: QuerySet[Any], by: str) -> dict[int, Sums]:
 def _player(player: Player, sums: Sums, search: Search) -> PlayerStats:
     figures: dict[str, Any] = {name: figure(sums) for name, figure in FIGURES.items()}
     paid, taken = sums.stakes(counters.REENTRY_PAID), sums.stakes(counters.REENTRY_TAKEN)
+    cards = search.game_of_cards.pack.by_key if search.game_of_cards.pack.is_own else {}
     is_open = may_see_how_it_plays(search.reader, player)
-    swaps = ratios.OF_CARDS[search.game_of_cards].swapped if is_open else {}
+    swaps = ratios.of_cards(search.game_of_cards).swapped if is_open else {}
     return PlayerStats(
         player=player.slug,
         name=player.label,
@@ -238,7 +239,7 @@ def _player(player: Player, sums: Sums, search: Search) -> PlayerStats:
         win_rate_ci95=sums.share(ratios.WIN_RATE).rate_ci95,
         mean_net_ci95=sums.interval(ratios.MEAN_NET, money=True),
         deals=sums[counters.DEALS],
-        exits={cause: sums[counters.exits(cause)] for cause in sums.causes},
+        exits={cards.get(cause, cause): sums[counters.exits(cause)] for cause in sums.causes},
         reentry=ReentryReturn(
             sums[counters.REENTRY_COUNT],
             sums[counters.REENTRY_GAMES],
@@ -247,8 +248,8 @@ def _player(player: Player, sums: Sums, search: Search) -> PlayerStats:
             rounded(taken),
             rounded(taken - paid),
         ),
-        swaps={str(card): sums.share(swapped) for card, swapped in swaps.items()},
-        lives_lost={cause: sums[counters.lives_lost(cause)] for cause in sums.causes_of_lost_lives},
+        swaps={card: sums.share(swapped) for card, swapped in swaps.items()},
+        lives_lost={cards.get(cause, cause): sums[counters.lives_lost(cause)] for cause in sums.causes_of_lost_lives},
         exits_of_unknown_cause=sums[counters.exits(UNKNOWN)],
         lives_lost_of_unknown_cause=sums[counters.lives_lost(UNKNOWN)],
     )

@@ -8,7 +8,9 @@ from fractions import Fraction
 from msgspec import Struct
 
 from games.common.intervals import Clustered, Interval, ratio
+from games.rules.events import UNKNOWN
 from games.rules.registry import GAMES, RELATIVES
+from games.tables.derived import counters
 from games.tables.derived.counters import Counter
 from games.tables.derived.ratios import Ratio
 
@@ -32,14 +34,17 @@ class Sums:
     @property
     def causes(self) -> list[str]:
         """The ways of going out in the games that were counted."""
-        return self._causes_in(GAMES)
+        return self._causes_in(GAMES, counters.exits(""))
 
     @property
     def causes_of_lost_lives(self) -> list[str]:
-        return self._causes_in(RELATIVES)
+        return self._causes_in(RELATIVES, counters.lives_lost(""))
 
-    def _causes_in(self, games: Iterable[str]) -> list[str]:
-        return list(dict.fromkeys(cause for game in games if game in self._games for cause in GAMES[game].causes))
+    def _causes_in(self, games: Iterable[str], prefix: str) -> list[str]:
+        """Those of our own games, and any more that users' games have come to."""
+        ours = [cause for game in games if game in self._games for cause in GAMES[game].causes]
+        counted = {key for counts in self._by_stake.values() for key in counts if key.startswith(prefix)}
+        return list(dict.fromkeys([*ours, *sorted({key.removeprefix(prefix) for key in counted} - {UNKNOWN})]))
 
     def add(self, game: str, stake: int, counts: dict[str, int]) -> None:
         self._games.add(game)

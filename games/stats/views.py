@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -11,7 +12,8 @@ from games.common import limits
 from games.common.language import _
 from games.players.fields import PlayerMet
 from games.players.finding import slugs_seen
-from games.rules.registry import GAMES, RELATIVES
+from games.rules.game import Game
+from games.rules.registry import RELATIVES
 from games.site import charts
 from games.site.charts import Chart, Estimate
 from games.site.filters import Filters
@@ -50,7 +52,7 @@ def statistics(request: HttpRequest) -> HttpResponse:
         shown = [
             seat for seat in seats if busiest and (seat.game, seat.table_size) == (busiest.game, busiest.table_size)
         ]
-        game = GAMES[search.game_of_cards]
+        game = search.game_of_cards
         context |= {
             "players": stats.players(search, stats.ranking(search)[:_MOST_PLAYERS]),
             "narrowing": filters.narrowing,
@@ -58,7 +60,7 @@ def statistics(request: HttpRequest) -> HttpResponse:
             "cards": cards,
             "game": game,
             "has_lives": game.key in RELATIVES,
-            "cards_chart": _cards_chart(cards, game.key),
+            "cards_chart": _cards_chart(cards, game),
             "busiest": busiest,
             "kinds": [seat for seat in seats if seat.dealer],
             "seats": [(_position(seat), seat) for seat in shown],
@@ -90,7 +92,7 @@ def _position(seat: SeatStats) -> str:
     return _("Dealer") if seat.dealer else _("Position {number}", number=seat.position)
 
 
-def _cards_chart(cards: Sequence[CardStats], game: str) -> Chart | None:
+def _cards_chart(cards: Sequence[CardStats], game: Game[Any]) -> Chart | None:
     return charts.estimates(
         [card_name(row.card, game) for row in cards],
         {
@@ -98,7 +100,7 @@ def _cards_chart(cards: Sequence[CardStats], game: str) -> Chart | None:
             _("After swapping"): [_estimate(row.out_after_swapping) for row in cards],
         },
         summary=_("For each card, how often its holder lost after standing and after swapping."),
-        axis=_("Lost a life in that deal") if game in RELATIVES else _("Went out in that deal"),
+        axis=_("Lost a life in that deal") if game.key in RELATIVES else _("Went out in that deal"),
         shown_as=_whole_percent,
     )
 
@@ -125,7 +127,7 @@ def _exits_chart(seats: Sequence[SeatStats]) -> Chart | None:
     )
 
 
-def swaps_chart(swaps: dict[str, Share], game: str) -> Chart | None:
+def swaps_chart(swaps: dict[str, Share], game: Game[Any]) -> Chart | None:
     return charts.estimates(
         [card_name(card, game) for card in swaps],
         {_("Swapped"): [_estimate(share) for share in swaps.values()]},

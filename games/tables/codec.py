@@ -4,7 +4,7 @@ An event is a list of its code and its fields in order, less those at the end th
 """
 
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -13,9 +13,9 @@ from msgspec import inspect
 from games.rules.card_names import KILLE_PACK
 from games.rules.cards import PackCard
 from games.rules.events import Event
-from games.rules.packs import Pack
-from games.rules.registry import GAMES
-from games.tables.codes import CARD_CODES, EVENT_TYPES, WORD_CODES, cards_by_code
+from games.rules.packs import PACKS_KEPT, Pack
+from games.rules.registry import GAMES, stored_rules
+from games.tables.codes import CARD_CODES, EVENT_TYPES, WORD_CODES
 
 FORMAT = 1
 
@@ -36,14 +36,15 @@ def encode(events: Iterable[Event]) -> str:
     return f"[{','.join(rows)}]"
 
 
-def decode(text: str, version: int = FORMAT, *, game: str | None = None) -> list[Event]:
-    """The `game` says which pack the cards are of. A text that begins a game names its own."""
+def decode(text: str, version: int = FORMAT, *, pack: Pack = KILLE_PACK) -> list[Event]:
+    """The cards are those of `pack`, unless the text begins a game, and so has its own."""
     if version != FORMAT:
         raise UnknownFormatError(f"this log is in format {version}, which a newer version of Kille wrote")
     rows = list(map(bytes, _split(text)))
     if rows and rows[0].startswith(_OPENING):
-        game = msgspec.json.decode(rows[0])[1]
-    reader = _reader(GAMES[game].pack if game else KILLE_PACK)
+        _code, game, options, *_rest = msgspec.json.decode(rows[0])
+        pack = (stored_rules(game, options) if "pack" in options else GAMES[game].default_rules).whole_pack
+    reader = _reader(pack)
     known, read = reader.known.get, reader.read
     return [known(row) or read(row) for row in rows]
 
@@ -65,7 +66,7 @@ class _Reader:
         return event
 
 
-_reader = cache(_Reader)
+_reader = lru_cache(maxsize=PACKS_KEPT)(_Reader)
 
 
 def _encode(event: Event) -> str:
@@ -82,13 +83,17 @@ def _encode(event: Event) -> str:
 _encode_common = lru_cache(maxsize=_FORMS_KEPT)(_encode)
 
 
+def _code_of(card: PackCard) -> int | str | None:
+    return CARD_CODES.get(card, card)
+
+
 def _converters(kind: inspect.Type, of: Pack) -> tuple[Convert, Convert] | None:
     """How a field of this type is packed and unpacked; None if it is stored as it is."""
     match kind:
         case inspect.UnionType():
             return _converters(next(member for member in kind.types if not isinstance(member, inspect.NoneType)), of)
         case inspect.EnumType(cls=cls) | inspect.CustomType(cls=cls) if issubclass(cls, PackCard):
-            return CARD_CODES.__getitem__, cards_by_code(of).__getitem__
+            return _code_of, {_code_of(card): card for card in of.ranks}.__getitem__
         case inspect.StrType() | inspect.LiteralType():
             return (lambda word: WORD_CODES.get(word, word)), (
                 lambda code: _WORDS_BY_CODE[code] if type(code) is int else code

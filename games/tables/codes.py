@@ -1,16 +1,13 @@
 """Every number and letter that stands for something in a stored row.
 
-Rows from every release are read with these tables, so an entry is added and never changed or reused.
+Rows from every release are read with these tables, so an entry is never changed or reused. The codes of cards and
+causes only save room: one that has none is stored as its key, so a new game needs no entry here.
 """
 
-from functools import cache
-
 from games.rules import events as shared
-from games.rules.cards import Seen
 from games.rules.events import Event
 from games.rules.five_card import events as five_card
 from games.rules.one_card import events as one_card
-from games.rules.packs import Pack
 from games.rules.relatives import events as relatives
 from games.rules.tricks import events as tricks
 
@@ -62,7 +59,7 @@ CARD_CODES: dict[str | None, int | None] = {
     "bird": 41,
 }
 
-# The causes of an exit, added up in its row. The column has room for 15.
+# The causes of an exit, added up in its row.
 CAUSE_BITS = {
     "lowest": 1, "low_harlequin": 2, "hussar": 4, "pig": 8, "last_trick": 16, "fool": 32, "cat": 64, "dragoon": 128,
     "guest": 256, "hunter": 512, "inn": 1024, "guard": 2048, "bird": 4096, "plate": 8192,
@@ -149,7 +146,13 @@ EVENT_TYPES: dict[str, type[Event]] = {
     "L": relatives.LivesCounted,
 }
 
+_KEYS_BY_CODE = {code: key for key, code in CARD_CODES.items()}
 
-@cache
-def cards_by_code(pack: Pack) -> dict[int | None, Seen]:
-    return {CARD_CODES[card]: card for card in (None, *pack.ranks)}
+
+def code_and_key(card: str | None) -> tuple[int | None, str | None]:
+    """For a card's two columns in a row, of which at most one is filled."""
+    return (CARD_CODES[card], None) if card in CARD_CODES else (None, str(card))
+
+
+def key_of(code: int | None, key: str | None) -> str | None:
+    return key or _KEYS_BY_CODE[code]

@@ -9,11 +9,11 @@ from games.players.fields import PlayerMet
 from games.records.limits import LARGEST_STAKE
 from games.rules.events import UNKNOWN
 from games.rules.registry import GAMES, SWAPPING_GAMES
-from games.site.inputs import CardKey, CommaList, Day, Id, Input, Keyed, Moment, Paged, Wait, Zone
+from games.site.inputs import CommaList, Day, Id, Input, Keyed, Moment, Paged, Wait, Zone
 from games.spaces.fields import ClubSlug, OwnerName
 from games.tables.codes import CAUSE_BITS
 from games.tables.models import Table
-from games.variants.fields import VariantSlug
+from games.variants.fields import CardKey, VariantSlug
 
 ENDINGS = [*dict.fromkeys(ending for game in GAMES.values() for ending in game.endings), UNKNOWN]
 _STOPPING = (
@@ -63,8 +63,8 @@ class HistoryFilter(_KindOfTable):
     ending = serializers.ChoiceField(ENDINGS, required=False, help_text="How the deal ended.")
     offered = CardKey(required=False, help_text="The card offered in a swap.")
     met = CardKey(required=False, help_text="A card that the swap met: got, passed or was stopped by.")
-    outcome = serializers.ChoiceField(OUTCOMES, required=False, help_text="What came of the swap.")
-    cause = serializers.ChoiceField(list(CAUSE_BITS), required=False, help_text="A cause of an exit.")
+    outcome = CardKey(OUTCOMES, required=False, help_text="What came of the swap.")
+    cause = CardKey(CAUSE_BITS, required=False, help_text="A cause of an exit.")
     card = CardKey(required=False, help_text="The card held at an exit.")
 
 

@@ -11,11 +11,11 @@ from games.common.times import Instant, day_of
 from games.live.models import Absence
 from games.rules.cards import PackCard, Seen
 from games.rules.options import Options
-from games.rules.registry import GAMES
+from games.rules.packs import Pack
 from games.site.db.paging import Cursor, Page, Window, page_of
 from games.spaces.models import Space
-from games.tables.codes import cards_by_code
-from games.tables.derived.models import cards_passed, causes_in
+from games.tables.codes import CAUSE_BITS, key_of
+from games.tables.derived.models import cards_passed, keys_in
 from games.tables.models import Table
 from games.tables.search import Search
 from games.tables.seating import Seated, seated_at
@@ -152,7 +152,7 @@ def tables(search: Search, *, cursor: Cursor | None, size: int) -> Page[TableInf
 
 
 def deals(search: Search, *, cursor: Cursor | None, size: int, url: StepUrl) -> Page[DealInfo]:
-    def info(row: Any, seats: Sequence[Seated], table: dict[str, Any]) -> DealInfo:
+    def info(row: Any, seats: Sequence[Seated], table: dict[str, Any], pack: Pack) -> DealInfo:
         return DealInfo(
             table=str(row.table_id),
             seq=row.seq,
@@ -172,16 +172,15 @@ def deals(search: Search, *, cursor: Cursor | None, size: int, url: StepUrl) -> 
 
 
 def swaps(search: Search, *, cursor: Cursor | None, size: int, url: StepUrl) -> Page[SwapInfo]:
-    def info(row: Any, seats: Sequence[Seated], table: dict[str, Any]) -> SwapInfo:
-        pack = GAMES[table["game"]].pack
+    def info(row: Any, seats: Sequence[Seated], table: dict[str, Any], pack: Pack) -> SwapInfo:
         return SwapInfo(
             **_whose(row, seats, url),
             **table,
-            offered=cards_by_code(pack)[row.offered],
-            passed=[pack.by_key[key] for key in cards_passed(row.passed_inn, row.passed_cavalier, row.passed)],
-            met=cards_by_code(pack)[row.met],
+            offered=_card(pack, row.offered, row.offered_key),
+            passed=[pack.by_key[key] for key in cards_passed(row)],
+            met=_card(pack, row.met, row.met_key),
             holder=row.holder,
-            outcome=row.outcome,
+            outcome=pack.by_key.get(outcome := row.outcome or row.met_key or "", outcome),
             undone=row.undone,
         )
 
@@ -189,12 +188,12 @@ def swaps(search: Search, *, cursor: Cursor | None, size: int, url: StepUrl) -> 
 
 
 def eliminations(search: Search, *, cursor: Cursor | None, size: int, url: StepUrl) -> Page[EliminationInfo]:
-    def info(row: Any, seats: Sequence[Seated], table: dict[str, Any]) -> EliminationInfo:
+    def info(row: Any, seats: Sequence[Seated], table: dict[str, Any], pack: Pack) -> EliminationInfo:
         return EliminationInfo(
             **_whose(row, seats, url),
             **table,
-            causes=causes_in(row.causes),
-            card=cards_by_code(GAMES[table["game"]].pack)[row.card],
+            causes=[pack.by_key.get(key, key) for key in sorted(keys_in(row.causes, row.cause_keys, CAUSE_BITS))],
+            card=_card(pack, row.card, row.card_key),
         )
 
     return _rows(search.eliminations, info, cursor, size)
@@ -202,20 +201,31 @@ def eliminations(search: Search, *, cursor: Cursor | None, size: int, url: StepU
 
 def _rows(
     find: Callable[[Window], QuerySet[Any]],
-    info: Callable[[Any, Sequence[Seated], dict[str, Any]], RowT],
+    info: Callable[[Any, Sequence[Seated], dict[str, Any], Pack], RowT],
     cursor: Cursor | None,
     size: int,
 ) -> Page[RowT]:
     page = page_of(lambda window: find(window).values_list(named=True), cursor=cursor, size=size, key=_ROW_KEY)
     found = Table.objects.unscoped().filter(pk__in={row.table_id for row in page.rows})
+    facts = list(found.values_list("pk", "game", "title", "played_at", "ruleset_id"))
+    rulesets = Ruleset.objects.in_bulk({ruleset for *_, ruleset in facts})
+    packs = {pk: rulesets[ruleset].rules().whole_pack for pk, *_, ruleset in facts}
     tables = {
         pk: {"game": game, "title": title, "played_at": played_at or None, "day": day_of(played_at)}
-        for pk, game, title, played_at in found.values_list("pk", "game", "title", "played_at")
+        for pk, game, title, played_at, _ in facts
     }
     seats = seated_at(tables)
     # A table with no seats was removed between the queries.
-    rows = [info(row, seats[row.table_id], tables[row.table_id]) for row in page.rows if seats.get(row.table_id)]
+    rows = [
+        info(row, seats[row.table_id], tables[row.table_id], packs[row.table_id])
+        for row in page.rows
+        if seats.get(row.table_id)
+    ]
     return Page(rows, page.next, page.previous)
+
+
+def _card(pack: Pack, code: int | None, key: str | None) -> Seen:
+    return pack.by_key.get(key_of(code, key) or "")
 
 
 def _whose(row: Any, seats: Sequence[Seated], url: StepUrl) -> dict[str, Any]:

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from games.rules.card_names import KILLE_PACK
 from games.rules.events import Event, GameStarted
-from games.rules.match import opening
+from games.rules.match import opening, rules_of
 from games.site.db import bulk
 from games.tables import codec
 from games.tables.models import LogEntry
@@ -62,7 +63,7 @@ def _versions(entries: QuerySet[LogEntry]) -> Iterator[tuple[int, int, list[Even
     rows = entries.order_by("table_id", "first_seq").values_list("table_id", "first_seq", "format", "events")
     for table_id, first_seq, version, text in rows:
         so_far = run[2] if run and run[0] == table_id else []
-        events = codec.decode(text, version, game=opening(so_far).game if so_far else None)
+        events = codec.decode(text, version, pack=rules_of(opening(so_far)).whole_pack if so_far else KILLE_PACK)
         if so_far and not (events and isinstance(events[0], GameStarted)):
             so_far += events
             continue

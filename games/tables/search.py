@@ -17,16 +17,17 @@ from django.db.models.lookups import GreaterThan
 
 from games.players.models import Player
 from games.rules.cards import CAVALIER, INN
+from games.rules.one_card.base import SwappingGame
 from games.rules.one_card.game import OneCard
-from games.rules.registry import SWAPPING_GAMES
+from games.rules.registry import GAMES, SWAPPING_GAMES, game_of
 from games.site.db.paging import Window
 from games.site.scopes import Reader
 from games.spaces.models import Space
 from games.tables.codes import CARD_CODES, CAUSE_BITS, PASSED_BITS
-from games.tables.derived.models import Deal, Elimination, Swap, has_bit
+from games.tables.derived.models import Deal, Elimination, Swap, has_bit, has_key, is_card
 from games.tables.history_keys import BEYOND_ALL, IDS_A_DAY, id_in, keys_within
 from games.tables.models import Seat, Table, is_no_rerun
-from games.variants.models import Variant
+from games.variants.models import Ruleset, Variant
 
 
 class _Span(NamedTuple):
@@ -88,10 +89,11 @@ class Search:
         return [each for each in (self.owner, self.club.pk if self.club else None) if each is not None]
 
     @property
-    def game_of_cards(self) -> str:
+    def game_of_cards(self) -> SwappingGame[Any]:
         """Whose cards are counted. Each game has its own pack, so it is one-card Kille unless a relative is named."""
-        named = self.game or next((each.game for each in (self.variant, self.rules_of) if each), "")
-        return named if named in SWAPPING_GAMES else OneCard.key
+        variant = self.variant or self.rules_of
+        named = game_of(variant.rules) if variant and self.game in (None, variant.game) else GAMES.get(self.game or "")
+        return named if isinstance(named, SwappingGame) else SWAPPING_GAMES[OneCard.key]
 
     @cached_property
     def stakes(self) -> list[int]:
@@ -174,28 +176,39 @@ class Search:
         return bound.replace(tzinfo=bound.tzinfo or self.timezone) if isinstance(bound, datetime) else None
 
     def _of_games_with_the_card(self) -> Q:
-        """What a swap met has no index, and the swaps of games that lack the card must not be looked through."""
+        """What a swap met has no index, nor each cause with no code. Games that lack it must not be looked through."""
         stopped_by = None if self.outcome in ("swapped", "stock") else self.outcome
-        if not (self.met or stopped_by):
+        keys = {self.met, stopped_by, None if self.cause in CAUSE_BITS else self.cause} - {None}
+        if not keys:
             return Q()
         played = [game for key, game in SWAPPING_GAMES.items() if Table.objects.unscoped().filter(game=key).exists()]
         having = [
             game.key
             for game in played
-            if self.met in (None, *game.pack.ranks) and stopped_by in (None, *game.shown_when_asked - game.passed_by)
+            if keys <= game.pack.by_key.keys()
+            and stopped_by in (None, *game.shown_when_asked - game.passed_by)
+            and self.cause in (None, *CAUSE_BITS)
         ]
+        own = Ruleset.objects.filter(*(has_key("own_cards", key) for key in keys if key)).exclude(game__in=having)
+        if own_ids := list(own.values_list("pk", flat=True)):
+            return Q(ruleset__in=[*own_ids, *Ruleset.objects.filter(game__in=having).values_list("pk", flat=True)])
         return Q() if len(having) == len(played) else Q(game__in=having)
 
     def _of_swap(self) -> Q:
-        met = given(met=CARD_CODES[self.met])
+        met = is_card("met", self.met) | (has_key("passed_keys", self.met) if self.met else Q())
         if self.met in (INN, CAVALIER):
             met |= Q((f"passed_{self.met}", True))
         elif self.met in PASSED_BITS:
             met |= has_bit("passed", PASSED_BITS[self.met])
-        return met & given(offered=CARD_CODES[self.offered], outcome=self.outcome)
+        has_a_code = self.outcome in ("swapped", "stock", *CARD_CODES)
+        outcome = given(outcome=self.outcome) if has_a_code else Q(outcome="", met_key=self.outcome)
+        return met & outcome & is_card("offered", self.offered)
 
     def _of_exit(self) -> Q:
-        return given(card=CARD_CODES[self.card]) & (has_bit("causes", CAUSE_BITS[self.cause]) if self.cause else Q())
+        card = is_card("card", self.card)
+        if self.cause in CAUSE_BITS:
+            return card & has_bit("causes", CAUSE_BITS[self.cause])
+        return card & has_key("cause_keys", self.cause) if self.cause else card
 
     def _swaps(self) -> QuerySet[Swap]:
         return Swap.objects.unscoped().filter(self._of_swap(), given(player=self.player))

@@ -13,6 +13,8 @@ from games.rules.card_names import KILLE_PACK
 from games.rules.cards import PackCard
 from games.rules.options import Options
 from games.rules.registry import DEFAULT_VARIANT, GAMES
+from games.rules.relatives.cards import Power
+from games.rules.relatives.options import RelativeRules
 from games.site.api.conditions import Tagged
 from games.site.api.routes import SlugViewSet, one_page, page_of_type, paged, route
 from games.site.db.paging import page_of
@@ -27,13 +29,18 @@ from games.variants.variants import preset
 
 
 class VariantInfo(Struct):
-    """A game and every one of its options. A preset has no owner."""
+    """A game and its options. A preset has no owner.
+
+    A game with lives also has its `definition`, which is every option, the pack included. Its `rules` have them all
+    only if it is not one of ours.
+    """
 
     slug: str
     name: str
     game: str
     rules: Options
     owner: str | None
+    definition: Options | UnsetType = UNSET
 
 
 class VariantFilter(Paged):
@@ -79,12 +86,7 @@ class Variants(SlugViewSet, Tagged):
             raise InvalidError(_("A variant needs a name."), code="required", field="name")
         game = body.get("game")
         based_on = body.get("based_on") or preset(next(iter(GAMES[game].presets)) if game else DEFAULT_VARIANT)
-        if game not in (None, based_on.game):
-            raise InvalidError(
-                _("{slug!r} is a variant of {game}.", slug=based_on.slug, game=based_on.game),
-                code="wrong_game",
-                field="game",
-            )
+        _check_is_of(based_on, game)
         name = body.get("name") or body["slug"][:100]
         return _info(
             variants.create_variant(
@@ -110,16 +112,25 @@ class Variants(SlugViewSet, Tagged):
         variants.delete_variant(get_object_or_404(_variants(request), slug=slug), by=caller(request))
 
 
+def _check_is_of(variant: Variant | None, game: str | None) -> None:
+    if variant and game not in (None, variant.game):
+        reason = _("{slug!r} is a variant of {game}.", slug=variant.slug, game=variant.game)
+        raise InvalidError(reason, code="wrong_game", field="game")
+
+
 def _variants(request: Request) -> QuerySet[Variant]:
     return Variant.objects.visible_to(reader_of(request)).select_related("space")
 
 
 def _info(variant: Variant) -> VariantInfo:
-    return reply(VariantInfo, variant, rules=variant.rules.options, owner=variant.space.owner)
+    rules = variant.rules
+    definition = rules.every_option if isinstance(rules, RelativeRules) else UNSET
+    return reply(VariantInfo, variant, rules=rules.options, owner=variant.space.owner, definition=definition)
 
 
 class CardsQuery(Paged):
     game = serializers.ChoiceField(list(GAMES), required=False, help_text="By default the Kille pack is given.")
+    variant = VariantSlug(required=False, help_text="In place of `game`.")
 
 
 class CardCall(Struct):
@@ -132,6 +143,7 @@ class CardInfo(Struct):
     """A rank of the pack. `rank` counts from 0, the lowest. Cuccù's Fool has no rank of its own, and comes first.
 
     For a game that is not Swedish, `native` is the name or call where it comes from.
+    In a game with lives, a card that does something when it is asked for has its `power`.
     """
 
     key: PackCard
@@ -142,13 +154,16 @@ class CardInfo(Struct):
     other_names: list[str]
     call: CardCall | None
     native: str | UnsetType = UNSET
+    power: Power | UnsetType = UNSET
 
 
 class Cards(APIView):
     @route("list_cards", page_of_type(CardInfo), query=CardsQuery)
     def get(self, request: Request, query: dict[str, Any]) -> object:
-        """A game's pack, from the lowest card up. It always comes as one page."""
-        pack = GAMES[query["game"]].pack if "game" in query else KILLE_PACK
+        """A game's or a variant's pack, from the lowest card up. It always comes as one page."""
+        rules = query["variant"].rules if "variant" in query else GAMES[query.get("game", "one_card")].default_rules
+        _check_is_of(query.get("variant"), query.get("game"))
+        pack, powers = rules.pack, rules.powers if isinstance(rules, RelativeRules) else {}
         cards = [
             CardInfo(
                 card,
@@ -159,7 +174,9 @@ class Cards(APIView):
                 list(others),
                 call and CardCall(call.swedish, call.english, call.native or UNSET),
                 UNSET if pack is KILLE_PACK else native or english,
+                powers.get(card, UNSET),
             )
             for card, (english, swedish, others, call, native) in pack.names.items()
+            if pack.copies[card]
         ]
         return one_page(cards)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy
 
 from games.common.language import _
 from games.rules.options import Rules
-from games.rules.registry import GAMES, differences
+from games.rules.registry import differences, stored_rules
 from games.site.scopes import Reader, Scoped
 from games.spaces.models import Space, is_open_to
 
@@ -17,7 +17,9 @@ class RulesetManager(models.Manager["Ruleset"]):
         essence = rules.essence
         key = json.dumps([rules.game, differences(rules.game, essence)], sort_keys=True)
         fingerprint = hashlib.sha256(key.encode()).hexdigest()
-        return self.get_or_create(fingerprint=fingerprint, defaults={"game": rules.game, "options": essence})[0]
+        own_cards = f" {' '.join(rules.whole_pack.ranks)} " if rules.is_own else None
+        fields = {"game": rules.game, "options": essence, "own_cards": own_cards}
+        return self.get_or_create(fingerprint=fingerprint, defaults=fields)[0]
 
 
 class Ruleset(models.Model):
@@ -26,11 +28,14 @@ class Ruleset(models.Model):
     fingerprint = models.CharField(max_length=64, unique=True)
     game = models.CharField(max_length=30)
     options = models.JSONField()
+    own_cards = models.TextField(  # noqa: DJ001 - null for our own games
+        null=True, help_text="For search: the keys of a user's game's cards, with a space on each side of each."
+    )
 
     objects = RulesetManager()
 
     def rules(self, stake: int = 1) -> Rules:
-        return GAMES[self.game].default_rules.changed({**self.options, "stake": stake})
+        return stored_rules(self.game, {**self.options, "stake": stake})
 
 
 class Variant(Scoped):
@@ -78,7 +83,7 @@ class Variant(Scoped):
 
     @property
     def rules(self) -> Rules:
-        return GAMES[self.game].default_rules.changed(self.options)
+        return stored_rules(self.game, self.options)
 
     def own_stake(self, reader: Reader) -> int | None:
         """Its stake, if that is all that tells it from a preset or an older variant."""

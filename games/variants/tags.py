@@ -7,10 +7,28 @@ from django import template
 from django.utils.text import capfirst
 
 from games.common.language import _
+from games.rules.options import Rules
 from games.rules.registry import GAMES, PRESETS
+from games.rules.relatives.options import RelativeRules
+from games.site.rules_in_words import about_cards, course_of_a_game
 from games.variants.variants import names_of_house_rules
 
 register = template.Library()
+
+
+@register.inclusion_tag("variants/parts/rules_in_words.html")
+def rules_in_words(rules: Rules, *, in_full: bool = False) -> dict[str, Any]:
+    """A game with lives is written out if it is a user's own, or `in_full`. Otherwise its options are listed."""
+    if not (isinstance(rules, RelativeRules) and (in_full or rules.is_own)):
+        return {"rules": rules}
+    pack = rules.pack
+    return {
+        "cards": [(card, copies) for card, copies in pack.copies.items() if copies],
+        "count": len(pack.cards),
+        "language": pack.language_code,
+        "powers": [(card, pack.names[card].call, text) for card, text in about_cards(rules)],
+        "steps": course_of_a_game(rules),
+    }
 
 
 @register.filter

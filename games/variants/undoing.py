@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from games.activity import actions, copies
 from games.activity.models import Action
 from games.common.language import _, translatable
+from games.rules.registry import stored_rules
 from games.variants.models import Variant
 from games.variants.variants import change_variant
 
@@ -16,7 +17,7 @@ def change_back(action: Action, *, by: User, variant: int, before: list[Any], no
     found = Variant.objects.of(action.space).filter(pk=variant).first()
     if found is None or [found.name, found.options] != now:
         raise actions.in_the_way(_("It has been changed again since. Undo that first."))
-    change_variant(found, by=by, name=before[0], options=before[1])
+    change_variant(found, by=by, name=before[0], options=stored_rules(found.game, before[1]).every_option)
 
 
 @actions.undoer("remove_variant")

@@ -1,13 +1,18 @@
 from django.urls import path, re_path
 from rest_framework.routers import SimpleRouter
 
-from games.variants import api, views
+from games.site import faces
+from games.variants import api
+from games.variants.views import making, variants
 
 pages = [
-    path("variants/", views.variants, name="variants"),
-    path("variants/new/", views.new_variant, name="variant-new"),
-    re_path(r"^variants/(?P<slug>[\w.@+-]+)/remove/$", views.remove, name="variant-remove"),
-    path("rules/", views.rules, name="rules"),
+    path("variants/", variants.variants, name="variants"),
+    path("variants/new/", making.new_variant, name="variant-new"),
+    path("variants/design/", making.design, name="variant-design"),
+    re_path(r"^variants/(?P<slug>[\w.@+-]+)/$", variants.variant, name="variant"),
+    re_path(r"^variants/(?P<slug>[\w.@+-]+)/remove/$", variants.remove, name="variant-remove"),
+    path("rules/", variants.rules, name="rules"),
+    path("cards/plain.svg", faces.plain_face, name="plain-face"),
 ]
 
 router = SimpleRouter()

@@ -17,6 +17,7 @@ from games.records.reading import FindVariant, NamedRules, find_preset
 from games.rules.options import Rules
 from games.rules.refusals import InvalidOptionError
 from games.rules.registry import DEFAULT_VARIANT
+from games.rules.state import RulesT
 from games.site import versions
 from games.site.scopes import OPERATOR, Reader
 from games.spaces.models import Space
@@ -140,7 +141,7 @@ def _lock_unplayed(variant: Variant, by: User) -> Variant:
     return variant
 
 
-def with_options(base: Rules, options: Mapping[str, object]) -> Rules:
+def with_options(base: RulesT, options: Mapping[str, object]) -> RulesT:
     """For options that a request gives as `rules`."""
     try:
         return base.changed(options)
@@ -160,8 +161,12 @@ def variant_with(rules: Rules, *, based_on: Variant, space: Space) -> Variant:
     alike = Ruleset.objects.of(rules).variants.filter(Q(space=Space.SITE) | Q(space=space)).order_by("pk")
     if found := next((variant for variant in alike if variant.rules == rules), None):
         return found
-    changes = {name: value for name, value in rules.options.items() if value != based_on.rules.options[name]}
-    name = f"{based_on.name} with {', '.join(f'{option} {value}' for option, value in changes.items())}"
+    before = based_on.rules.every_option
+    changes = {name: value for name, value in rules.every_option.items() if value != before[name]}
+    said = (
+        f"another {option}" if isinstance(value, list) else f"{option} {value}" for option, value in changes.items()
+    )
+    name = f"{based_on.name} with {', '.join(said)}"
     return create_variant(space=space, name=name[:100], based_on=based_on, options=changes)
 
 

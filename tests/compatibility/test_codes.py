@@ -83,7 +83,7 @@ def test_a_card_in_the_log(key, code):
     packs = {name: game.pack.by_key[key] for name, game in GAMES.items() if key in game.pack.by_key}
 
     assert {codec.encode([Revealed(0, card)]) for card in packs.values()} == {text}
-    assert all(codec.decode(text, game=name)[0].card is card for name, card in packs.items())
+    assert all(codec.decode(text, pack=GAMES[name].pack)[0].card is card for name, card in packs.items())
 
 
 @pytest.mark.parametrize(("word", "code"), WORDS.items())

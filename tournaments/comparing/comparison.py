@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from games.bots.bot import Bot
 from games.bots.faults import BotFault, FaultLog
-from games.bots.networks.bot import check_fits
+from games.bots.fitting import check_fits
 from games.bots.scripts.bot import ScriptBot
 from games.bots.supervised import fuel_used, is_benched, take_faults
 from games.common.errors import InvalidError
@@ -18,7 +18,7 @@ from games.common.language import _
 from games.common.parallel import in_order
 from games.rules.options import Rules
 from games.rules.refusals import TableSizeError
-from games.rules.registry import GAMES
+from games.rules.registry import GAMES, game_of
 
 MOST_GAMES = 100_000_000
 # Scripts are slower, and a batch must stay short.
@@ -139,7 +139,7 @@ def check_games(games: int, *, field: str) -> None:
 
 def check_size(rules: Rules, size: int, *, field: str) -> None:
     try:
-        GAMES[rules.game].check_size(size)
+        game_of(rules).check_size(size)
     except TableSizeError as error:
         raise InvalidError(str(error), code=error.code, field=field) from None
 

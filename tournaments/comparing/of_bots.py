@@ -13,7 +13,7 @@ from games.common.errors import InvalidError
 from games.common.intervals import Interval, ratio, rounded
 from games.common.language import Message, _, gettext_noop
 from games.rules.options import Options, Rules
-from games.rules.registry import GAMES
+from games.rules.registry import GAMES, game_of
 from tournaments.comparing.comparison import (
     Comparison,
     NamedBot,
@@ -32,7 +32,6 @@ from tournaments.comparing.lines import Contest, Notes, Parting, play_block
 
 Verdict = Literal["better", "worse", "level", "undecided"]
 
-DEFAULT_TABLE_SIZE = 6
 DEFAULT_MARGIN = 0.02
 DEFAULT_MAX_GAMES = 1_000_000
 LARGEST_MARGIN = 1000
@@ -123,7 +122,7 @@ class BotComparison(Comparison[BotSums, BotsResult]):
         rules: Rules,
         seed: str,
         field: Sequence[NamedBot] = (),
-        table_size: int = DEFAULT_TABLE_SIZE,
+        table_size: int | None = None,
         margin: float = DEFAULT_MARGIN,
         max_games: int | None = None,
         games: int | None = None,
@@ -136,6 +135,7 @@ class BotComparison(Comparison[BotSums, BotsResult]):
         self.bots = [a, b, *(field or [b])]
         most = next(count for count in (games, max_games, default_max_games(self.bots)) if count is not None)
         check_games(most, field="max_games" if games is None else "games")
+        table_size = game_of(rules).usual_table_size if table_size is None else table_size
         check_size(rules, table_size, field="table_size")
         if not 0 <= margin <= LARGEST_MARGIN:
             raise InvalidError(

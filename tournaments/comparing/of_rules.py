@@ -15,7 +15,7 @@ from games.common.intervals import Interval, Z, rounded
 from games.rules.events import Chose, WentOut
 from games.rules.options import Options, Rules
 from games.rules.refusals import InvalidOptionError
-from games.rules.registry import GAMES
+from games.rules.registry import game_of
 from games.rules.shuffle import derive_seed
 from tournaments.comparing.comparison import (
     Comparison,
@@ -92,13 +92,15 @@ class RuleComparison(Comparison[RuleSums, RulesResult]):
         except InvalidOptionError as error:
             raise InvalidError(str(error), code=error.code, field=f"change.{error.option}") from None
         check_games(games, field="games")
-        check_size(rules, len(bots), field="bots")
-        for named in bots:
-            check_plays(named, rules, len(bots), field="bots")
+        for each in (rules, self.changed):
+            check_size(each, len(bots), field="bots")
+            for named in bots:
+                check_plays(named, each, len(bots), field="bots")
 
-        game = GAMES[rules.game]
+        game = game_of(rules)
+        self.causes = list(dict.fromkeys([*game.causes, *game_of(self.changed).causes]))
         self.rules, self.bots, self.seed, self.blocks = rules, bots, seed, games
-        self.change = {name: self.changed.options[name] for name in change}
+        self.change = {name: self.changed.every_option[name] for name in change}
         self.choices_a_game = max(game.usual_choices(each, len(bots)) for each in (rules, self.changed))
         self.choices_a_game *= slowness_of(named.bot for named in bots)
         self.blocks_a_batch = max(1, choices_a_batch(_CHOICES_A_BATCH, bots) // self.choices_a_game)
@@ -106,7 +108,7 @@ class RuleComparison(Comparison[RuleSums, RulesResult]):
             "deals",
             "pot",
             *(f"net_seat_{seat}" for seat in range(len(bots))),
-            *(f"exits_{cause}" for cause in game.causes),
+            *(f"exits_{cause}" for cause in self.causes),
         ]
 
     def play(self, blocks: range, with_examples: bool = False) -> RuleSums:
@@ -161,7 +163,7 @@ class RuleComparison(Comparison[RuleSums, RulesResult]):
     def _measure(self, rules: Rules, seed: str, faults: dict[str, int]) -> list[float]:
         """Play a game, and give its `measures` in order."""
         match = play_game(rules, [named.bot for named in self.bots], seed)
-        exits = dict.fromkeys(match.game.causes, 0)
+        exits = dict.fromkeys(self.causes, 0)
         for event in match.events:
             if type(event) is WentOut:
                 for cause in event.causes:

@@ -11,7 +11,7 @@ from games.live.waiting import Lookout
 from games.players.fields import EntryName
 from games.players.models import Entry
 from games.rules.registry import DEFAULT_VARIANT
-from games.rules.state import MOST_SEATS
+from games.rules.state import MOST_SEATS, USUAL_TABLE_SIZE
 from games.site.api.routes import IdViewSet, detail, page_of_type, paged, route
 from games.site.db.paging import page_of
 from games.site.inputs import CountedList, Input, Paged, Text, Wait, paging
@@ -54,7 +54,7 @@ class NewExperiment(Input):
         help_text="For `bots`: those in the other seats; by default `b`.",
     )
     table_size = serializers.IntegerField(
-        required=False, help_text=f"For `bots`; by default {of_bots.DEFAULT_TABLE_SIZE}."
+        required=False, help_text=f"For `bots`; by default {USUAL_TABLE_SIZE}, if the pack allows."
     )
     margin = serializers.FloatField(
         required=False,

@@ -11,7 +11,7 @@ from games.players.bots import bot_for
 from games.players.faults import Occasion
 from games.players.models import Entry, Player
 from games.rules.options import Options, Rules
-from games.rules.registry import GAMES
+from games.rules.registry import stored_rules
 from tournaments.comparing.comparison import Comparison, NamedBot
 from tournaments.comparing.of_bots import BotComparison
 from tournaments.comparing.of_rules import RuleComparison
@@ -40,7 +40,7 @@ class Design(Struct, kw_only=True, tag_field="kind"):
 
     @property
     def played_by(self) -> Rules:
-        return GAMES[self.game].default_rules.changed(self.rules)
+        return stored_rules(self.game, self.rules)
 
     @property
     @abstractmethod

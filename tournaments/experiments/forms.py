@@ -14,8 +14,8 @@ from games.players.bots import descriptions, games_of
 from games.players.models import BotVersion, Player
 from games.players.players import entry_called
 from games.rules.options import Rules
-from games.rules.registry import DEFAULT_VARIANT, GAMES
-from games.rules.state import FEWEST_SEATS, MOST_SEATS
+from games.rules.registry import DEFAULT_VARIANT, GAMES, game_of
+from games.rules.state import FEWEST_SEATS, MOST_SEATS, USUAL_TABLE_SIZE
 from games.site.forms import Form, NameChoiceField
 from games.site.scopes import Reader
 from games.variants.models import Variant
@@ -38,7 +38,7 @@ class ExperimentForm(Form):
         label=gettext_lazy("Seats"),
         min_value=FEWEST_SEATS,
         max_value=MOST_SEATS,
-        initial=of_bots.DEFAULT_TABLE_SIZE,
+        initial=USUAL_TABLE_SIZE,
         required=False,
     )
 
@@ -69,7 +69,9 @@ class ExperimentForm(Form):
                 self.add_error(name, reason)
 
     def clean_table_size(self) -> int:
-        return self.cleaned_data["table_size"] or of_bots.DEFAULT_TABLE_SIZE
+        variant = self.cleaned_data.get("variant")
+        size: int | None = self.cleaned_data["table_size"]
+        return size or (game_of(variant.rules).usual_table_size if variant else USUAL_TABLE_SIZE)
 
     def start(self) -> Experiment:
         raise NotImplementedError
@@ -109,7 +111,7 @@ def _changes_of(rules: Rules) -> dict[str, dict[str, Any]]:
 
 
 def _real_changes(rules: Rules) -> list[str]:
-    return [key for key, change in _changes_of(rules).items() if not change.items() <= rules.options.items()]
+    return [key for key, change in _changes_of(rules).items() if not change.items() <= rules.every_option.items()]
 
 
 def _changes() -> Choices:

@@ -12,10 +12,11 @@ from django.utils import timezone
 from games.accounts import permissions
 from games.players.models import Entry
 from games.players.trials import heaviness
+from games.rules.registry import game_of
 from games.variants.models import Variant
 from games.variants.variants import with_options
 from tournaments.comparing.comparison import Comparison, has_scripts
-from tournaments.comparing.of_bots import DEFAULT_MARGIN, DEFAULT_TABLE_SIZE, default_max_games
+from tournaments.comparing.of_bots import DEFAULT_MARGIN, default_max_games
 from tournaments.experiments.designs import BotsDesign, Design, Pinned, RulesDesign
 from tournaments.experiments.models import Experiment
 from tournaments.runs import allowance, batches
@@ -29,7 +30,7 @@ def compare_bots(
     variant: Variant,
     field: Sequence[Entry] = (),
     rules: Mapping[str, object] | None = None,
-    table_size: int = DEFAULT_TABLE_SIZE,
+    table_size: int | None = None,
     margin: float = DEFAULT_MARGIN,
     max_games: int | None = None,
     games: int | None = None,
@@ -48,7 +49,9 @@ def compare_bots(
         a=Pinned.of(a),
         b=Pinned.of(b),
         field=list(map(Pinned.of, field)),
-        table_size=table_size,
+        table_size=game_of(with_options(variant.rules, rules or {})).usual_table_size
+        if table_size is None
+        else table_size,
         margin=margin,
         max_games=max_games,
         games=games,

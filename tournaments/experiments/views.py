@@ -13,6 +13,7 @@ from django.views.decorators.http import require_safe
 from games.common.errors import ConflictError
 from games.common.language import _
 from games.records.record import LONGEST
+from games.rules.registry import game_of
 from games.site import charts
 from games.site.db.paging import page_of
 from games.site.filters import Filters
@@ -73,7 +74,7 @@ def experiment(request: HttpRequest, experiment_id: int) -> HttpResponse:
         "info": info,
         "variant": Variant.objects.visible_to(reader_of(request)).filter(slug=design.variant).first(),
         "overrides": wording.options(design.overrides),
-        **wording.rows_of(found, info.result, design.game),
+        **wording.rows_of(found, info.result, game_of(design.played_by)),
         "chart": charts.narrowing(found.trace, summary=summary, shown_as=partial(signed, digits=3)),
     }
     return render(request, "experiments/experiment.html", context)

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from games.common.language import Message, _, gettext_noop, pgettext
+from games.rules.game import Game
 from games.site.wording import option_name, option_value, word_for
 from games.variants.tags import variant_name
 from tournaments.comparing.examples import Example
@@ -42,7 +43,7 @@ def options(values: Mapping[str, Any]) -> str:
     return "; ".join(f"{option_name(option)}: {option_value(option, value)}" for option, value in values.items())
 
 
-def rows_of(experiment: Experiment, result: BotsResult | RulesResult | None, game: str) -> dict[str, Any]:
+def rows_of(experiment: Experiment, result: BotsResult | RulesResult | None, game: Game[Any]) -> dict[str, Any]:
     """The result's lists for its page, with the words beside each row."""
     if isinstance(result, RulesResult):
         return {
@@ -60,7 +61,7 @@ def rows_of(experiment: Experiment, result: BotsResult | RulesResult | None, gam
     }
 
 
-def _measure(key: str, game: str) -> str:
+def _measure(key: str, game: Game[Any]) -> str:
     if key in _MEASURES:
         return _(_MEASURES[key])
     if key.startswith("net_seat_"):
@@ -68,6 +69,6 @@ def _measure(key: str, game: str) -> str:
     return _("Exits: {cause}", cause=word_for(key.removeprefix("exits_"), game))
 
 
-def _choice(text: str, game: str) -> str:
+def _choice(text: str, game: Game[Any]) -> str:
     """A move or a card is stored as its key, and a kind of card as a few words."""
     return _(text) if " " in text else word_for(text, game)

@@ -4,6 +4,7 @@ import django.db.models.deletion
 from django.db import migrations, models
 from django.db.migrations.state import StateApps
 
+from games.rules.registry import GAMES
 from tournaments.scoring.pairing import default_table_size
 
 
@@ -11,7 +12,7 @@ def empty_default_sizes(apps: StateApps, _schema_editor: object) -> None:
     """An empty size was stored as the default. Any other may have been chosen, and stays."""
     schedules = apps.get_model("tournaments", "Schedule")._base_manager
     for key, size, game, lineup in list(schedules.values_list("pk", "table_size", "variant__game", "lineup")):
-        if size == default_table_size(game, len(lineup)):
+        if size == default_table_size(GAMES[game].default_rules, len(lineup)):
             schedules.filter(pk=key).update(table_size=None)
 
 

@@ -18,7 +18,7 @@ from games.common.language import _, translatable
 from games.players.bots import check_fits, check_plays
 from games.players.models import Entry, Player
 from games.rules.refusals import TableSizeError
-from games.rules.registry import GAMES
+from games.rules.registry import game_of
 from games.site import roles
 from games.spaces.models import Space
 from games.tables.seating import copies
@@ -65,7 +65,7 @@ class Settings:
 
     @property
     def default_table_size(self) -> int:
-        return default_table_size(self.variant.game, len(self.entrants))
+        return default_table_size(self.variant.rules, len(self.entrants))
 
     @property
     def fields(self) -> dict[str, Any]:
@@ -78,7 +78,7 @@ class Settings:
 
     def checked(self, *, seed: str = "") -> "Settings":
         """The settings with the table size filled in. If they cannot be played, InvalidError names the field."""
-        game, count = GAMES[self.variant.game], len(self.entrants)
+        game, count = game_of(self.variant.rules), len(self.entrants)
         if (self.pairing == Setup.Pairing.BENCHMARK) != bool(self.field):
             raise InvalidError(_("Only a season's round can be a benchmark."), code="invalid", field="pairing")
         if not (1 if self.field else game.table_sizes[0]) <= count <= MOST_ENTRANTS:

@@ -140,6 +140,7 @@ def _own_game(request: HttpRequest, round_: Tournament, number: int) -> HttpResp
     events = reverse("api:tournament-game-events", args=[round_.pk, number])
     context = {
         "tournament": round_,
+        "rules": round_.variant.rules,
         "round": getattr(round_, "round", None),
         "audience": audiences.only_you(),
         "title": replaying.title_of_game(round_, number),

@@ -70,7 +70,7 @@ class Schedule(Setup):
 
     def table_size_for(self, entrants: int) -> int:
         """Of a run with so many. One owner's choice must not stop the others' runs, so the tables shrink if need be."""
-        return min(self.table_size or default_table_size(self.variant.game, entrants), entrants)
+        return min(self.table_size or default_table_size(self.variant.rules, entrants), entrants)
 
     def unended_run(self) -> "Tournament | None":
         """The latest, if there are several."""

@@ -13,12 +13,11 @@ from games.bots.runner import play_game
 from games.rules.events import Chose, Event, GameEnded
 from games.rules.match import Match
 from games.rules.options import Rules
-from games.rules.registry import GAMES
+from games.rules.registry import game_of
 from games.rules.shuffle import derive_seed, draw_field, shuffled_order
 
 # Raised whenever the same settings and seed would seat or deal a game differently.
 PAIRING_VERSION = 1
-USUAL_TABLE_SIZE = 6
 # A knockout's tables are made no smaller than this, unless smaller ones were asked for.
 _SMALLEST_TABLE = 3
 # A league's pattern of meetings is worked out for about this many blocks, and then drawn again.
@@ -48,9 +47,10 @@ class Plan(NamedTuple):
         return self.games_through(len(self.stages))
 
 
-def default_table_size(game: str, entrants: int) -> int:
+def default_table_size(rules: Rules, entrants: int) -> int:
     """One table for all, if the game allows it."""
-    return entrants if entrants in GAMES[game].table_sizes else USUAL_TABLE_SIZE
+    game = game_of(rules)
+    return entrants if entrants in game.table_sizes else game.usual_table_size
 
 
 def plan(pairing: str, *, entrants: int, table_size: int, games: int) -> Plan:

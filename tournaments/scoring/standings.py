@@ -10,7 +10,7 @@ from msgspec import UNSET, Struct, UnsetType, structs
 
 from games.common.intervals import Interval, ratio, rounded
 from games.rules.options import Rules
-from games.rules.registry import GAMES
+from games.rules.registry import game_of
 from tournaments.scoring.evidence import Evidence, Measure, enough_blocks
 from tournaments.scoring.totals import plus, ranks_of
 
@@ -211,5 +211,5 @@ def _figures(judging: Judging, evidence: Evidence, entrant: int) -> Figures:
         mean_net_ci95=evidence.interval(entrant, "mean_net"),
         provisional=_is_provisional(judging, evidence, entrant),
         mean_place=ratio(evidence.own(entrant).places, evidence.games(entrant)),
-        exits={cause: evidence.exits[entrant][cause] for cause in GAMES[judging.rules.game].causes},
+        exits={cause: evidence.exits[entrant][cause] for cause in game_of(judging.rules).causes},
     )

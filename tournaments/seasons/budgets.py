@@ -7,15 +7,14 @@ from games.bots.scripts.limits import FUEL_A_SECOND
 from games.common.language import _
 from games.players.models import Entry
 from games.players.trials import trials_in
-from games.rules.registry import GAMES
-from tournaments.scoring.pairing import USUAL_TABLE_SIZE
+from games.rules.registry import GAMES, game_of
 from tournaments.seasons import organising
 from tournaments.seasons.models import Season
 
 
 def table_size_of(season: Season) -> int:
     """A league with few entries has smaller tables."""
-    return season.table_size or USUAL_TABLE_SIZE
+    return season.table_size or game_of(organising.variant_of(season).rules).usual_table_size
 
 
 def longest_round(season: Season, entries: int) -> timedelta:

@@ -131,7 +131,7 @@ def table_size_for(season: Season, bots: int) -> int:
     """Of a round with so many."""
     if season.is_a_benchmark:
         return budgets.table_size_of(season)
-    return min(season.table_size or default_table_size(organising.variant_of(season).game, bots), bots)
+    return min(season.table_size or default_table_size(organising.variant_of(season).rules, bots), bots)
 
 
 def _why_not(player: Player, season: Season, members: set[int]) -> Reason:

@@ -22,7 +22,7 @@ from games.players.models import Entry, Player
 from games.players.players import entry_called
 from games.records.record import LONGEST_NAME
 from games.rules.registry import DEFAULT_VARIANT
-from games.rules.state import FEWEST_SEATS, MOST_SEATS
+from games.rules.state import FEWEST_SEATS, MOST_SEATS, USUAL_TABLE_SIZE
 from games.site.forms import Form, NameChoiceField, NameField
 from games.site.scopes import VISITOR, Reader
 from games.site.stale_forms import KeepingOthersChanges
@@ -32,7 +32,6 @@ from games.tables import evenings
 from games.variants.variants import at_hand
 from tournaments.runs.creating import MOST_ENTRANTS, MOST_UNSTORED_GAMES
 from tournaments.runs.models import entries_in
-from tournaments.scoring.pairing import USUAL_TABLE_SIZE
 from tournaments.scoring.points import Name
 from tournaments.seasons import organising, plans
 from tournaments.seasons.entries import ENTERABLE

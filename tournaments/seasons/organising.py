@@ -12,15 +12,16 @@ from django.utils import timezone
 
 from games.accounts import permissions
 from games.activity import actions, copies
+from games.bots.fitting import check_has_cards
 from games.bots.registry import STRONGEST
 from games.common.errors import ConflictError, InvalidError, NotFoundError
 from games.common.language import _, together, translatable
 from games.feed.models import Change
-from games.players.bots import check_plays
+from games.players.bots import cards_named_by, check_plays
 from games.players.models import Player
 from games.players.players import entry_called
 from games.rules.refusals import TableSizeError
-from games.rules.registry import GAMES
+from games.rules.registry import game_of
 from games.site import versions
 from games.site.db.outages import for_each
 from games.site.scopes import OPERATOR
@@ -33,7 +34,6 @@ from tournaments.runs import changes
 from tournaments.runs.creating import MOST_ENTRANTS
 from tournaments.runs.models import Tournament, entries_in, lineup_of
 from tournaments.schedules import cron
-from tournaments.scoring.pairing import USUAL_TABLE_SIZE
 from tournaments.seasons.models import Round, Season, SeasonLink
 
 # Enough for 25 entrants to be told apart under the classic rules.
@@ -281,7 +281,7 @@ def _save(season: Season, settings: Mapping[str, Any]) -> Season:
     if season.entries_close_at:
         season.entries_close_at = hand_in_time(season, season.entries_close_at, field="entries_close_at")
     if season.is_a_championship:
-        season.final_size = season.final_size or USUAL_TABLE_SIZE
+        season.final_size = season.final_size or game_of(variant_of(season).rules).usual_table_size
         _check_size(season, season.final_size, field="final_size")
     # Written so that NaN fails it too.
     if not all(0 <= points <= MOST_POINTS for points in season.points):
@@ -314,13 +314,13 @@ def _check_dates(season: Season) -> None:
 
 def _check_size(season: Season, size: int, *, field: str) -> None:
     try:
-        GAMES[(season.variant or preset()).game].check_size(size)
+        game_of(variant_of(season).rules).check_size(size)
     except TableSizeError as error:
         raise InvalidError(str(error), code=error.code, field=field) from None
 
 
 def _check_rounds(season: Season, *, with_house_bots: bool) -> None:
-    game = GAMES[variant_of(season).game]
+    rules = variant_of(season).rules
     if season.cron:
         cron.check(season.cron, season.timezone, now=timezone.now())
     if season.table_size is not None:
@@ -331,7 +331,8 @@ def _check_rounds(season: Season, *, with_house_bots: bool) -> None:
         if player.kind != Player.Kind.BOT:
             reason = _("{slug!r} is not built in. Its owner can enter it as a member.", slug=player.slug)
             raise InvalidError(reason, code="not_built_in", field="house_bots")
-        check_plays(player, game.key, field="house_bots")
+        check_plays(player, rules.game, field="house_bots")
+        check_has_cards(cards_named_by(player), player.slug, rules, field="house_bots")
     if len(season.house_bots) + (season.entries.count() if season.pk else 0) > MOST_ENTRANTS:
         reason = _("A round takes {most} bots, with the members' entries.", most=MOST_ENTRANTS)
         raise InvalidError(reason, code="entrant_count", field="house_bots")

@@ -19,14 +19,14 @@ from games.common.language import _, ngettext, translatable
 from games.players import players as catalog
 from games.players.models import Player
 from games.rules.refusals import TableSizeError
-from games.rules.registry import GAMES
+from games.rules.registry import GAMES, game_of
+from games.rules.state import USUAL_TABLE_SIZE
 from games.site.scopes import OPERATOR
 from games.spaces import spaces
 from games.tables import evenings
 from games.variants.models import Variant
 from games.variants.variants import hold, preset
 from tournaments.scoring import seating_plans
-from tournaments.scoring.pairing import USUAL_TABLE_SIZE
 from tournaments.seasons import organising, planned
 from tournaments.seasons.evenings import Evenings
 from tournaments.seasons.models import PlannedSeat, Season
@@ -170,7 +170,7 @@ def _check_has_no_final(season: Season) -> None:
 
 def _check(season: Season, day: date, people: Sequence[Player | str], variant: Variant, table_size: int) -> None:
     organising.check_has_plans(season)
-    game = GAMES[variant.game]
+    game = game_of(variant.rules)
     check_day(season, day)
     _check_has_no_final(season)
     if season.variant and variant.ruleset_id != season.variant.ruleset_id:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db.models import Count, Exists, OuterRef
 
 from games.players.models import Player
-from games.rules.registry import GAMES
+from games.rules.registry import GAMES, game_of
 from tournaments.seasons import planned
 from tournaments.seasons.models import PlannedGame, PlannedSeat
 
@@ -35,7 +35,7 @@ def _even_out(games: Sequence[PlannedGame]) -> None:
 
     Its game is kept, though empty, so that an Undo has a seat to give back.
     """
-    sizes = GAMES[games[0].variant.game].table_sizes
+    sizes = game_of(games[0].variant.rules).table_sizes
     seats = {game: list(game.seats.all()) for game in games}
 
     def move(seat: PlannedSeat, game: PlannedGame) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from django.core.cache import caches
 from msgspec import Struct
 
-from games.bots.networks.bot import check_fits
+from games.bots.fitting import check_fits
 from games.bots.scripts.bot import ScriptBot
 from games.common.errors import InvalidError
 from games.players.bots import bot_of, version_of

@@ -34,12 +34,6 @@ class NetworkBot(Bot[Any]):
         return max(sorted(legal, key=numbers.__getitem__), key=lambda choice: scored[numbers[choice]])
 
 
-def check_fits(bot: Bot[Any], name: str, rules: Rules, players: int, *, field: str | None = None) -> None:
-    """Raises InvalidError for a network that was made for another table. Any other bot fits."""
-    if isinstance(bot, NetworkBot):
-        bot.network.shape.check_fits(name, rules, players, field=field)
-
-
 @lru_cache(maxsize=64)
 def _encoding(players: int, rules: Rules) -> tuple[Encoding[Any], dict[Choice, int]]:
     encoding = ENCODINGS[rules.game](players, rules)

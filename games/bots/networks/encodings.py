@@ -18,7 +18,7 @@ from games.rules.one_card import events as ev
 from games.rules.one_card.moves import OneCardMove
 from games.rules.one_card.views import OneCardView
 from games.rules.options import Rules
-from games.rules.registry import GAMES, RELATIVES
+from games.rules.registry import RELATIVES, game_of
 from games.rules.relatives import events as relatives
 from games.rules.relatives.options import MOST_LIVES
 from games.rules.relatives.views import RelativeView
@@ -133,7 +133,7 @@ class RelativeEncoding(Encoding[RelativeView]):
     _SHOWED = _SKIPPED + 1
 
     def __init__(self, players: int, rules: Rules) -> None:
-        self.actions, self._cards = GAMES[rules.game].moves, len(rules.pack.ranks)
+        self.actions, self._cards = game_of(rules).moves, len(rules.pack.ranks)
         self.table_features, self.seat_features = 2 * self._cards + 3, self._SHOWED + 3 * self._cards
         super().__init__(players, rules)
 

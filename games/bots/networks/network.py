@@ -16,8 +16,9 @@ from games.common.errors import InvalidError
 from games.common.language import Message, _, either, translatable
 from games.common.limits import MEBIBYTE
 from games.common.text import quoted
+from games.rules.game import Game
 from games.rules.options import Rules
-from games.rules.registry import GAMES
+from games.rules.registry import GAMES, game_of
 
 SUFFIX = ".safetensors"
 MOST_BYTES = 4 * MEBIBYTE
@@ -49,6 +50,8 @@ class NetworkShape(Struct, frozen=True):
             reason = translatable(
                 "The bot {slug!r} does not play {game}.", slug=name, game=Message(GAMES[rules.game].name)
             )
+        elif _layout(game_of(rules)) != _layout(GAMES[self.game]):
+            reason = translatable("The network {name!r} was made for other cards or moves than these.", name=name)
         elif players != self.players:
             code = "table_size"
             reason = translatable(
@@ -60,6 +63,11 @@ class NetworkShape(Struct, frozen=True):
         else:
             return
         raise InvalidError(reason, code=code, field=field)
+
+
+def _layout(game: Game[Any]) -> object:
+    """What an observation and its actions depend on."""
+    return game.pack.ranks, game.moves
 
 
 class Network:
@@ -150,7 +158,6 @@ def _array(tensors: Tensors, name: str, wanted: tuple[int | None, ...]) -> NDArr
 
 def _check_ends(shape: NetworkShape) -> None:
     game = GAMES[shape.game]
-    # No option changes an observation's layout.
     encoding = ENCODINGS[game.key](shape.players, game.default_rules)
     if shape.sizes[0] != encoding.size:
         reason = _(

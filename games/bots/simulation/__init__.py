@@ -87,8 +87,12 @@ def _check(move: object, games: object, bot: object) -> None:
 def _player(slug: str | None, rules: Rules) -> tuple[Bot[Any], int]:
     """The bot, and the fuel that each of its choices takes."""
     if slug is None and (slug := _USUAL_BOTS.get(rules.game)) is None:
-        return Thrifty(), fuel.to_choose(rules.game, "thrifty")
-    able = [name for name, bot in BUILT_IN.items() if rules.game in bot.games]
+        return Thrifty(), fuel.to_choose(rules, "thrifty")
+    able = [
+        name
+        for name, bot in BUILT_IN.items()
+        if rules.game in bot.games and rules.pack.by_key.keys() >= set(bot.named_cards)
+    ]
     if slug not in able:
         raise ValueError(
             _(
@@ -98,7 +102,7 @@ def _player(slug: str | None, rules: Rules) -> tuple[Bot[Any], int]:
                 bots=either(able),
             )
         )
-    return BUILT_IN[slug], fuel.to_choose(rules.game, slug)
+    return BUILT_IN[slug], fuel.to_choose(rules, slug)
 
 
 def _net(match: Match, seat: int, bot: Bot[Any], rng: Random, price: int, charge: Callable[[int], None]) -> int:

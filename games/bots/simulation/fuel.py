@@ -21,7 +21,12 @@ def to_set_up(rules: Rules, view: SwapFields | TrickFields) -> int:
     if isinstance(view, TrickFields):
         return 1000 * A_MICROSECOND + 10 * to_deal(rules, view)
     # The deal so far is played again for each card with a power in each hidden hand.
-    return (600 + len(view.order) * (100 + 15 * len(view.history))) * A_MICROSECOND
+    hidden = len(view.order) * (100 + 15 * len(view.history))
+    if rules.is_own:
+        # Its pack may have to be built, and may have many more powers than the five or so that the price is for.
+        unusual = len(rules.pack.ranks) - len(rules.plain_cards)
+        return (600 + 100 * len(rules.pack.ranks) + hidden * (1 + unusual // 5)) * A_MICROSECOND
+    return (600 + hidden) * A_MICROSECOND
 
 
 def to_deal(rules: Rules, view: SwapFields | TrickFields) -> int:
@@ -32,6 +37,7 @@ def to_deal(rules: Rules, view: SwapFields | TrickFields) -> int:
     return (80 + 60 * checked) * A_MICROSECOND
 
 
-def to_choose(game: str, bot: str) -> int:
-    thought = _BOTS_IN_GAMES.get((bot, game), _BOTS.get(bot, 0))
-    return (_RULES.get(game, _RULES_OF_A_RELATIVE) + thought) * A_MICROSECOND
+def to_choose(rules: Rules, bot: str) -> int:
+    thought = _BOTS.get(bot, 0)
+    thought = thought * 2 if rules.is_own else _BOTS_IN_GAMES.get((bot, rules.game), thought)
+    return (_RULES.get(rules.game, _RULES_OF_A_RELATIVE) + thought) * A_MICROSECOND

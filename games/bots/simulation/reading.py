@@ -55,8 +55,7 @@ class Fields(Struct):
 
     def check_against(self, view: View) -> None:
         """Refuse these fields unless they are those of this view."""
-        plain = view.as_dict()
-        if _convert(msgspec.to_builtins(plain), type(self), plain["rules"]) != self:
+        if _convert(msgspec.to_builtins(view.as_dict()), type(self), view.rules) != self:
             raise ValueError("the rules give another view")
 
 

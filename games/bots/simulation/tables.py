@@ -6,7 +6,7 @@ from typing import Any, Protocol
 from games.rules.cards import PackCard
 from games.rules.match import Match
 from games.rules.options import Rules
-from games.rules.registry import GAMES
+from games.rules.registry import game_of
 from games.rules.shuffle import Shuffle
 from games.rules.state import State
 
@@ -34,7 +34,7 @@ def taken_up(state: State[Any], stock: Sequence[PackCard], seed: str) -> Match:
 
 def seated(rules: Rules, paid: Sequence[int], dealer: int, still_in: Sequence[int]) -> Any:
     """A state of the game's own type, before any cards are dealt."""
-    game = GAMES[rules.game]
+    game = game_of(rules)
     game.check_size(len(paid), of_record=True)
     state = game.state_type(rules, len(paid), dealer)
     state.paid, state.pot = list(paid), sum(paid)

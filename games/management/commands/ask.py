@@ -10,7 +10,7 @@ from django.core.management import CommandError
 
 from games.bots.bot import Bot
 from games.bots.faults import BotFault, FaultError, view_text
-from games.bots.networks.bot import check_fits
+from games.bots.fitting import check_fits
 from games.bots.plain_view import plain_view
 from games.bots.runner import ask, generator
 from games.bots.scripts.bot import ScriptBot
@@ -23,7 +23,7 @@ from games.records.mistakes import RecordError
 from games.records.replaying import Replay
 from games.rules.events import Chose, DealBegun, Event
 from games.rules.match import Match, fold, view_after
-from games.rules.registry import GAMES
+from games.rules.registry import GAMES, game_of
 from games.rules.sources import NoCards
 from games.rules.visibility import steps
 
@@ -123,7 +123,7 @@ def _match_at(events: Sequence[Event], at: int) -> Match:
     """A record that stops in mid-game has one more choice: the one that is due."""
     state = fold(events)
     choices = [seq for seq, event in enumerate(events, 1) if isinstance(event, Chose)]
-    choices += [len(events) + 1] if GAMES[state.rules.game].turn(state) else []
+    choices += [len(events) + 1] if game_of(state.rules).turn(state) else []
     if at not in choices:
         nearest = sorted(sorted(choices, key=lambda seq: abs(seq - at))[:_NEAREST])
         raise CommandError(f"--at: event {at} is no choice. The nearest are {', '.join(map(str, nearest)) or 'none'}.")

@@ -10,7 +10,7 @@ from games.analysis.measuring import net_of
 from games.analysis.training import courses
 from games.analysis.trial_deal import GAME
 from games.bots.bot import Bot
-from games.bots.networks.bot import check_fits
+from games.bots.fitting import check_fits
 from games.bots.supervised import take_faults
 from games.common.intervals import rounded
 from games.management.bots_and_rules import BOT_HELP, BotsAndRulesCommand, check_counts

@@ -6,10 +6,11 @@ from django.core.management import CommandError
 
 from games.analysis import solving
 from games.analysis.solving import Line, cards_in_words, lines_of
+from games.analysis.trial_deal import can_be_explored
 from games.common.text import quoted
 from games.management.bots_and_rules import BotsAndRulesCommand
 from games.rules.packs import Pack
-from games.rules.registry import GAMES, SWAPPING_GAMES
+from games.rules.registry import SWAPPING_GAMES, game_of
 
 
 class Command(BotsAndRulesCommand):
@@ -25,8 +26,12 @@ class Command(BotsAndRulesCommand):
             raise CommandError(
                 f"--variant: {quoted(variant)} is a game of tricks, and only those of one card are solved"
             )
+        if not can_be_explored(rules):
+            raise CommandError("--variant: a game of your own in which ties are drawn for cannot be solved")
         solution = solving.solve(rules)
-        if changed := {name: value for name, value in solution.rules.options.items() if value != rules.options[name]}:
+        if changed := {
+            name: value for name, value in solution.rules.options.items() if value != rules.every_option[name]
+        }:
             self.say(f"It is solved with {', '.join(f'{name} {value}' for name, value in changed.items())}.")
         lines = lines_of(solution)
         if as_json:
@@ -40,7 +45,7 @@ class Command(BotsAndRulesCommand):
             self.stdout.write(msgspec.json.encode(result).decode())
             return
         self.stdout.write(
-            f"In {GAMES[rules.game].name} between two, the first player wins {solution.first_player_wins:.6f} of games "
+            f"In {game_of(rules).label} between two, the first player wins {solution.first_player_wins:.6f} of games "
             f"with best play.\nThe exploitability is {solution.exploitability:.1e}: neither can gain more than that by "
             "playing otherwise.\n\n" + _table([line for line in lines if not line.proposals_accepted], rules.pack)
         )

@@ -19,7 +19,6 @@ from games.players.forms import MergeForm, NamesForm
 from games.players.models import Player
 from games.players.replies import player_info
 from games.records.record import LONGEST_NAME
-from games.rules.registry import GAMES
 from games.site import versions
 from games.site.filters import Filters
 from games.site.forms import button
@@ -133,7 +132,7 @@ def player(request: HttpRequest, slug: str) -> HttpResponse:
         "is_own_bot": found.kind != Player.Kind.PERSON and permissions.may_read_faults(request.user, found),
         "filters": filters,
         "figures": figures,
-        "game": GAMES[search.game_of_cards],
+        "game": search.game_of_cards,
         "swaps_chart": figures and swaps_chart(figures.swaps, search.game_of_cards),
         "tables": listings.tables(replace(search, player=found), cursor=None, size=_RECENT_TABLES).rows,
         "nets_of": [found.slug],

@@ -5,12 +5,18 @@ from games.common.text import quoted
 from games.records.mistakes import RecordError
 from games.records.parsing.checker import Checker
 from games.records.parsing.deals import parse_deals
-from games.records.parsing.setting import parse_heading, parse_outcome, parse_players, parse_rules, result_fields
+from games.records.parsing.setting import (
+    is_an_export,
+    parse_heading,
+    parse_outcome,
+    parse_players,
+    parse_rules,
+    result_fields,
+)
 from games.records.reading import Reading
 from games.records.record import FORMAT, LONGEST, Record
 
 RECORD_FIELDS = frozenset(["format", "game", "rules", "players", "dealer", "deals", "result", *LONGEST])
-_IN_EVERY_EXPORT = frozenset(["format", "game", "rules", "dealer"])
 
 
 def parse_record(data: object, reading: Reading | None = None) -> Record:
@@ -39,4 +45,4 @@ def _record(check: Checker, data: object) -> Record:
     if result:
         return Record(heading, rules, players, dealer, (), parse_outcome(check, result, heading))
     deals = parse_deals(check, data.get("deals"), rules)
-    return Record(heading, rules, players, dealer, deals, is_an_export=data.keys() >= _IN_EVERY_EXPORT)
+    return Record(heading, rules, players, dealer, deals, is_an_export=is_an_export(data))

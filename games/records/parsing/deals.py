@@ -1,7 +1,7 @@
 """The deals of a record: their cards and moves."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, get_args
 
 from games.common.language import _, gettext_noop
@@ -11,10 +11,11 @@ from games.records.parsing.checker import Checker, tidy_key
 from games.records.record import UNSEEN, RecordedDeal, RecordedMove
 from games.records.spellings import folded
 from games.rules.cards import Hand, Seen
+from games.rules.game import Game
 from games.rules.moves import PLAY, Forced
 from games.rules.options import Rules
-from games.rules.packs import Pack
-from games.rules.registry import GAMES, RELATIVES
+from games.rules.packs import PACKS_KEPT, Pack
+from games.rules.registry import GAMES, RELATIVES, game_of
 from games.rules.relatives.options import MOST_LIVES
 from games.rules.state import MOST_DEALS
 
@@ -31,12 +32,12 @@ def parse_deals(check: Checker, deals: object, rules: Rules) -> tuple[RecordedDe
     return tuple([parser.deal(number, deal) for number, deal in enumerate(deals, 1)])
 
 
-@cache
-def _moves_of(game: str) -> dict[str, str]:
-    return {UNSEEN: UNSEEN} | {move.value: move for move in GAMES[game].moves}
+@lru_cache(maxsize=PACKS_KEPT)
+def _moves_of(game: Game[Any]) -> dict[str, str]:
+    return {UNSEEN: UNSEEN} | {move.value: move for move in game.moves}
 
 
-@cache
+@lru_cache(maxsize=PACKS_KEPT)
 def _cards_by_key(pack: Pack) -> dict[str, Seen]:
     return {UNSEEN: None, **{str(card): card for card in pack.cards}}
 
@@ -50,14 +51,14 @@ def _deal_fields(game: str) -> frozenset[str]:
 
 class _DealParser:
     def __init__(self, check: Checker, rules: Rules) -> None:
-        self.check, self.game, self.pack, self.by_key = check, rules.game, rules.pack, _cards_by_key(rules.pack)
+        self.check, self.game, self.pack, self.by_key = check, game_of(rules), rules.pack, _cards_by_key(rules.pack)
 
     def deal(self, number: int, data: object) -> RecordedDeal:
         self.check.deal_number, self.check.move_number = number, None
         if not isinstance(data, dict):
             self.check.mistake("invalid", "deals", _("a deal must be an object, not {value}", value=quoted(data)))
             return RecordedDeal({}, (), ())
-        dealt_field, fields, moves = GAMES[self.game].dealt_field, _deal_fields(self.game), _moves_of(self.game)
+        dealt_field, fields, moves = self.game.dealt_field, _deal_fields(self.game.key), _moves_of(self.game)
         if not fields.issuperset(data):
             data = self.check.tidy_keys(data)
             self.check.known_fields(data, fields, gettext_noop("a deal has no field {field}{hint}"))

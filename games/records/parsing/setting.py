@@ -13,7 +13,7 @@ from games.records.parsing.checker import Checker, tidy_value
 from games.records.record import FORMAT_OPTIONS, LONGEST, LONGEST_NAME, Heading, Outcome
 from games.rules.options import Rules
 from games.rules.refusals import InvalidOptionError, TableSizeError
-from games.rules.registry import DEFAULT_VARIANT, GAMES, PRESETS, RELATIVES
+from games.rules.registry import DEFAULT_VARIANT, GAMES, PRESETS, RELATIVES, game_of
 
 
 def parse_heading(check: Checker, data: Mapping[str, object]) -> Heading:
@@ -38,6 +38,10 @@ def parse_heading(check: Checker, data: Mapping[str, object]) -> Heading:
     return Heading(**texts)
 
 
+def is_an_export(data: Mapping[str, Any]) -> bool:
+    return data.keys() >= {"format", "game", "rules", "dealer"}
+
+
 def parse_rules(check: Checker, data: Mapping[str, Any], heading: Heading) -> tuple[Rules, Heading]:
     """The heading comes back with the variant's slug in place of any other name for it."""
     options = {} if data.get("rules") is None else data["rules"]
@@ -56,6 +60,9 @@ def parse_rules(check: Checker, data: Mapping[str, Any], heading: Heading) -> tu
     defaults = [GAMES[each].default_rules for each in meant]
     # With every option given the variant is only a label, and need not exist here.
     base = next((rules for rules in defaults if options.keys() >= FORMAT_OPTIONS[rules.game]), None)
+    if named and named.rules.is_own and "pack" not in options and not is_an_export(data):
+        # A preset's few options say nothing of the cards, so a record that names a game of its own means that.
+        base = None
     if base is None and key and not variant:
         base = defaults[0]
     elif base is None and named:
@@ -86,7 +93,7 @@ def parse_players(check: Checker, names: object, rules: Rules) -> tuple[str, ...
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
         raise check.give_up("required", "players", _("'players' must be a list of names, clockwise"))
     try:
-        GAMES[rules.game].check_size(len(names), of_record=True)
+        game_of(rules).check_size(len(names), of_record=True)
     except TableSizeError as error:
         raise check.give_up(error.code, "players", str(error)) from None
     players = tuple(map(tidy_name, names))

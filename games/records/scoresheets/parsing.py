@@ -21,7 +21,7 @@ from games.rules.cards import Card, Hand
 from games.rules.five_card.options import FiveCardRules
 from games.rules.moves import PLAY
 from games.rules.options import Rules
-from games.rules.registry import DEFAULT_VARIANT, GAMES, PRESETS, RELATIVES
+from games.rules.registry import DEFAULT_VARIANT, PRESETS, RELATIVES, game_of
 from games.rules.relatives.options import MOST_LIVES
 from games.rules.state import MOST_DEALS
 
@@ -81,9 +81,9 @@ class _Parser(GameParser):
         self.first_mistaken_deal = MOST_DEALS + 1
         found = reading.find_variant(variant or DEFAULT_VARIANT)
         rules = (found or PRESETS[DEFAULT_VARIANT]).rules
-        game, self.pack, self.by_name = GAMES[rules.game], rules.pack, spellings.cards_of(rules.pack)
+        game, self.pack, self.by_name = game_of(rules), rules.pack, spellings.cards_of(rules.pack)
         self.known = _known_play(rules)
-        self.game, self.has_lives = rules.game, rules.game in RELATIVES
+        self.game, self.has_lives = game, rules.game in RELATIVES
         self.knows_the_game = found is not None
         self.has_hands = game.dealt_field == "hands"
         self.moves = {str(move): move for move in game.moves if move != PLAY}
@@ -183,7 +183,7 @@ class _Parser(GameParser):
         return note
 
     def has_won(self, row: Row) -> bool:
-        if is_marked(row.won) and self.game != FiveCardRules.game:
+        if is_marked(row.won) and self.game.key != FiveCardRules.game:
             self.reading.warn_of_sheet(_("The column 'won' is read only in five-card Kille, whose deals have winners."))
             return False
         return is_marked(row.won)

@@ -276,7 +276,7 @@ class _Reader:
     def has_a_zero(self) -> bool:
         """Whether 0 is a card of the game that is being read."""
         found = self.above["variant"] and self.reading.find_variant(self.above["variant"])
-        return bool(found and "0" in found.rules.pack.by_key)
+        return bool(found and "0" in spellings.cards_of(found.rules.pack))
 
     def unread_cells(self, line: Line, *, is_row: bool) -> str:
         """Warn of the columns that are not read. Gives any cell to the right of the header: the row has shifted."""

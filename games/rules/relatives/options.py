@@ -51,8 +51,8 @@ _ABOUT = {
 }
 
 
-def _about(option: str, **bounds: int) -> Meta:
-    return Meta(description=_ABOUT[option], **bounds)  # type: ignore[arg-type]
+def _about(option: str, ge: int | None = None, le: int | None = None) -> Meta:
+    return Meta(description=_ABOUT[option], ge=ge, le=le)
 
 
 class RelativeRules(Rules, frozen=True, kw_only=True, dict=True, cache_hash=True):

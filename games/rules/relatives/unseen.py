@@ -131,9 +131,7 @@ def _may_spare_all(state: RelativeState) -> bool:
     return False
 
 
-def _could_lose(
-    state: RelativeState, held: Mapping[int, Seen], losers: Collection[int], noted: Verdict
-) -> bool:
+def _could_lose(state: RelativeState, held: Mapping[int, Seen], losers: Collection[int], noted: Verdict) -> bool:
     rules = state.rules
     if not (rules.most_lost_in_play or rules.draws_for_ties or rules.inn):
         return any(_verdicts(state, held, Marks(lives=dict(enumerate(noted.lives)))))
@@ -176,14 +174,18 @@ def _suspects(state: RelativeState, unseen: Sequence[int], lives: Mapping[int, i
     return [seat for seat in unseen if seat not in cleared[fools:]]
 
 
-def _suppositions(state: RelativeState, held: Mapping[int, Seen], unseen: Sequence[int], marks: Marks) -> Iterator[Cards]:
+def _suppositions(
+    state: RelativeState, held: Mapping[int, Seen], unseen: Sequence[int], marks: Marks
+) -> Iterator[Cards]:
     """Some suspects have a Fool or share one card, and the others have high ones. The plainest come first."""
     rules, lives = state.rules, _lives_by_marks(state, marks)
     seen = [*held.values(), *(state.cards[piece] for piece in state.set_aside), *marks.stock[state.drawn :]]
     spare = Counter(rules.pack.cards) - Counter(card for card in seen if card)
     suspects = _suspects(state, unseen, lives, marks)
     # Whoever loses a life now, and is nobody's host, has one of those cards.
-    sure = {seat for seat in suspects if lives.get(seat, state.lives[seat]) < state.lives[seat]} - {*state.hosts.values()}
+    sure = {seat for seat in suspects if lives.get(seat, state.lives[seat]) < state.lives[seat]} - {
+        *state.hosts.values()
+    }
     ranked = [card for card in spare if card is not rules.fool]
     for count in range((spare[rules.fool] if rules.fool else 0) + 1):
         for fools in combinations(suspects, count):

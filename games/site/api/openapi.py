@@ -9,7 +9,7 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension, OpenApiSe
 from drf_spectacular.plumbing import ComponentIdentity, ResolvedComponent
 from drf_spectacular.utils import Direction, OpenApiParameter, OpenApiResponse
 
-from games.rules.registry import CARD_KEYS, GAMES
+from games.rules.registry import GAMES
 from games.site.headings import Headings
 
 _ERRORS = {
@@ -110,11 +110,11 @@ class _SessionScheme(SessionScheme):
 
 
 def _schemas(types: list[Any]) -> tuple[tuple[dict[str, Any], ...], dict[str, Any]]:
-    """The only type of our own is a card, and one list has those of every pack."""
+    """The only type of our own is a card. Users make packs, so no list has them all."""
     references, components = msgspec.json.schema_components(
         types, ref_template="#/components/schemas/{name}", schema_hook=lambda _: {"$ref": "#/components/schemas/Card"}
     )
-    card = {"description": "A card's key. `cards/` says which a game has.", "enum": sorted(CARD_KEYS)}
+    card = {"description": "A card's key. `cards/` says which a game or variant has.", "type": "string"}
     return references, components | {"Card": card}
 
 

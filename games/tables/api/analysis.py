@@ -18,7 +18,7 @@ from games.analysis.odds import Odds, odds_of
 from games.analysis.review import MOST_CHOICES, Review, review_of
 from games.analysis.what_if import Author, Change, what_if
 from games.bots.bot import Bot
-from games.bots.networks.bot import check_fits
+from games.bots.fitting import check_fits
 from games.bots.registry import STRONGEST
 from games.bots.scripts.limits import ANALYSIS_SECONDS
 from games.bots.supervised import Supervised, is_benched, take_faults
@@ -37,11 +37,11 @@ from games.rules.game import Game
 from games.rules.match import opening, rules_of
 from games.rules.options import Options, Rules
 from games.rules.refusals import UnseenCardError
-from games.rules.registry import GAMES
+from games.rules.registry import CARD_KEYS, GAMES, game_of
 from games.rules.visibility import Step, Transcript
 from games.site.api.access import HeavyRequestsAMinute, MayRead
 from games.site.api.routes import route
-from games.site.inputs import CardKey, Input, Keyed, Text, choice_in
+from games.site.inputs import Input, Keyed, Text, choice_in
 from games.site.scopes import reader_of
 from games.site.serving.heavy import heavy
 from games.tables.api.shapes import DealResult, ToldEvent
@@ -79,7 +79,7 @@ class ReviewQuery(ModelQuery):
 class Supposition(Input):
     at = serializers.IntegerField(min_value=1, required=False, help_text=f"The choice to change. {_CHOICE}")
     move = Text(max_length=30, required=False, help_text="With `at`: the move to make in its place.")
-    card = CardKey(required=False, help_text="With the move `play`.")
+    card = serializers.ChoiceField(CARD_KEYS, required=False, help_text="With the move `play`.")
     deal = serializers.IntegerField(min_value=1, required=False, help_text="In place of `at`, to change no move.")
     variant = VariantSlug(required=False, help_text="By default the table's own rules.")
     rules = serializers.DictField(required=False, help_text="The options that differ from those.")
@@ -203,7 +203,7 @@ class DealWhatIf(APIView):
             result=_result(game, other.deal, names),
             choices=[WhoChose(seq, by) for seq, by in other.authors.items()],
             made_up=other.made_up,
-            events=told(game, steps, names),
+            events=told(game_of(rules), steps, names),
             faults=[
                 unstored_fault_info(fault, entry.version)
                 for fault in take_faults(bot)

@@ -5,11 +5,15 @@ has recounted it, so removing it takes away only what it added.
 """
 
 from collections import defaultdict
-from functools import cache
-from typing import NamedTuple, Self
+from functools import cache, lru_cache
+from typing import Any, NamedTuple, Self
 
 from games.rules.cards import PackCard
+from games.rules.game import Game
 from games.rules.moves import Move
+
+# Users make cards, so the counters that are named after them are not kept for ever.
+_kept = lru_cache(maxsize=4096)
 
 
 class Counter(str):
@@ -65,19 +69,19 @@ REENTRY_PAID = Counter("reentry:paid")
 REENTRY_TAKEN = Counter("reentry:taken")
 
 
-@cache
+@_kept
 def exits(cause: str) -> Counter:
     return Counter(f"exit:{cause}")
 
 
-@cache
+@_kept
 def lives_lost(cause: str) -> Counter:
     return Counter(f"lives:{cause}")
 
 
-@cache
-def turns(game: str, card: PackCard, move: Move) -> Counter:
-    return _of_game(game, f"turn:{card}:{move}")
+@_kept
+def turns(pack: str, card: PackCard, move: Move) -> Counter:
+    return _of_pack(pack, f"turn:{card}:{move}")
 
 
 # Of a table.
@@ -109,20 +113,27 @@ def endings(ending: str) -> Counter:
 
 
 @cache
-def swaps(game: str) -> Counter:
-    return _of_game(game, "swaps")
+def swaps(pack: str) -> Counter:
+    return _of_pack(pack, "swaps")
 
 
-@cache
-def outcomes(game: str, card: PackCard, move: Move, lost: bool) -> Counter:
-    return _of_game(game, f"turn:{card}:{move}:{'out' if lost else 'in'}")
+@_kept
+def outcomes(pack: str, card: PackCard, move: Move, lost: bool) -> Counter:
+    return _of_pack(pack, f"turn:{card}:{move}:{'out' if lost else 'in'}")
 
 
-@cache
-def meetings(game: str, power: PackCard) -> Counter:
-    return _of_game(game, f"met:{power}")
+@_kept
+def meetings(pack: str, power: PackCard) -> Counter:
+    return _of_pack(pack, f"met:{power}")
 
 
-def _of_game(game: str, key: str) -> Counter:
-    """A 7 is another card in each pack, so their counts must not add up."""
-    return Counter(key if game == "one_card" else f"{game}:{key}")
+def pack_of(game: Game[Any]) -> str:
+    """What its cards are counted under. A 7 is another card in each pack, so their counts must not add up.
+
+    Users' packs share one name, and are read only for one set of rules at a time.
+    """
+    return "own" if game.pack.is_own else game.key
+
+
+def _of_pack(pack: str, key: str) -> Counter:
+    return Counter(key if pack == "one_card" else f"{pack}:{key}")

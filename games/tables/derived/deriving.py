@@ -8,13 +8,13 @@ from games.rules.cards import Seen
 from games.rules.deals import DealEvents, deals_of
 from games.rules.events import UNKNOWN, DealClosed, Event, GameEnded, WentOut
 from games.rules.match import opening
-from games.rules.registry import RELATIVES
+from games.rules.registry import RELATIVES, game_of
 from games.rules.relatives.events import losses_in
 from games.rules.state import State
 from games.rules.tricks.events import CardPlayed
-from games.tables.codes import CARD_CODES
+from games.tables.codes import CAUSE_BITS, code_and_key
 from games.tables.derived import counters, one_card
-from games.tables.derived.models import cause_bits
+from games.tables.derived.models import bits_and_keys
 from games.tables.derived.rows import DealRow, ExitRow, Rows, SeatRow, Target
 from games.tables.derived.tallies import WHOLE_TABLE, Tallies
 from games.tables.models import Table
@@ -75,6 +75,7 @@ def _project_deal(deal: DealEvents, end: DealClosed, end_seq: int, project_own: 
         of_seat[seat][counters.DEALS] += 1
     for seat, (seq, causes) in exits.items():
         went_out |= 1 << seat
+        (bits, cause_keys), (code, key) = bits_and_keys(causes, CAUSE_BITS), code_and_key(cards.get(seat))
         target.rows.exits.append(
             ExitRow(
                 table_id=target.table_id,
@@ -82,8 +83,10 @@ def _project_deal(deal: DealEvents, end: DealClosed, end_seq: int, project_own: 
                 player_id=target.players[seat],
                 deal=deal.number,
                 seat=seat,
-                causes=cause_bits(causes),
-                card=CARD_CODES[cards.get(seat)],
+                causes=bits,
+                cause_keys=cause_keys,
+                card=code,
+                card_key=key,
             )
         )
         for cause in causes or (UNKNOWN,):
@@ -167,7 +170,7 @@ def derive(games: Iterable[Played], rows: Rows, tallies: Tallies) -> None:
         for game in together:
             _derive(game, rows, counted)
         if block is not None:
-            counted.count_as_one_block(game.table.game)
+            counted.count_as_one_block(game_of(game.state.rules))
             tallies.add(counted)
 
 
@@ -176,7 +179,9 @@ def _derive(game: Played, rows: Rows, tallies: Tallies) -> None:
     players = [sitter.player_id for sitter in game.sitters]
     counts = tallies.of(table)
     deals = len(rows.deals)
-    target = Target(table.game, table.pk, players, rows, counts[WHOLE_TABLE], [counts[player] for player in players])
+    target = Target(
+        game_of(state.rules), table.pk, players, rows, counts[WHOLE_TABLE], [counts[player] for player in players]
+    )
     project(game.events, state, target, after=table.seq)
 
     table.seq = len(game.events)

@@ -5,11 +5,13 @@ variance of a ratio then needs sums over observations of hits², hits times tria
 hold how far those sums are from what independent trials would give, so they are zero where there are no blocks.
 """
 
-from functools import cache
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
+from games.rules.game import Game
+from games.rules.one_card.base import SwappingGame
 from games.rules.one_card.moves import STAND, SWAP
-from games.rules.registry import SWAPPING_GAMES
+from games.rules.packs import PACKS_KEPT
 from games.rules.state import MOST_SEATS
 from games.tables.derived import counters
 from games.tables.derived.counters import Counter, Counts, Moments
@@ -61,35 +63,34 @@ EXITS_FROM = {number: _full_deals.ratio(position.exits) for number, position in 
 class CardRatios:
     """Those of one game's cards."""
 
-    def __init__(self, game: str) -> None:
-        ranks, self.swaps = SWAPPING_GAMES[game].pack.ranks, Trials(counters.swaps(game))
-        self.swapped = {card: _share(*(counters.turns(game, card, move) for move in (SWAP, STAND))) for card in ranks}
+    def __init__(self, game: SwappingGame[Any]) -> None:
+        ranks, pack = game.pack.ranks, counters.pack_of(game)
+        self.swaps = Trials(counters.swaps(pack))
+        self.swapped = {card: _share(*(counters.turns(pack, card, move) for move in (SWAP, STAND))) for card in ranks}
         self.lost_after = {
-            (card, move): _share(*(counters.outcomes(game, card, move, lost) for lost in (True, False)))
+            (card, move): _share(*(counters.outcomes(pack, card, move, lost) for lost in (True, False)))
             for card in ranks
             for move in (STAND, SWAP)
         }
-        self.met = {
-            card: self.swaps.ratio(counters.meetings(game, card)) for card in SWAPPING_GAMES[game].shown_when_asked
-        }
+        self.met = {card: self.swaps.ratio(counters.meetings(pack, card)) for card in game.shown_when_asked}
 
 
 def _share(hits: Counter, misses: Counter) -> Ratio:
     return Trials(hits, misses).ratio(hits)
 
 
-OF_CARDS = {game: CardRatios(game) for game in SWAPPING_GAMES}
+of_cards = lru_cache(maxsize=PACKS_KEPT)(CardRatios)
 
 
-@cache
-def of_a_player(game: str) -> tuple[Trials, ...]:
-    cards = OF_CARDS.get(game)
+@lru_cache(maxsize=PACKS_KEPT)
+def of_a_player(game: Game[Any]) -> tuple[Trials, ...]:
+    cards = of_cards(game) if isinstance(game, SwappingGame) else None
     return _players_games, *(ratio.trials for ratio in (cards.swapped.values() if cards else ()))
 
 
-@cache
-def of_a_table(game: str) -> tuple[Trials, ...]:
-    cards = OF_CARDS.get(game)
+@lru_cache(maxsize=PACKS_KEPT)
+def of_a_table(game: Game[Any]) -> tuple[Trials, ...]:
+    cards = of_cards(game) if isinstance(game, SwappingGame) else None
     own = (cards.swaps, *(ratio.trials for ratio in cards.lost_after.values())) if cards else ()
     return _games, _full_deals, NOBODY_OUT.trials, *own
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct, msgpack
 
+from games.rules.game import Game
 from games.site.db.bulk import TableRow
 from games.tables.derived.counters import Counts
 
@@ -46,11 +47,16 @@ class SwapRow(PlayerRow, kw_only=True):
     undone: bool = False
     outcome: str = ""
     passed: int | None = None
+    offered_key: str | None = None
+    met_key: str | None = None
+    passed_keys: str | None = None
 
 
 class ExitRow(PlayerRow, kw_only=True):
     causes: int
     card: int | None
+    card_key: str | None
+    cause_keys: str | None
 
 
 class Rows(Struct):
@@ -71,7 +77,7 @@ def _unpack(packed: bytes) -> Rows:
 class Target(NamedTuple):
     """Where one table's projection goes. `players` and `of_seat` are by seat."""
 
-    game: str
+    game: Game[Any]
     table_id: int
     players: Sequence[int]
     rows: Rows

@@ -13,6 +13,7 @@ import msgspec
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
+from games.rules.game import Game
 from games.site.db import bulk, locks
 from games.site.scopes import VISITOR
 from games.spaces.models import Space
@@ -286,7 +287,7 @@ class Tallies:
                 for counter, count in counts.items():
                     own[counter] += sign * count
 
-    def count_as_one_block(self, game: str) -> None:
+    def count_as_one_block(self, game: Game[Any]) -> None:
         """For the counts of one duplicate block, and of nothing else."""
         for by_player in self._counts.values():
             for player, counts in by_player.items():

@@ -47,6 +47,7 @@ def table_page(request: HttpRequest, table_id: int) -> HttpResponse:
     context = {
         "table": table,
         "info": info,
+        "rules": table.ruleset.rules(table.stake),
         "live": table.is_live,
         "removable": (removable := permissions.passes(permissions.check_may_remove, request.user, table)),
         "version": removable and versions.version_of(table),
@@ -149,6 +150,7 @@ def replay_page(
     title = played.record.heading.title
     step = checked_step(request, transcript)
     context = {
+        "rules": played.record.rules,
         "has_replay": played.record.result is None,
         "is_a_revision": revision is not None,
         "title": _revision_title(revision, title) if revision else title,

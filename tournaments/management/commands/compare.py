@@ -9,6 +9,7 @@ from games.management.base import check_writable
 from games.management.bots_and_rules import BOT_HELP
 from games.management.terminal import table_text
 from games.rules.options import Rules
+from games.rules.state import USUAL_TABLE_SIZE
 from tournaments.comparing import of_bots
 from tournaments.comparing.of_bots import BotComparison, BotsResult
 from tournaments.management.comparing import ComparingCommand, fault_lines
@@ -22,9 +23,7 @@ class Command(ComparingCommand[BotsResult]):
         for name in "ab":
             parser.add_argument(name, metavar=name.upper(), help=BOT_HELP)
         parser.add_argument("--field", metavar="BOT,…", help="The bots in the other seats; by default B.")
-        parser.add_argument(
-            "--table-size", type=int, default=of_bots.DEFAULT_TABLE_SIZE, help="By default %(default)s."
-        )
+        parser.add_argument("--table-size", type=int, help=f"By default {USUAL_TABLE_SIZE}, if the pack allows.")
         parser.add_argument(
             "--margin", type=float, default=of_bots.DEFAULT_MARGIN,
             help="A difference smaller than this many stakes a game counts as level; by default %(default)s.",

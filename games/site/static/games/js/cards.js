@@ -3,15 +3,23 @@ import { gettext } from "./words.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const SLIDE_MILLISECONDS = 480;
-const { packs, games } = pageData("packs");
+const packs = pageData("packs");
 let pack;
 
 /** From now on, cards are those of this game. */
 export function usePackOf(game) {
-  pack = packs[games[game].pack];
+  pack = packs[game];
 }
 
-export const hasLives = (game) => games[game]?.has_lives;
+/** For a page that shows several records, each of which may have cards of its own. */
+export function replacePack(game, own) {
+  packs[game] = own;
+}
+
+export const hasLives = (game) => Boolean(packs[game]?.lives);
+
+/** In a game with lives: the keys of the card that takes guests, and of the one that it shelters. */
+export const innKeys = () => pack.lives;
 
 export const nameOf = (key) => pack.cards[key].name;
 
@@ -28,7 +36,7 @@ export function card(key) {
   svg.setAttribute("role", "img");
   svg.setAttribute("aria-label", key ? nameOf(key) : gettext("A hidden card"));
   svg.dataset.card = key ?? "back";
-  svg.appendChild(document.createElementNS(SVG, "use")).setAttribute("href", `${pack.faces}#${svg.dataset.card}`);
+  svg.appendChild(document.createElementNS(SVG, "use")).setAttribute("href", key ? pack.cards[key].face : pack.back);
   return svg;
 }
 

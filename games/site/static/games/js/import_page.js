@@ -1,4 +1,5 @@
 /** The import page: a file is sent as soon as it is chosen, and its games can be watched before they are saved. */
+import { replacePack } from "./cards.js";
 import { complain, element } from "./dom.js";
 import { Replay } from "./replay.js";
 import { unsavedRecord } from "./sources.js";
@@ -14,9 +15,10 @@ const watchButtons = [...document.querySelectorAll("[data-watch]")];
 let replay = null;
 
 function watch(button) {
-  const { record, length } = JSON.parse(button.nextElementSibling.textContent);
+  const { record, length, cards } = JSON.parse(button.nextElementSibling.textContent);
   for (const each of watchButtons) each.ariaPressed = each === button;
   replay?.stop();
+  replacePack(record.game, cards);
   preview.replaceChildren(template.content.cloneNode(true));
   preview.querySelector("#view").append(...record.players.map((name, seat) => element("option", { value: seat }, name)));
   preview.hidden = false;

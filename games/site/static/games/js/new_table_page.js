@@ -6,19 +6,20 @@ const { variant, bot, seats } = document.getElementById("id_variant").form.eleme
 const everyBot = [...bot.options];
 const about = element("span", { class: "helptext", "aria-live": "polite" });
 const rules = document.getElementById("rules-link");
+const ourRules = rules.pathname;
 
 function describeBot() {
   about.textContent = bots[bot.value]?.about ?? "";
 }
 
 function fitToVariant() {
-  const { game, fewest, most } = variants[variant.value];
+  const { game, rules: ownRules, fewest, most } = variants[variant.value];
   const chosen = bot.value;
   // Safari shows hidden options, so they are taken out.
   bot.replaceChildren(...everyBot.filter(({ value }) => !value || bots[value]?.games.includes(game)));
   bot.value = bots[chosen]?.games.includes(game) ? chosen : "";
   Object.assign(seats, { min: fewest, max: most });
-  rules.hash = game;
+  rules.href = ownRules || `${ourRules}#${game}`;
   describeBot();
 }
 

@@ -1,5 +1,5 @@
 /** The drawing of the games with lives. It is one-card Kille's, with each seat's lives. */
-import { callOf, nameOf, phraseOf, shake, slide } from "../cards.js";
+import { callOf, innKeys, nameOf, phraseOf, shake, slide } from "../cards.js";
 import { gettext, pgettext } from "../words.js";
 import * as oneCard from "./one_card.js";
 
@@ -37,14 +37,18 @@ export function prompt(state) {
   const moves = state.legal_moves;
   if (state.price !== null) return gettext("You are out. Buy back in, with all your lives?");
   const card = phraseOf(state.card);
-  if (moves.includes("insist")) return gettext("You have met the Inn, holding {card}.", { card });
-  if (moves.includes("accept")) return gettext("A guest is at your Inn. Accept, and you lose the life if they lose with a 0.");
+  const { inn, sheltered } = innKeys();
+  if (moves.includes("insist")) return gettext("You have met {inn}, holding {card}.", { inn: phraseOf(inn), card });
+  if (moves.includes("accept")) {
+    return gettext("A guest is at your door. Accept, and you lose the life if they lose with {card}.", { card: phraseOf(sheltered) });
+  }
   if (moves.includes("swap")) return gettext("Your turn. You hold {card}.", { card });
   return gettext("Your turn. You hold {card}, which can only stand.", { card });
 }
 
 export function labelOf(move, state) {
-  const own = { accept: gettext("Accept the guest"), decline: gettext("Give up the Inn") }[move];
+  if (state && move === "accept") return gettext("Accept the guest");
+  if (state && move === "decline") return gettext("Give up {card}", { card: phraseOf(innKeys().inn) });
   const added = { insist: pgettext("a move", "Insist"), withdraw: pgettext("a move", "Withdraw") }[move];
-  return (state && own) ?? added ?? oneCard.labelOf(move, state);
+  return added ?? oneCard.labelOf(move, state);
 }

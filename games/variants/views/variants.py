@@ -1,40 +1,33 @@
-"""The variants side by side, the form for a house rule, and the rules with a deal to step through."""
+"""The variants side by side, each one's own page, and the rules with a deal to step through."""
 
 from typing import Any, NamedTuple
-from urllib.parse import urlencode
 
 import msgspec
-from django import forms
-from django.contrib import messages
 from django.db.models import Q
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
-from django.utils.text import capfirst
-from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
-from msgspec import inspect
 
 from games.accounts import permissions
 from games.common.language import _
-from games.common.text import is_printable
 from games.records.parsing import parse_record
 from games.records.replaying import replay
 from games.records.results import told
-from games.rules.options import OptionValue, Rules
-from games.rules.registry import DEFAULT_VARIANT, GAMES, RELATIVES
+from games.rules.registry import GAMES, RELATIVES, game_of
 from games.rules.visibility import Transcript
-from games.site.forms import Form, NameField, Question, confirming, form_page, posted
+from games.site.forms import Question, confirming, form_page
 from games.site.roles import caller
 from games.site.scopes import Reader, reader_of
-from games.site.wording import option_name, option_value
+from games.site.wording import value_in
 from games.spaces import spaces
 from games.spaces.models import Space
 from games.stats import stats
 from games.stats.stats import VariantStats
 from games.tables.search import Search
+from games.variants.forms import description_of
 from games.variants.models import Variant
-from games.variants.variants import create_variant, delete_variant, is_in_use
+from games.variants.variants import delete_variant, is_in_use
 
 _MOST_OFFERED = 200
 # Made up to show a swap, a card with a call, the stock, the showdown, and that the others are dealt again.
@@ -59,7 +52,7 @@ class OptionRow(NamedTuple):
     name: str
     description: str
     # For each variant, its value and whether that differs from the first variant's.
-    values: list[tuple[OptionValue, bool]]
+    values: list[tuple[str, bool]]
 
 
 class Column(NamedTuple):
@@ -71,29 +64,6 @@ class Comparison(NamedTuple):
     game: str
     columns: list[Column]
     options: list[OptionRow]
-
-
-class HouseRuleForm(Form):
-    name = NameField(label=gettext_lazy("Name"), max_length=100)
-
-    def __init__(self, *args: Any, base: Rules, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self._listed = base.listed_values()
-        for name, kind in _options_of(base).items():
-            about: dict[str, Any] = {"label": option_name(name), "help_text": _description(kind)}
-            if values := self._listed.get(name):
-                choices = [(str(value), capfirst(option_value(name, value))) for value in values]  # type: ignore[arg-type]
-                self.fields[name] = forms.ChoiceField(
-                    choices=choices, widget=forms.RadioSelect({"class": "ticks long"}), **about
-                )
-            else:
-                self.fields[name] = forms.IntegerField(min_value=1, required=base.options[name] is not None, **about)
-            self.initial[name] = None if base.options[name] is None else str(base.options[name])
-
-    def options(self) -> dict[str, object]:
-        given = {name: value for name, value in self.cleaned_data.items() if name != "name"}
-        chosen = {name: value for name, values in self._listed.items() for value in values if str(value) == given[name]}
-        return given | chosen
 
 
 @require_safe
@@ -114,25 +84,6 @@ def variants(request: HttpRequest) -> HttpResponse:
         "chosen": chosen,
     }
     return render(request, "variants/variants.html", context)
-
-
-@form_page
-def new_variant(request: HttpRequest) -> HttpResponse:
-    if not is_printable(slug := request.GET.get("based_on") or DEFAULT_VARIANT):
-        raise Http404
-    base = get_object_or_404(Variant.objects.visible_to(reader_of(request)), slug=slug)
-    form = HouseRuleForm(posted(request), base=base.rules)
-    if form.is_valid() and caller(request).space.variants.filter(name=form.cleaned_data["name"]).exists():
-        form.add_error("name", _("You have a house rule of that name already."))
-    if form.is_valid():
-        with form.showing_refusals():
-            made = create_variant(
-                space=caller(request).space, name=form.cleaned_data["name"], based_on=base, options=form.options()
-            )
-            messages.success(request, _("{name} is saved, and can be played.", name=made.name))
-            return redirect(f"{reverse('variants')}?{urlencode({'with': made.slug})}#{made.game}")
-    context = {"form": form, "base": base, "presets": Variant.objects.of(Space.SITE).order_by("pk")}
-    return render(request, "variants/new_variant.html", context)
 
 
 @form_page
@@ -160,10 +111,10 @@ def _compare(group: list[Variant], played: list[VariantStats], reader: Reader) -
     options = [
         OptionRow(
             name,
-            _description(kind),
-            [(each.options[name], each.options[name] != rules[0].options[name]) for each in rules],
+            description_of(rules[0], name),
+            [(value_in(each, name), each.every_option[name] != rules[0].every_option[name]) for each in rules],
         )
-        for name, kind in _options_of(rules[0]).items()
+        for name in dict.fromkeys(name for each in rules for name in each.options)
     ]
     return Comparison(group[0].game, [_column(variant, played, reader) for variant in group], options)
 
@@ -174,14 +125,11 @@ def _column(variant: Variant, played: list[VariantStats], reader: Reader) -> Col
     return Column(variant, next((row for row in rows if (row.game, row.rules) == (rules.game, rules.essence)), None))
 
 
-def _options_of(rules: Rules) -> dict[str, inspect.Type]:
-    kind = inspect.type_info(type(rules))
-    return {field.name: field.type for field in (kind.fields if isinstance(kind, inspect.StructType) else ())}
-
-
-def _description(kind: inspect.Type) -> str:
-    schema = kind.extra_json_schema if isinstance(kind, inspect.Metadata) else None
-    return _(schema["description"]) if schema else ""
+@require_safe
+def variant(request: HttpRequest, slug: str) -> HttpResponse:
+    found = get_object_or_404(Variant.objects.visible_to(reader_of(request)), slug=slug)
+    adapt = "variant-design" if found.rules.is_own else "variant-new"
+    return render(request, "variants/variant.html", {"variant": found, "game": game_of(found.rules), "adapt": adapt})
 
 
 @require_safe
