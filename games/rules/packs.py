@@ -102,6 +102,8 @@ class Pack:
     suits: tuple[str, ...] = ()
     # Whether a user has made it. Its `key` is then that of the pack that it began as.
     is_own: bool = False
+    # From the stock in one deal, in a game with lives.
+    most_drawn: int = 0
 
     @cached_property
     def ranks(self) -> tuple[PackCard, ...]:

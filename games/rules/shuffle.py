@@ -16,7 +16,8 @@ ItemT = TypeVar("ItemT")
 
 SHUFFLE_VERSION = 1
 _SORT_KEY = np.dtype(">u8")
-# The most that a deal of one card each takes from the stock: two, and then ten pairs to break a tie.
+# The most that one of our games of one card each takes from the stock: two, and then ten pairs to break a tie.
+# A user's game that may take more leaves no gaps between the hands.
 _MOST_DRAWN = 22
 _ROOM_FOR_ANY_SEAT = MOST_SEATS + _MOST_DRAWN
 
@@ -49,8 +50,7 @@ class Shuffle:
 
     def __init__(self, seed: str, pack: Pack = KILLE_PACK) -> None:
         self._seed, self._cards, self._hands_of_one = seed, pack.cards, _hands_of_one(pack)
-        # A user's pack may be drawn to its last card, which leaves no room for gaps between the hands.
-        self._may_have_gaps = not pack.is_own
+        self._may_have_gaps = pack.most_drawn <= _MOST_DRAWN
         self._deal = 0
         self._order: list[int] = []
 

@@ -14,6 +14,8 @@ RENAMED = re.compile(r"signup/.* is \S+/NewAccountRequest$|PlayerStatsList(, and
 NULLABLE = re.compile(
     r"(PlayerStats/properties/net|Result/properties/pot|TableInfo/properties/(pot|won_after_reentry))/type is gone$"
 )
+# A card may be of a user's pack.
+ANY_CARD = "/components/schemas/Card/enum is gone"
 PROSE = {"description", "summary", "title", "examples", "tags", "x-spec-enum-id"}
 UPPER_LIMITS = {"maximum", "maxLength", "maxItems"}
 LOWER_LIMITS = {"minimum", "minLength", "minItems"}
@@ -65,7 +67,7 @@ def required_parameters(operation):
 def test_every_route_parameter_and_field_of_the_release_is_still_there(anybody):
     breaks = withdrawn(anybody.get("schema/", format="json"), THEN)
 
-    assert [each for each in breaks if not (RENAMED.search(each) or NULLABLE.search(each))] == []
+    assert [each for each in breaks if not (RENAMED.search(each) or NULLABLE.search(each))] == [ANY_CARD]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """What a game with lives is: its pack, the powers of its cards, how the dealer draws, and its showdown."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from typing import Annotated, Any, Literal, Self, cast
 
@@ -122,7 +123,15 @@ class RelativeRules(Rules, frozen=True, kw_only=True, dict=True, cache_hash=True
         pack = self.whole_pack
         for switch in self.switches.values():
             pack = pack.without(pack.by_key[switch.card]) if switch.leaves_out else pack
-        return pack
+        return replace(pack, most_drawn=self._most_drawn) if self.is_own else pack
+
+    @property
+    def _most_drawn(self) -> int:
+        copies = [rank.copies for rank in self.ranks]
+        passing = sum(rank.copies for rank in self.ranks if rank.power and rank.power.passes)
+        # Two who tie go on only while they draw pairs. More may use up any cards.
+        for_ties = sum(each for each in copies if each > 1 or max(copies) > 2)
+        return self.dealers_draws + passing + for_ties * self.draws_for_ties
 
     @cached_property
     def switches(self) -> dict[str, Switch]:

@@ -149,7 +149,8 @@ PAGES = [
         ("GET", path, None, ALL)
         for path in (
             "/", "/tournaments/", "/tournaments/{tournament}/", "/history/", "/history/deals/", "/statistics/",
-            "/players/ada.data/", "/variants/", "/rules/", "/import/", "/import/scoresheet.csv", "/login/",
+            "/players/ada.data/", "/variants/", "/rules/", "/variants/ada.house/",
+            "/cards/plain.svg?name=Wolf", "/import/", "/import/scoresheet.csv", "/login/",
             "/tables/{playing}/", "/tables/{playing}/play/", "/tables/{open}/play/", "/tables/{imported}/?seat=1",
             "/healthz", "/schedules/{schedule}/", "/players/", "/reset/MQ/guess/",
             "/statistics/head-to-head/?a=random&b=ada.data",
@@ -203,6 +204,7 @@ PAGES = [
     ("POST", "/tournaments/{tournament}/remove/", {}, (LOGIN, 403, 403, 302)),
     ("POST", "/experiments/{experiment}/remove/", {}, (LOGIN, 404, 302, 404)),
     ("GET", "/variants/new/", None, LOGGED_IN),
+    ("GET", "/variants/design/", None, LOGGED_IN),
     ("GET", "/language/sv/", None, (302, 302, 302, 302)),
     ("POST", "/account/reset-link/", {"username": "ada"}, (LOGIN, 403, 403, 200)),
     ("POST", "/tables/{playing}/leave/", {}, (LOGIN, 403, 302, 403)),

@@ -28,7 +28,7 @@ def choice(bot, cards, moves="", **options):
 def test_every_bot_plays_legally_and_the_same_from_the_same_seed(slug, table):
     rules, size, seed = table
     bot = BUILT_IN[slug]
-    if rules.game not in bot.games:
+    if rules.game not in bot.games or set(bot.named_cards) - rules.pack.by_key.keys():
         rules, size = next(preset.rules for preset in PRESETS.values() if preset.rules.game in bot.games), 4
     bots = [(bot, BUILT_IN["random"])[seat % 2] for seat in range(size)]
 

@@ -24,6 +24,7 @@ def paths(site):
     return [
         f"tables/{table}/", f"tables/{tricks}/?at=12", "history/", "history/deals/", "history/swaps/", "history/exits/",
         "history/?player=nobody", "players/", f"players/{person}/", "statistics/", "variants/", "variants/new/",
+        "variants/design/?based_on=cuccu", "variants/hexenspiel/",
         "rules/", "import/", "play/", "clubs/", f"clubs/{club['slug']}/roster/", f"clubs/{club['slug']}/members/",
         "account/", "account/games/", "account/password/", "account/reset-link/", "account/bots/new/",
         "account/bots/upload/", "bots/view/",

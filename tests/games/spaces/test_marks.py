@@ -256,7 +256,8 @@ def requests_for(things):
         ("/tournaments/", {"schedule": "zqregula"}),
         ("/tournaments/", {"club": "zqclub"}),
         *((path, {name: "zqowner.zqrule"}) for path, name in (("/play/", "variant"), ("/variants/", "with"))),
-        ("/variants/new/", {"based_on": "zqowner.zqrule"}),
+        *((f"/variants/{page}/", {"based_on": "zqowner.zqrule"}) for page in ("new", "design")),
+        ("/api/v1/cards/", {"variant": "zqowner.zqrule"}),
     ):
         yield "GET", path, query
 
