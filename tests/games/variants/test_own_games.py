@@ -21,7 +21,7 @@ SHEET = """game,variant,deal,player,card,moves,drew
 Fair,Market,1,Ada,13,swap,
 Fair,Market,1,Bo,Ferry,stand,
 Fair,Market,1,Cia,<b>tax</b> man,stand,
-Fair,Market,2,Bo,Tiggaren,swap,
+Fair,Market,2,Bo,Tiggaren,swap,15
 Fair,Market,2,Cia,14,stand,
 """
 RECORD = {
