@@ -34,6 +34,7 @@ class TournamentsConfig(AppConfig):
         elsewhere.checking_entries.connect(import_module("tournaments.seasons.entries").has_been_entered)
         deadlines = import_module("tournaments.seasons.deadlines")
         elsewhere.removing.connect(deadlines.check_is_not_pinned)
+        import_module("games.clubs.members").leaving.connect(deadlines.check_has_nothing_pinned)
         elsewhere.changing_games.connect(deadlines.check_still_plays)
         elsewhere.brought_back.connect(deadlines.drop_late_entries)
         batches = import_module("tournaments.runs.batches")

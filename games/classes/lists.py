@@ -118,6 +118,10 @@ def _people(lines: list[Line], reading: Reading) -> list[Person]:
         raise RecordError(*(Mistake(code="invalid", reason=reason, line=each.line) for each in unnumbered))
     for person in unnumbered if len(unnumbered) < len(people) else ():
         reading.warn(_("Line {line} has no student number.", line=person.line))
+    for person in (person for person in people if any(map(str.isdigit, person.name))):
+        reading.warn(
+            _("The name {name} on line {line} has a number in it.", name=quoted(person.name), line=person.line)
+        )
     return people
 
 

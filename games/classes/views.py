@@ -43,7 +43,7 @@ def class_list(request: HttpRequest, slug: str) -> HttpResponse:
     context: dict[str, object] = {"club": club, "form": form, "is_organiser": True, "most": limits.PEOPLE_IN_A_LIST}
     if form.is_bound:
         permissions.check_may_make_accounts(by, club)
-    if form.is_valid():
+    if form.is_valid() and "back" not in request.POST:
         spend_heavy_request(request)
         try:
             with form.showing_refusals():

@@ -5,6 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.dispatch import Signal
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from msgspec import UNSET, UnsetType
@@ -26,6 +27,9 @@ from games.spaces import spaces
 from games.spaces.models import Space
 from games.spaces.spaces import club_or_404
 from games.tables.models import Table
+
+# Sent with a `member` who is about to leave of their own accord. A receiver may raise a refusal.
+leaving = Signal()
 
 
 def inviting(invite: str, *, slug: str | None = None) -> Space:
@@ -107,7 +111,9 @@ def remove(member: Membership, *, by: User) -> None:
     permissions.check_may_act_for_member(by, member.club, member.user_id)
     member = _locked(member)
     _check_is_not_the_last_organiser(member)
-    if by.pk != member.user_id:
+    if by.pk == member.user_id:
+        leaving.send(None, member=member)
+    else:
         clubs.renew_invite(member.club, by=by)
         lobby.renew_table_invites(member.club)
     Player.objects.of(member.club).filter(membership=member).update(former_member=member.user_id)

@@ -198,14 +198,19 @@ def close(request: HttpRequest, slug: str) -> HttpResponse:
         "Also delete the {count:,} accounts that the club made, with their bots and games",
         accounts,
     )
+    stays = _(
+        "Its members keep their accounts, their own games and their bots. Guests keep the games that they played."
+    )
+    beyond_its_care = _(
+        "An account that it made for somebody who has left, or is in another club too, is not deleted with it. "
+        "Its owner or the site’s staff can do that."
+    )
     question = Question(
         _("Close {name}?", name=club.name),
         goes=[_("the club, with its list of members"), *losses],
         button=_("Close the club"),
         back=reverse("club-settings", args=[slug]),
-        stays=_(
-            "Its members keep their accounts, their own games and their bots. Guests keep the games that they played."
-        ),
+        stays=f"{stays} {beyond_its_care}" if accounts else stays,
         word=slug if losses or accounts else "",
         ticks={"delete_accounts": offer} if accounts else {},
         download=reverse("api:club-export", args=[slug]),

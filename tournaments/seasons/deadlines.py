@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from games.accounts import permissions
 from games.activity import actions
+from games.clubs.models import Membership
 from games.common.errors import ConflictError, InvalidError
 from games.common.language import _, translatable
 from games.common.text import quoted
@@ -101,6 +102,17 @@ def check_is_not_pinned(player: Player, **_signal: object) -> None:
             season=row.season.name,
         )
         raise ConflictError(reason, code="player_in_use")
+
+
+def check_has_nothing_pinned(member: Membership, **_signal: object) -> None:
+    """Leaving would close the entry to the organisers, and keep its place in the table."""
+    for entered in SeasonEntry.objects.filter(member=member.user_id, season__club=member.club_id):
+        for row in (row for row in _pinned(entered.player) if row.season.club_id == member.club_id):
+            reason = _(
+                "You have handed in to {season}. You can leave when that has ended, or ask an organiser to remove you.",
+                season=row.season.name,
+            )
+            raise ConflictError(reason, code="entry_pinned")
 
 
 def check_still_plays(player: Player, **_signal: object) -> None:

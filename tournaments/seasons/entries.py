@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Max, Min
 
 from games.accounts import permissions
+from games.activity import actions, copies
 from games.common.errors import ConflictError, InvalidError, RefusalError
 from games.common.language import Reason, _, translatable
 from games.players.bots import check_fits, misfits
@@ -90,7 +91,12 @@ def withdraw(entered: SeasonEntry, *, by: User) -> None:
     organising.check_has_not_ended(season := organising.lock(entered.season_id))
     if not permissions.may_organise(by, season.club):
         deadlines.check_is_open(season, entered.member_id)
-    entered.delete()
+    if entered.member_id == by.pk:
+        entered.delete()
+        return
+    text = translatable("Withdrew the entry of {member} from {name}.", name=season.name)
+    undo = {"copy": copies.remove([entered])}
+    actions.note(season.club_id, by, "withdraw_entry", text, member_id=entered.member_id, undo=undo)
 
 
 def entries_of(season: Season) -> list[SeasonEntry]:

@@ -291,7 +291,7 @@ class ExtensionForm(Form):
     def __init__(self, *args: Any, members: Sequence[tuple[str, str]], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         menu: Any = self.fields["member"]
-        menu.choices = members
+        menu.choices = [("", "–"), *members]
 
 
 class PairForm(Form):

@@ -26,6 +26,9 @@ from tournaments.runs.models import entries_in
 from tournaments.seasons import deadlines, entries, organising
 from tournaments.seasons.models import Placing, Round, Season, SeasonEntry
 
+# A comparison holds its games back from the day's allowance, which the rounds need too.
+_GAMES_TO_COMPARE = 30_000
+
 
 @dataclass
 class Version:
@@ -69,6 +72,11 @@ def of_season(season: Season, *, by: Caller) -> list[HandIn]:
     return sorted(_of_season(season), key=lambda each: each.who.casefold())
 
 
+def not_yet_played(season: Season, *, by: Caller) -> list[str]:
+    """The members whose entered version has been in no round that counts."""
+    return [each.who for each in of_season(season, by=by) if each.current and each.current is not each.graded]
+
+
 def find(season: Season, slug: str, number: int | None = None, *, by: Caller) -> tuple[HandIn, Version]:
     return among(of_season(season, by=by), slug, number)
 
@@ -97,6 +105,7 @@ def compare(season: Season, a: str, b: str, *, by: User) -> Experiment:
         field=entries_in(season.house_bots)[:LARGEST_FIELD],
         variant=organising.variant_of(season),
         table_size=table_size_of(season),
+        max_games=_GAMES_TO_COMPARE,
         handed_in=are_of_one_season(one, other, Reader.of(by)),
     )
 

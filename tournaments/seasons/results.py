@@ -12,6 +12,7 @@ from django.contrib.auth.models import AnonymousUser
 from msgspec import UNSET, Struct, UnsetType
 
 from games.accounts import permissions
+from games.clubs.models import Membership
 from games.common.intervals import Interval, rounded
 from games.common.language import _, gettext_noop, ngettext
 from games.common.times import Instant
@@ -46,7 +47,7 @@ class SeasonStanding(Struct):
 
     For bots, `ci95` is the 95% interval of `mean_net`, and `rank_range` the best and worst rank that the bot could
     have, with the same confidence. A `provisional` row has too few games for either to be trusted. A house bot is a
-    `yardstick`, with no rank and no points. `version` is the one that last played, and `faults` is of all rounds.
+    `yardstick`, with no rank and no points. `version` is the one that last played, and `faults` are its own.
     Organisers also get each member's `full_name` and `reference`.
     """
 
@@ -128,6 +129,10 @@ class RoundInfo(Struct, kw_only=True):
     results: list[RoundResult] = []
     left_out: list[LeftOut] = []
 
+    @property
+    def entrants(self) -> int:
+        return sum(row.rank is not None for row in self.results)
+
 
 class _Round(NamedTuple):
     info: RoundInfo
@@ -141,9 +146,14 @@ class _Round(NamedTuple):
 class Results:
     """Reads the season once."""
 
-    def __init__(self, season: Season, reader: Reader, user: roles.Caller | None = None) -> None:
-        """With the `user` who reads, an organiser is told the members' real names."""
-        self.season, self._reader, self._user = season, reader, user or AnonymousUser()
+    def __init__(
+        self, season: Season, reader: Reader, user: roles.Caller | None = None, *, only: int | None = None
+    ) -> None:
+        """With the `user` who reads, an organiser is told the members' real names.
+
+        `only` is the number of one round of bots, which is then all that counts.
+        """
+        self.season, self._reader, self._user, self._only = season, reader, user or AnonymousUser(), only
 
     @cached_property
     def evenings(self) -> Evenings:
@@ -182,7 +192,7 @@ class Results:
 
     def standings(self) -> SeasonStandings:
         if self.season.is_of_bots:
-            return SeasonStandings(self._standings_of_bots(), [])
+            return SeasonStandings(self._standings_of_bots(), self._notes_on_marks())
         return SeasonStandings([self._standing(*row) for row in self.table], self._notes())
 
     def _standings_of_bots(self) -> list[SeasonStanding]:
@@ -197,11 +207,40 @@ class Results:
         members = self._members()
         for key, row in rows.items():
             own = [each.results[key] for each in played if key in each.results]
-            row.version, row.faults = own[-1].version, sum(result.faults or 0 for result in own)
+            graded = [each for each in own if (each.player, each.version) == (own[-1].player, own[-1].version)]
+            row.version, row.faults = own[-1].version, sum(result.faults or 0 for result in graded)
             _add_certainty(row, found.get(key))
             if members is not None:
                 row.full_name, row.reference = members.get(key, (None, None))
         return list(rows.values())
+
+    def _notes_on_marks(self) -> list[str]:
+        if not (self.season.is_a_benchmark and permissions.may_organise(self._user, self.season.club)):
+            return []
+        rounds = [{(row.player, row.version) for row in each.results} for each in self.scored]
+        if all(each == rounds[0] for each in rounds):
+            return []
+        return [
+            _(
+                "This table adds up rounds with different entries or versions, so the same code may have different "
+                "points. To mark what was handed in, use the last round’s own table."
+            )
+        ]
+
+    def absent(self) -> list[SeasonStanding]:
+        """For an organiser's file of marks: an empty row for each member who has no result, and does not organise."""
+        if not (self.season.is_of_bots and permissions.may_organise(self._user, self.season.club)):
+            return []
+        members = self.season.club.memberships.exclude(role=Membership.Role.ORGANISER)
+        rows = members.exclude(user__space__in=[total.key for _rank, total in self.table if type(total.key) is int])
+        return [
+            SeasonStanding(
+                None, "", "", owner, 0, 0, 0, 0, None, 0, {}, full_name=name or None, reference=reference or None
+            )
+            for owner, name, reference in rows.order_by("full_name", "pk").values_list(
+                "user__username", "full_name", "reference"
+            )
+        ]
 
     def _members(self) -> dict[Hashable, tuple[str | None, str | None]] | None:
         """By their spaces, their real names and references. None unless the reader is an organiser."""
@@ -229,11 +268,9 @@ class Results:
         return self._of_bots() if self.season.is_of_bots else self._of_people()
 
     def _of_bots(self) -> list[_Round]:
-        rounds = list(self.season.rounds.order_by("number"))
+        rounds = list(self.season.rounds.filter(**{"number": self._only} if self._only else {}).order_by("number"))
         placings: defaultdict[int, list[Placing]] = defaultdict(list)
-        for placing in (
-            Placing.objects.filter(round__season=self.season).prefetch_related("player__space").order_by("pk")
-        ):
+        for placing in Placing.objects.filter(round__in=rounds).prefetch_related("player__space").order_by("pk"):
             placings[placing.round_id].append(placing)
         return [_round_of_bots(self.season, each, placings[each.pk]) for each in rounds]
 

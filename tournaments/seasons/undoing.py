@@ -1,4 +1,4 @@
-"""Undoing a change to a season's settings, and its removal."""
+"""Undoing a change to a season's settings, its removal, and an organiser's withdrawal of an entry."""
 
 from datetime import date, datetime
 from typing import Any
@@ -36,6 +36,19 @@ def bring_back(action: Action, *, by: User, copy: copies.Copy) -> None:
     actions.note(
         action.space, by, "bring_back_season", translatable("Brought back the season {name}.", name=season.name)
     )
+
+
+@actions.undoer("withdraw_entry")
+def enter_again(action: Action, *, by: User, copy: copies.Copy) -> None:
+    """As it was, so that it is pinned to the same version."""
+    row = copy["rows"][0][1]
+    organising.check_has_not_ended(season := organising.lock(row["season_id"]))
+    actions.check_is_not_away(action.space, row["player_id"])
+    if season.entries.filter(member=row["member_id"]).exists():
+        raise actions.in_the_way(_("They have entered a bot again since."))
+    copies.put_back(copy)
+    text = translatable("Put the entry of {member} back in {name}.", name=season.name)
+    actions.note(action.space, by, "bring_back_entry", text, member_id=row["member_id"])
 
 
 def _setting(name: str, stored: Any) -> Any:

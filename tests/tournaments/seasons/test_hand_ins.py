@@ -244,3 +244,46 @@ def test_the_time_is_in_the_clubs_zone_and_moves_with_its_archive(ada, season):
 
     arrived = import_club(io.BytesIO(ada.send("GET", "clubs/visby/export/").getvalue()), by=ada.user)
     assert Season.objects.of(arrived.club).get().entries_close_at.isoformat() == "2030-07-01T15:00:59+00:00"
+
+
+def test_the_last_round_marks_the_same_code_alike_whenever_it_was_handed_in(ada, season, cia):
+    dag = entrant("dag", ada, season, script=CRASHES)
+    entrant("eva", ada, season, **swapping(1)).delete(f"{season}entries/eva.bot/")
+    ada.patch("clubs/visby/members/eva/", {"full_name": "Eva Ek"})
+    play_round(ada, season)
+    dag.patch("players/dag.bot/", {"script": STANDS})
+    assert "has not played yet" in ada.browser().get(f"/{season}settings/").text
+    cia.patch("players/cia.bot/", {"policy": {"swap": [], "swap_low_harlequin": False}})
+    play_round(ada, season)
+
+    whole, last = (ada.get(f"{season}standings/", **query) for query in ({}, {"round": 2}))
+    assert [(row["version"], row["faults"]) for row in whole["results"] if row["owner"] == "dag"] == [(2, 0)]
+    assert (len(whole["notes"]), last["notes"], cia.get(f"{season}standings/")["notes"]) == (1, [], [])
+    assert len({(row["rank"], row["points"], row["mean_net"]) for row in last["results"] if row["owner"]}) == 1
+    assert "Eva Ek" in ada.text(f"{season}standings/", round=2, format="csv").splitlines()[-1]
+    assert "eva" not in cia.text(f"{season}standings/", format="csv")
+    assert "has not played yet" not in ada.browser().get(f"/{season}settings/").text
+    assert ada.error("GET", f"{season}standings/", round=3)["attr"] == "round"
+
+
+def test_a_pinned_entry_is_not_lost_by_leaving_or_by_an_organisers_slip(ada, season, cia):
+    close(ada, season)
+    save(cia, 2)
+    assert cia.error("DELETE", "clubs/visby/members/cia/", expect=409)["code"] == "entry_pinned"
+
+    ada.delete(f"{season}entries/cia.bot/")
+    undo_the_last(ada, club="visby")
+
+    assert read(ada, season) == 1
+    ada.post(f"{season}end/")
+    cia.delete("clubs/visby/members/cia/")
+
+
+def test_comparing_two_entries_leaves_the_allowance_for_a_round(ada, season, cia):
+    entrant("dag", ada, season, script=STANDS)
+
+    started = ada.browser().post(f"/{season}compare/", {"a": "cia.bot", "b": "dag.bot"})
+
+    assert started.url.startswith("/experiments/")
+    ada.patch(season, {"games": 2400})
+    assert ada.create(f"{season}rounds/")["status"] == "running"

@@ -10,6 +10,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.bots.scripts.limits import MOVE_FUEL
+from games.common.errors import InvalidError
+from games.common.language import _
 from games.common.times import Instant
 from games.players.fields import EntryName, PlayerSlug
 from games.rules.state import FEWEST_SEATS, MOST_SEATS
@@ -155,6 +157,12 @@ class SeasonFilter(Paged):
     owner = OwnerName(source="created_by__space", required=False, help_text="Who made them.")
 
 
+class StandingsQuery(Keyed):
+    round = serializers.IntegerField(
+        min_value=1, max_value=2**15 - 1, required=False, help_text="The `number` of one round of bots, to count alone."
+    )
+
+
 class Seasons(IdViewSet, Tagged):
     def thing(self, request: Request, **path: str) -> Season:
         return shared_season(path["id"], request.GET.get("key", "")) or season_or_404(path["id"], reader_of(request))
@@ -198,12 +206,20 @@ class Seasons(IdViewSet, Tagged):
         season = season_or_404(id, reader_of(request))
         return whole_round(request, season, str(finals.make(season, by=caller(request), **body)))
 
-    @route("get_season_standings", SeasonStandings, query=Keyed)
+    @route("get_season_standings", SeasonStandings, query=StandingsQuery)
     @detail("get", renderer_classes=TABULAR)
     def standings(self, request: Request, id: str, query: dict[str, Any]) -> SeasonStandings:
-        """The table of points, the best first."""
-        reader = reader_of(request)
-        return Results(shared_season(id, query["key"]) or season_or_404(id, reader), reader, request.user).standings()
+        """The table of points, the best first. An organiser's file also lists the members who have no result."""
+        reader, only = reader_of(request), query.get("round")
+        season = shared_season(id, query["key"]) or season_or_404(id, reader)
+        if only and not season.rounds.filter(number=only).exists():
+            raise InvalidError(
+                _("This season has no round {number}.", number=only), code="does_not_exist", field="round"
+            )
+        standings = (results := Results(season, reader, request.user, only=only)).standings()
+        if request.accepted_renderer.format != "json":
+            standings.results += results.absent()
+        return standings
 
     @route("share_season", SharedLinkInfo)
     @detail("post")

@@ -51,8 +51,8 @@ def _of_an_entrant(user: User, results: Results, is_organiser: bool) -> Step | N
         return Step("enter" if EntryForm(user=user, season=season).able else "write")
     last = next((each for each in reversed(results.scored)), None)
     result = next((row for row in last.results if row.owner == user.username), None) if last else None
-    if own.pinned and (own.left_out or not result):
-        return Step("handed_in", own)
+    if own.pinned:
+        return Step("handed_in", (own, last if result else None))
     if result and result.faults and (result.player, result.version) == (own.player, own.version):
         return Step("faults", result)
     return Step("watch", (last, result)) if result else Step("wait", own)
@@ -63,9 +63,11 @@ def _of_an_organiser_of_bots(results: Results) -> Step:
     if results.rounds and results.rounds[-1].status == Round.Status.RUNNING:
         return Step("follow", results.rounds[-1])
     able = [each for each in entries.candidates(season, entries.entries_of(season)) if not each.left_out]
+    # In a benchmark the house bots are only opponents.
+    yardsticks = len(season.house_bots) if season.is_a_benchmark else 0
     if len(able) < season.fewest_bots or season.status == Season.Status.UPCOMING:
-        return Step("invite", len(able))
-    return Step("start", len(able))
+        return Step("invite", (max(0, len(able) - yardsticks), season.fewest_bots - yardsticks))
+    return Step("start", len(able) - yardsticks)
 
 
 def _of_people(user: User, results: Results, is_organiser: bool) -> Step:

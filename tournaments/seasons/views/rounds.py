@@ -26,10 +26,16 @@ def round_page(request: HttpRequest, season_id: str, round_id: str) -> HttpRespo
     season = season_or_404(season_id, reader_of(request))
     results = Results(season, reader_of(request))
     info = whole_round(request, season, round_id, results)
-    context = {"season": season, "round": info, "is_organiser": permissions.may_organise(request.user, season.club)}
+    context: dict[str, object] = {
+        "season": season,
+        "round": info,
+        "is_organiser": permissions.may_organise(request.user, season.club),
+    }
     if season.is_of_bots:
         tournament = round_or_404(season, round_id).tournament
-        return render(request, "seasons/round.html", context | {"tournament": tournament})
+        alone = Results(season, reader_of(request), request.user, only=info.number)
+        context |= {"tournament": tournament, "standings": alone.standings(), "query": f"round={info.number}"}
+        return render(request, "seasons/round.html", context)
     return render(request, "seasons/evening.html", context | evening_context(request, results, info.date))
 
 

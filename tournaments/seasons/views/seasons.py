@@ -30,7 +30,7 @@ from games.tables.search import Search
 from tournaments.runs import allowance
 from tournaments.runs.charts import Curves
 from tournaments.runs.models import entries_in
-from tournaments.seasons import budgets, deadlines, entries, organising, rounds
+from tournaments.seasons import budgets, deadlines, entries, hand_ins, organising, rounds
 from tournaments.seasons.finding import season_or_404, seasons_seen_by, shared_season
 from tournaments.seasons.forms import SETTINGS_FORMS, EntryForm
 from tournaments.seasons.models import Round, Season
@@ -149,6 +149,7 @@ def settings(request: HttpRequest, season_id: str) -> HttpResponse:
         "payer": rounds.payer_of(found),
         "longest_round": budgets.longest_round(found, found.entries.count()) if found.is_of_bots else None,
         "games_left": allowance.games_left(user),
+        "not_yet_played": hand_ins.not_yet_played(found, by=user) if found.is_of_bots else [],
         "is_removable": not found.rounds.exclude(status=Round.Status.SKIPPED).exists(),
     }
     return render(request, "seasons/settings.html", context)
@@ -199,7 +200,11 @@ def withdraw(request: HttpRequest, season_id: str, slug: str) -> HttpResponse:
         permissions.check_may_act_for_member(request.user, found.club, entered.member_id)
         with flashing_refusals(request):
             entries.withdraw(entered, by=caller(request))
-            messages.success(request, _("{name} is withdrawn from the rounds to come.", name=entered.player.name))
+            said = _("{name} is withdrawn from the rounds to come.", name=entered.player.name)
+            if entered.member_id == request.user.pk:
+                messages.success(request, said)
+            else:
+                offer_undo(request, found.club, said)
     return redirect("season", found.pk)
 
 
