@@ -29,7 +29,9 @@ SECTIONS = (
             "order": gettext_noop("The seats in this deal, in turn order, with the dealer last."),
             "pot": gettext_noop("What is in the pot."),
             "paid": gettext_noop("By seat, what each has paid in this game. Its length is the size of the table."),
-            "rules": gettext_noop("Every option of the table, with `stake`."),
+            "rules": gettext_noop(
+                "The table's options, with `stake`. A user's own game has its `pack` here, with the powers."
+            ),
             "ranks": gettext_noop(
                 "For each card of the game's pack, its rank from 0. The Mask is 0, and the Harlequin 20."
             ),
