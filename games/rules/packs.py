@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from games.common import language
-from games.common.language import _, gettext_noop
+from games.common.language import Message, _, gettext_noop, translatable
 from games.rules.cards import PackCard, Seen
 
 # Users make packs, so whatever is cached for each must be bounded.
@@ -152,3 +152,10 @@ class Pack:
             return UNSEEN_PHRASE
         name = self.names[card].english
         return PHRASE_BY_NAME.get(name) or (name if name.lower().startswith("the ") else f"the {name}")
+
+    def translatable_phrase(self, card: Seen) -> Message:
+        """As `a_card`, to be stored. A user's card has its English name in every language."""
+        phrase = self.english_phrase(card)
+        if card is None or self.names[card].english in PHRASE_BY_NAME:
+            return Message(phrase)
+        return translatable("the {card}", card=phrase[len("the ") :])

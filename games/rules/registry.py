@@ -11,7 +11,7 @@ from games.rules.krypkille.game import Krypkille
 from games.rules.one_card.base import SwappingGame
 from games.rules.one_card.game import OneCard
 from games.rules.options import Options, Rules
-from games.rules.packs import PACKS_KEPT
+from games.rules.packs import PACKS_KEPT, Pack
 from games.rules.relatives.game import Relative
 from games.rules.relatives.options import RelativeRules
 from games.rules.relatives.presets import BASES
@@ -46,6 +46,10 @@ def swapping_game_of(rules: Rules) -> SwappingGame[Any]:
 def stored_rules(game: str, options: Options) -> Rules:
     """For options that were checked before they were stored."""
     return GAMES[game].default_rules.as_stored(options)
+
+
+def stored_pack(game: str, options: Options) -> Pack:
+    return stored_rules(game, options).whole_pack if "pack" in options else GAMES[game].pack
 
 
 def differences(game: str, options: Options) -> Options:

@@ -70,7 +70,7 @@ def course_of_a_game(rules: RelativeRules) -> list[str]:
 
 
 def _beginning(rules: RelativeRules) -> Iterator[str]:
-    yield _("2 to {most} can play.", most=game_of(rules).table_sizes[-1])
+    yield _("It is for 2 to {most} players.", most=game_of(rules).table_sizes[-1])
     yield ngettext("Each pays a stake of {count:,} counter.", "Each pays a stake of {count:,} counters.", rules.stake)
     yield ngettext("Each begins with {count} life.", "Each begins with {count} lives.", rules.lives)
     yield _("Everybody is dealt one card, face down. The rest of the pack is the stock.")

@@ -14,7 +14,7 @@ from games.rules.card_names import KILLE_PACK
 from games.rules.cards import PackCard
 from games.rules.events import Event
 from games.rules.packs import PACKS_KEPT, Pack
-from games.rules.registry import GAMES, stored_rules
+from games.rules.registry import stored_pack
 from games.tables.codes import CARD_CODES, EVENT_TYPES, WORD_CODES
 
 FORMAT = 1
@@ -43,7 +43,7 @@ def decode(text: str, version: int = FORMAT, *, pack: Pack = KILLE_PACK) -> list
     rows = list(map(bytes, _split(text)))
     if rows and rows[0].startswith(_OPENING):
         _code, game, options, *_rest = msgspec.json.decode(rows[0])
-        pack = (stored_rules(game, options) if "pack" in options else GAMES[game].default_rules).whole_pack
+        pack = stored_pack(game, options)
     reader = _reader(pack)
     known, read = reader.known.get, reader.read
     return [known(row) or read(row) for row in rows]

@@ -12,6 +12,7 @@ from games.live.models import Absence
 from games.rules.cards import PackCard, Seen
 from games.rules.options import Options
 from games.rules.packs import Pack
+from games.rules.registry import stored_pack
 from games.site.db.paging import Cursor, Page, Window, page_of
 from games.spaces.models import Space
 from games.tables.codes import CAUSE_BITS, key_of
@@ -207,9 +208,8 @@ def _rows(
 ) -> Page[RowT]:
     page = page_of(lambda window: find(window).values_list(named=True), cursor=cursor, size=size, key=_ROW_KEY)
     found = Table.objects.unscoped().filter(pk__in={row.table_id for row in page.rows})
-    facts = list(found.values_list("pk", "game", "title", "played_at", "ruleset_id"))
-    rulesets = Ruleset.objects.in_bulk({ruleset for *_, ruleset in facts})
-    packs = {pk: rulesets[ruleset].rules().whole_pack for pk, *_, ruleset in facts}
+    facts = list(found.values_list("pk", "game", "title", "played_at", "ruleset__options"))
+    packs = {pk: stored_pack(game, options) for pk, game, *_, options in facts}
     tables = {
         pk: {"game": game, "title": title, "played_at": played_at or None, "day": day_of(played_at)}
         for pk, game, title, played_at, _ in facts

@@ -11,7 +11,9 @@ from django.db.models import QuerySet
 
 from games.rules.card_names import KILLE_PACK
 from games.rules.events import Event, GameStarted
-from games.rules.match import opening, rules_of
+from games.rules.match import opening
+from games.rules.packs import Pack
+from games.rules.registry import stored_pack
 from games.site.db import bulk
 from games.tables import codec
 from games.tables.models import LogEntry
@@ -63,7 +65,7 @@ def _versions(entries: QuerySet[LogEntry]) -> Iterator[tuple[int, int, list[Even
     rows = entries.order_by("table_id", "first_seq").values_list("table_id", "first_seq", "format", "events")
     for table_id, first_seq, version, text in rows:
         so_far = run[2] if run and run[0] == table_id else []
-        events = codec.decode(text, version, pack=rules_of(opening(so_far)).whole_pack if so_far else KILLE_PACK)
+        events = codec.decode(text, version, pack=_pack_of(opening(so_far)) if so_far else KILLE_PACK)
         if so_far and not (events and isinstance(events[0], GameStarted)):
             so_far += events
             continue
@@ -72,6 +74,10 @@ def _versions(entries: QuerySet[LogEntry]) -> Iterator[tuple[int, int, list[Even
         run = table_id, first_seq, events
     if run:
         yield run
+
+
+def _pack_of(start: GameStarted) -> Pack:
+    return stored_pack(start.game, start.rules)
 
 
 def going_on(table_id: int, events: Sequence[Event], last: Start) -> Commit:

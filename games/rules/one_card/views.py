@@ -55,14 +55,14 @@ class SwapView(View, Generic[RulesT], frozen=True):
             number = self.chances_used or self.reentries[self.seat] + 1
             words = gettext_noop("offered re-entry number {number}, with {count} still in")
             return translatable(words, number=number, count=self.players_in)
-        card = gettext_noop("a low Harlequin") if self.low_harlequin else self.rules.pack.english_phrase(self.card)
+        card = translatable("a low Harlequin") if self.low_harlequin else self.rules.pack.translatable_phrase(self.card)
         if ACCEPT in self.legal:
             words = gettext_noop("asked for a new deal, holding {card}")
         elif self.seat == self.order[-1]:
             words = gettext_noop("holding {card} as the dealer, with {count} in the deal")
         else:
             words = gettext_noop("holding {card} before the dealer, with {count} in the deal")
-        return translatable(words, card=Message(card), count=len(self.order))
+        return translatable(words, card=card, count=len(self.order))
 
     def as_dict(self) -> dict[str, Any]:
         return {**super().as_dict(), "rank": self.card and self.card.rank}

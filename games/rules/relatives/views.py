@@ -31,7 +31,7 @@ class RelativeView(one_card.SwapView[RelativeRules], frozen=True):
     @property
     def translatable_situation(self) -> Message:
         if self.legal == GUESTS_ANSWER:
-            return translatable("at the Inn, holding {card}", card=Message(self.rules.pack.english_phrase(self.card)))
+            return translatable("at the Inn, holding {card}", card=self.rules.pack.translatable_phrase(self.card))
         if self.legal == INNKEEPERS_ANSWER:
             return translatable("keeping the Inn, with a guest at the door")
         return super().translatable_situation

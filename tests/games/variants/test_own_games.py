@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 
 import pytest
@@ -13,7 +12,7 @@ from games.tables.models import Table
 from games.tables.rereading import difference_from_the_rules
 from games.variants.forms import HouseRuleForm, PackForms
 from tests.support.bots import script
-from tests.support.importing import outcomes, send
+from tests.support.importing import filled_in, outcomes, send
 from tests.support.playing import BRIDGES, MARKET
 from tests.support.tournaments import play_all, run
 
@@ -94,12 +93,15 @@ def test_a_record_that_gives_a_presets_few_options_is_still_of_its_variant(ada, 
 
 def test_a_scoresheet_and_a_scorecard(ada, market):
     assert outcomes(send(ada, SHEET)) == ["created"]
-    assert outcomes(send(ada, ada.text("exports/scoresheets.csv"))) == ["duplicate"]
+    (stored,) = ada.exported()
+    assert stored["deals"][1] == stored["deals"][1] | {"cards": {"Bo": "beggar", "Cia": "14"}, "stock": ["15"]}
+    form = filled_in(ada.browser().get(f"/tables/{ada.all('tables/')[0]['id']}/correct/"))
+    assert {"Ferry", "tax-collector"} <= set(form.values())
 
     people = [ada.create("players/", {"name": name})["slug"] for name in ("Dag", "Eva")]
     card = ada.create("scorecards/", {"players": people, "variant": "ada.market"})
     deal = {"number": 1, "lives_lost": {people[0]: 2}, "causes": {people[0]: "tax-collector"}}
-    assert ada.send("POST", f"scorecards/{card['id']}/deals/", json.dumps(deal)).json()["status"] == "finished"
+    assert ada.create(f"scorecards/{card['id']}/deals/", deal)["status"] == "finished"
     assert "Ferry" in ada.browser().get(f"/scorecards/{card['id']}/").text
 
 
