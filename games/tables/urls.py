@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 
 from games.site.inputs import ID_PATTERN
-from games.tables.api import analysis
+from games.tables.api import analysis, unknowns
 from games.tables.api.tables import Deals, Eliminations, Swaps
 from games.tables.views import history, tables
 
@@ -23,4 +23,5 @@ routes = [
     re_path(rf"{_TABLE}/odds/$", analysis.ChoiceOdds.as_view()),
     re_path(rf"{_TABLE}/review/$", analysis.TableReview.as_view()),
     re_path(rf"{_TABLE}/what-if/$", analysis.DealWhatIf.as_view()),
+    re_path(rf"{_TABLE}/unknowns/$", unknowns.TableUnknowns.as_view()),
 ]

@@ -40,6 +40,7 @@ ROUTES = [
             "cards/", "schema/", "docs/", "variants/", "variants/ada.house/", "players/", "players/ada.data/",
             "tables/", "tables/{imported}/", "tables/{playing}/events/", "tables/{playing}/state/",
             "tables/{playing}/record/", "tables/{imported}/odds/?at=4&model=random",
+            "tables/{imported}/unknowns/", "tables/{playing}/unknowns/",
             "tables/{playing}/review/", "deals/", "swaps/", "eliminations/", "stats/players/", "stats/cards/",
             "stats/seats/", "stats/variants/", "exports/records.ndjson", "exports/results.csv", "tournaments/",
             "tournaments/{tournament}/", "tournaments/{tournament}/standings/", "schedules/", "schedules/{schedule}/",

@@ -27,6 +27,7 @@ READERS = {
     "zqperson": {"owner"},
     "zqtitle": {"owner"},
     "zqalias": {"owner"},
+    "zqunseen": {"owner"},
     "zqmistake": {"owner"},
     "zqscript": {"owner"},
     "zqsource": {"owner"},
@@ -88,6 +89,7 @@ def fill_a_private_space(owner, guest):
     mistaken = imported(owner, game_of("Zqperson", id="one", title="Zqtitle", notes="Zqmistake"))
     imported(owner, game_of("Zqperson", id="one", title="Zqtitle"), replace="true")
     owner.patch("players/zqowner.zqperson/", {"aliases": ["Zqalias"]})
+    unseen = imported(owner, {"players": ["Zqunseen", "Bo"], "deals": [{"out": ["Bo"]}]})
     shared = imported(owner, game_of("Zqshared", seed=2, id="two", notes="Zqmistake"))
     imported(owner, game_of("Zqshared", seed=2, id="two"), replace="true")
     owner.create("variants/", {"name": "Zqrule", "rules": {"pig_undoes": "chain"}})
@@ -103,7 +105,7 @@ def fill_a_private_space(owner, guest):
     play_out(hosted["id"], owner, guest)
     experiment = owner.create("experiments/", {"kind": "bots", "a": "zqowner.zqscript", "b": "random", "games": 12})
     return {
-        "tables": [mistaken, shared, practice["id"], waiting["id"], hosted["id"]],
+        "tables": [mistaken, shared, unseen, practice["id"], waiting["id"], hosted["id"]],
         "players": ["zqowner.zqperson", "zqowner.zqscript", "guest.zqguest"],
         "variants": ["zqowner.zqrule"],
         "experiments": [experiment["id"]],

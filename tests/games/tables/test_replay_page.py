@@ -6,6 +6,7 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.made_up import all_stand, deal, game
 from tests.support.playing import random_record
 from tests.support.service import ok
 
@@ -57,7 +58,7 @@ def cards(page):
     return page.locator(".hand .card").evaluate_all("cards => cards.map(card => card.dataset.card)")
 
 
-def test_a_deal_is_replayed_as_one_seat(page, pig):
+def test_a_deal_is_replayed_as_one_seat(page, site, pig):
     page.goto(pig)
     reach(page, DEALT)
     assert cards(page) == ["3", "8", "pig", "10"]
@@ -82,6 +83,12 @@ def test_a_deal_is_replayed_as_one_seat(page, pig):
     reach(page, UNDONE)
     assert cards(page) == ["3", "8", "pig", "back"]
     expect(page.locator(".plate").last).to_have_text(HOSTILE)
+
+    page.goto(f"/tables/{site.store(game(deal('? flowerpot 7', all_stand(), out=['A'])))}/")
+    expect(page.locator("#deductions dd")).to_have_text("Must have been:Mask")
+    assert cards(page) == ["back", "flowerpot", "7"]
+    page.keyboard.press("v")
+    expect(page.locator("#deductions")).to_be_hidden()
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 /** The replay of a stored table, or of a record that the page holds. The address bar follows the step. */
 import { key } from "./api.js";
+import { deductionsPanel } from "./deductions.js";
 import { pageData } from "./dom.js";
 import { drawingOf, moveLabel } from "./games/registry.js";
 import { Replay } from "./replay.js";
@@ -38,5 +39,7 @@ function showAnalysis() {
 }
 
 if (document.getElementById("review")) showAnalysis();
+const deductions = document.getElementById("deductions");
+if (deductions) root.addEventListener("step", deductionsPanel(deductions, table));
 document.addEventListener("keydown", (event) => replay.press(event));
 replay.go(table.at, table.seat);
