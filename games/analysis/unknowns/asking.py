@@ -11,8 +11,11 @@ from games.rules.sources import Marks
 
 # The rules try every set of those who may have had the lowest card. For more than this that is too slow.
 _MOST_SUSPECTS = 6
+_STEPS_TO_CONCLUDE = 5
 # They may try this many seats even if those are noted to have lost nothing.
 _ALWAYS_TRIED = 4
+# Any of them may have had the Fool instead, which takes about this many times as long.
+_WITH_A_FOOL = 3
 
 
 def steps_to_judge(clues: Clues, unseen: Collection[int]) -> int | None:
@@ -27,12 +30,16 @@ def steps_to_judge(clues: Clues, unseen: Collection[int]) -> int | None:
         if not clues.is_loser(seat) and (seat in marks.lives or (marks.out and state.lives[seat] == 1))
     ]
     suspects = min(len(unseen), max(_ALWAYS_TRIED, len(unseen) - len(cleared) + 2))
-    return ranks << suspects if suspects <= _MOST_SUSPECTS else None
+    if suspects > _MOST_SUSPECTS:
+        return None
+    return (ranks << suspects) * (_WITH_A_FOOL if state.rules.fool else 1)
 
 
 def rules_refuse(match: Match, clues: Clues, marks: Marks, budget: Budget) -> bool:
     """Whether no play from here can end as marked. `Match.conclude` never refuses what some play leads to."""
-    steps = steps_to_judge(clues, clues.hands.keys() - marks.shown.keys())
+    # Where lives can be lost in play, the rules try no cards in place of unseen ones.
+    tries_cards = not (isinstance(match.state, RelativeState) and match.state.rules.most_lost_in_play)
+    steps = steps_to_judge(clues, clues.hands.keys() - marks.shown.keys()) if tries_cards else _STEPS_TO_CONCLUDE
     if steps is None or not marks.are_given:
         return False
     budget.spend(steps)

@@ -2,7 +2,7 @@
 
 # A step is a move made or a card tried. Other work is charged as the steps that take about as long.
 STEPS_FOR_A_DEAL = 100_000
-STEPS_FOR_A_REQUEST = 500_000
+STEPS_FOR_A_REQUEST = 300_000
 
 
 class OutOfStepsError(Exception):

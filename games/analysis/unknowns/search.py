@@ -24,7 +24,7 @@ from games.rules.state import State
 LeadsOn = Callable[[State[Any]], bool]
 # A guess is an earlier completion with one of these shares of its picks made anew.
 _SHARES_CHANGED = (0.0, 0.0, 0.15, 0.3, 0.6, 1.0)
-_FIRST_ROUND_STEPS = 60
+_FIRST_ROUND_STEPS = 30
 
 
 def every_completion(clues: Clues, budget: Budget) -> Iterator[Completion]:
@@ -48,6 +48,7 @@ class Search:
     ) -> None:
         self._clues, self._budget, self._leads_on = clues, budget, leads_on
         self._guesser = AtRandom()
+        # Those that showed something new.
         self.completions: list[Completion] = []
         self.possible: set[Supposition] = set()
         # Each has its own search, so that a hard one does not hold up the rest. None supposes nothing.
@@ -67,11 +68,20 @@ class Search:
     def _settle(self) -> None:
         self._work_on(None, _FIRST_ROUND_STEPS)
         self._rule_out_cards_shown()
-        steps = _FIRST_ROUND_STEPS
+        steps, everything = _FIRST_ROUND_STEPS, InTurn()
         while self._in_doubt:
+            self._try_everything(everything, steps * len(self._in_doubt))
             for supposed in list(self._in_doubt):
                 self._work_on(supposed, steps)
             steps *= 2
+
+    def _try_everything(self, picker: InTurn, steps: int) -> None:
+        """Where a deal has few completions, one search through them all settles every value at once."""
+        until = self._budget.left - steps
+        while self._in_doubt and self._budget.left > until:
+            self._take(_trial(self._clues, None, picker, self._budget).run(picker.next_start()))
+            if picker.is_exhausted:
+                self._in_doubt.clear()
 
     def _rule_out_cards_shown(self) -> None:
         """This comes early, since it is what can be told even of a deal that has too many plays to try."""
@@ -123,7 +133,8 @@ class Search:
     def _take(self, completion: Completion | None) -> None:
         if completion is None or (self._leads_on and not self._leads_on(completion.after)):
             return
-        self.completions.append(completion)
+        if not self.completions or not self.possible.issuperset(completion.bears_out):
+            self.completions.append(completion)
         self.possible.update(completion.bears_out)
         for settled in (None, *completion.bears_out):
             self._in_doubt.pop(settled, None)
