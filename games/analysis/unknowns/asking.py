@@ -15,7 +15,7 @@ _STEPS_TO_CONCLUDE = 5
 # They may try this many seats even if those are noted to have lost nothing.
 _ALWAYS_TRIED = 4
 # Any of them may have had the Fool instead, which takes about this many times as long.
-_WITH_A_FOOL = 3
+_WITH_A_FOOL = 6
 
 
 def steps_to_judge(clues: Clues, unseen: Collection[int]) -> int | None:
@@ -48,5 +48,6 @@ def rules_refuse(match: Match, clues: Clues, marks: Marks, budget: Budget) -> bo
     except ImpossibleOutcomeError:
         return True
     except UnsettledOutcomeError:
-        return False
+        # A concluded deal has all its marks. If the rules ask who won, somebody has knocked where nobody did.
+        return clues.progress == "concluded"
     return False

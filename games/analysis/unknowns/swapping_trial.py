@@ -38,8 +38,8 @@ class SwappingTrial(Trial):
         # Between two, a card can end the deal as it is dealt, and the rules do not ask for an unseen one.
         if len(self.clues.hands) == _DUEL:
             for seat in self.clues.hands:
-                if self._is_vague(place := Place("dealt", seat, 0)):
-                    self._pick_rank(place)
+                if self.card_at(place := Place("dealt", seat, 0)) is None:
+                    self._pick_kind(place)
         return super().hands(deal, seats, size)
 
     def to_play(self, place: Place) -> Seen:
@@ -47,6 +47,8 @@ class SwappingTrial(Trial):
         return card
 
     def draw(self, deal: int, position: int) -> Seen:
+        if self._follows_an_unlisted_pass(position):
+            raise MisfitError
         place = self.drawn[position] if position < len(self.drawn) else self.next_in_stock()
         if self._drawn_in_play is not None and self._is_vague(place):
             self.pick([(place, card) for card in self._to_break_a_tie()])
@@ -122,6 +124,11 @@ class SwappingTrial(Trial):
     def _pick_rank(self, place: Place, *, low_first: bool = False) -> None:
         ranks = self._ranks_for(place)
         self.pick([(place, card) for card in (ranks if low_first else reversed(ranks))])
+
+    def _follows_an_unlisted_pass(self, position: int) -> bool:
+        """A card that is not listed and only brings on the next changes nothing, so the deal is tried without it."""
+        is_in_the_same_move = position > self.match.state.drawn
+        return is_in_the_same_move and self.drawn[position - 1].kind == "unlisted" and not self._may_draw_for_ties()
 
     def _to_break_a_tie(self) -> list[PackCard]:
         """Ties that are drawn for again and again have no end of ways to go, and most make no difference.

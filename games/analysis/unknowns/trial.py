@@ -47,7 +47,8 @@ class Trial(ABC):
 
     def __init__(self, clues: Clues, supposed: Supposition | None, picker: Picker, budget: Budget) -> None:
         self.clues, self.picker, self.budget = clues, picker, budget
-        self.unknown, self.value = supposed or (None, None)
+        self.unknown: Unknown | None = supposed[0] if supposed else None
+        self.value: Any = supposed[1] if supposed else None
         self.spare = dict(clues.spare)
         self.picks: dict[Place, Any] = {}
 

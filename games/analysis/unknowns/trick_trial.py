@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from games.analysis.unknowns.asking import rules_refuse
 from games.analysis.unknowns.picking import Place
 from games.analysis.unknowns.trial import MisfitError, Trial
 from games.rules.cards import PackCard, Seen
@@ -29,6 +30,8 @@ class TrickTrial(Trial):
     def look_at(self, error: UnseenCardError) -> None:
         """Fill the hands: first with the cards that their players are noted to play, then with any others."""
         self.check_stock()
+        if self.picker.is_thorough and rules_refuse(self.match, self.clues, self.clues.marks, self.budget):
+            raise MisfitError
         places = {seat: self._places_of(seat) for seat in self.match.state.playing}
         owed = {seat: self._noted_cards(seat) - Counter(map(self.card_at, own)) for seat, own in places.items()}
         if any(count > self.spare[card] for card, count in sum(owed.values(), Counter[PackCard]()).items()):
@@ -56,8 +59,8 @@ class TrickTrial(Trial):
         moves = list(clues.rows.get(seat, ()))
         if self.unknown and self.unknown.kind == "move" and self.unknown.seat == seat:
             moves.append(self.value)
-        played = Counter(cards[move] for move in moves if move in cards)
-        return played | Counter(filter(None, (*clues.hands[seat], *clues.further[seat])))
+        played = Counter[PackCard](cards[move] for move in moves if move in cards)
+        return played | Counter[PackCard](filter(None, (*clues.hands[seat], *clues.further[seat])))
 
     def _in_order(self, seat: int, place: Place) -> list[PackCard]:
         """The cards for this place. A hand is filled from its end with ever lower ones, so that each is tried once."""

@@ -1,6 +1,5 @@
 """What a `?` can have been. All the deals are made up."""
 
-
 from games.analysis.unknowns.deducing import deduce
 from games.exports.exports import whole_record
 from games.imports.contents import Content

@@ -9,6 +9,8 @@ import pytest
 from msgspec import structs
 
 from games.analysis.unknowns.deducing import deduce
+from games.exports.exports import whole_record
+from games.imports.contents import Content
 from games.records.mistakes import RecordError
 from games.records.record import UNSEEN, Heading, Record, RecordedMove
 from games.records.replaying import replay
@@ -39,10 +41,10 @@ class Stacked:
         return self.stock[position]
 
 
-def partly_known(variant, seed, *, cards, moves, sizes=(2, 3, 4)):
+def partly_known(variant, seed, *, cards, moves):
     """The replay of a random first deal, with so many cards and moves rubbed out. None if the replay refuses it."""
     rng, rules = Random(f"{variant} {seed}"), PRESETS[variant].rules
-    size = rng.choice([size for size in sizes if size in GAMES[rules.game].record_sizes])
+    size = rng.choice([size for size in (2, 3, 4) if size in GAMES[rules.game].record_sizes])
     events = next(deals_of(random_game(rules, size, str(seed)).events)).events
     deal = deal_of(events)
     hands, stock = {seat: list(hand) for seat, hand in deal.hands.items()}, list(deal.stock)
@@ -76,6 +78,9 @@ def plays(record, hands, stock, is_play_known, wanting):
     rows = {
         seat: [move.choice for move in deal.moves if move.seat == seat and not move.answers_an_offer] for seat in hands
     }
+
+    if not (is_play_known or any(rows.values())):
+        rows = {seat: [UNSEEN] for seat in hands}
 
     def go_on(match, made):
         if not match.state.in_play:
@@ -120,7 +125,8 @@ def completions(record, hands, stock, is_play_known, further):
 def by_brute_force(played):
     record, is_play_known = played.record, next(deals_of(played.events)).closed.is_play_known
     deal, found = record.deals[0], defaultdict(set)
-    further = 2 if getattr(record.rules, "draws_for_ties", False) else 5
+    # Enough for one tie, or to pass four cards. In five-card Kille the marks say who knocked, and so what was drawn.
+    further = {"hexenspiel": 2, "five_card": 0}.get(record.rules.game, 5)
     for filling in product(record.rules.pack.ranks, repeat=[*chain(*deal.hands.values()), *deal.stock].count(None)):
         cards = iter(filling)
         filled = {seat: tuple(card or next(cards) for card in hand) for seat, hand in deal.hands.items()}
@@ -149,15 +155,47 @@ def compare(played):
     return len(found.results)
 
 
+# The seeds are those for which brute force is quick. It is slow where a dealer may have drawn cards that are not listed.
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_one_card_and_some_moves(variant):
-    cases = (partly_known(variant, seed, cards=1, moves=seed % 3) for seed in range(6))
+    seeds = {"classic": (1, 7, 9), "oberg-1967": (2, 7, 10), "femkortskille": (1, 4, 7), "hexenspiel": (3, 6, 7)}
+    cases = [partly_known(variant, seed, cards=1, moves=seed % 3) for seed in seeds.get(variant, (0, 1, 5))]
 
-    assert sum(map(compare, filter(None, cases))) >= 6
+    assert all(map(compare, cases))
 
 
-@pytest.mark.parametrize("variant", [slug for slug in VARIANTS if PRESETS[slug].rules.game in SWAPPING_GAMES])
-def test_two_cards(variant):
-    cases = (partly_known(variant, seed, cards=2, moves=seed % 2, sizes=(3, 4)) for seed in range(2))
+@pytest.mark.parametrize(
+    ("variant", "seed"), [("classic", 6), ("coucou", 1), ("gnav", 3), ("cuccu", 4), ("hexenspiel", 3)]
+)
+def test_two_cards(variant, seed):
+    assert compare(partly_known(variant, seed, cards=2, moves=seed % 3))
 
-    assert sum(map(compare, filter(None, cases))) >= 2
+
+def check_the_truth_is_kept(variant, seed, steps):
+    """Rubs out cards all through a game and marks nothing, so that most of its deals are kept unplayed."""
+    rng, rules = Random(seed), PRESETS[variant].rules
+    size = rng.choice([3, 4, 5])
+    true = record_of(random_game(rules, size, str(seed)).events, NAMES[:size], Heading())
+
+    def rubbed(cards):
+        return tuple(None if rng.random() < 1 / (len(cards) * size) else card for card in cards)
+
+    deals = [
+        structs.replace(deal, hands={seat: rubbed(hand) for seat, hand in deal.hands.items()})
+        for deal in true.deals[:5]
+    ]
+    played = replay(replace(true, deals=tuple(deals)))
+    record = whole_record(played.events, true.players, Heading(), Content.of(played).unplayed)
+
+    found = deduce(record, played.events, steps=steps)
+
+    assert found.contradictory == []
+    dealt = [each for each in found.results if each.kind == "dealt"]
+    for each in dealt:
+        assert true.deals[each.deal - 1].hands[each.seat][each.number - 1] in each.cards, each
+    return dealt
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_in_a_whole_game_the_true_card_is_never_ruled_out(variant):
+    assert any(each.ruled_out for each in check_the_truth_is_kept(variant, 1, steps=6000))
