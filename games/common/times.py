@@ -1,7 +1,7 @@
 """Times in ISO 8601."""
 
 import re
-from datetime import UTC, date, datetime, tzinfo
+from datetime import UTC, datetime, tzinfo
 from functools import cache
 from typing import Annotated
 from zoneinfo import ZoneInfo, available_timezones
@@ -30,25 +30,20 @@ def zones() -> set[str]:
     return available_timezones() - {"localtime"}
 
 
-def start_of(played_at: str) -> datetime:
+def start_of(text: str) -> datetime:
     """The first moment of the year, month, date or time that the text names, in UTC unless it gives an offset.
 
     Raises ValueError if it names none.
     """
-    if short := _YEAR_OR_MONTH.fullmatch(played_at):
+    if short := _YEAR_OR_MONTH.fullmatch(text):
         return datetime(int(short[1]), int(short[2] or 1), 1, tzinfo=UTC)
-    if not _DATE.fullmatch(played_at):
-        raise ValueError(f"{played_at!r} is not in ISO 8601")
-    moment = datetime.fromisoformat(played_at)
+    if not _DATE.fullmatch(text):
+        raise ValueError(f"{text!r} is not in ISO 8601")
+    moment = datetime.fromisoformat(text)
     try:
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except OverflowError as error:
         raise ValueError(str(error)) from error
-
-
-def day_of(played_at: str) -> date | None:
-    """The day that is written in it, whatever its time and offset. A year or a month has its first."""
-    return start_of(played_at[: len("2026-03-06")]).date() if played_at else None
 
 
 def written(moment: datetime, zone: tzinfo) -> str:

@@ -96,20 +96,11 @@ def read_date(text: str, order: DateOrder | None = None) -> str:
         raise type(error)(_("{text} is ambiguous: {reason}", text=quoted(text), reason=error)) from None
     except ValueError:
         reason = _(
-            "{text} is no date such as 1897, 1897-03, 1897-03-06, 6 March 1897 or 1897-03-06T19:30:00+01:00",
+            "{text} is no date such as 1897-03-06, 6 March 1897, 1897-03-06T19:30, c. 1850, 1850s or 1850–1860",
             text=quoted(text),
         )
         raise DateError(reason) from None
     return day
-
-
-def is_a_date(text: str) -> bool:
-    """Whether it is meant as one, even if it can be read in two ways."""
-    try:
-        read_date(text)
-    except DateError as error:
-        return isinstance(error, AmbiguousDateError)
-    return True
 
 
 def is_iso(text: str) -> bool:

@@ -11,8 +11,9 @@ from games.common.errors import TooLargeError
 from games.common.language import _, gettext_noop, ngettext
 from games.common.text import quoted
 from games.records import limits
-from games.records.date_spellings import DateOrder, EitherWayError, order_shown_by, read_date
+from games.records.date_spellings import DateOrder, EitherWayError, order_shown_by
 from games.records.spellings import preset_slug
+from games.records.vague_dates import may_be_two_years, read_any_date
 from games.rules.options import Rules
 from games.rules.registry import PRESETS
 
@@ -87,16 +88,22 @@ class Reading:
         self.warn(sentence)
 
     def date(self, text: str) -> str:
-        """In ISO 8601, or else DateError."""
+        """As it is kept, or else DateError."""
+        if may_be_two_years(text):
+            warning = _(
+                "{text} is read as EDTF, in which it is a season. For several years, write both in full.",
+                text=quoted(text),
+            )
+            self.warn(warning)
         try:
-            return read_date(text, self.date_order)
+            return read_any_date(text, self.date_order)
         except EitherWayError:
             if self._order_in_file is None:
                 self.needs_date_order = True
                 raise
             order, example = self._order_in_file
             self.warn(_(_ORDER_TAKEN[order], example=quoted(example)))
-            return read_date(text, order)
+            return read_any_date(text, order)
 
     @cached_property
     def _order_in_file(self) -> tuple[DateOrder, str] | None:

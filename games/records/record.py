@@ -33,7 +33,11 @@ FORMAT_OPTIONS = {
 
 LONGEST_NAME = 100
 # The text fields of a record, and the most characters that each may hold.
-LONGEST = {"id": 200, "title": 200, "source": 1000, "notes": 10_000, "played_at": 40, "variant": 220}
+LONGEST = {
+    "id": 200, "title": 200, "source": 1000, "source_url": 2000, "notes": 10_000, "played_at": 40, "variant": 220,
+}  # fmt: skip
+# A date in words may be longer than it is kept.
+LONGEST_WRITTEN_DATE = 100
 
 
 class RecordedMove(Struct, frozen=True, gc=False):
@@ -105,6 +109,7 @@ class Heading:
     source: str = ""
     notes: str = ""
     played_at: str = ""
+    source_url: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,14 +16,14 @@ from django.utils.translation.trans_real import DjangoTranslation
 from django.views.i18n import JSONCatalog
 
 from games.bots.faults import view_text
-from games.common import language, times
+from games.common import language
 from games.common.intervals import Interval
 from games.common.language import _, ngettext
 from games.rules.card_names import KILLE_PACK
 from games.rules.options import OptionValue
 from games.rules.packs import Pack
 from games.rules.registry import GAMES, RELATIVES
-from games.site import roles, wording
+from games.site import dates, roles, wording
 from games.site.wording import card_name
 
 register = template.Library()
@@ -190,10 +190,7 @@ def _in_words(moment: datetime) -> str:
 @register.filter
 def day(played_at: str | date | None) -> str:
     """A game's day, as far as it is known. It is the same for every reader."""
-    text = str(played_at or "")
-    if len(text) == len("2026") or (first := times.day_of(text)) is None:
-        return text
-    return date_format(first, "F Y" if len(text) == len("2026-03") else "j F Y")
+    return dates.in_words(str(played_at or ""))
 
 
 @register.filter

@@ -5,12 +5,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from games.common import edtf
 from games.common.language import _, gettext_noop
 from games.common.text import is_printable, near_match, quoted, tidy_name
 from games.records import limits
 from games.records.date_spellings import DateError, is_iso
+from games.records.links import is_a_link
 from games.records.parsing.checker import Checker, tidy_value
-from games.records.record import FORMAT_OPTIONS, LONGEST, LONGEST_NAME, Heading, Outcome
+from games.records.record import FORMAT_OPTIONS, LONGEST, LONGEST_NAME, LONGEST_WRITTEN_DATE, Heading, Outcome
 from games.rules.options import Rules
 from games.rules.refusals import InvalidOptionError, TableSizeError
 from games.rules.registry import DEFAULT_VARIANT, GAMES, PRESETS, RELATIVES
@@ -18,7 +20,7 @@ from games.rules.registry import DEFAULT_VARIANT, GAMES, PRESETS, RELATIVES
 
 def parse_heading(check: Checker, data: Mapping[str, object]) -> Heading:
     texts = {}
-    for field, longest in LONGEST.items():
+    for field, longest in (LONGEST | {"played_at": LONGEST_WRITTEN_DATE}).items():
         value = data.get(field)
         if value is None:
             continue
@@ -26,16 +28,25 @@ def parse_heading(check: Checker, data: Mapping[str, object]) -> Heading:
             reason = _("{field!r} must be a string of printable text, not {value}", field=field, value=quoted(value))
             check.mistake("invalid", field, reason)
         elif len(text := unicodedata.normalize("NFC", value).strip()) > longest:
-            reason = _("{field!r} may have at most {most:,} characters", field=field, most=longest)
-            check.mistake("max_length", field, reason)
+            _too_long(check, field, longest)
         else:
             texts[field] = text
-    if (played_at := texts.get("played_at")) and not is_iso(played_at):
+    if (played_at := texts.get("played_at")) and not (is_iso(played_at) or edtf.is_valid(played_at)):
         try:
             texts["played_at"] = check.reading.date(played_at)
         except DateError as error:
             check.mistake(error.code, "played_at", str(error))
+            del texts["played_at"]
+    if len(texts.get("played_at", "")) > LONGEST["played_at"]:
+        _too_long(check, "played_at", LONGEST["played_at"])
+    if (link := texts.get("source_url")) and not is_a_link(link):
+        reason = _("{text} is no link that begins with http:// or https://, with no space or login", text=quoted(link))
+        check.mistake("invalid_link", "source_url", reason)
     return Heading(**texts)
+
+
+def _too_long(check: Checker, field: str, most: int) -> None:
+    check.mistake("max_length", field, _("{field!r} may have at most {most:,} characters", field=field, most=most))
 
 
 def parse_rules(check: Checker, data: Mapping[str, Any], heading: Heading) -> tuple[Rules, Heading]:

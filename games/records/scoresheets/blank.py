@@ -7,7 +7,7 @@ from itertools import zip_longest
 from games.common.language import _, gettext_noop
 from games.common.workbooks import Workbook
 from games.records.record import UNSEEN
-from games.records.scoresheets.columns import COLUMNS
+from games.records.scoresheets.columns import COLUMNS, OF_THE_SOURCE
 from games.records.scoresheets.xlsx_files import HELP_SHEET, LISTS_SHEET
 from games.rules.card_names import KILLE_PACK
 from games.rules.one_card.moves import OneCardMove
@@ -24,7 +24,7 @@ SHEETS = {
 }
 _MEANINGS = {
     "game": gettext_noop("The game's name. Write it on the game's first row; an empty cell repeats the one above."),
-    "date": gettext_noop("The day on which it was played, such as 2026-03-06."),
+    "date": gettext_noop("When it was played, such as 2026-03-06, c. 1850 or 1850–1860."),
     "variant": gettext_noop("The rules. Empty means classic one-card Kille, so any other game must name its own."),
     "stake": gettext_noop(
         "The stake, in whole counters. Empty means the variant's own, which is 1 for those in the list."
@@ -55,10 +55,13 @@ _MEANINGS = {
     "game id": gettext_noop(
         "Optional: any name that no other game of yours has. A corrected sheet is then sure to be recognised."
     ),
+    "source": gettext_noop("Optional: the book, letter or archive that the game is from. Write it once in each game."),
+    "source link": gettext_noop("Optional: the source's address on the web, which begins with http:// or https://."),
+    "game notes": gettext_noop("Optional: notes on the game as a whole."),
 }
 _MOVES = ("stand", "swap", "stand reenter", "swap reenter", "reenter", *map(str, OneCardMove))
 _CARD_WORDS = [*(names.english for names in KILLE_PACK.names.values()), UNSEEN]
-_OF_NAMES = ("game", "player", "game id")
+_OF_NAMES = ("game", "player", "game id", *OF_THE_SOURCE)
 _OF_TEXT = ("card", "moves", "drew", "game id")
 _ROWS = 2000
 
@@ -77,8 +80,10 @@ def blank_xlsx(filled: Mapping[str, Sequence[Sequence[str]]] | None = None, *, h
     choices = {"variant": list(PRESETS), "shown": _CARD_WORDS, "moves": list(dict.fromkeys(_MOVES)), "out": ["x"]}
     as_text, wrapped = map(workbook.book.add_format, ({"num_format": "@"}, {"text_wrap": True}))
     for title, rows in (filled or dict.fromkeys(SHEETS, ())).items():
-        sheet = workbook.add_sheet(title, [COLUMNS[each][0] if headings == "sv" else each for each in SHEETS[title]])
-        for position, column in enumerate(SHEETS[title]):
+        # A game that is still to be played has no source.
+        columns = SHEETS[title] if filled else (*SHEETS[title], *OF_THE_SOURCE)
+        sheet = workbook.add_sheet(title, [COLUMNS[each][0] if headings == "sv" else each for each in columns])
+        for position, column in enumerate(columns):
             width = 30 if title == OF_TRICKS and column in ("card", "moves") else 22 if column in _OF_NAMES else 15
             # Or a spreadsheet would make a date of "3 7", and drop the zeros of an id.
             sheet.set_column(position, position, width, as_text if column in _OF_TEXT else None)

@@ -30,7 +30,12 @@ COLUMNS = {
     "cause": ("orsak",),
     "place": ("placering",),
     "net": ("netto",),
+    "source": ("källa",),
+    "source link": ("källänk", "source url", "source_url"),
+    "game notes": ("spelanteckningar",),
 }
+# The columns that say where a game comes from, and their fields in a record.
+OF_THE_SOURCE = {"source": "source", "source link": "source_url", "game notes": "notes"}
 # These are taken only if no column has one of the names above, since a scorer's own column may be called so.
 _PLAIN_ENOUGH = {
     "game": ("game name", "game title"),
@@ -45,6 +50,7 @@ _PLAIN_ENOUGH = {
     "lives": ("lives left", "liv kvar"),
     "cause": ("causes",),
     "place": ("places", "placing", "plats"),
+    "source link": ("link", "url", "länk"),
 }
 
 _OF_DEALS = (("deal",), ("player",), ("card", "shown"), ("moves",))
@@ -56,7 +62,7 @@ _ONLY_IN_RESULTS = frozenset(["place", "net"])
 _NOT_TO_BE_MISSPELT = _ONLY_IN_DEALS | {"game", "date", "variant", "player"}
 
 _BY_NAME = {folded(name): column for column, names in COLUMNS.items() for name in (column, *names)}
-_BY_PLAIN_NAME = {name: column for column, names in _PLAIN_ENOUGH.items() for name in names}
+_BY_PLAIN_NAME = {folded(name): column for column, names in _PLAIN_ENOUGH.items() for name in names}
 _ASIDE = re.compile(r" ?[(\[].*[)\]]$")
 LONGEST_HEADING = 40
 

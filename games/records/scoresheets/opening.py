@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
 from msgspec import structs
@@ -14,6 +15,7 @@ from games.records.mistakes import Mistake, RecordError
 from games.records.parsing import parse_record
 from games.records.reading import Reading
 from games.records.record import LONGEST_NAME, Record
+from games.records.scoresheets.columns import OF_THE_SOURCE
 from games.records.scoresheets.rows import Row
 from games.rules.refusals import TableSizeError
 
@@ -60,6 +62,7 @@ class GameParser:
             "played_at": self.date(first),
             "variant": first.variant,
             "rules": self.options(first),
+            **{field: self.first_said(rows, column) for column, field in OF_THE_SOURCE.items()},
         }
         try:
             return parse_record(data | fields, self.reading)
@@ -68,6 +71,15 @@ class GameParser:
                 hint = "; " + _(how_seated) if mistake.code == TableSizeError.code else ""
                 self.mistakes.append(structs.replace(mistake, line=first.line, reason=mistake.reason + hint))
             return None
+
+    def first_said(self, rows: Sequence[Row], column: str) -> str:
+        """In a column of the source, on any of a game's rows."""
+        first, *others = dict.fromkeys(filter(None, map(attrgetter(OF_THE_SOURCE[column]), rows))) or [""]
+        for text in others:
+            self.reading.warn_of_sheet(
+                _("{text} under {column} is not read: a game keeps its first.", text=quoted(text), column=repr(column))
+            )
+        return str(first)
 
     def options(self, row: Row) -> dict[str, int]:
         if not row.stake:

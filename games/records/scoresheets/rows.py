@@ -11,11 +11,12 @@ from msgspec import Struct
 from games.common.language import _
 from games.common.text import Memo, column_letters, quoted, tidy_name
 from games.records import limits, spellings
-from games.records.date_spellings import is_a_date
+from games.records.links import is_a_link
 from games.records.mistakes import refusal
 from games.records.reading import Reading
-from games.records.scoresheets.columns import LONGEST_HEADING, column_called, is_header, read_header
+from games.records.scoresheets.columns import LONGEST_HEADING, OF_THE_SOURCE, column_called, is_header, read_header
 from games.records.spellings import folded
+from games.records.vague_dates import is_a_date
 from games.rules.options import Rules
 from games.rules.registry import DEFAULT_VARIANT, GAMES, PRESETS
 from games.rules.state import MOST_DEALS
@@ -65,6 +66,9 @@ class Row(Struct, array_like=True, gc=False):
     cause: str = ""
     place: str = ""
     net: str = ""
+    source: str = ""
+    source_url: str = ""
+    notes: str = ""
     deal_number: int | None = None
     is_of_results: bool = False
     # Whether its header has no column for them, or its game leaves that unused, so that an empty cell says nothing.
@@ -143,6 +147,8 @@ class _Reader:
         self.above = dict.fromkeys(_REPEATED, "")
         # What has been passed since the last row, for the next one.
         self.pending: dict[str, bool | str] = {}
+        # The last that was written in each column of the source, for a ditto mark.
+        self.sources: dict[str, str] = {}
         self.names: set[str] = set()
         self.header_line = first.number
 
@@ -202,6 +208,7 @@ class _Reader:
         """None for a line that only names a game or a deal, which is a heading for those below."""
         columns = self.header.columns
         is_row = _is_a_row(cells := self.cells_of(line))
+        self.take_source(cells)
         for column in _OF_THE_GAME:
             cell = cells.pop(column, "")
             if cell and cell not in _DITTO_MARKS and (is_row or not _is_leftover(cell)):
@@ -252,12 +259,29 @@ class _Reader:
             mistake=mistake,
         )
 
+    def take_source(self, cells: dict[str, str]) -> None:
+        """An empty cell does not repeat the one above, or a game with no source would be given another's."""
+        for column, field in OF_THE_SOURCE.items():
+            cell = cells.pop(column, "")
+            if _is_leftover(cell := self.sources.get(column, "") if cell in _DITTO_MARKS else cell):
+                continue
+            if column == "source link" and self.header.is_guessed(column) and not is_a_link(cell):
+                heading = quoted(self.header.cells[self.header.columns[column]])
+                self.reading.warn_of_sheet(
+                    _("{text} under {column} is no link, and is not read.", text=quoted(cell), column=heading)
+                )
+            else:
+                self.pending[field] = self.sources[column] = cell
+
     def cells_of(self, line: Line) -> dict[str, str]:
         """By column."""
         texts, columns = list(map(_text, line.cells)), self.header.columns
         texts += [""] * (len(self.header.cells) - len(texts))
         cells = dict(zip(columns, map(texts.__getitem__, columns.values()), strict=True))
-        if max(map(len, cells.values())) > limits.CELL_CHARACTERS:
+        # Those of the source may be as long as a record's, and are measured there.
+        if max(map(len, cells.values())) > limits.CELL_CHARACTERS and any(
+            len(cell) > limits.CELL_CHARACTERS for column, cell in cells.items() if column not in OF_THE_SOURCE
+        ):
             reason = _("a cell may have {most:,} characters", most=limits.CELL_CHARACTERS)
             raise refusal("too_large", reason, line=line.number)
         return cells
