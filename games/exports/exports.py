@@ -69,8 +69,11 @@ def whole_record(events: Sequence[Event], names: Sequence[str], heading: Heading
 
 
 def record_of_exported(exported: Exported) -> dict[str, Any]:
+    return record_of_events(exported.table, [seat.name for seat in exported.seats], exported.events)
+
+
+def record_of_events(table: Table, names: Sequence[str], events: Sequence[Event]) -> dict[str, Any]:
     """That of a game in play stops before the first hidden card."""
-    table, names, events = exported.table, [seat.name for seat in exported.seats], exported.events
     if not events:
         return as_json(Record(table.heading, table.ruleset.rules(table.stake), tuple(names), len(names) - 1, ()))
     public = Transcript(events, live=True).public_events() if table.is_live else events

@@ -126,8 +126,8 @@ def told(table: Table, rows: Iterable[Revision], reader: Reader) -> list[Told]:
 
 
 def version_of(table: Table, revision: Revision) -> differences.Version:
-    names = [seat.player.name if seat.player else seat.removed_name for seat in _seats(revision)]
-    return differences.Version.of(_content(revision, id=table.heading.id), names)
+    names = [seat.player.name if seat.player else seat.removed_name for seat in seats_of(revision)]
+    return differences.Version.of(content_of(revision, id=table.heading.id), names)
 
 
 def restore(table: Table, number: int, *, by: User) -> None:
@@ -139,7 +139,7 @@ def restore(table: Table, number: int, *, by: User) -> None:
             raise NotFoundError(_("This table has no earlier revision {number}.", number=number), code="not_found")
         # Or a second click would make another revision.
         if old.content_hash != revision.content_hash or players_at([old.pk])[old.pk] != [
-            each.player for each in _seats(revision)
+            each.player for each in seats_of(revision)
         ]:
             undo = {
                 "corrected": go_back(table.space, [(old.pk, number, old.content_hash)], by=by, keeps_ids=True),
@@ -188,11 +188,11 @@ def take_back(tables: Sequence[Table]) -> None:
 def _played(maker: TableMaker, table: Table, revision: Revision, /, **fields: object) -> Played:
     players = [
         seat.player_id or (person_called(maker.space, seat.removed_name)[0].pk if seat.removed_name else 0)
-        for seat in _seats(revision)
+        for seat in seats_of(revision)
     ]
     if len(seated := list(filter(None, players))) > len(set(seated)):
         raise ConflictError(_("Two of its players have since been merged into one."), code="duplicate_player")
-    game = maker.played(_content(revision), players, record_id=revision.record_id, exported_id=revision.exported_id)
+    game = maker.played(content_of(revision), players, record_id=revision.record_id, exported_id=revision.exported_id)
     for name, value in fields.items():
         setattr(game.table, name, value)
     return game
@@ -203,10 +203,10 @@ def _version_after(table: Table, revision: Revision) -> differences.Version:
     return version_of(table, following) if following else differences.Version.stored(table)
 
 
-def _content(revision: Revision, **heading: str) -> Content:
+def content_of(revision: Revision, **heading: str) -> Content:
     events = codec.encode(log.read_from(revision.table_id, revision.first_seq))
     return Content(Heading(**revision.heading | heading), revision.content_hash, events, revision.unplayed)
 
 
-def _seats(revision: Revision) -> list[RevisionSeat]:
+def seats_of(revision: Revision) -> list[RevisionSeat]:
     return list(revision.seats.select_related("player").order_by("number"))

@@ -8,7 +8,6 @@ _TABLE = rf"^tables/(?P<id>{ID_PATTERN})"
 
 pages = [
     path("tables/<int:table_id>/correct/", correcting.correct, name="table-correct"),
-    path("tables/<int:table_id>/revisions/<int:number>/", correcting.revision, name="table-revision"),
     path("tables/<int:table_id>/revisions/<int:number>/restore/", correcting.restore, name="table-restore"),
     path("import/", importing.import_page, name="import"),
     re_path(r"^import/scoresheet\.(?P<kind>csv|xlsx)$", importing.scoresheet, name="scoresheet"),

@@ -9,6 +9,7 @@ _TABLE = rf"^tables/(?P<id>{ID_PATTERN})"
 
 pages = [
     path("tables/<int:table_id>/", tables.table_page, name="table"),
+    path("tables/<int:table_id>/revisions/<int:revision>/", tables.table_page),
     path("tables/<int:table_id>/share/", tables.share, name="table-share"),
     path("tables/<int:table_id>/remove/", tables.remove, name="table-remove"),
     path("history/", history.history, name="history"),

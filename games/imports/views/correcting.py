@@ -1,4 +1,4 @@
-"""A game's corrections: the form that makes one, and its earlier revisions."""
+"""A game's corrections: the form that makes one, and the button that brings back an earlier revision."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,13 +7,11 @@ from typing import Any, cast
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
-from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 from msgspec import structs
 
 from games.accounts import permissions
@@ -25,8 +23,7 @@ from games.imports.differences import Version
 from games.imports.planning import Plan
 from games.records import limits
 from games.records.mistakes import RecordError
-from games.records.record import LONGEST, LONGEST_NAME, Outcome
-from games.records.writing import as_json
+from games.records.record import LONGEST, LONGEST_NAME, LONGEST_WRITTEN_DATE, Outcome
 from games.site import versions
 from games.site.forms import Form, NameField, button, form_page, posted
 from games.site.roles import caller
@@ -36,7 +33,6 @@ from games.site.stale_forms import KeepingOthersChanges
 from games.spaces import audiences
 from games.tables.finding import table_or_404
 from games.tables.models import Table
-from games.tables.views.tables import replay_page
 
 # Django takes 1,000 fields, so a very long game is shown some deals at a time.
 MOST_CELLS = 900
@@ -50,16 +46,25 @@ _COLUMNS = {
     "lives": gettext_lazy("Lives"),
     "cause": gettext_lazy("Cause"),
 }
-_HEADING = ("title", "played_at", "source", "notes")
+_HEADING = ("title", "played_at", "source", "source_url", "notes")
 
 
 class CorrectionForm(KeepingOthersChanges, Form):
     title = NameField(label=gettext_lazy("Title"), max_length=LONGEST["title"], required=False)
     played_at = NameField(
-        label=gettext_lazy("Date"), max_length=100, required=False, help_text=gettext_lazy("Such as 2026-03-06.")
+        label=gettext_lazy("Date"),
+        max_length=LONGEST_WRITTEN_DATE,
+        required=False,
+        help_text=gettext_lazy("Such as 2026-03-06, c. 1850 or 1850–1860."),
     )
     source = NameField(
         label=gettext_lazy("Source"), max_length=LONGEST["source"], required=False, widget=forms.Textarea({"rows": 1})
+    )
+    source_url = NameField(
+        label=gettext_lazy("Link to the source"),
+        max_length=LONGEST["source_url"],
+        required=False,
+        widget=forms.URLInput,
     )
     notes = NameField(
         label=gettext_lazy("Notes"), max_length=LONGEST["notes"], required=False, widget=forms.Textarea({"rows": 3})
@@ -185,17 +190,6 @@ def correct(request: HttpRequest, table_id: int) -> HttpResponse:
             form.tell_of_others(request)
             return redirect("table", table_id)
     return render(request, "imports/correct.html", {"table": table, "form": form, "audience": audiences.only_you()})
-
-
-@require_safe
-def revision(request: HttpRequest, table_id: int, number: int) -> HttpResponse:
-    table = table_or_404(table_id, reader_of(request))
-    record = as_json(revisions.version_of(table, get_object_or_404(table.revisions, number=number)).record)
-    if "download" in request.GET:
-        return JsonResponse(record)
-    back = (reverse("table", args=[table_id]), _("the game as it is now"))
-    audience = audiences.of_table(table, with_link=False)
-    return replay_page(request, record, back=back, download="?download", revision=number, audience=audience)
 
 
 @button

@@ -38,16 +38,15 @@ from games.rules.match import opening, rules_of
 from games.rules.options import Options, Rules
 from games.rules.refusals import UnseenCardError
 from games.rules.registry import GAMES
-from games.rules.visibility import Step, Transcript
+from games.rules.visibility import Step
 from games.site.api.access import HeavyRequestsAMinute, MayRead
 from games.site.api.routes import route
-from games.site.inputs import CardKey, Input, Keyed, Text, choice_in
+from games.site.inputs import CardKey, Input, Text, choice_in
 from games.site.scopes import reader_of
 from games.site.serving.heavy import heavy
 from games.tables.api.shapes import DealResult, ToldEvent
-from games.tables.api.tables import OfOneTable
-from games.tables.finding import table_or_404, transcript_of
-from games.tables.seating import names_at
+from games.tables.api.tables import OfOneTable, edition_asked_for
+from games.tables.filters import TableQuery
 from games.variants.fields import VariantSlug
 from games.variants.variants import with_options
 
@@ -57,7 +56,7 @@ _TRIES = 100
 _KEPT_SECONDS = 3600
 
 
-class ModelQuery(Keyed):
+class ModelQuery(TableQuery):
     model = Text(
         default=STRONGEST["one_card"],
         help_text="The bot that the players are taken to play like: a built-in bot, a policy, a network, "
@@ -122,7 +121,7 @@ class ChoiceOdds(OfOneTable):
     @route("get_odds", Odds, query=OddsQuery)
     def get(self, request: Request, id: str, query: dict[str, Any]) -> Odds:
         """The risk of each legal move, given only what the seat knew. It is not for the games of tricks."""
-        position = positions.position_at(_transcript(request, id, query), query["at"])
+        position = positions.position_at(edition_asked_for(request, id, query).transcript(request.user), query["at"])
         model = _model(request, query, position.before.rules, position.before.size)
         try:
             odds = odds_of(position, model)
@@ -149,8 +148,8 @@ class TableReview(OfOneTable):
     @route("get_review", Review, query=ReviewQuery)
     def get(self, request: Request, id: str, query: dict[str, Any]) -> Review:
         """Each player's costliest choices, luck and skill, over the public deals. Not for the games of tricks."""
-        table = table_or_404(id, reader_of(request), key=query.pop("key"))
-        transcript, names = transcript_of(table, request.user), names_at(table.pk)
+        edition = edition_asked_for(request, id, query)
+        table, transcript, names = edition.table, edition.transcript(request.user), edition.names
         positions.check_game(transcript)
         model = _model(request, query, table.ruleset.rules(), len(names))
         if isinstance(model.bot, Supervised):
@@ -163,7 +162,8 @@ class TableReview(OfOneTable):
             table.revision,
             table.status,
             names,
-            query,
+            query["from_deal"],
+            query["model"],
             model.name,
             model.bot.version,
             language.current(),
@@ -180,11 +180,12 @@ class DealWhatIf(APIView):
     stores_nothing = True
 
     @heavy()
-    @route("what_if", WhatIf, query=Keyed, body=Supposition)
+    @route("what_if", WhatIf, query=TableQuery, body=Supposition)
     def post(self, request: Request, id: str, query: dict[str, Any], body: dict[str, Any]) -> WhatIf:
         """Play a deal again with one move changed, or under other rules. A bot moves where the record does not fit."""
-        transcript, change = _transcript(request, id, query), _change(body)
-        game, events, names = transcript.game, positions.visible_events(transcript), names_at(int(id))
+        edition = edition_asked_for(request, id, query)
+        transcript, change = edition.transcript(request.user), _change(body)
+        game, events, names = transcript.game, positions.visible_events(transcript), edition.names
         if change:
             deal = positions.deal_of_choice(transcript, events, change.seq)
         else:
@@ -210,10 +211,6 @@ class DealWhatIf(APIView):
                 if permissions.may_read_faults(request.user, entry.player)
             ],
         )
-
-
-def _transcript(request: Request, table_id: str, query: dict[str, Any]) -> Transcript:
-    return transcript_of(table_or_404(table_id, reader_of(request), key=query["key"]), request.user)
 
 
 def _change(body: dict[str, Any]) -> Change | None:

@@ -75,6 +75,7 @@ class Record(Struct):
     dealer: str | UnsetType = UNSET
     title: str | UnsetType = UNSET
     source: str | UnsetType = UNSET
+    source_url: str | UnsetType = UNSET
     notes: str | UnsetType = UNSET
     played_at: str | UnsetType = UNSET
 

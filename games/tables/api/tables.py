@@ -8,7 +8,7 @@ from rest_framework.utils.urls import remove_query_param, replace_query_param
 from rest_framework.views import APIView
 
 from games.accounts.tokens import only_reads
-from games.exports import exports
+from games.imports.editions import Edition, edition_of
 from games.live import lobby, waiting
 from games.records.results import told
 from games.rules.views import Snapshot
@@ -16,17 +16,16 @@ from games.rules.visibility import check_seat
 from games.site.api.conditions import Tagged
 from games.site.api.routes import IdViewSet, SharedLinkInfo, detail, page_of_type, paged, route
 from games.site.db.paging import Page
-from games.site.inputs import Keyed, paging
+from games.site.inputs import paging
 from games.site.roles import caller
 from games.site.scopes import Reader, reader_of
 from games.tables import listings, removing, sharing
 from games.tables.api.shapes import EventPage, Record
-from games.tables.filters import EventsQuery, PagedHistoryFilter, TableStateQuery
-from games.tables.finding import log_of, table_or_404, transcript_of
+from games.tables.filters import EventsQuery, PagedHistoryFilter, TableQuery, TableStateQuery
+from games.tables.finding import table_or_404
 from games.tables.listings import TableInfo
 from games.tables.models import Table
 from games.tables.search import Search
-from games.tables.seating import names_at
 
 
 class OfOneTable(Tagged):
@@ -46,9 +45,10 @@ class Tables(IdViewSet, OfOneTable):
         window = paging(query)
         return paged(request, listings.tables(Search(reader=reader_of(request), **query), **window))
 
-    @route("get_table", TableInfo, query=Keyed)
+    @route("get_table", TableInfo, query=TableQuery)
     def retrieve(self, request: Request, id: str, query: dict[str, Any]) -> TableInfo:
-        return with_invite(table_of(request, id, query["key"]), request)
+        table = table_of(request, id, query["key"])
+        return edition_of(table, query.get("revision"), reader_of(request)).info(with_invite(table, request))
 
     @route("delete_table", code=204)
     def destroy(self, request: Request, id: str) -> None:
@@ -60,17 +60,18 @@ class Tables(IdViewSet, OfOneTable):
     def events(self, request: Request, id: str, query: dict[str, Any]) -> EventPage:
         """The table's log. A card that you may not see is null."""
         after, size = query["after"], query["page_size"]
-        table = table_of(request, id, query["key"])
-        if query["wait"] and table.seq <= after:
+        edition = edition_asked_for(request, id, query)
+        if query["wait"] and (table := edition.table).seq <= after:
             waiting.for_events.wait((table.pk, after), query["wait"])
             # The reader is made anew, since they may have been removed from its club meanwhile.
-            table = table_or_404(id, Reader.of(request.user), key=query["key"])
-        seat = query.get("seat")
+            reader = Reader.of(request.user)
+            edition = edition_of(table_or_404(id, reader, key=query["key"]), query.get("revision"), reader)
+        table, seat = edition.table, query.get("seat")
         check_seat(seat, table.size)
         events = []
         if table.seq > after:
-            transcript = log_of(table, request.user)
-            events = told(transcript.game, transcript.steps(after=after, limit=size, seat=seat), names_at(table.pk))
+            transcript = edition.log(request.user)
+            events = told(transcript.game, transcript.steps(after=after, limit=size, seat=seat), edition.names)
 
         here = remove_query_param(request.build_absolute_uri(), "wait")
         onward = replace_query_param(here, "after", after + size) if after + size < table.seq else None
@@ -81,13 +82,17 @@ class Tables(IdViewSet, OfOneTable):
     @detail("get")
     def state(self, request: Request, id: str, query: dict[str, Any]) -> Snapshot:
         """The table after one event. Only its owner may ask what a seat knows of a deal in play."""
-        return transcript_of(table_of(request, id, query.pop("key")), request.user).snapshot(**query)
+        return (
+            edition_asked_for(request, id, query)
+            .transcript(request.user)
+            .snapshot(at=query.get("at"), seat=query.get("seat"))
+        )
 
-    @route("get_record", Record, query=Keyed)
+    @route("get_record", Record, query=TableQuery)
     @detail("get")
     def record(self, request: Request, id: str, query: dict[str, Any]) -> object:
         """The table's record. That of a game in play stops before the first deal with a hidden card."""
-        if (record := exports.record_of_table(table_of(request, id, query["key"]).pk)) is None:
+        if (record := edition_asked_for(request, id, query).record()) is None:
             raise Http404
         return record
 
@@ -107,6 +112,11 @@ class Tables(IdViewSet, OfOneTable):
 
 def table_of(request: Request, table_id: str, key: str = "") -> Table:
     return table_or_404(table_id, reader_of(request), key=key)
+
+
+def edition_asked_for(request: Request, table_id: str, query: dict[str, Any]) -> Edition:
+    """For a route that takes a `TableQuery`."""
+    return edition_of(table_of(request, table_id, query["key"]), query.get("revision"), reader_of(request))
 
 
 def with_invite(table: Table, request: Request) -> TableInfo:

@@ -12,7 +12,7 @@ from games.accounts import permissions
 from games.activity.forms import as_it_was_shown, offer_undo
 from games.common.errors import InvalidError
 from games.common.language import _
-from games.imports import revisions
+from games.imports import editions, revisions
 from games.live import lobby
 from games.records.parsing import parse_record
 from games.records.replaying import replay
@@ -20,13 +20,15 @@ from games.rules.visibility import Transcript
 from games.site import versions
 from games.site.filters import Filters
 from games.site.forms import button
+from games.site.inputs import Input
 from games.site.roles import caller
 from games.site.scopes import reader_of
 from games.spaces import audiences
 from games.spaces.audiences import with_key
 from games.tables import listings, removing, sharing
-from games.tables.filters import StateQuery
-from games.tables.finding import table_or_404, transcript_of
+from games.tables.citing import citation_of
+from games.tables.filters import RevisionQuery, StateQuery
+from games.tables.finding import table_or_404
 from games.tables.listings import TableInfo
 from games.tables.models import Table
 
@@ -40,29 +42,35 @@ def invite_in(request: HttpRequest) -> str:
 
 
 @require_safe
-def table_page(request: HttpRequest, table_id: int) -> HttpResponse:
-    table, info = find_table(request, table_id)
-    if not table.seq:
+def table_page(request: HttpRequest, table_id: int, revision: int | None = None) -> HttpResponse:
+    present, info = find_table(request, table_id)
+    if not present.seq:
         return redirect(with_key(request, "table-play", table_id))
+    reader, pinned = reader_of(request), _in_address(request, RevisionQuery).get("revision", revision)
+    edition = editions.edition_of(present, pinned, reader)
+    table, info, latest = edition.table, edition.info(info), present.revision or 1
+    is_superseded = edition.number < latest
     context = {
         "table": table,
         "info": info,
         "live": table.is_live,
-        "removable": (removable := permissions.passes(permissions.check_may_remove, request.user, table)),
-        "version": removable and versions.version_of(table),
-        # A shared link is to the game as it is now.
-        "revisions": revisions.told(table, table.revisions.order_by("-number")[:_REVISIONS_LISTED], reader_of(request))
-        if table.revision and Table.objects.visible_to(reader_of(request)).contains(table)
+        "latest_revision": latest if is_superseded else None,
+        "removable": (removable := permissions.passes(permissions.check_may_remove, request.user, present)),
+        "version": removable and versions.version_of(present),
+        "revisions": revisions.told(present, present.revisions.order_by("-number")[:_REVISIONS_LISTED], reader)
+        if present.revision and editions.shows_revisions(present, reader)
         else (),
-        "audience": audiences.of_table(table),
-        "sharing": _sharing(request, table),
+        "audience": audiences.of_table(present, with_link=not is_superseded),
+        "sharing": None if is_superseded else _sharing(request, present),
+        "citation": citation_of(request, info),
     }
     if table.has_replay:
-        transcript = transcript_of(table, request.user)
+        transcript = edition.transcript(request.user)
         query = checked_step(request, transcript)
+        step = {"at": query.get("at"), "seat": query.get("seat"), "seq": table.seq}
         context |= {
             "viewpoints": [(seat, info.seats[seat].name) for seat in transcript.viewpoints()],
-            "data": script_data(info, at=query.get("at"), seat=query.get("seat"), seq=table.seq),
+            "data": script_data(info, **step, revision=edition.number, pinned=pinned is not None),
         }
     return render(request, "tables/replay.html", context)
 
@@ -122,15 +130,20 @@ def checked_step(request: HttpRequest, transcript: Transcript) -> dict[str, Any]
 
 
 def step_in(request: HttpRequest) -> dict[str, Any]:
-    """The `at` and `seat` of the address. Anything else is left alone, since shared links pick up parameters."""
+    """The `at` and `seat` of the address."""
+    return _in_address(request, StateQuery)
+
+
+def _in_address(request: HttpRequest, kind: type[Input]) -> dict[str, Any]:
+    """Anything but its fields is left alone, since shared links pick up parameters."""
     query = request.GET.copy()
-    for name in query.keys() - {"at", "seat"}:
+    for name in query.keys() - set(kind().fields):
         del query[name]
-    step = Filters(StateQuery, query, reader_of(request))
-    for name, reason in step.errors.items():
+    step = Filters(kind, query, reader_of(request))
+    for name, error in step.errors.items():
         wrong = _("The address has a wrong {name!r}.", name=name)
         advice = _("Check the link, or take that part out of it.")
-        raise InvalidError(f"{wrong} {reason} {advice}", code="invalid")
+        raise InvalidError(f"{wrong} {error.reason} {advice}", code="invalid")
     return step.values
 
 
@@ -141,7 +154,6 @@ def replay_page(
     back: tuple[str, str],
     download: str,
     audience: str,
-    revision: int | None = None,
 ) -> HttpResponse:
     """`back` is the address and the name of the page that the game belongs to."""
     played = replay(parse_record(record))
@@ -150,8 +162,7 @@ def replay_page(
     step = checked_step(request, transcript)
     context = {
         "has_replay": played.record.result is None,
-        "is_a_revision": revision is not None,
-        "title": _revision_title(revision, title) if revision else title,
+        "title": title,
         "back": back,
         "audience": audience,
         "download": download,
@@ -166,9 +177,3 @@ def replay_page(
         },
     }
     return render(request, "tables/unsaved_replay.html", context)
-
-
-def _revision_title(number: int, title: str) -> str:
-    if title:
-        return _("Revision {number} of {title}", number=number, title=title)
-    return _("Revision {number} of a game", number=number)

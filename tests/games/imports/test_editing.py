@@ -26,7 +26,11 @@ def opened(api, table, query=""):
     return lambda **changes: html.unescape(
         browser.post(
             address,
-            shown | {name.replace("_", "-", 2 * (name != "played_at")): value for name, value in changes.items()},
+            shown
+            | {
+                name.replace("_", "-", 2 * (name not in ("played_at", "source_url"))): value
+                for name, value in changes.items()
+            },
             follow=True,
         ).text
     )

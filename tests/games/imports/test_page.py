@@ -1,5 +1,6 @@
 """The import page, in a real browser."""
 
+import re
 from urllib.parse import urlsplit
 
 import pytest
@@ -112,6 +113,10 @@ def test_on_a_phone_a_game_is_corrected_by_a_sheet_and_in_place_and_that_is_undo
     page.go_back()
     page.go_back()
     page.reload()
+    page.get_by_text("What it said before").click()
+    page.get_by_role("link", name="Revision 2").click()
+    expect(page.locator(".hand .card").nth(1)).to_have_attribute("data-card", "9")
+    expect(page).to_have_url(re.compile(r"\?revision=2&at="))
     page.get_by_text("What it said before").click()
     page.get_by_role("button", name="Bring back revision 1").click()
     expect(page.get_by_text("Revision 1 is brought back.")).to_be_visible()

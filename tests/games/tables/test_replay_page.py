@@ -83,6 +83,12 @@ def test_a_deal_is_replayed_as_one_seat(page, pig):
     assert cards(page) == ["3", "8", "pig", "back"]
     expect(page.locator(".plate").last).to_have_text(HOSTILE)
 
+    page.get_by_text("Cite this moment").click()
+    pinned = page.get_by_label("Pinned address").input_value()
+    assert pinned.endswith(f"{pig}?revision=1&at={UNDONE}&seat=0")
+    reference = page.get_by_label("Reference").input_value()
+    assert reference.endswith(f"revision 1. Deal 1, step {UNDONE}, as Ada saw it. {pinned}")
+
 
 @pytest.mark.parametrize(
     ("motion", "slides"), [("no-preference", [["0", "8"], ["1", "3"], ["0", "3"], ["1", "8"]]), ("reduce", [])]

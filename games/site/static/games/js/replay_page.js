@@ -1,5 +1,6 @@
 /** The replay of a stored table, or of a record that the page holds. The address bar follows the step. */
 import { key } from "./api.js";
+import { followWithCitation } from "./cite.js";
 import { pageData } from "./dom.js";
 import { drawingOf, moveLabel } from "./games/registry.js";
 import { Replay } from "./replay.js";
@@ -10,8 +11,9 @@ const SETTLING_MILLISECONDS = 150;
 
 const table = pageData("table");
 const root = document.querySelector(".theatre");
-const addressOf = (at, seat) => `?at=${at}${seat === null ? "" : `&seat=${seat}`}${key ? `&key=${encodeURIComponent(key)}` : ""}`;
-const source = table.record ? unsavedRecord(document.querySelector("[data-source]").dataset.source, table.record) : storedTable(table.api);
+const pin = table.pinned ? `revision=${table.revision}&` : "";
+const addressOf = (at, seat) => `?${pin}at=${at}${seat === null ? "" : `&seat=${seat}`}${key ? `&key=${encodeURIComponent(key)}` : ""}`;
+const source = table.record ? unsavedRecord(document.querySelector("[data-source]").dataset.source, table.record) : storedTable(table.api, table.revision);
 const replay = new Replay(root, { source, names: table.names, length: table.seq, addressOf });
 
 let settling;
@@ -38,5 +40,6 @@ function showAnalysis() {
 }
 
 if (document.getElementById("review")) showAnalysis();
+if (document.getElementById("cite")) followWithCitation(root, document.getElementById("cite"), table.names);
 document.addEventListener("keydown", (event) => replay.press(event));
 replay.go(table.at, table.seat);

@@ -17,17 +17,18 @@ export function remembered(ask) {
   };
 }
 
-export function storedTable(address) {
+/** With a `revision`, a correction that is made meanwhile does not get mixed into the replay. */
+export function storedTable(address, revision = null) {
   async function events(seat) {
     const found = [];
     for (let more = true; more; ) {
-      const page = await get(`${address}events/`, { seat, after: found.length });
+      const page = await get(`${address}events/`, { revision, seat, after: found.length });
       found.push(...page.results);
       more = page.next !== null;
     }
     return found;
   }
-  return { events: remembered(events), state: remembered((at, seat) => get(`${address}state/`, { at, seat })) };
+  return { events: remembered(events), state: remembered((at, seat) => get(`${address}state/`, { revision, at, seat })) };
 }
 
 export function unsavedRecord(address, record) {

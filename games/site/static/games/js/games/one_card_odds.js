@@ -18,8 +18,8 @@ export function amount(cost, error, unit) {
 }
 
 /** `label` gives a move's words. The function that comes back takes each step of the replay. */
-export function oddsPanel(panel, { api, names }, label) {
-  const oddsAt = remembered((at) => get(`${api}odds/`, { at }));
+export function oddsPanel(panel, { api, names, revision = null }, label) {
+  const oddsAt = remembered((at) => get(`${api}odds/`, { revision, at }));
   let wanted;
   let settling;
 

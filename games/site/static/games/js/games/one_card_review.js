@@ -1,5 +1,5 @@
 /** The review of a table of one-card Kille or a relative: each player's luck, skill and costliest choices. */
-import { get, key } from "../api.js";
+import { get } from "../api.js";
 import { phraseOf } from "../cards.js";
 import { complain, element } from "../dom.js";
 import { decimal, gettext, signed } from "../words.js";
@@ -12,7 +12,7 @@ const UNITS = { exits: gettext("Both are counted in exits."), lives: gettext("Bo
 const muted = (...sentences) => element("p", { class: "muted" }, sentences.filter(Boolean).join(" "));
 
 /** The review is costly, so it is asked for only when the panel comes into view. What comes back takes each step. */
-export function reviewPanel(panel, { api }, label) {
+export function reviewPanel(panel, { api, revision = null }, label) {
   const show = (...content) => panel.replaceChildren(element("h2", {}, HEADING), ...content.filter(Boolean));
   let step;
   let redraw;
@@ -21,7 +21,7 @@ export function reviewPanel(panel, { api }, label) {
     redraw = null;
     show(element("p", { class: "muted", role: "status" }, gettext("Going through every choice. A long game takes some seconds…")));
     try {
-      const review = await get(`${api}review/`, { from_deal: fromDeal });
+      const review = await get(`${api}review/`, { revision, from_deal: fromDeal });
       redraw = () => show(...described(review, label, step), pager(fromDeal, review.next_deal, load));
       redraw();
     } catch (error) {
@@ -98,7 +98,11 @@ function costlyChoice({ seq, deal, card, chosen, cost, error }, label, unit) {
   const named = { deal, move: label(chosen), card: card && phraseOf(card) };
   const text = card ? gettext("Deal {deal}: {move} with {card}", named) : gettext("Deal {deal}: {move}", named);
   const price = element("span", { class: "muted" }, gettext("cost {amount}", { amount: amount(cost, error, unit) }));
-  return element("li", {}, element("a", { href: `?${new URLSearchParams({ at: seq, ...(key && { key }) })}`, "data-step": seq }, text), " ", price);
+  // The rest of the address stays, since it may have a key or a revision.
+  const query = new URLSearchParams(location.search);
+  query.set("at", seq);
+  query.delete("seat");
+  return element("li", {}, element("a", { href: `?${query}`, "data-step": seq }, text), " ", price);
 }
 
 function figure(value, error) {
