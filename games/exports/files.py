@@ -26,6 +26,7 @@ RESULTS: Columns = {
     "table": int, "id": str, "played_at": str, "status": str, "game": str, "variant": str, "stake": int,
     "tournament": int, "seat": int, "player": str, "name": str, "won": bool, "net": int, "place": int,
     "block": int, "origin": str, "day": date, "table_size": int, "bot_version": int, "title": str,
+    "source": str, "source_url": str, "notes": str, "earliest_day": date, "latest_day": date,
 }  # fmt: skip
 _OF_A_PLAYER_IN_A_DEAL: Columns = {
     "table": int, "tournament": int, "block": int, "game": str, "variant": str,
@@ -50,6 +51,11 @@ _HEADINGS = {
     "id": gettext_noop("Record’s id"),
     "played_at": gettext_noop("Date as written"),
     "day": gettext_noop("Date"),
+    "earliest_day": gettext_noop("Earliest possible day"),
+    "latest_day": gettext_noop("Latest possible day"),
+    "source": gettext_noop("Source"),
+    "source_url": gettext_noop("Link to the source"),
+    "notes": gettext_noop("Notes"),
     "status": gettext_noop("Status"),
     "origin": gettext_noop("Origin"),
     "stake": gettext_noop("Stake"),

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, cast
 
 from django.db.models import Count, QuerySet, Sum
 
-from games.common import workbooks
+from games.common import edtf, workbooks
 from games.exports import exports
 from games.exports.exports import Exported
 from games.rules.cards import Hand, Seen
@@ -82,12 +82,13 @@ def _add_results(exported: Exported, results: list[Row]) -> None:
     table = exported.table
     variant, day = table.variant and table.variant.slug, table.day
     head = (table.pk, table.heading.id, table.played_at or None, table.status, table.game, variant, table.stake)
+    tail = (table.source or None, table.source_url, table.notes or None, *edtf.span_of(table.played_at))
     is_finished = table.status == Table.Status.FINISHED
     results += [
         (
             *head, table.tournament_id, seat.seat, seat.player, seat.name,
             seat.seat == table.winner_seat if is_finished else None, seat.net, seat.place,
-            table.block, table.origin, day, table.size, seat.bot_version, table.title or None,
+            table.block, table.origin, day, table.size, seat.bot_version, table.title or None, *tail,
         )
         for seat in exported.seats
     ]  # fmt: skip

@@ -10,7 +10,7 @@ import msgspec
 from django.utils import timezone
 from msgspec import structs
 
-from games.common import times
+from games.common import edtf
 from games.common.errors import ConflictError
 from games.common.language import _
 from games.players.players import name_key
@@ -138,11 +138,14 @@ class TableMaker:
             variant_label=heading.variant or (variant.slug if variant else ""),
             title=heading.title,
             source=heading.source,
+            source_url=heading.source_url or None,
             notes=heading.notes,
             played_at=heading.played_at,
-            played_from=times.start_of(heading.played_at) if heading.played_at else None,
+            played_from=edtf.first_moment(heading.played_at),
             **{"created_at": timezone.now(), **fields},
         )
+        if heading.played_at and not edtf.names_a_day(heading.played_at):
+            table.earliest_day, table.latest_day = edtf.span_of(heading.played_at).closed
         return Played(table, list(map(Sitter, player_ids)), events, state)
 
     def hold_variants(self) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from games.common import edtf
 from games.common.language import _, ngettext
 from games.exports.exports import whole_record
 from games.imports.contents import Content
@@ -10,6 +11,7 @@ from games.records.record import UNSEEN, Record
 from games.rules.cards import Hand
 from games.rules.events import Event, GameEnded
 from games.rules.registry import GAMES
+from games.site import dates
 from games.site.wording import option_name, option_value, word_for
 from games.tables import codec, log
 from games.tables.models import Table
@@ -83,7 +85,7 @@ def _summary(game: Version, names: Sequence[str]) -> dict[str, str]:
     record, end = game.record, game.events[-1]
     said = {
         _("Title"): record.heading.title,
-        _("Date"): record.heading.played_at,
+        _("Date"): _date(record.heading.played_at),
         _("Players"): ", ".join(record.players),
     }
     if isinstance(end, GameEnded):
@@ -91,6 +93,12 @@ def _summary(game: Version, names: Sequence[str]) -> dict[str, str]:
             with_net = end.net and _("place {place}, net {net:+,}", place=place, net=end.net[seat])
             said[_("{name}, result", name=names[seat])] = with_net or _("place {place}", place=place)
     return said
+
+
+def _date(played_at: str) -> str:
+    """EDTF's signs are explained, and kept since two dates may have the same words."""
+    words = dates.in_words(played_at)
+    return played_at if edtf.names_a_day(played_at) or words == played_at else f"{words} ({played_at})"
 
 
 def _details(record: Record, names: Sequence[str]) -> dict[str, str]:
@@ -101,7 +109,8 @@ def _details(record: Record, names: Sequence[str]) -> dict[str, str]:
         return key if key == UNSEEN else word_for(key, record.rules.game)
 
     heading = record.heading
-    said = {_("Source"): heading.source, _("Notes"): heading.notes, _("Game"): str(GAMES[record.rules.game].label)}
+    said = {_("Source"): heading.source, _("Link to the source"): heading.source_url, _("Notes"): heading.notes}
+    said[_("Game")] = str(GAMES[record.rules.game].label)
     said |= {option_name(name): option_value(name, value) for name, value in record.rules.options.items()}
     said[_("First dealer")] = names[record.dealer] if record.deals else ""
     for number, deal in enumerate(record.deals, 1):

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from itertools import islice, product
 
-from games.common import times
+from games.common import edtf
 from games.imports.contents import Incoming
 from games.imports.models import Revision
 from games.players.models import Player
@@ -71,7 +71,7 @@ class Alike:
         dates = {each.played_at for each in headings if not each.id} - self._dates
         self._dates |= dates
         found = [
-            *self._tables.filter(played_from__in=[times.start_of(each) for each in dates if each]),
+            *self._tables.filter(played_from__in=[edtf.first_moment(each) for each in dates if each]),
             *(self._tables.filter(played_from=None) if "" in dates else ()),
             *self._tables.filter(record_id__in=[each.id for each in headings if each.id]),
         ]
@@ -114,9 +114,9 @@ def says_the_same(game: Incoming, table: Table) -> bool:
     if table.origin != Table.Origin.IMPORT:
         # An export may have been made before the game began or ended.
         return not next(iter(deals_of(ours)), None) or ours[1:] == theirs[1 : len(ours)]
-    stored = (table.played_at, table.source, table.notes, table.unplayed or "")
+    stored = (table.played_at, table.source, table.source_url or "", table.notes, table.unplayed or "")
     return (
-        (heading.played_at, heading.source, heading.notes, content.unplayed) == stored
+        (heading.played_at, heading.source, heading.source_url, heading.notes, content.unplayed) == stored
         and ours[1:] == theirs[1:]
         and rules_of(opening(ours)) == rules_of(opening(theirs))
     )

@@ -11,6 +11,7 @@ import msgspec
 from django.utils.formats import date_format
 from msgspec import Struct
 
+from games.common import edtf
 from games.imports import differences
 from games.imports.contents import Incoming
 from games.imports.planning import Plan
@@ -22,6 +23,7 @@ from games.records.scoresheets import xlsx_files
 from games.records.writing import as_json
 from games.rules.events import GameEnded
 from games.rules.registry import GAMES
+from games.site import dates
 from games.tables.models import Table
 
 MISTAKES_SHOWN = 100
@@ -46,8 +48,8 @@ class Preview(Struct):
     @property
     def date(self) -> str:
         """With the month in letters, so that a day and month that were read the wrong way round show."""
-        if len(self.played_at) < len("2026-03-06"):
-            return self.played_at
+        if not edtf.names_a_day(self.played_at):
+            return dates.in_words(self.played_at)
         moment = datetime.fromisoformat(self.played_at)
         return date_format(moment, "j F Y" if moment.time() == time.min else "j F Y, H:i")
 

@@ -3,6 +3,7 @@
 import re
 import secrets
 from collections.abc import Collection, Mapping
+from urllib.parse import unquote
 
 from django.db.models import Q, QuerySet
 from django.dispatch import Signal
@@ -18,6 +19,7 @@ from games.players.models import Alias, Player
 from games.records.record import LONGEST
 from games.spaces.models import Space
 from games.spaces.spaces import free_slug
+from games.tables import texts
 from games.tables.models import Seat, Table
 from games.variants.models import Variant
 
@@ -115,20 +117,29 @@ def _take_out_of_headings(player: Player, ids: Collection[int], names: Collectio
     changed = []
     for table in Table.objects.with_hidden().filter(theirs, space=player.space_id, origin=Table.Origin.IMPORT):
         before = {field: getattr(table, field) for field in _TEXTS}
-        if (after := _without(names, before, player, table)) != before:
-            Table.objects.with_hidden().filter(pk=table.pk).update(**after)
+        has_named_link = _is_in_link(names, table.source_url or "")
+        if (after := _without(names, before, player, table)) != before or has_named_link:
+            texts.rewrite(table, **after, source_url=None if has_named_link else table.source_url)
             changed.append(table.pk)
         for revision in table.revisions.all() if table.revision else ():
             revision.heading |= _without(names, revision.heading, player, table)
+            if _is_in_link(names, revision.heading.get("source_url", "")):
+                del revision.heading["source_url"]
             revision.save(update_fields=["heading"])
     shown = Table.objects.of(player.space_id).filter(pk__in=changed).values_list("pk", flat=True)
     Change.objects.note(Change.Type.TABLE_CHANGED, shown, space_id=player.space_id)
 
 
+def _is_in_link(names: Collection[str], link: str) -> bool:
+    """Such a link goes whole, since with another name it would lead nowhere."""
+    words = re.sub(r"[\W_]+", " ", f" {unquote(link)} ")
+    return bool(link) and any(re.sub(r"[\W_]+", " ", f" {name} ") in words for name in names)
+
+
 def _without(names: Collection[str], heading: Mapping[str, str], player: Player, table: Table) -> dict[str, str]:
-    texts = {field: heading[field] for field in _TEXTS}
-    if not any(name in text for name in names for text in texts.values()):
-        return texts
+    said = {field: heading[field] for field in _TEXTS}
+    if not any(name in text for name in names for text in said.values()):
+        return said
     # The longest first, so that Anna Berg keeps her name when Anna at the same table loses hers.
     others = table.seats.exclude(player=player).exclude(player=None).values_list("player__name", flat=True)
     anybody = "|".join(map(re.escape, sorted({*names, *others}, key=len, reverse=True)))
@@ -138,4 +149,4 @@ def _without(names: Collection[str], heading: Mapping[str, str], player: Player,
 
     # Swedish has no apostrophe before the s of the genitive.
     pattern = re.compile(rf"(?<!\w)(?:{anybody})(?=s?(?!\w))")
-    return {field: pattern.sub(replace, text)[: LONGEST[field]] for field, text in texts.items()}
+    return {field: pattern.sub(replace, text)[: LONGEST[field]] for field, text in said.items()}

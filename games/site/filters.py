@@ -97,7 +97,7 @@ class Filters:
             self.values = {} if self.errors else kind.parse(self.given, reader)
         except ValidationError as error:
             by_field = cast("Mapping[str, Sequence[str]]", error.detail)
-            self.errors = {name: FilterError(_label(name), reasons[0], []) for name, reasons in by_field.items()}
+            self.errors = {name: FilterError(self._label(name), reasons[0], []) for name, reasons in by_field.items()}
 
     @property
     def status(self) -> int:
@@ -150,7 +150,7 @@ class Filters:
         else:
             reason = _("None is called {name}, or anything like it.", name=quoted(text))
         return FilterError(
-            _label(name), reason, [(self._with(**{name: each.slug}), field.described(each)) for each in like]
+            self._label(name), reason, [(self._with(**{name: each.slug}), field.described(each)) for each in like]
         )
 
     def _control(self, name: str) -> Control:
@@ -162,7 +162,7 @@ class Filters:
         is_date = isinstance(field, Moment) and not has_a_time(value)
         return Control(
             name,
-            _label(name),
+            self._label(name),
             "date" if is_date else "number" if isinstance(field, serializers.IntegerField) else "text",
             value,
             choices,
@@ -170,10 +170,10 @@ class Filters:
             getattr(field, "suggests", ""),
         )
 
-
-def _label(name: str) -> str:
-    """A parameter that is no filter goes by its own name."""
-    return _(_LABELS[name]) if name in _LABELS else name
+    def _label(self, name: str) -> str:
+        """A field may have a `caption` of its own. A parameter that is no filter goes by its name."""
+        label = getattr(self._fields.get(name), "caption", None) or _LABELS.get(name)
+        return _(label) if label else name
 
 
 def _choices(field: serializers.Field[Any, Any, Any, Any], game: Game[Any] | None, reader: Reader) -> Menu:

@@ -22,7 +22,7 @@ class FormOnDay(NamedTuple):
 
 
 def form_by_day(player: int, games: Iterable[Result]) -> list[FormOnDay]:
-    """For each day of play, the earliest first. A game with no date is left out.
+    """For each day of play, the earliest first. A game with no sure day is left out.
 
     Form goes back by whole days until it has GAMES_IN_FORM games, since the order within a day is not known.
     """

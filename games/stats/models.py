@@ -88,7 +88,7 @@ class Tally(Counted, OfASpace):
 
     tournament_id = models.BigIntegerField()
     changeset = models.BigIntegerField(default=0)
-    day = models.CharField(max_length=10, blank=True)
+    day = models.CharField(max_length=21, blank=True, help_text="Or the earliest and latest, as `a/b`.")
 
     class Meta:
         verbose_name_plural = "tallies"

@@ -14,6 +14,8 @@ from games.tables.search import Search
 
 
 class Result(NamedTuple):
+    """It has a `day` only if that is sure."""
+
     day: date | None
     stake: int
     finishes: Sequence[Finish]
@@ -45,10 +47,11 @@ def results(history_keys: Sequence[int]) -> list[Result]:
     seats = Seat.objects.unscoped().filter(table_id__in=ids).values_list("table_id", "player_id", "place", "net")
     for table_id, *finish in seats:
         finishes[table_id].append(Finish._make(finish))
-    stakes = dict(Table.objects.unscoped().filter(pk__in=ids).values_list("pk", "stake"))
+    tables = list(Table.objects.unscoped().filter(pk__in=ids).values_list("pk", "stake", "latest_day"))
+    stakes, unsure = {pk: stake for pk, stake, _ in tables}, {pk for pk, _, latest in tables if latest}
     # A game may have been removed, or corrected to an unfinished one, since its key was read.
     return [
-        Result(day_in(key), stakes[pk], finishes[pk])
+        Result(None if pk in unsure else day_in(key), stakes[pk], finishes[pk])
         for key, pk in zip(history_keys, ids, strict=True)
         if pk in stakes and all(each.place for each in finishes[pk])
     ]

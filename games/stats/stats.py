@@ -6,6 +6,8 @@ from datetime import date
 from typing import Any
 
 from django.db.models import Q, QuerySet, Sum
+from django.db.models.functions import Right
+from django.db.models.lookups import LessThanOrEqual
 from msgspec import Struct
 
 from games.accounts.permissions import may_see_how_it_plays
@@ -210,7 +212,9 @@ def _tallies(search: Search) -> QuerySet[Any]:
     else:
         fitting.append(is_no_rerun())
     if search.since or search.until:
-        fitting.append(Q(day__range=(str(search.since or date.min), str(search.until or date.max))))
+        since, until = str(search.since or date.min), str(search.until or date.max)
+        # A tally of several days sorts by the earliest, and ends with the latest.
+        fitting.append(Q(LessThanOrEqual(Right("day", len(until)), until), day__range=(since, until)))
     return Tally.objects.visible_to(search.reader).filter(*fitting, is_shown())
 
 

@@ -18,7 +18,7 @@ class TableAdmin(ForStaff):
     list_display = ("id", "title", "status", "origin", "variant", "size", "deal_count", "pot", "winner", "played_at")
     list_filter = ("status", "origin")
     list_select_related = ("variant", "winner")
-    fields = (*list_display, "space", "tournament_id", "record_id", "source", "notes", "deadline", "log")
+    fields = (*list_display, "space", "tournament_id", "record_id", "source", "source_url", "notes", "deadline", "log")
 
     @admin.display(description=gettext_lazy("Log, as a bystander sees it"))
     def log(self, table: Table) -> str:

@@ -12,6 +12,7 @@ from django.dispatch import Signal
 from django.utils import timezone
 
 from games.common import times
+from games.common.edtf import names_a_day
 from games.spaces.models import Space
 from games.tables.history_keys import keys_within
 from games.tables.models import Table
@@ -51,11 +52,6 @@ def tonight(space: Space) -> date:
     """The evening that a game played now would be of."""
     now = times.written(timezone.now(), space.zone)
     return of_dates(space.pk, [now])[now]
-
-
-def names_a_day(played_at: str) -> bool:
-    """A year or a month is no evening."""
-    return len(played_at) >= _DATE_LENGTH
 
 
 def _by_text(texts: Iterable[str], space_id: int) -> dict[str, date]:

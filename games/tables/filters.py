@@ -5,11 +5,12 @@ from typing import Any
 from rest_framework import serializers
 
 from games.common import limits
+from games.common.language import gettext_noop
 from games.players.fields import PlayerMet
 from games.records.limits import LARGEST_STAKE
 from games.rules.events import UNKNOWN
 from games.rules.registry import GAMES, SWAPPING_GAMES
-from games.site.inputs import CardKey, CommaList, Day, Id, Input, Keyed, Moment, Paged, Wait, Zone
+from games.site.inputs import CardKey, CommaList, Day, Id, Input, Keyed, Moment, Paged, Text, Wait, Zone
 from games.spaces.fields import ClubSlug, OwnerName
 from games.tables.codes import CAUSE_BITS
 from games.tables.models import Table
@@ -39,7 +40,18 @@ class _KindOfTable(Input):
     owner = OwnerName(required=False, help_text="The user who opened or imported the games, or `club.SLUG`.")
 
 
+class _Words(Text):
+    caption = gettext_noop("Title, source or notes")
+
+
 class HistoryFilter(_KindOfTable):
+    search = _Words(
+        max_length=200,
+        required=False,
+        allow_blank=True,
+        help_text="Words that are all in the title, source or notes, in any letter case. "
+        "One of three letters or more may be part of a longer word.",
+    )
     player = PlayerMet(
         required=False, help_text="Who took part; beside a filter on swaps or exits, who swapped or went out."
     )
@@ -81,6 +93,16 @@ def seat_field(**kwargs: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=0, max_value=12, **kwargs)
 
 
+class RevisionQuery(Input):
+    revision = serializers.IntegerField(
+        min_value=1, max_value=LARGEST_SEQ, required=False, help_text="Read this revision; by default the latest."
+    )
+
+
+class TableQuery(RevisionQuery, Keyed):
+    pass
+
+
 class GameEventsQuery(Input):
     after = serializers.IntegerField(
         min_value=0, max_value=LARGEST_SEQ, default=0, help_text="The last `seq` that you have."
@@ -88,7 +110,7 @@ class GameEventsQuery(Input):
     seat = seat_field(required=False, help_text="Show the events as this seat saw them.")
 
 
-class EventsQuery(Wait, GameEventsQuery, Keyed):
+class EventsQuery(Wait, GameEventsQuery, TableQuery):
     page_size = serializers.IntegerField(
         min_value=1, max_value=limits.EVENTS_IN_A_PAGE, default=limits.EVENTS_IN_A_PAGE
     )
@@ -99,5 +121,5 @@ class StateQuery(Input):
     seat = seat_field(required=False, help_text="Show only what this seat knew.")
 
 
-class TableStateQuery(StateQuery, Keyed):
+class TableStateQuery(StateQuery, TableQuery):
     pass

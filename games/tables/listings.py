@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 from django.db.models import QuerySet
 from msgspec import UNSET, Struct, UnsetType
 
-from games.common.times import Instant, day_of
+from games.common.edtf import day_of, span_of
+from games.common.times import Instant
 from games.live.models import Absence
 from games.rules.cards import PackCard, Seen
 from games.rules.options import Options
@@ -27,8 +28,9 @@ RowT = TypeVar("RowT")
 class TableInfo(Struct):
     """A game. `winner` is a seat's name, `variant` null if no variant has its rules, `seq` that of its last event.
 
-    Its `day` is the one written in `played_at`, which lists, filters and statistics go by. `has_replay` is false if
-    only its result is known, and then `pot` and `won_after_reentry` are null.
+    `played_at` is in EDTF. The game was played from `earliest_day` to `latest_day`, of which an open one is null, and
+    is listed under `day`. `has_replay` is false if only its result is known, and then `pot` and `won_after_reentry`
+    are null.
 
     `revision` is 1 until it is corrected. The `owner` of a `club`'s game is `club.SLUG`.
     Its `visibility` is `public` if anybody may see it, or else `private`.
@@ -64,6 +66,11 @@ class TableInfo(Struct):
     revision: int
     club: str | None
     visibility: str
+    source: str
+    source_url: str | None
+    notes: str
+    earliest_day: date | None
+    latest_day: date | None
     away: list[int] = []
     invite: str | UnsetType = UNSET
 
@@ -124,7 +131,7 @@ _TABLE_FIELDS = (
     "id", "status", "origin", "title", "ruleset_id", "stake", "variant__slug", "tournament_id",
     "winner_seat", "won_after_reentry", "pot", "deal_count", "seq", "played_at", "created_at", "space__handle",
     "move_seconds", "deadline", "rules_version", "shuffle_version", "revision", "space__slug", "space__user", "public",
-    "history_key",
+    "history_key", "source", "source_url", "notes",
 )  # fmt: skip
 _ROW_KEY = ("history_key", "seq")
 
@@ -234,6 +241,7 @@ def _table_infos(found: Sequence[Any] | QuerySet[Any, Any]) -> list[TableInfo]:
 
     def info(row: Any) -> TableInfo:
         has_replay = row.status != Table.Status.FINISHED or row.deal_count > 0
+        span = span_of(row.played_at)
         return TableInfo(
             id=str(row.id),
             status=row.status,
@@ -262,6 +270,11 @@ def _table_infos(found: Sequence[Any] | QuerySet[Any, Any]) -> list[TableInfo]:
             revision=row.revision or 1,
             club=row.space__slug,
             visibility=Space.Visibility.PUBLIC.value if row.public else Space.Visibility.PRIVATE.value,
+            source=row.source,
+            source_url=row.source_url,
+            notes=row.notes,
+            earliest_day=span.earliest,
+            latest_day=span.latest,
             away=[each.seat for each in seats[row.id] if (row.id, each.player_id) in away] if away else [],
         )
 

@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import Exists, Func, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
-from games.common import times
+from games.common import edtf, trigrams
 from games.common.language import _
 from games.players.models import Player
 from games.records.record import LONGEST, Heading
@@ -140,7 +140,11 @@ class Table(Scoped):
     variant_label = models.CharField(max_length=LONGEST["variant"], blank=True)
     title = models.CharField(gettext_lazy("title"), max_length=LONGEST["title"], blank=True)
     source = models.TextField(gettext_lazy("source"), blank=True)
+    source_url = models.TextField(gettext_lazy("link to the source"), null=True, blank=True)  # noqa: DJ001 - as `unplayed`
     notes = models.TextField(gettext_lazy("notes"), blank=True)
+    words = models.TextField(  # noqa: DJ001 - as `unplayed`
+        null=True, editable=False, help_text="Of its title, source and notes; see texts.py."
+    )
     played_at = models.CharField(
         gettext_lazy("when it was played"),
         max_length=LONGEST["played_at"],
@@ -149,6 +153,8 @@ class Table(Scoped):
     )
     history_key = models.BigIntegerField(editable=False, help_text="Its day and its id; see history_keys.py.")
     played_from = models.DateTimeField(null=True, blank=True, help_text="The first moment of `played_at`.")
+    earliest_day = models.DateField(null=True, editable=False, help_text="Only if `played_at` is not one sure day.")
+    latest_day = models.DateField(null=True, editable=False, help_text="An open end is the calendar's own.")
 
     seq = models.IntegerField(default=0, help_text="Of the last event.")
     deal_count = models.SmallIntegerField(gettext_lazy("number of deals"), default=0)
@@ -245,8 +251,13 @@ class Table(Scoped):
 
     @property
     def day(self) -> date | None:
-        """The one day that every list, filter, tally and export has it under."""
-        return times.day_of(self.played_at)
+        """The day that every list has it under."""
+        return edtf.day_of(self.played_at)
+
+    @property
+    def period(self) -> str:
+        """What it is tallied under: its day, or the earliest and the latest that it can have been."""
+        return str(self.day or "") if self.earliest_day == self.latest_day else f"{self.earliest_day}/{self.latest_day}"
 
     @property
     def is_live(self) -> bool:
@@ -259,9 +270,8 @@ class Table(Scoped):
 
     @property
     def heading(self) -> Heading:
-        return Heading(
-            self.variant_label, self.exported_id or self.record_id, self.title, self.source, self.notes, self.played_at
-        )
+        texts = (self.title, self.source, self.notes, self.played_at, self.source_url or "")
+        return Heading(self.variant_label, self.exported_id or self.record_id, *texts)
 
 
 class TableLink(SharedLink):
@@ -324,6 +334,18 @@ class Seat(OfATable):
             models.Index(fields=["mover", "history_key"], name="seat_by_mover_and_day", condition=_HAS_A_MOVER),
             models.Index(fields=["mover", "table"], name="seat_by_mover", condition=_HAS_A_MOVER),
         )
+
+
+class Trigram(OfATable):
+    """Three letters that follow each other in one of a table's `words`. Use it through texts.py."""
+
+    pk = models.CompositePrimaryKey("table", "letters")
+    table = models.ForeignKey(Table, models.CASCADE, related_name="+", db_index=False, db_constraint=False)
+    letters = models.CharField(max_length=trigrams.LENGTH)
+    history_key = models.BigIntegerField()
+
+    class Meta:
+        indexes = (models.Index(fields=["letters", "history_key"], name="trigram_by_letters"),)
 
 
 class LogEntry(models.Model):

@@ -22,6 +22,7 @@ from games.rules.registry import SWAPPING_GAMES
 from games.site.db.paging import Window
 from games.site.scopes import Reader
 from games.spaces.models import Space
+from games.tables import texts
 from games.tables.codes import CARD_CODES, CAUSE_BITS, PASSED_BITS
 from games.tables.derived.models import Deal, Elimination, Swap, has_bit
 from games.tables.history_keys import BEYOND_ALL, IDS_A_DAY, id_in, keys_within
@@ -68,7 +69,8 @@ class Search:
     origin: str | None = None
     owner: int | None = None
     club: Space | None = None
-    # A date is compared with a game's own day. A time that has no offset is in `timezone`.
+    search: str = ""
+    # A game fits if every day that it can have been played on does. A time that has no offset is in `timezone`.
     since: date | None = None
     until: date | None = None
     timezone: tzinfo = UTC
@@ -170,6 +172,16 @@ class Search:
             )
         )
 
+    @cached_property
+    def _of_heading(self) -> Q:
+        """No index of tables has these, so they are checked only on the tables that some clue has led to."""
+        since, until = (each.date() if isinstance(each, datetime) else each for each in (self.since, self.until))
+        return ~given(earliest_day__lt=since) & ~given(latest_day__gt=until) & texts.having(self.search)
+
+    @cached_property
+    def _text_clues(self) -> list[QuerySet[Any]]:
+        return [texts.clue_to(self.search)] if self.search else []
+
     def _moment(self, bound: date | None) -> datetime | None:
         return bound.replace(tzinfo=bound.tzinfo or self.timezone) if isinstance(bound, datetime) else None
 
@@ -245,7 +257,8 @@ class Search:
         """Keep the rows of the tables that fit and that the reader may see. For a page, name the few that hold it."""
         if window is None:
             period = Q(history_key__range=self._keys) if self.since or self.until else Q()
-            tables = Table.objects.visible_to(self.reader).filter(self._of_table, period)
+            tables = Table.objects.visible_to(self.reader).filter(self._of_table, self._of_heading, period)
+            tables = tables.filter(*(Q(id__in=clue.values("table")) for clue in self._text_clues))
             return rows & tables if rows.model is Table else rows.filter(table_id__in=tables.values("id"))
         found = self._keys_of_page(rows, window)
         return rows.filter(Q((f"{_table_id(rows.model)}__in", list(map(id_in, found)))), history_key__in=found)
@@ -294,10 +307,12 @@ class Search:
         below = [clue for clue in self._clues() if clue.model is not Swap or self.player or self.offered]
         # Being public is no clue to follow, but a filter on tables is.
         clues = [tables, *below] if self._of_table or not below else [*below, tables]
-        lead, *others = more + clues
+        lead, *others = more + self._text_clues + clues
         matches = lead.filter(Exists(rows.filter(_in_the_outer_table(rows.model))))
-        if lead is not tables:
-            matches = matches.filter(Exists(tables.filter(_in_the_outer_table(Table))))
+        if lead is tables:
+            matches = matches.filter(self._of_heading)
+        else:
+            matches = matches.filter(Exists(tables.filter(self._of_heading, _in_the_outer_table(Table))))
         # Each table adds a row to the page, except perhaps the one that the cursor is in.
         return list(span.keys_of(matches, span.start_of_all(others)).distinct()[: window.limit + 1])
 

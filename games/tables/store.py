@@ -18,13 +18,13 @@ from games.rules.registry import GAMES
 from games.rules.shuffle import SHUFFLE_VERSION
 from games.site.db import bulk
 from games.spaces.models import Space
-from games.tables import log
+from games.tables import log, texts
 from games.tables.derived.deriving import Played, derive
 from games.tables.derived.models import Deal, Elimination, Swap
 from games.tables.derived.rows import Rows, SeatRow
 from games.tables.derived.tallies import Tallies
 from games.tables.history_keys import key_of
-from games.tables.models import Seat, Table
+from games.tables.models import Seat, Table, Trigram
 from games.tables.rereading import read_again, whole_blocks
 from games.variants.models import Variant
 
@@ -61,7 +61,9 @@ def add_open(table: Table, seats: Sequence[Seat]) -> None:
     """Save a new table that is to be played move by move."""
     (table.pk,) = bulk.reserve_ids(Table, 1)
     table.history_key = key_of(table.day, table.pk)
+    texts.set_words([table])
     table.save(force_insert=True)
+    texts.index([table])
     for seat in seats:
         seat.table, seat.history_key = table, table.history_key
     Seat.objects.bulk_create(seats)
@@ -72,7 +74,8 @@ def stamp_the_start(table: Table) -> None:
     stamp(table, timezone.now(), table.space.zone)
     if (key := key_of(table.day, table.pk)) != table.history_key:
         table.history_key = key
-        table.seats.update(history_key=key)
+        for model in (Seat, Trigram):
+            model.objects.unscoped().filter(table=table).update(history_key=key)
 
 
 class Prepared(NamedTuple):
@@ -115,7 +118,9 @@ def insert(prepared: Prepared) -> None:
         table.history_key = key_of(table.day, table.pk)
     for row in chain(commits, rows.seats, rows.deals, rows.swaps, rows.exits):
         row.table_id = ids[row.table_id]
+    texts.set_words(tables)
     bulk.insert_objects(tables)
+    texts.index(tables)
     _insert_rows(Seat, rows.seats, tables)
     log.append(commits)
     insert_derived(rows, tables)
@@ -149,9 +154,11 @@ def replace(prepared: Prepared) -> None:
     ids = [table.pk for table in tables]
     for table in tables:
         table.history_key = key_of(table.day, table.pk)
+    texts.set_words(tables)
     bulk.update_objects(tables)
-    for model in (Seat, Deal, Swap, Elimination):
+    for model in (Seat, Trigram, Deal, Swap, Elimination):
         model.objects.unscoped().filter(table__in=ids).delete()
+    texts.index(tables)
     log.append(commits)
     _insert_rows(Seat, rows.seats, tables)
     insert_derived(rows, tables)

@@ -225,6 +225,10 @@ def test_games_that_were_stored_by_utc_get_their_days_and_a_rerun_counts_once(em
     for day, players in (("2026-04-01", "ada."), ("2026-03-31", "club.visby.")):
         rows = ok(api.get("stats/players/", params={"since": day, "until": day}))["results"]
         assert [(row["player"].startswith(players), row["games"]) for row in rows] == [(True, 1)] * 3
+    for until, games in (("1897-12-30", 0), ("1897-12-31", 1)):
+        assert len(ok(api.get("tables/", params={"until": until}))["results"]) == games
+        assert bool(ok(api.get("stats/players/", params={"until": until}))["results"]) == bool(games)
+    assert len(ok(api.get("tables/", params={"search": "DEMO league"}))["results"]) > 0
     assert ok(api.get("clubs/visby/"))["timezone"] == "America/New_York"
     assert [row["id"] for row in ok(api.get("seasons/1/rounds/"))["results"]] == ["2026-03-31"]
     tournaments = ok(api.get("tournaments/"))["results"]

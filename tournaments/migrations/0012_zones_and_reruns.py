@@ -56,6 +56,8 @@ class Migration(migrations.Migration):
         ("games", "0023_days"),
         ("tournaments", "0011_stored_reasons"),
     ]
+    # That one indexes the titles and the history keys that this one gives.
+    run_before = [("games", "0029_sources")]
 
     operations = [
         migrations.AddField(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from games.common.edtf import names_a_day
 from games.players.models import Player
 from games.tables import evenings
 from games.tables.models import Seat, Table
@@ -105,8 +106,8 @@ class Evenings:
         if self.season.is_a_championship:
             return Uncounted(0, unfinished, of_other_rules)
         undated = Table.objects.of(self.season.club_id).filter(played_from=None).count()
-        by_the_month = sum(not evenings.names_a_day(game.played_at) for game in self._games.values())
-        return Uncounted(undated + by_the_month, unfinished, of_other_rules)
+        unsure = sum(not names_a_day(game.played_at) for game in self._games.values())
+        return Uncounted(undated + unsure, unfinished, of_other_rules)
 
     @cached_property
     def names(self) -> dict[int, Name]:

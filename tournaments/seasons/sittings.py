@@ -89,7 +89,7 @@ def enter_result(fixture: Fixture, result: Mapping[str, Mapping[str, int]], *, b
     else:
         permissions.check_may_correct(by, table)
         heading = {"id": table.record_id, "title": table.title, "played_at": table.played_at}
-        heading |= {"source": table.source, "notes": table.notes}
+        heading |= {"source": table.source, "source_url": table.heading.source_url, "notes": table.notes}
         rules, label = table.ruleset.rules(table.stake), table.variant_label
         options = ImportOptions(answers={1: table.pk}, if_match=[version], names_are_exact=True)
     record = {name: text for name, text in heading.items() if text} | {

@@ -265,7 +265,7 @@ class Tallies:
     def of(self, table: Table) -> ByPlayer:
         """The counts that this table adds to, by player id, and under WHOLE_TABLE for itself."""
         is_by_utc = table.tally_version < _BY_OWN_DAY_SINCE
-        day = table.played_from.date() if table.played_from and is_by_utc else table.day
+        day = table.played_from.date() if table.played_from and is_by_utc else table.period
         scope = Scope(
             table.tournament_id or 0,
             table.space_id,
@@ -275,7 +275,7 @@ class Tallies:
             table.size,
             table.stake,
             table.changeset or 0,
-            str(day or ""),
+            str(day),
         )
         return self._counts[scope, table.tally_version]
 

@@ -39,9 +39,8 @@ _LISTINGS: dict[str, Callable[..., Page[Any]]] = {
 
 @require_safe
 def history(request: HttpRequest, kind: str = "tables") -> HttpResponse:
-    filters = Filters(
-        PagedHistoryFilter, request.GET, reader_of(request), first=("player", "variant", "status", "table_size")
-    )
+    first = ("search", "player", "variant", "status", "table_size")
+    filters = Filters(PagedHistoryFilter, request.GET, reader_of(request), first=first)
     page = None
     if not filters.errors:
         window = paging(filters.values)

@@ -253,6 +253,7 @@ def requests_for(things):
         ),
         ("/players/", {"search": "zq"}),
         ("/history/", {"variant": "zq"}),
+        *product(("/api/v1/tables/", "/api/v1/exports/results.csv", "/history/"), [{"search": "zqt"}]),
         ("/tournaments/", {"schedule": "zqregula"}),
         ("/tournaments/", {"club": "zqclub"}),
         *((path, {name: "zqowner.zqrule"}) for path, name in (("/play/", "variant"), ("/variants/", "with"))),
@@ -288,6 +289,10 @@ def test_no_reply_has_a_mark_that_its_reader_may_not_see(filled_site):
         for method, path, query in requests
         for key in things["keys"]
         if not query and re.search(r"/(tables|seasons)/", path) and (method == "GET" or "/what-if/" in path)
+    ]
+    with_keys += [
+        ("GET", path.format(things["tables"][1]), {"key": things["keys"][0], "revision": 1})
+        for path in ("/tables/{}/", "/api/v1/tables/{}/", "/api/v1/tables/{}/record/")
     ]
     leaks, seen = [], defaultdict(set)
     for role, api in apis.items():
