@@ -137,7 +137,7 @@ def first_moment(played_at: str) -> datetime | None:
     if names_a_day(played_at):
         return times.start_of(played_at)
     day = day_of(played_at)
-    return day and datetime.combine(day, time.min, UTC)
+    return datetime.combine(day, time.min, UTC) if day else None
 
 
 def _interval(text: str, between: str) -> Interval:

@@ -85,7 +85,9 @@ class _Earlier(_Pinned):
     def info(self, present: TableInfo) -> TableInfo:
         table, span = self.table, edtf.span_of(self.table.played_at)
         seats = [
-            Seated(row.number, name, who and who.slug, who and who.kind, None, row.net, row.place, who and str(who.pk))
+            Seated(row.number, name, who.slug, who.kind, None, row.net, row.place, str(who.pk))
+            if who
+            else Seated(row.number, name, None, None, None, row.net, row.place, None)
             for row, name, who in zip(self._results, self.names, self._players, strict=True)
         ]
         return structs.replace(

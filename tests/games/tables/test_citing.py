@@ -73,6 +73,6 @@ def test_a_shared_link_opens_only_the_latest_revision(ada, anybody):
         True,
         False,
     )
-    for part in PARTS:
-        anybody.get(f"tables/{table}/{part}", key=key, revision=1, expect=404)
+    for part, query in PARTS.items():
+        anybody.get(f"tables/{table}/{part}", **query, key=key, revision=1, expect=404)
     assert anybody.get(f"tables/{table}/record/", key=key, revision=2)["title"] == "Mended"
