@@ -196,7 +196,7 @@ def test_thousands_of_tables_with_one_timestamp_are_each_listed_once(ada):
         *({**case("The Cuckoo stops the deal"), "id": str(number), "played_at": "1741"} for number in range(2000))
     )
 
-    ids = keys(ada.all("tables/", until="1741-01-01", page_size=500))
+    ids = keys(ada.all("tables/", until="1741-12-31", page_size=500))
     assert len(ids) == len(set(ids)) == 2000
 
 
