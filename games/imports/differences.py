@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from games.common import edtf
 from games.common.language import _, ngettext
 from games.exports.exports import whole_record
 from games.imports.contents import Content
@@ -10,6 +11,7 @@ from games.records.record import UNSEEN, Record
 from games.rules.cards import Hand
 from games.rules.events import Event, GameEnded
 from games.rules.registry import game_of
+from games.site import dates
 from games.site.rules_in_words import about_cards
 from games.site.wording import options_in_words, word_for
 from games.tables import codec, log
@@ -84,7 +86,7 @@ def _summary(game: Version, names: Sequence[str]) -> dict[str, str]:
     record, end = game.record, game.events[-1]
     said = {
         _("Title"): record.heading.title,
-        _("Date"): record.heading.played_at,
+        _("Date"): _date(record.heading.played_at),
         _("Players"): ", ".join(record.players),
     }
     if isinstance(end, GameEnded):
@@ -92,6 +94,12 @@ def _summary(game: Version, names: Sequence[str]) -> dict[str, str]:
             with_net = end.net and _("place {place}, net {net:+,}", place=place, net=end.net[seat])
             said[_("{name}, result", name=names[seat])] = with_net or _("place {place}", place=place)
     return said
+
+
+def _date(played_at: str) -> str:
+    """EDTF's signs are explained, and kept since two dates may have the same words."""
+    words = dates.in_words(played_at)
+    return played_at if edtf.names_a_day(played_at) or words == played_at else f"{words} ({played_at})"
 
 
 def _details(record: Record, names: Sequence[str]) -> dict[str, str]:
@@ -102,8 +110,8 @@ def _details(record: Record, names: Sequence[str]) -> dict[str, str]:
         return key if key == UNSEEN else word_for(key, game)
 
     heading, game = record.heading, game_of(record.rules)
-    said = {_("Source"): heading.source, _("Notes"): heading.notes, _("Game"): game.label}
-    said |= dict(options_in_words(record.rules))
+    said = {_("Source"): heading.source, _("Link to the source"): heading.source_url, _("Notes"): heading.notes}
+    said |= {_("Game"): game.label, **dict(options_in_words(record.rules))}
     if record.rules.is_own:
         said |= {game.pack.name_of(card): text for card, text in about_cards(record.rules)}
     said[_("First dealer")] = names[record.dealer] if record.deals else ""

@@ -57,6 +57,6 @@ def _moves_in_this_deal(unknown: Unknown, clues: Clues) -> list[Any]:
         return (
             [*_moves(game, rules), NO_TURN] if not is_first else list(opening.legal if opening else _moves(game, rules))
         )
-    if isinstance(rules, RelativeRules) and any(power.shelters for power in rules.powers.values()):
+    if isinstance(rules, RelativeRules) and rules.inn:
         return [*TURN, *(() if is_first else GUESTS_ANSWER), *INNKEEPERS_ANSWER, NO_TURN]
     return [*(TURN if opening and opening.legal == TURN else _moves(game, rules)), NO_TURN]

@@ -16,7 +16,7 @@ from games.rules.deals import deals_of
 from games.rules.events import Event
 from games.rules.match import fold
 from games.rules.moves import PLAY
-from games.rules.registry import GAMES
+from games.rules.registry import game_of
 from games.rules.state import MOST_DEALS, State
 
 
@@ -78,7 +78,7 @@ def deduce(
 
 def _questions(record: Record, events: Sequence[Event], wanted: range, budget: Budget) -> Iterator[_Question]:
     def unknowns(deal: RecordedDeal, progress: Progress) -> list[Unknown]:
-        return unknowns_in(deal, progress, has_a_showdown=GAMES[record.rules.game].dealt_field == "cards")
+        return unknowns_in(deal, progress, has_a_showdown=game_of(record.rules).dealt_field == "cards")
 
     deals = list(deals_of(events))
     state: State[Any] = fold(events[: deals[0].first_seq - 1] if deals else events)
@@ -104,7 +104,7 @@ def _questions(record: Record, events: Sequence[Event], wanted: range, budget: B
 def _answer(question: _Question, record: Record, budget: Budget) -> tuple[list[Deduction], bool]:
     """The deal's results, and whether nothing fits it."""
     _number, deal, unknowns, setting = question
-    game, rules = GAMES[record.rules.game], record.rules
+    game, rules = game_of(record.rules), record.rules
     if setting is None:
         in_doubt = {(each, value) for each in unknowns for value in by_the_pack(each, deal, game, rules)}
         return list(_results(question, record, set(), in_doubt)), False
@@ -128,7 +128,7 @@ def _results(
     for unknown, value in possible | in_doubt:
         values.get(unknown, set()).add(value)
     incomplete = {unknown for unknown, _value in in_doubt}
-    game, pack = GAMES[record.rules.game], record.rules.pack
+    game, pack = game_of(record.rules), record.rules.pack
     moves = [*map(str, game.moves), NO_TURN]
     for unknown, own in values.items():
         kind, seat, place = unknown

@@ -5,6 +5,7 @@ table that they can lead to is followed forwards, and those from which the recor
 """
 
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -45,10 +46,13 @@ def settings_of(before: State[Any], deals: Sequence[RecordedDeal], budget: Budge
         is_last, share = number == len(deals), budget.part(STEPS_FOR_A_DEAL)
         progress = progress_of(deal, is_last=is_last)
         readings = [clues for table in tables.values() if (clues := clues_of(table, deal, progress))]
-        try:
-            share.spend(STEPS_TO_READ * len(tables))
-            stage = {clues: _tables_after(clues, share, one_will_do=is_last) for clues in readings}
-        except OutOfStepsError:
+        stage = None
+        # A scoresheet's deal gets its stock in turn order only as it is played, so a later one's may be in any order.
+        if is_last or len(set(deals[number].stock)) < 2:
+            with suppress(OutOfStepsError):
+                share.spend(STEPS_TO_READ * len(tables))
+                stage = {clues: _tables_after(clues, share, one_will_do=is_last) for clues in readings}
+        if stage is None:
             last = Setting(readings) if is_last else Setting(readings, _seats(deals[number]), is_exact=False)
             return [*_struck_off(stages, readings, is_exact=False), last]
         if not (tables := {key: table for after in stage.values() for key, table in after.items()}):

@@ -10,15 +10,12 @@ from games.exports.exports import whole_record
 from games.rules.state import MOST_DEALS
 from games.site.api.access import HeavyRequestsAMinute
 from games.site.api.routes import route
-from games.site.inputs import Keyed
-from games.site.scopes import reader_of
 from games.site.serving.heavy import heavy
-from games.tables.api.tables import OfOneTable
-from games.tables.finding import log_of, table_or_404
-from games.tables.seating import names_at
+from games.tables.api.tables import OfOneTable, edition_asked_for
+from games.tables.filters import TableQuery
 
 
-class UnknownsQuery(Keyed):
+class UnknownsQuery(TableQuery):
     from_deal = serializers.IntegerField(min_value=1, default=1)
     to_deal = serializers.IntegerField(
         min_value=1, default=MOST_DEALS, help_text="The deals share the work, so a few are cut short less often."
@@ -32,7 +29,7 @@ class TableUnknowns(OfOneTable):
     @route("list_unknowns", Deductions, query=UnknownsQuery)
     def get(self, request: Request, id: str, query: dict[str, Any]) -> Deductions:
         """For each `?` in the record, what it can have been. A game in play is read as far as its cards are public."""
-        table = table_or_404(id, reader_of(request), key=query["key"])
-        events = log_of(table, request.user).public_events()
-        record = whole_record(events, names_at(table.pk), table.heading, table.unplayed or "")
+        edition = edition_asked_for(request, id, query)
+        events, table = edition.log(request.user).public_events(), edition.table
+        record = whole_record(events, edition.names, table.heading, table.unplayed or "")
         return deduce(record, events, first=query["from_deal"], last=query["to_deal"])

@@ -18,8 +18,8 @@ from games.records.writing import causes_in, deal_of, lives_in, losers_in, recor
 from games.rules.deals import deals_of
 from games.rules.match import Match
 from games.rules.one_card.moves import STAND
-from games.rules.registry import GAMES, PRESETS, SWAPPING_GAMES
-from tests.support.playing import NAMES, random_game
+from games.rules.registry import PRESETS, SWAPPING_GAMES, game_of
+from tests.support.playing import NAMES, own_rules, random_game
 
 VARIANTS = [slug for slug in PRESETS if slug not in ("no-reentry", "le-her")]
 
@@ -43,8 +43,8 @@ class Stacked:
 
 def partly_known(variant, seed, *, cards, moves):
     """The replay of a random first deal, with so many cards and moves rubbed out. None if the replay refuses it."""
-    rng, rules = Random(f"{variant} {seed}"), PRESETS[variant].rules
-    size = rng.choice([size for size in (2, 3, 4) if size in GAMES[rules.game].record_sizes])
+    rng, rules = Random(f"{variant} {seed}"), PRESETS[variant].rules if variant else own_rules(seed)
+    size = rng.choice([size for size in (2, 3, 4) if size in game_of(rules).record_sizes])
     events = next(deals_of(random_game(rules, size, str(seed)).events)).events
     deal = deal_of(events)
     hands, stock = {seat: list(hand) for seat, hand in deal.hands.items()}, list(deal.stock)
@@ -126,7 +126,7 @@ def by_brute_force(played):
     record, is_play_known = played.record, next(deals_of(played.events)).closed.is_play_known
     deal, found = record.deals[0], defaultdict(set)
     # Enough for one tie, or to pass four cards. In five-card Kille the marks say who knocked, and so what was drawn.
-    further = {"hexenspiel": 2, "five_card": 0}.get(record.rules.game, 5)
+    further = 20 if record.rules.is_own else {"hexenspiel": 2, "five_card": 0}.get(record.rules.game, 5)
     for filling in product(record.rules.pack.ranks, repeat=[*chain(*deal.hands.values()), *deal.stock].count(None)):
         cards = iter(filling)
         filled = {seat: tuple(card or next(cards) for card in hand) for seat, hand in deal.hands.items()}
@@ -169,6 +169,14 @@ def test_one_card_and_some_moves(variant):
 )
 def test_two_cards(variant, seed):
     assert compare(partly_known(variant, seed, cards=2, moves=seed % 3))
+
+
+def test_games_of_users_own():
+    cases = (partly_known(None, seed, cards=2, moves=seed % 2) for seed in range(60))
+    # Brute force cannot follow ties that are drawn for to their end.
+    compared = [compare(each) for each in cases if each and not each.record.rules.draws_for_ties]
+
+    assert sum(compared) > 30
 
 
 def check_the_truth_is_kept(variant, seed, steps):

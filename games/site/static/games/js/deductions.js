@@ -13,10 +13,10 @@ const muted = (text) => element("p", { class: "muted" }, text);
 const hasUnseenCard = ({ cards, hands, got }) => [cards, hands, got].flat(2).includes(null);
 
 /** What comes back listens to the replay's steps. */
-export function deductionsPanel(panel, { api }) {
+export function deductionsPanel(panel, { api, revision }) {
   const body = panel.querySelector("[data-part=deduced]");
   const isLive = "live" in panel.dataset;
-  const ask = remembered((from, to) => get(`${api}unknowns/`, { from_deal: from, to_deal: to }));
+  const ask = remembered((from, to) => get(`${api}unknowns/`, { revision, from_deal: from, to_deal: to }));
   let onScreen;
   let settling;
 
