@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.installation import environment, run
 from tests.support.servers import PostgreSQL, Redis
 
-ALONE = ("engine", "comparing", "scripts", "learning", "memory")
+ALONE = ("engine", "comparing", "scripts", "presets", "learning", "memory")
 IN_A_DATABASE = ("storing", "workers", "sharing", "rounds", "flat", "reading", "year")
 SERVED = ("busy", "importing", "marking")
 PARTS = (*ALONE, *IN_A_DATABASE, *SERVED)

@@ -279,3 +279,11 @@ def test_a_stored_class_keeps_its_marks_and_its_bots_play_as_they_did(embedded):
         ok(api.post("tables/1/moves/", json=move))
     assert ok(api.get("tables/1/"))["status"] == "finished"
     assert ok(api.get("players/ada.notes/faults/"))["results"] == []
+
+
+def test_a_stored_game_of_a_users_own_keeps_its_cards_its_source_and_its_revisions(embedded):
+    open_stored(embedded, "format-9")
+    assert "all agree" in embedded.run("verify_history").stdout
+    api, then = embedded.start().client(embedded.token("ada")), unpacked("format-9.replies.json.gz")
+
+    assert not lost(replies(embedded, api, then), then)
