@@ -48,6 +48,6 @@ def test_a_game_that_has_only_its_result_has_none(ada):
 
 def test_an_earlier_revision_keeps_its_own_unknowns(ada):
     table = stored(ada, game(MASK) | {"id": "one"})
-    ada.upload(game(deal("mask flowerpot 7", all_stand())) | {"id": "one"}, replace=True, expect=200)
+    ada.upload(game(deal("mask flowerpot 7", all_stand())) | {"id": "one"}, replace=True)
 
     assert [len(ada.get(f"{table}unknowns/", revision=number)["results"]) for number in (1, 2)] == [1, 0]

@@ -101,7 +101,7 @@ def test_a_scoresheet_and_a_scorecard(ada, market):
     people = [ada.create("players/", {"name": name})["slug"] for name in ("Dag", "Eva")]
     card = ada.create("scorecards/", {"players": people, "variant": "ada.market"})
     deal = {"number": 1, "lives_lost": {people[0]: 2}, "causes": {people[0]: "tax-collector"}}
-    assert ada.create(f"scorecards/{card['id']}/deals/", deal)["status"] == "finished"
+    assert ada.post(f"scorecards/{card['id']}/deals/", deal)["status"] == "finished"
     assert "Ferry" in ada.browser().get(f"/scorecards/{card['id']}/").text
 
 
