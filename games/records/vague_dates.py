@@ -56,12 +56,27 @@ _PART_FORMS = {
 }
 _YEAR = re.compile(r"[0-9]{4}")
 _SHORT_RANGE = re.compile(r"([0-9]{2})([0-9]{2})-([0-9]{2})")
+# With a hyphen it is a month, as ISO 8601 has it.
+_YEAR_DASH_MONTH = re.compile(r"([0-9]{4}) ?[–—] ?(0[1-9]|1[0-2])")
+_OPEN_RANGE = re.compile(r"([1-9][0-9]{3}) ?[-–—]|[–—] ?([1-9][0-9]{3})")
+_TENS_LEFT_OUT = re.compile(r"([0-9]{3}0)-?")
 # EDTF's level 2 has these for quarters and other parts of a year.
 _OTHER_PARTS_OF_A_YEAR = range(25, 42)
 
 
 def read_any_date(text: str, order: DateOrder | None = None) -> str:
     """In EDTF, or with a time in ISO 8601. Raises DateError."""
+    if found := _OPEN_RANGE.fullmatch(text.strip()):
+        return f"{found[1]}/.." if found[1] else f"../{found[2]}"
+    if (found := _YEAR_DASH_MONTH.fullmatch(text.strip())) and 0 < (
+        years := (int(found[2]) - int(found[1])) % 100
+    ) <= 12:
+        reason = _(
+            "it may be a month or several years; write {month} or {years}",
+            month=f"{found[1]}-{found[2]}",
+            years=f"{found[1]}–{int(found[1]) + years}",
+        )
+        raise AmbiguousDateError(_("{text} is ambiguous: {reason}", text=quoted(text), reason=reason))
     try:
         return read_date(text, order)
     except AmbiguousDateError:
@@ -183,6 +198,8 @@ class _Reader:
         elif left.isdecimal() and len(left) <= 2:
             if month_and_year := re.fullmatch(r"[0-9]{1,2}\S* ([a-z]+\.? [0-9]{4})", right):
                 left = f"{left} {month_and_year[1]}"
+        elif _IN_SWEDISH_TENS.fullmatch(right) and (tens := _TENS_LEFT_OUT.fullmatch(left)):
+            left = f"{tens[1]}-talet"
         elif _CENTURY.fullmatch(right) and _CENTURY.fullmatch(f"{left} century"):
             left = f"{left} century"
         elif left and not _YEAR.search(left) and (year := _YEAR.search(right, 1)):

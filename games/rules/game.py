@@ -63,6 +63,10 @@ class Game(ABC, Generic[StateT]):
 
     def check_size(self, size: int, *, of_record: bool = False) -> None:
         sizes = self.record_sizes if of_record else self.table_sizes
+        if size not in sizes and len(sizes) == 1:
+            raise TableSizeError(
+                _("{game} takes {count} players, not {size}", game=self.label, count=sizes[0], size=size)
+            )
         if size not in sizes:
             raise TableSizeError(
                 _(

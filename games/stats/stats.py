@@ -181,7 +181,11 @@ def cards(search: Search) -> list[CardStats]:
 
 def seats(search: Search) -> list[SeatStats]:
     sums: defaultdict[tuple[str, int], Sums] = defaultdict(Sums)
-    for game, size, stake, counts in _of_tables(search).values_list("ruleset__game", "size", "stake", "counts"):
+    tallies = _of_tables(search)
+    if not (search.variant or search.rules_of):
+        # A user's own game says nothing of the seats in the one that it began as.
+        tallies = tallies.filter(ruleset__own_cards=None)
+    for game, size, stake, counts in tallies.values_list("ruleset__game", "size", "stake", "counts"):
         if counts:
             sums[game, size].add(game, stake, counts)
     order = sorted(sums, key=lambda key: (list(GAMES).index(key[0]), key[1]))
@@ -233,9 +237,10 @@ def _sums(tallies: QuerySet[Any], by: str) -> dict[int, Sums]:
 def _player(player: Player, sums: Sums, search: Search) -> PlayerStats:
     figures: dict[str, Any] = {name: figure(sums) for name, figure in FIGURES.items()}
     paid, taken = sums.stakes(counters.REENTRY_PAID), sums.stakes(counters.REENTRY_TAKEN)
-    cards = search.game_of_cards.pack.by_key if search.game_of_cards.pack.is_own else {}
+    game = search.game_of_cards
+    own = [game.pack.by_key.get(cause, cause) for cause in game.causes] if game.default_rules.is_own else None
     is_open = may_see_how_it_plays(search.reader, player)
-    swaps = ratios.of_cards(search.game_of_cards).swapped if is_open else {}
+    swaps = ratios.of_cards(game).swapped if is_open else {}
     return PlayerStats(
         player=player.slug,
         name=player.label,
@@ -243,7 +248,7 @@ def _player(player: Player, sums: Sums, search: Search) -> PlayerStats:
         win_rate_ci95=sums.share(ratios.WIN_RATE).rate_ci95,
         mean_net_ci95=sums.interval(ratios.MEAN_NET, money=True),
         deals=sums[counters.DEALS],
-        exits={cards.get(cause, cause): sums[counters.exits(cause)] for cause in sums.causes},
+        exits={cause: sums[counters.exits(cause)] for cause in own or sums.causes},
         reentry=ReentryReturn(
             sums[counters.REENTRY_COUNT],
             sums[counters.REENTRY_GAMES],
@@ -253,7 +258,7 @@ def _player(player: Player, sums: Sums, search: Search) -> PlayerStats:
             rounded(taken - paid),
         ),
         swaps={card: sums.share(swapped) for card, swapped in swaps.items()},
-        lives_lost={cards.get(cause, cause): sums[counters.lives_lost(cause)] for cause in sums.causes_of_lost_lives},
+        lives_lost={cause: sums[counters.lives_lost(cause)] for cause in own or sums.causes_of_lost_lives},
         exits_of_unknown_cause=sums[counters.exits(UNKNOWN)],
         lives_lost_of_unknown_cause=sums[counters.lives_lost(UNKNOWN)],
     )

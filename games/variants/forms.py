@@ -12,6 +12,7 @@ from django.utils.text import capfirst, slugify
 from django.utils.translation import gettext_lazy, pgettext_lazy
 from msgspec import inspect
 
+from games.common import language
 from games.common.errors import InvalidError
 from games.common.language import _
 from games.common.text import tidy_name
@@ -115,6 +116,12 @@ class CardForm(Form):
             cast("forms.ChoiceField", self.fields[name]).choices = [("", "–"), *others]
 
     @property
+    def title(self) -> str:
+        """In the reader's language, and empty for a card that is yet to be named."""
+        name, swedish = self["name"].value() or "", self["swedish"].value()
+        return str(swedish if name and swedish and language.current() == "sv" else name)
+
+    @property
     def is_in_the_pack(self) -> bool:
         return bool(self.cleaned_data["name"] and self.cleaned_data["copies"])
 
@@ -177,7 +184,14 @@ class PackForms:
         self.shown = self.forms if has_a_blank or not spare else [*self.forms, form(spare, is_sent=False)]
 
     def is_valid(self) -> bool:
-        return all([form.is_valid() for form in self.forms])  # noqa: C419 - each must show its errors
+        if not all([form.is_valid() for form in self.forms]):  # noqa: C419 - each must show its errors
+            return False
+        cards = {form.prefix: form for form in self.forms if form.is_in_the_pack}
+        for form in cards.values():
+            name = {"shelters": "shelters", "refuses": "hurt_by"}.get(form.cleaned_data["asked"], "")
+            if form.cleaned_data.get(name) and form.cleaned_data[name] not in cards:
+                form.add_error(name, _("That card is not in the pack any more."))
+        return not any(form.errors for form in self.forms)
 
     def options(self) -> dict[str, Any]:
         cards = sorted((form for form in self.forms if form.is_in_the_pack), key=_order)

@@ -108,7 +108,8 @@ class RulesDesign(Design, kw_only=True, tag="rules"):
 
 
 def listed(options: Mapping[str, object]) -> str:
-    return ", ".join(f"{option}: {str(value).lower()}" for option, value in options.items())
+    said = {option: "changed" if isinstance(value, list) else str(value).lower() for option, value in options.items()}
+    return ", ".join(f"{option}: {value}" for option, value in said.items())
 
 
 def design_of(experiment: Experiment) -> BotsDesign | RulesDesign:

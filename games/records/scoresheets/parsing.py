@@ -235,6 +235,9 @@ class _Parser(GameParser):
 
     def words(self, cell: str, also: Container[str] = ()) -> Iterator[str]:
         """The words of a cell, several together where they make one name."""
+        if self.pack.is_own and folded(cell) in self.by_name:
+            yield cell
+            return
         words, start = [word for word in _BETWEEN_WORDS.split(cell.rstrip(".")) if word], 0
         while start < len(words):
             end = min(len(words), start + _WORDS_IN_A_NAME)

@@ -215,10 +215,12 @@ class RelativeRules(Rules, frozen=True, kw_only=True, dict=True, cache_hash=True
     def _without_lacking_cards(self, before: "RelativeRules") -> Self:
         """What `before` said of a card that this pack lacks falls away."""
         gone = {rank.key for rank in before.ranks} - {rank.key for rank in self.ranks}
-        changes: dict[str, Any] = {name: not each.when for name, each in self.switches.items() if each.card in gone}
+        changes: dict[str, Any] = {name: not each.when for name, each in before.switches.items() if each.card in gone}
         for name in _LISTS_OF_KEYS.values():
-            changes[name] = tuple(key for key in getattr(self, name) if key not in gone)
-        return structs.replace(self, **changes, fool_key=None if self.fool_key in gone else self.fool_key)
+            changes[name] = tuple(key for key in getattr(self, name) if key not in gone & {*getattr(before, name)})
+        if self.fool_key == before.fool_key and self.fool_key in gone:
+            changes["fool_key"] = None
+        return structs.replace(self, **changes)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (self.game, self.options)

@@ -20,6 +20,8 @@ SPELLINGS = {
     "1900~": ["c. 1900", "sekelskiftet 1900"],
     "185X": ["1850s", "the 1850's", "1850-talet", "på 1850-talet", "185x"],
     "185X~": ["c. 1850s"],
+    "[184X,185X]": ["1840- eller 1850-talet"],
+    "1860/..": ["1860–", "1860-"],
     "18XX": ["19th century", "1800-talet", "the nineteenth century", "19th c."],
     "17XX/18XX": ["18th century – 19th century", "18th-19th century", "1700-talet till 1800-talet"],
     "1850/1860": [
@@ -83,6 +85,8 @@ def test_edtf_is_kept_as_it_is_and_stands_for_a_span_of_days(text, earliest, lat
     ("text", "cause"),
     [
         ("1800s", "1800–1809 or 1800–1899"),
+        ("1811–12", "1811-12 or 1811–1812"),
+        ("1798–02", "1798-02 or 1798–1802"),
         ("early 1900s", "decade or a century"),
         ("50-talet", "century is missing"),
         ("1830-35", "1830/1835"),

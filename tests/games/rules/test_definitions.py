@@ -84,6 +84,7 @@ def test_an_option_that_names_a_lacking_card_falls_away():
         ({"pack": [*PLAIN, *(card(key, power={"shelters": "1"}) for key in "xy")]}, "only one kind"),
         ({"pack": [*PLAIN, card("fool", power={"costs": 1})]}, "the Fool costs"),
         ({"pack": PLAIN, "fool": "joker"}, "'joker', which is not in the pack"),
+        ({"pack": PLAIN, "announced": ["cat"]}, "'cat', which is not in the pack"),
         ({"dealers_draws": 3}, "only twice"),
         ({"pack": [card("1", 1), card("2", 1), card("x", 9, power={"passes": True})]}, "stock could run out"),
         ({"pack": [card(key, power={}) for key in "xy"]}, "might never end"),

@@ -133,10 +133,12 @@ def test_bots_play_it_and_its_cards_are_counted_apart_from_its_presets(ada, staf
     assert list(cards) == [card["key"] for card in MARKET["pack"]]
     assert cards["ferry"]["met"]["count"] == len(staff.all("swaps/", met="ferry")) > 0
     assert staff.get("stats/cards/", game="gnav") == staff.get("stats/cards/", variant="gnav")
+    assert staff.get("stats/seats/", game="gnav") == staff.get("stats/seats/", variant="gnav")
     (figures,) = staff.all("stats/players/", player="random", variant="ada.market")
     exits = len(staff.all("eliminations/", player="random", cause="tax-collector"))
     standings = {row["player"]: row for row in staff.get(f"tournaments/{played.pk}/standings/")["results"]}
     assert figures["exits"]["tax-collector"] == standings["random"]["exits"]["tax-collector"] == exits > 0
+    assert list(figures["exits"]) == ["lowest", "beggar", "tax-collector"]
     for path in ("/statistics/", "/players/random/"):
         assert "Beggar" in staff.browser().get(path, {"variant": "ada.market"}).text
 
@@ -213,6 +215,13 @@ def test_the_form_sent_as_it_is_gives_its_preset(variant):
 
     assert cards.is_valid()
     assert rules.changed(cards.options()) == rules
+
+
+def test_the_form_keeps_a_card_that_a_power_names():
+    cards = PackForms(as_sent("cuccu", **{"card4-copies": 0}), PRESETS["cuccu"].rules)
+
+    assert not cards.is_valid()
+    assert [(form.title, list(form.errors)) for form in cards.forms if form.errors] == [("Inn", ["shelters"])]
 
 
 def test_the_form_tries_a_game_before_it_saves_it(ada, monkeypatch):
