@@ -20,8 +20,8 @@ SPELLINGS = {
     "1900~": ["c. 1900", "sekelskiftet 1900"],
     "185X": ["1850s", "the 1850's", "1850-talet", "på 1850-talet", "185x"],
     "185X~": ["c. 1850s"],
-    "[184X,185X]": ["1840- eller 1850-talet"],
-    "1860/..": ["1860–", "1860-"],
+    "[184X,185X]": ["1840s or 1850s", "1840- eller 1850-talet"],
+    "1860/..": ["after 1859", "1860–", "1860-"],
     "18XX": ["19th century", "1800-talet", "the nineteenth century", "19th c."],
     "17XX/18XX": ["18th century – 19th century", "18th-19th century", "1700-talet till 1800-talet"],
     "1850/1860": [
