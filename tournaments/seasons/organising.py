@@ -20,6 +20,7 @@ from games.feed.models import Change
 from games.players.bots import cards_named_by, check_plays
 from games.players.models import Player
 from games.players.players import entry_called
+from games.rules.game import Game
 from games.rules.refusals import TableSizeError
 from games.rules.registry import game_of
 from games.site import versions
@@ -281,7 +282,7 @@ def _save(season: Season, settings: Mapping[str, Any]) -> Season:
     if season.entries_close_at:
         season.entries_close_at = hand_in_time(season, season.entries_close_at, field="entries_close_at")
     if season.is_a_championship:
-        season.final_size = season.final_size or game_of(variant_of(season).rules).usual_table_size
+        season.final_size = season.final_size or _game_of(season).usual_table_size
         _check_size(season, season.final_size, field="final_size")
     # Written so that NaN fails it too.
     if not all(0 <= points <= MOST_POINTS for points in season.points):
@@ -312,9 +313,13 @@ def _check_dates(season: Season) -> None:
         raise InvalidError(_("The season would end before it starts."), code="invalid", field="ends_on")
 
 
+def _game_of(season: Season) -> Game[Any]:
+    return game_of((season.variant or preset()).rules)
+
+
 def _check_size(season: Season, size: int, *, field: str) -> None:
     try:
-        game_of(variant_of(season).rules).check_size(size)
+        _game_of(season).check_size(size)
     except TableSizeError as error:
         raise InvalidError(str(error), code=error.code, field=field) from None
 

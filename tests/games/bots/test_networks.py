@@ -8,8 +8,9 @@ from random import Random
 import numpy as np
 import pytest
 
+from games.bots.fitting import check_fits
 from games.bots.networks import arithmetic
-from games.bots.networks.bot import NetworkBot, check_fits
+from games.bots.networks.bot import NetworkBot
 from games.bots.networks.network import MOST_BYTES, Network, NetworkError
 from games.bots.registry import BUILT_IN
 from games.bots.runner import play_game

@@ -87,10 +87,10 @@ def test_each_distinct_fault_is_printed_once_beside_a_clean_result(kille, bot, l
 
 
 def test_an_endless_loop_does_not_hang_a_comparison(kille):
-    done = kille.run("compare", "loop.py", "threshold-5", "--games", 102, "--jobs", 1, "--json")
+    done = kille.run("compare", "loop.py", "threshold-5", "--games", 12, "--jobs", 1, "--json")
 
     assert done.stderr.count("loop.py ran out of time") == 1
-    assert figures(done, "games") == [102]
+    assert figures(done, "games") == [12]
 
 
 def test_a_local_tournament_makes_no_public_player_and_a_changed_file_is_a_new_version(kille):

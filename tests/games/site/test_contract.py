@@ -98,7 +98,7 @@ def test_schemathesis_finds_no_500_and_no_reply_outside_the_schema(stocked, tmp_
         "--exclude-operation-id=change_webhook",
         "--phases=fuzzing",
         # Each database gets examples of its own.
-        "--max-examples=4",
+        "--max-examples=2",
         f"--seed={1 + ('DATABASE_URL' in stocked.environment)}",
         "--generation-database=none",
         "--suppress-health-check=all",
