@@ -88,8 +88,8 @@ def read_any_date(text: str, order: DateOrder | None = None) -> str:
     words = _FILLER.sub("", tidy_name(text).lower()).strip(" ,")
     try:
         # A cataloguer's brackets say only that the date is not in the source itself.
-        found = _Reader(order).whole(words[1:-1] if words[:1] + words[-1:] == "[]" else words)
-        edtf.parse(found)
+        as_edtf = _Reader(order).whole(words[1:-1] if words[:1] + words[-1:] == "[]" else words)
+        edtf.parse(as_edtf)
     except _UnclearError as error:
         raise AmbiguousDateError(_("{text} is ambiguous: {reason}", text=quoted(text), reason=error)) from None
     except _BackwardsError:
@@ -98,7 +98,7 @@ def read_any_date(text: str, order: DateOrder | None = None) -> str:
         raise
     except (ValueError, OverflowError):
         raise no_date from None
-    return found
+    return as_edtf
 
 
 def is_a_date(text: str) -> bool:

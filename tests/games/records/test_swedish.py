@@ -66,7 +66,7 @@ def test_the_blank_workbook_is_explained_in_swedish_under_the_same_names_and_hea
     assert workbook[HELP_SHEET]["B2"].value.startswith("När det spelades, till exempel 2026-03-06")
     for name, columns in blank.SHEETS.items():
         hints = [hint.prompt for hint in workbook[name].data_validations.dataValidation]
-        assert tuple(cell.value for cell in workbook[name][1]) == columns
+        assert tuple(cell.value for cell in workbook[name][1]) == (*columns, "source", "source link", "game notes")
         assert hints[0].startswith("Partiets namn.")
         assert max(map(len, hints)) <= LONGEST_HINT
 
