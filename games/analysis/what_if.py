@@ -18,8 +18,8 @@ from games.rules.events import Chose, Event
 from games.rules.match import Match, opening, rules_of
 from games.rules.moves import Choice, Forced
 from games.rules.options import Rules
-from games.rules.refusals import IllegalMoveError, RulesError, TableSizeError
-from games.rules.registry import game_of
+from games.rules.refusals import IllegalMoveError, RulesError
+from games.rules.registry import check_size
 from games.rules.views import View
 
 Author = Literal["record", "change", "bot"]
@@ -55,10 +55,7 @@ def what_if(
     if deal.closed and not deal.closed.is_play_known:
         raise unknown_play(deal.number, field="at" if change else "deal")
     script = _script(events, deal, _Cards(deal, seed, rules_of(opening(events))))
-    try:
-        game_of(rules).check_size(opening(events).size, of_record=True)
-    except TableSizeError as error:
-        raise InvalidError(str(error), code=error.code, field="rules") from None
+    check_size(rules, opening(events).size, field="rules", of_record=True)
     cards, rng = _Cards(deal, seed, rules), generator(seed, "what-if")
     match, start = _dealt_again(events, deal, rules, cards)
     authors: dict[int, Author] = {}

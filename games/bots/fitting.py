@@ -17,7 +17,7 @@ def check_fits(bot: Bot[Any], name: str, rules: Rules, players: int, *, field: s
 
 
 def check_has_cards(named: Collection[str], name: str, rules: Rules, *, field: str | None) -> None:
-    if rules.is_own and (lacking := sorted(set(named) - rules.pack.by_key.keys())):
+    if rules.is_own and (lacking := sorted(rules.pack.lacking(named))):
         reason = translatable(
             "The bot {slug!r} goes by the card {card!r}, which this pack lacks.", slug=name, card=str(lacking[0])
         )

@@ -126,7 +126,7 @@ class NewTableForm(JoinForm):
         able = {
             bot.slug: bot
             for bot in self._bots.filter(space=Space.SITE).order_by("pk")
-            if rules.game in games_of(bot) and rules.pack.by_key.keys() >= set(cards_named_by(bot))
+            if rules.game in games_of(bot) and not rules.pack.lacking(cards_named_by(bot))
         }
         return [able[slug] for slug in _COMPANY if slug in able] or list(able.values())
 

@@ -18,8 +18,7 @@ from games.live.directors import director_of
 from games.players import players as catalog
 from games.players.bots import check_fits, check_plays
 from games.players.models import Entry, Player
-from games.rules.refusals import TableSizeError
-from games.rules.registry import game_of
+from games.rules.registry import check_size
 from games.site import roles
 from games.site.scopes import Reader
 from games.spaces import spaces
@@ -57,10 +56,7 @@ def open_table(
     players = [entry.player for entry in seats if entry]
     space = spaces.lock(spaces.space_for(by, club or _club_seating(players, by)))
     variant = variant if variant.is_preset else hold(variant, for_use_in=space.pk)
-    try:
-        game_of(variant.rules).check_size(len(seats))
-    except TableSizeError as error:
-        raise InvalidError(str(error), code=error.code, field="seats") from None
+    check_size(variant.rules, len(seats), field="seats")
     withheld = any(player.private for player in catalog.hold(players).values())
     for index, player in enumerate(players):
         permissions.check_may_seat(by, player, table_space_id=space.pk, field="seats")

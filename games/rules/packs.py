@@ -1,6 +1,6 @@
 """A pack of cards: its ranks, how many there are of each, and what they are called."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -125,6 +125,9 @@ class Pack:
     @cached_property
     def rank_by_key(self) -> dict[str, int]:
         return {str(card): card.rank for card in self.ranks}
+
+    def lacking(self, keys: Iterable[str]) -> set[str]:
+        return set(keys) - self.by_key.keys()
 
     def without(self, card: PackCard) -> Self:
         return replace(self, copies={**self.copies, card: 0})

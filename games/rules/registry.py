@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import structs
 
+from games.common.errors import InvalidError
 from games.rules.five_card.game import FiveCard
 from games.rules.game import Game, Preset
 from games.rules.krypkille.game import Krypkille
@@ -12,6 +13,7 @@ from games.rules.one_card.base import SwappingGame
 from games.rules.one_card.game import OneCard
 from games.rules.options import Options, Rules
 from games.rules.packs import PACKS_KEPT, Pack
+from games.rules.refusals import TableSizeError
 from games.rules.relatives.game import Relative
 from games.rules.relatives.options import RelativeRules
 from games.rules.relatives.presets import BASES
@@ -41,6 +43,14 @@ def swapping_game_of(rules: Rules) -> SwappingGame[Any]:
     if not isinstance(game := game_of(rules), SwappingGame):
         raise TypeError(f"{rules.game} is a game of tricks")
     return game
+
+
+def check_size(rules: Rules, size: int, *, field: str, of_record: bool = False) -> None:
+    """For a size that a request gives in `field`."""
+    try:
+        game_of(rules).check_size(size, of_record=of_record)
+    except TableSizeError as error:
+        raise InvalidError(str(error), code=error.code, field=field) from None
 
 
 def stored_rules(game: str, options: Options) -> Rules:

@@ -26,8 +26,8 @@ from games.records.writing import record_of
 from games.rules.deals import DealEvents, deals_of
 from games.rules.events import Event
 from games.rules.match import Match
-from games.rules.refusals import InvalidOptionError, RulesError, TableSizeError
-from games.rules.registry import game_of
+from games.rules.refusals import InvalidOptionError, RulesError
+from games.rules.registry import check_size
 from games.rules.sources import NoCards
 from games.scorecards.models import Scorecard
 from games.site import versions
@@ -57,10 +57,8 @@ def open_card(
     with spaces.changing(space):
         space, variant = spaces.lock(space), hold(variant, for_use_in=space.pk)
         try:
-            game_of(played_by := variant.rules.changed(rules)).check_size(len(people))
+            check_size(played_by := variant.rules.changed(rules), len(people), field="players")
             match = Match.start(played_by, len(people), NoCards())
-        except TableSizeError as error:
-            raise InvalidError(str(error), code=error.code, field="players") from None
         except InvalidOptionError as error:
             raise InvalidError(str(error), code=error.code, field=f"rules.{error.option}") from None
         seated = [catalog.person_called(space, each)[0] if isinstance(each, str) else each for each in people]

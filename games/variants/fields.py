@@ -19,6 +19,7 @@ from games.site.inputs import NamedSlug, menu_of
 from games.site.scopes import Reader
 from games.site.wording import card_name, word_for
 from games.spaces.models import Space
+from games.tables.derived.models import has_key
 from games.tables.models import Table
 from games.variants.models import Ruleset, Variant
 
@@ -73,6 +74,6 @@ class CardKey(serializers.ChoiceField):
         if isinstance(data, str) and data not in self.choices and KEY.fullmatch(data):
             reader, its = self.context["reader"], {"ruleset": OuterRef("pk")}
             named, played = (Exists(model.objects.visible_to(reader).filter(**its)) for model in (Variant, Table))
-            if Ruleset.objects.filter(named | played, own_cards__contains=f" {data} ").exists():
+            if Ruleset.objects.filter(named | played, has_key("own_cards", data)).exists():
                 return data
         return super().to_internal_value(data)

@@ -17,8 +17,7 @@ from games.common.intervals import Interval
 from games.common.language import _
 from games.common.parallel import in_order
 from games.rules.options import Rules
-from games.rules.refusals import TableSizeError
-from games.rules.registry import GAMES, game_of
+from games.rules.registry import GAMES
 
 MOST_GAMES = 100_000_000
 # Scripts are slower, and a batch must stay short.
@@ -135,13 +134,6 @@ def benched_sentence(name: str) -> str:
 def check_games(games: int, *, field: str) -> None:
     if not 1 <= games <= MOST_GAMES:
         raise InvalidError(_("A comparison has 1 to {most:,} games.", most=MOST_GAMES), code="game_count", field=field)
-
-
-def check_size(rules: Rules, size: int, *, field: str) -> None:
-    try:
-        game_of(rules).check_size(size)
-    except TableSizeError as error:
-        raise InvalidError(str(error), code=error.code, field=field) from None
 
 
 def check_plays(named: NamedBot, rules: Rules, size: int, *, field: str) -> None:

@@ -13,7 +13,7 @@ from games.common.errors import InvalidError
 from games.common.intervals import Interval, ratio, rounded
 from games.common.language import Message, _, gettext_noop
 from games.rules.options import Options, Rules
-from games.rules.registry import GAMES, game_of
+from games.rules.registry import GAMES, check_size, game_of
 from tournaments.comparing.comparison import (
     Comparison,
     NamedBot,
@@ -22,7 +22,6 @@ from tournaments.comparing.comparison import (
     benched_sentence,
     check_games,
     check_plays,
-    check_size,
     choices_a_batch,
     take_causes,
 )

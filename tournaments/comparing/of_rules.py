@@ -15,7 +15,7 @@ from games.common.intervals import Interval, Z, rounded
 from games.rules.events import Chose, WentOut
 from games.rules.options import Options, Rules
 from games.rules.refusals import InvalidOptionError
-from games.rules.registry import game_of
+from games.rules.registry import check_size, game_of
 from games.rules.shuffle import derive_seed
 from tournaments.comparing.comparison import (
     Comparison,
@@ -24,7 +24,6 @@ from tournaments.comparing.comparison import (
     Sums,
     check_games,
     check_plays,
-    check_size,
     choices_a_batch,
 )
 from tournaments.comparing.estimates import Sample

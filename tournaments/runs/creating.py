@@ -17,8 +17,7 @@ from games.common.errors import InvalidError
 from games.common.language import _, translatable
 from games.players.bots import check_fits, check_plays
 from games.players.models import Entry, Player
-from games.rules.refusals import TableSizeError
-from games.rules.registry import game_of
+from games.rules.registry import check_size, game_of
 from games.site import roles
 from games.spaces.models import Space
 from games.tables.seating import copies
@@ -96,10 +95,7 @@ class Settings:
             check_can_enter(player, game.key)
 
         size = self.default_table_size if self.table_size is None else self.table_size
-        try:
-            game.check_size(size)
-        except TableSizeError as error:
-            raise InvalidError(str(error), code=error.code, field="table_size") from None
+        check_size(self.variant.rules, size, field="table_size")
         if size > count and not self.field:
             raise InvalidError(
                 translatable("{count} entrants cannot fill {size} seats.", count=count, size=size),

@@ -20,9 +20,7 @@ from games.feed.models import Change
 from games.players.bots import cards_named_by, check_plays
 from games.players.models import Player
 from games.players.players import entry_called
-from games.rules.game import Game
-from games.rules.refusals import TableSizeError
-from games.rules.registry import game_of
+from games.rules.registry import check_size, game_of
 from games.site import versions
 from games.site.db.outages import for_each
 from games.site.scopes import OPERATOR
@@ -282,8 +280,9 @@ def _save(season: Season, settings: Mapping[str, Any]) -> Season:
     if season.entries_close_at:
         season.entries_close_at = hand_in_time(season, season.entries_close_at, field="entries_close_at")
     if season.is_a_championship:
-        season.final_size = season.final_size or _game_of(season).usual_table_size
-        _check_size(season, season.final_size, field="final_size")
+        rules = (season.variant or preset()).rules
+        season.final_size = season.final_size or game_of(rules).usual_table_size
+        check_size(rules, season.final_size, field="final_size")
     # Written so that NaN fails it too.
     if not all(0 <= points <= MOST_POINTS for points in season.points):
         raise InvalidError(_("A place scores 0 to {most:,} points.", most=MOST_POINTS), code="invalid", field="points")
@@ -313,23 +312,12 @@ def _check_dates(season: Season) -> None:
         raise InvalidError(_("The season would end before it starts."), code="invalid", field="ends_on")
 
 
-def _game_of(season: Season) -> Game[Any]:
-    return game_of((season.variant or preset()).rules)
-
-
-def _check_size(season: Season, size: int, *, field: str) -> None:
-    try:
-        _game_of(season).check_size(size)
-    except TableSizeError as error:
-        raise InvalidError(str(error), code=error.code, field=field) from None
-
-
 def _check_rounds(season: Season, *, with_house_bots: bool) -> None:
     rules = variant_of(season).rules
     if season.cron:
         cron.check(season.cron, season.timezone, now=timezone.now())
     if season.table_size is not None:
-        _check_size(season, season.table_size, field="table_size")
+        check_size(rules, season.table_size, field="table_size")
     if not with_house_bots:
         return
     for player, _version in entries_in(season.house_bots):

@@ -18,8 +18,7 @@ from games.common.errors import ConflictError, InvalidError
 from games.common.language import _, ngettext, translatable
 from games.players import players as catalog
 from games.players.models import Player
-from games.rules.refusals import TableSizeError
-from games.rules.registry import GAMES, game_of
+from games.rules.registry import GAMES, check_size, game_of
 from games.rules.state import USUAL_TABLE_SIZE
 from games.site.scopes import OPERATOR
 from games.spaces import spaces
@@ -189,10 +188,7 @@ def _check(season: Season, day: date, people: Sequence[Player | str], variant: V
             count=len(people),
         )
         raise InvalidError(reason, code="entrant_count", field="players")
-    try:
-        game.check_size(table_size)
-    except TableSizeError as error:
-        raise InvalidError(str(error), code=error.code, field="table_size") from None
+    check_size(variant.rules, table_size, field="table_size")
 
 
 def _check_sittings(sittings: int, played: int) -> None:

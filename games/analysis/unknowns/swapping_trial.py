@@ -76,7 +76,7 @@ class SwappingTrial(Trial):
 
     def marks(self) -> Marks:
         """For the rules, at a showdown that has unseen cards."""
-        listed = sum(place.kind == "listed" for place in self.drawn)
+        listed = self.listed_drawn()
         to_come = [Place("listed", None, number) for number in range(listed, len(self.clues.marks.stock))]
         stock = [None if self._is_vague(place) else self.card_at(place) for place in (*self.drawn, *to_come)]
         return self.clues.marks._replace(stock=tuple(stock))
@@ -137,7 +137,7 @@ class SwappingTrial(Trial):
         try each of those ways, so long as there are too many of that kind for ties to empty the stock.
         """
         pack, stock = self.match.state.rules.pack, self.clues.marks.stock
-        is_unlisted = sum(place.kind == "listed" for place in self.drawn[: self._drawn_in_play]) == len(stock)
+        is_unlisted = self.listed_drawn(self._drawn_in_play) == len(stock)
         last_of_their_rank = [card for card in self.clues.plain_cards if self.spare.get(card) == 1]
         to_be_picked = sum(map(self._is_vague, self._places().values()))
         if is_unlisted and len(last_of_their_rank) > max(pack.copies.values()) ** 2 + to_be_picked:

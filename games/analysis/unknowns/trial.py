@@ -117,9 +117,13 @@ class Trial(ABC):
         """The lowest first."""
         return [card for card, count in self.spare.items() if count]
 
+    def listed_drawn(self, among: int | None = None) -> int:
+        """How many of the record's stock have been drawn, in all or `among` so many first draws."""
+        return sum(place.kind == "listed" for place in self.drawn[:among])
+
     def next_in_stock(self) -> Place:
         clues, position = self.clues, len(self.drawn)
-        listed = sum(place.kind == "listed" for place in self.drawn)
+        listed = self.listed_drawn()
         if listed == len(clues.marks.stock) or (clues.stock_has_gaps and self._is_a_gap(position)):
             if clues.progress == "played":
                 raise MisfitError
@@ -149,7 +153,7 @@ class Trial(ABC):
 
     def check_stock(self) -> None:
         """When nothing more can be drawn."""
-        if sum(place.kind == "listed" for place in self.drawn) < len(self.clues.marks.stock):
+        if self.listed_drawn() < len(self.clues.marks.stock):
             raise MisfitError
         self.check_drawer()
 

@@ -89,9 +89,7 @@ def _player(slug: str | None, rules: Rules) -> tuple[Bot[Any], int]:
     if slug is None and (slug := _USUAL_BOTS.get(rules.game)) is None:
         return Thrifty(), fuel.to_choose(rules, "thrifty")
     able = [
-        name
-        for name, bot in BUILT_IN.items()
-        if rules.game in bot.games and rules.pack.by_key.keys() >= set(bot.named_cards)
+        name for name, bot in BUILT_IN.items() if rules.game in bot.games and not rules.pack.lacking(bot.named_cards)
     ]
     if slug not in able:
         raise ValueError(
