@@ -86,12 +86,12 @@ def _check_may_use(owner: User, **by_field: Sequence[Entry]) -> None:
 
 
 def _common(variant: Variant, rules: Mapping[str, object] | None, seed: str) -> dict[str, Any]:
-    options = with_options(variant.rules, rules or {}).options
+    played_by = with_options(variant.rules, rules or {})
     return {
         "variant": variant.slug,
         "game": variant.game,
-        "rules": options,
-        "overrides": {name: options[name] for name in rules or ()},
+        "rules": played_by.options,
+        "overrides": {name: played_by.every_option[name] for name in rules or ()},
         "seed": seed or secrets.token_hex(4),
     }
 

@@ -188,6 +188,13 @@ def test_its_rules_are_compared_with_those_that_it_began_as(ada):
     assert ada.browser().get(f"/experiments/{made['id']}/").status_code == 200
 
 
+def test_an_experiment_may_give_an_option_the_value_that_its_preset_has(ada):
+    body = {"kind": "bots", "variant": "gnav", "a": "reckoner", "b": "random", "games": 12}
+    made = ada.create("experiments/", body | {"rules": {"dealers_draws": 1}})
+
+    assert ada.browser().get(f"/experiments/{made['id']}/").status_code == 200
+
+
 def test_the_learning_environment():
     table = env("gnav", 3, rules=MARKET)
     table.reset(seed=1)
