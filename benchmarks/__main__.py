@@ -9,7 +9,7 @@ from tests.support.servers import PostgreSQL, Redis
 
 ALONE = ("engine", "comparing", "scripts", "presets", "learning", "memory")
 IN_A_DATABASE = ("storing", "workers", "sharing", "rounds", "flat", "reading", "year")
-SERVED = ("busy", "importing", "marking")
+SERVED = ("busy", "importing", "marking", "fairness", "idle")
 PARTS = (*ALONE, *IN_A_DATABASE, *SERVED)
 
 
@@ -26,7 +26,8 @@ def main() -> None:
                 run(f"benchmarks.{part}", env=environment(Path(folder)))
                 continue
             on_servers = {"DATABASE_URL": postgresql.new_database(), "CELERY_BROKER_URL": redis.url}
-            for settings in [on_servers] if part in ("workers", "sharing") else [on_servers, {}]:
+            only = {"workers": [on_servers], "sharing": [on_servers], "idle": [{}]}
+            for settings in only.get(part, [on_servers, {}]):
                 env = environment(Path(folder, part), **settings)
                 if part in SERVED:
                     run(f"benchmarks.served.{part}", env=env)

@@ -5,7 +5,7 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games.live.clocks import is_beating
+from games.live import heartbeats
 from games.upkeep import disk
 
 
@@ -18,10 +18,11 @@ def alive(_request: HttpRequest) -> JsonResponse:
 @require_safe
 @never_cache
 def ready(_request: HttpRequest) -> JsonResponse:
-    """A heartbeat has to pass through beat, the broker and a worker, so it stops if any of them does."""
+    """An idle worker gives a heartbeat when beat's task reaches it, so that also shows that the broker works."""
     database = _database_answers()
     has_room = not (disk.is_full() if database else disk.is_full_here())
-    return _answer({"database": database, "background": database and is_beating(), "disk": has_room})
+    background = database and heartbeats.beat_is_alive() and heartbeats.living_workers().exists()
+    return _answer({"database": database, "background": background, "disk": has_room})
 
 
 def _database_answers() -> bool:

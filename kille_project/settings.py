@@ -252,8 +252,9 @@ SPECTACULAR_SETTINGS = {
 
 # Background work
 
-KILLE_BROKER_FILE = None if env.str("CELERY_BROKER_URL", "") else KILLE_HOME / "broker.sqlite3"
-CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or f"sqla+sqlite:///{KILLE_BROKER_FILE}"
+CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
+if not CELERY_BROKER_URL:
+    CELERY_BROKER_TRANSPORT = "kille_project.broker:Transport"
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
@@ -266,10 +267,15 @@ CELERY_WORKER_DISABLE_PREFETCH = CELERY_BROKER_URL.startswith("redis")
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
-CELERY_BEAT_SCHEDULE: dict[str, Any] = {
-    "clocks": {"task": "games.tasks.run_clocks", "schedule": 1.0, "options": {"expires": 10}},
-    "tick": {"task": "tournaments.tasks.tick", "schedule": 1.0, "options": {"expires": 10}},
+CELERY_BEAT_SCHEDULER = "kille_project.beat:Scheduler"
+# By task, the seconds from one run to the next.
+KILLE_PERIODIC_TASKS = {
+    "games.tasks.run_clocks": 1,
+    "games.tasks.give_heartbeat": KILLE_LEASE_SECONDS / 3,
+    "games.tasks.send_webhooks": 1,
+    "games.tasks.tidy_up": 5,
+    "tournaments.tasks.tick": 1,
+    "tournaments.tasks.tidy_up": 5,
 }
 
 LOGGING = {

@@ -1,45 +1,64 @@
 """A task is only a nudge to go and look. The database says what is to be done, so a task may be lost or run twice."""
 
 import logging
+import mmap
+from functools import cache
 
-from celery import shared_task
+from celery import current_app, shared_task
+from celery.signals import worker_shutting_down
 
+from games.common.every import Every
+from games.live import heartbeats, thinking
 from games.site.db.outages import run_jobs
-from games.tasks import run_clocks
 from tournaments.runs import batches, lifecycle, remote
+from tournaments.runs.worker import Worker
 from tournaments.schedules import retention, scheduling
 from tournaments.seasons import organising, rounds
 
 logger = logging.getLogger(__name__)
 
-# Bots have limits of their own. A plug-in that gets past those is stopped with its worker, and its batch has failed.
-_SECONDS_A_BATCH = 600
+_BROKER_TIMEOUTS = {"socket_connect_timeout": 2, "socket_timeout": 2}
+# Shared with the pool's processes, which Celery does not tell that it is waiting for them.
+_is_stopping = mmap.mmap(-1, 1)
+_roll_call = Every(heartbeats.SECONDS_BETWEEN, at_once=True)
 
 
 @shared_task
 def tick() -> None:
-    """Sent by beat every second: start what is due, and wake a worker if batches are waiting."""
+    """Run by beat every second: start what is due, and wake a worker if there is work."""
     due = (scheduling.start_due, rounds.start_due, organising.end_due, lifecycle.start_due)
-    run_jobs(*due, _wake_workers, remote.advance_all, batches.sweep, retention.remove_old_games)
+    run_jobs(*due, _wake_a_worker, remote.advance_all)
 
 
-@shared_task(time_limit=_SECONDS_A_BATCH)
+@shared_task
+def tidy_up() -> None:
+    run_jobs(batches.sweep, retention.remove_old_games)
+
+
+@shared_task
 def work() -> None:
-    """Play a batch. A worker that gets one sends this task again, so that any idle worker joins in."""
-    run_jobs(_play_a_batch)
+    """Play until nothing is left. At its first batch a worker sends this again, so that an idle one joins in."""
+    Worker(on_claim=cache(_nudge)).work(until=lambda: bool(_is_stopping[0]))
 
 
-def _play_a_batch() -> None:
-    batches.work(nudge=_nudge, meanwhile=run_clocks)
+@worker_shutting_down.connect
+def _stop_working(**_: object) -> None:
+    _is_stopping[0] = 1
 
 
-def _wake_workers() -> None:
-    if batches.is_stalled():
+def _wake_a_worker() -> None:
+    """Also now and then when there is no work, to hear that some worker is alive."""
+    if _roll_call.is_due() or batches.any_are_free() or thinking.is_awaited():
         _nudge()
 
 
 def _nudge() -> None:
+    """Unless one is waiting already. Only an idle worker takes it, so nothing piles up while they are busy or down."""
+    options = {**current_app.conf.broker_transport_options, **_BROKER_TIMEOUTS}
     try:
-        work.apply_async(expires=60)
+        with current_app.connection_for_write(transport_options=options) as broker:
+            channel = broker.ensure_connection(max_retries=0).default_channel
+            if not current_app.amqp.default_queue(channel).queue_declare().message_count:
+                work.apply_async(connection=broker)
     except Exception as error:
         logger.warning("The broker does not answer (%s); the next tick tries again", type(error).__name__)

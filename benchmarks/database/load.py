@@ -4,7 +4,8 @@ from benchmarks.installation import BOTS
 from games.players.players import entry_called
 from games.site.scopes import OPERATOR
 from games.variants.models import Variant
-from tournaments.runs import batches, lifecycle
+from tests.support.tournaments import play_a_batch
+from tournaments.runs import lifecycle
 from tournaments.runs.creating import Settings, create_tournament
 from tournaments.runs.models import Tournament
 
@@ -20,6 +21,6 @@ def schedule(games: int, seed: str, bots: list[str] = BOTS, variant: str = "clas
 def play(tournament: Tournament) -> Tournament:
     """As one worker would."""
     lifecycle.start(tournament.pk)
-    while batches.work():
+    while play_a_batch():
         pass
     return tournament

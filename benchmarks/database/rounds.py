@@ -6,7 +6,8 @@ from django.db import connection
 
 from benchmarks.database.callers import Caller
 from benchmarks.figures import rates, report
-from tournaments.runs import batches, lifecycle
+from tests.support.tournaments import play_a_batch
+from tournaments.runs import lifecycle
 
 ENTRANTS, GAMES = 25, 50_000
 
@@ -14,7 +15,7 @@ ENTRANTS, GAMES = 25, 50_000
 def wait_for(standings: str, reader: Caller) -> int:
     """Play as one worker would."""
     lifecycle.start_due()
-    while batches.work():
+    while play_a_batch():
         pass
     assert len(reader.client.get(f"/api/v1/{standings}").json()["results"]) == ENTRANTS
     return GAMES

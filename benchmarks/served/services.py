@@ -36,6 +36,12 @@ def tokens_for(service: Any, *names: str) -> list[str]:
     return list(service.run("create_token", "--create", "--staff", *names).stdout.split())
 
 
+def cpu_seconds(service: Any, word: str = "") -> float:
+    """Of its processes that have the word in their command line."""
+    stats = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in service.pids(word))
+    return sum(int(each[11]) + int(each[12]) for each in stats) / os.sysconf("SC_CLK_TCK")
+
+
 def insist(client: httpx.Client, method: str, path: str, **options: Any) -> httpx.Response:
     """Ask until the service answers, as a careful client would."""
     give_up_at = time.monotonic() + GIVE_UP_SECONDS

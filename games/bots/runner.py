@@ -7,6 +7,7 @@ from typing import Any
 from games.bots.bot import Bot
 from games.bots.faults import BotFault, FaultError, error_fault, illegal_fault
 from games.bots.generator import HashedRandom
+from games.common import pausing
 from games.common.errors import RefusalError
 from games.rules.match import Match
 from games.rules.moves import Choice
@@ -63,6 +64,7 @@ def play_on(match: Match, bots: Sequence[Bot[Any]], rngs: Sequence[Random]) -> l
     """Let the bots, by seat, play until no choice is left."""
     faults = []
     while turn := match.turn:
+        pausing.between_moves()
         if fault := take_turn(match, bots[turn.seat], rngs[turn.seat]):
             faults.append(fault)
     # A match may be kept long after its scripts' instances are of any use.

@@ -82,8 +82,13 @@ def begin_batch(bots: Iterable[Bot[Any]]) -> None:
             bot.begin_batch()
 
 
-def fuel_used(bots: Iterable[Bot[Any]]) -> int:
-    return sum(bot.fuel_used for bot in set(bots) if isinstance(bot, Supervised))
+def take_fuel(bots: Iterable[Bot[Any]]) -> int:
+    """What the bots have used in this batch since the last call."""
+    used = 0
+    for bot in bots:
+        if isinstance(bot, Supervised):
+            used, bot.fuel_used = used + bot.fuel_used, 0
+    return used
 
 
 def take_faults(bot: Bot[Any]) -> list[BotFault]:

@@ -78,10 +78,11 @@ def discard(hidden: HiddenChangeset) -> None:
         pass
 
 
-def discard_some_expired() -> None:
-    """One step, since the clocks wait meanwhile."""
-    if hidden := HiddenChangeset.objects.filter(expires_at__lte=timezone.now()).order_by("state", "expires_at").first():
-        _discard_some(hidden, if_expired=True)
+def discard_expired() -> None:
+    expired = HiddenChangeset.objects.filter(expires_at__lte=timezone.now()).order_by("state", "expires_at")
+    for hidden in expired:
+        while _discard_some(hidden, if_expired=True):
+            pass
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Who is away from a live table, and signs of life from the workers and the web server."""
+"""Who is away from a live table, and signs of life from beat, the workers and the web server."""
 
 from django.db import models
 
@@ -26,10 +26,18 @@ class Absence(models.Model):
 
 
 class Heartbeat(models.Model):
-    """One row: when a worker last ran the clocks."""
+    """One row: when beat, which runs the clocks, was last alive."""
 
     at = models.DateTimeField()
     disk_full_at = models.DateTimeField(null=True, help_text="When a worker last had no room for its results.")
+
+
+class WorkerHeartbeat(models.Model):
+    """A worker process, when it was last busy or took a task."""
+
+    name = models.CharField(max_length=300, unique=True, help_text="Its machine and process id.")
+    seen_at = models.DateTimeField()
+    batches = models.PositiveSmallIntegerField(help_text="How many it held.")
 
 
 class WebHeartbeat(models.Model):

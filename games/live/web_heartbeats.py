@@ -8,7 +8,7 @@ import logging
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -19,14 +19,15 @@ from django.utils import timezone
 
 from games.live.models import WebHeartbeat
 from games.site.db import locks
-from games.site.db.outages import OUTAGES
+from games.site.db.outages import OUTAGES, drop_connection
 from games.site.db.snapshots import release_connection
 from games.tables.models import Table
 
 logger = logging.getLogger(__name__)
 
-_SECONDS_BETWEEN_LOOKS = 0.4
-_WRITTEN_EVERY = timedelta(seconds=3)
+# By whether a clock runs out soon. None is shorter than a second.
+_SECONDS_BETWEEN_LOOKS = {True: 0.25, False: 1}
+_WRITTEN_EVERY = timedelta(seconds=5)
 # Between two looks. It means that the process was stopped, or the database locked.
 _LATE = timedelta(seconds=2)
 # A process that has been silent for so long is taken to have died.
@@ -80,28 +81,28 @@ class Watcher:
         with self._lock:
             self._refused = [min([since, *self._refused])]
 
-    def look(self) -> None:
-        """Move this process's row on, if a clock waits for that."""
+    def look(self) -> bool:
+        """Move this process's row on, if a clock waits for that. Says whether one runs out soon."""
         with self._lock:
             now, arrivals, refused, self._refused = timezone.now(), list(self._arrivals), self._refused, []
         try:
             held = _in_time(arrivals, now)
             shut = [*refused, *([self._looked_at] if now - self._looked_at > _LATE else [])]
             beat = self._beat
+            deadline = _next_deadline(beat.seen_at if beat else now)
+            is_soon = bool(held or (deadline and deadline < now + _LATE))
             if shut or not beat or now - beat.seen_at > _WRITTEN_EVERY:
                 locks.end_stalled()
                 _make_up_for_outages(self._row(), shut, was_refusing=bool(refused))
-            elif (
-                held == beat.held
-                and not Table.objects.unscoped().filter(deadline__gt=beat.seen_at, deadline__lte=now).exists()
-            ):
+            elif held == beat.held and not (deadline and deadline <= now):
                 self._looked_at = now
-                return
+                return is_soon
             self._write(now, held)
             self._looked_at = now
         except BaseException:
             self.note_refusal(min([self._looked_at, *refused]))
             raise
+        return is_soon
 
     def _row(self) -> WebHeartbeat:
         self._beat = self._beat or WebHeartbeat.objects.create(seen_at=self._looked_at)
@@ -115,22 +116,30 @@ class Watcher:
 
     def _watch(self) -> None:
         while True:
+            is_soon = True
             try:
-                self.look()
+                is_soon = self.look()
                 release_connection()
             except OUTAGES:
                 _drop_dead_connections()
             except Exception:
                 logger.exception("The watcher failed, and the clocks wait for it")
                 time.sleep(_SILENT.total_seconds())
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
+            time.sleep(_SECONDS_BETWEEN_LOOKS[is_soon])
 
 
 watcher = Watcher()
 
 
+def _next_deadline(after: datetime) -> datetime | None:
+    later = Table.objects.unscoped().filter(deadline__gt=after)
+    return later.order_by("deadline").values_list("deadline", flat=True).first()
+
+
 def _in_time(arrivals: list[Arrival], now: datetime) -> list[int]:
     """Of the tables whose time is up, those for which a move came before that."""
+    if not arrivals:
+        return []
     overdue = Table.objects.unscoped().filter(pk__in={each.table_id for each in arrivals}, deadline__lte=now)
     deadlines = {table_id: deadline or now for table_id, deadline in overdue.values_list("pk", "deadline")}
     return sorted({table_id for table_id, at in arrivals if table_id in deadlines and at <= deadlines[table_id]})
@@ -164,7 +173,6 @@ def _give_back(lost: timedelta, now: datetime, *, extra: timedelta) -> None:
 
 def _drop_dead_connections() -> None:
     """The pool would find them one at a time, with a longer pause after each."""
-    with suppress(*OUTAGES):
-        connection.close()
+    drop_connection()
     if pool := getattr(connection, "pool", None):
         pool.check()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -104,7 +105,7 @@ def test_on_the_embedded_default(tmp_path, undisturbed):
         def restart_everything():
             """The database and the broker live inside the processes here. The broker comes back empty."""
             service.kill()
-            (service.home / "broker.sqlite3").unlink()
+            shutil.rmtree(service.home / "broker")
             service.start(port=service.port)
 
         trial.survives(restart_everything)

@@ -40,7 +40,7 @@ def let_time_pass(**span):
         rows.update(**{field: F(field) - timedelta(**span)})
     for _tick in range(10):
         jobs.tend()
-        saving.discard_some_expired()
+        saving.discard_expired()
         actions.expire_some()
 
 

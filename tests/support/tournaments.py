@@ -5,6 +5,7 @@ from games.site.scopes import OPERATOR
 from games.variants.models import Variant
 from tournaments.runs import batches, lifecycle
 from tournaments.runs.creating import Settings, create_tournament
+from tournaments.runs.worker import Worker
 
 
 def schedule(slugs, *, variant="classic", seed="seed", **settings):
@@ -15,13 +16,22 @@ def schedule(slugs, *, variant="classic", seed="seed", **settings):
     )
 
 
+def claim_any():
+    return next(filter(None, (batches.claim(demand.run) for demand in batches.demands())), None)
+
+
+def play_a_batch():
+    """Says whether there was one."""
+    return Worker(turn_seconds=float("inf")).take_turn()
+
+
 def played(claim):
     return claim.kind.play(claim.run, claim.batch)
 
 
 def play_all():
     lifecycle.start_due()
-    while batches.work():
+    while play_a_batch():
         pass
 
 

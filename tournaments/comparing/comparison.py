@@ -1,7 +1,7 @@
 """What the two kinds of comparison have in common: blocks that are played in batches, and added up in order."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
@@ -11,7 +11,7 @@ from games.bots.bot import Bot
 from games.bots.faults import BotFault, FaultLog
 from games.bots.fitting import check_fits
 from games.bots.scripts.bot import ScriptBot
-from games.bots.supervised import fuel_used, is_benched, take_faults
+from games.bots.supervised import is_benched, take_faults, take_fuel
 from games.common.errors import InvalidError
 from games.common.intervals import Interval
 from games.common.language import _
@@ -39,7 +39,7 @@ class Sums(Struct):
     fuel: int = 0
 
     def note_bots(self, bots: Sequence[NamedBot]) -> None:
-        self.fuel = fuel_used(named.bot for named in bots)
+        self.fuel = take_fuel(named.bot for named in bots)
         self.causes = take_causes(bots)
         self.benched = sorted({name for name, bot in bots if is_benched(bot)})
 
@@ -65,6 +65,12 @@ class Point(NamedTuple):
 
 SumsT = TypeVar("SumsT", bound=Sums)
 ResultT = TypeVar("ResultT", bound=Struct)
+# Given the sums of a batch's blocks so far, when a worker is about to set it aside.
+OnPause = Callable[[SumsT], object]
+
+
+def unwatched(_so_far: Sums) -> None:
+    """For a batch that is never set aside."""
 
 
 class Comparison(ABC, Generic[SumsT, ResultT]):
@@ -84,7 +90,7 @@ class Comparison(ABC, Generic[SumsT, ResultT]):
         return self.blocks * self.games_a_block
 
     @abstractmethod
-    def play(self, blocks: range, with_examples: bool = False) -> SumsT:
+    def play(self, blocks: range, with_examples: bool = False, on_pause: OnPause[SumsT] = unwatched) -> SumsT:
         """Example games cost time, so ask for them only while the batches before these lack some."""
 
     @abstractmethod

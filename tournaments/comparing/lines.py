@@ -20,6 +20,7 @@ from games.bots.bot import Bot
 from games.bots.faults import BotFault
 from games.bots.generator import HashedRandom
 from games.bots.runner import ask, take_turn
+from games.common import pausing
 from games.common.language import Message, gettext_noop
 from games.rules.cards import Hand, PackCard
 from games.rules.match import Match
@@ -132,6 +133,7 @@ def play_line(contest: Contest, block: int, seat: int, rival: int, ending: int =
         dealer.deal(match)
         made = [0] * contest.size
         while turn := match.turn:
+            pausing.between_moves()
             take_turn(match, bots[turn.seat], dealer.rng(turn.seat, made[turn.seat]))
             made[turn.seat] += 1
         if _is_at_its_ending(match):
@@ -181,6 +183,7 @@ class _Block:
         while branches:
             match, lines, made = branches.pop()
             while turn := match.turn:
+                pausing.between_moves()
                 seat, view = turn.seat, match.view()
                 chosen: dict[_Answer, Lines] = {}
                 for bot, sits_in in seating[seat]:

@@ -9,6 +9,7 @@ from msgspec import Struct, field
 
 from games.bots.registry import slowness_of
 from games.bots.supervised import begin_batch
+from games.common import pausing
 from games.common.errors import InvalidError
 from games.common.intervals import Interval, ratio, rounded
 from games.common.language import Message, _, gettext_noop
@@ -17,6 +18,7 @@ from games.rules.registry import GAMES, check_size, game_of
 from tournaments.comparing.comparison import (
     Comparison,
     NamedBot,
+    OnPause,
     Point,
     Sums,
     benched_sentence,
@@ -24,6 +26,7 @@ from tournaments.comparing.comparison import (
     check_plays,
     choices_a_batch,
     take_causes,
+    unwatched,
 )
 from tournaments.comparing.estimates import Sample
 from tournaments.comparing.examples import MOST_EXAMPLES, Example, examples_among
@@ -152,18 +155,25 @@ class BotComparison(Comparison[BotSums, BotsResult]):
         self.choices_a_game = GAMES[rules.game].usual_choices(rules, table_size) * slowness
         self.blocks_a_batch = max(1, choices_a_batch(_CHOICES_A_BATCH, self.bots) // (table_size * self.choices_a_game))
 
-    def play(self, blocks: range, with_examples: bool = False) -> BotSums:
+    def play(self, blocks: range, with_examples: bool = False, on_pause: OnPause[BotSums] = unwatched) -> BotSums:
         contest, notes = self.contest, Notes()
-        sums, not_level = BotSums(games=len(blocks) * contest.size), list[tuple[int, int]]()
+        sums, not_level = BotSums(situations=notes.situations), list[tuple[int, int]]()
+
+        def so_far() -> BotSums:
+            sums.choices, sums.partings = notes.choices, list(notes.partings.items())
+            sums.faults = {name: notes.faults[bot] for name, bot in self.bots if notes.faults[bot]}
+            return sums
+
         begin_batch(named.bot for named in self.bots)
         for block in blocks:
             leads, luck = play_block(contest, block, notes)
+            sums.games += contest.size
             sums.leads.observe((sum(leads) - sum(luck)) / (contest.size * contest.rules.stake))
             if with_examples:
                 not_level += [(block, seat) for seat, lead in enumerate(leads) if lead][:1]
-        sums.choices, sums.partings, sums.situations = notes.choices, list(notes.partings.items()), notes.situations
-        sums.faults = {name: notes.faults[bot] for name, bot in self.bots if notes.faults[bot]}
-        sums.note_bots(self.bots)
+            if block != blocks[-1]:
+                pausing.between_blocks(lambda: on_pause(so_far()))
+        so_far().note_bots(self.bots)
         sums.examples = examples_among(not_level, contest, (self.a.name, self.b.name))
         # The examples repeat moves that are counted already.
         take_causes(self.bots)

@@ -10,6 +10,7 @@ from msgspec import Struct
 from games.bots.registry import slowness_of
 from games.bots.runner import play_game
 from games.bots.supervised import begin_batch
+from games.common import pausing
 from games.common.errors import InvalidError
 from games.common.intervals import Interval, Z, rounded
 from games.rules.events import Chose, WentOut
@@ -20,11 +21,13 @@ from games.rules.shuffle import derive_seed
 from tournaments.comparing.comparison import (
     Comparison,
     NamedBot,
+    OnPause,
     Point,
     Sums,
     check_games,
     check_plays,
     choices_a_batch,
+    unwatched,
 )
 from tournaments.comparing.estimates import Sample
 
@@ -110,10 +113,10 @@ class RuleComparison(Comparison[RuleSums, RulesResult]):
             *(f"exits_{cause}" for cause in self.causes),
         ]
 
-    def play(self, blocks: range, with_examples: bool = False) -> RuleSums:
+    def play(self, blocks: range, with_examples: bool = False, on_pause: OnPause[RuleSums] = unwatched) -> RuleSums:
         begin_batch(named.bot for named in self.bots)
         samples = {name: Sample() for name in self.measures}
-        sums = RuleSums(games=len(blocks), base=dict.fromkeys(self.measures, 0), differences=samples)
+        sums = RuleSums(base=dict.fromkeys(self.measures, 0), differences=samples)
 
         def play_both(game: int) -> list[list[float]]:
             seed = derive_seed(self.seed, "game", game)
@@ -123,6 +126,9 @@ class RuleComparison(Comparison[RuleSums, RulesResult]):
             for measure, before, after in zip(self.measures, base, changed, strict=True):
                 sums.base[measure] += before
                 sums.differences[measure].observe(after - before)
+            sums.games += 1
+            if sums.games < len(blocks):
+                pausing.between_blocks(lambda: on_pause(sums))
         sums.note_bots(self.bots)
         return sums
 

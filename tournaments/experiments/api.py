@@ -23,7 +23,7 @@ from tournaments.comparing import of_bots
 from tournaments.comparing.comparison import MOST_GAMES
 from tournaments.experiments import running, starting
 from tournaments.experiments.models import Experiment
-from tournaments.experiments.replies import ExperimentInfo, experiment_info, own_experiment
+from tournaments.experiments.replies import ExperimentInfo, experiment_info, own_experiment, without_examples
 from tournaments.runs.api import ended_among
 from tournaments.seasons import hand_ins
 
@@ -86,7 +86,7 @@ class Experiments(IdViewSet):
     def list(self, request: Request, query: dict[str, Any]) -> object:
         """Your experiments, the last made first. Their example games are left out."""
         page = page_of(caller(request).experiments.defer("sums", "waiting", "trace"), **paging(query))
-        return paged(request, page, [experiment_info(each, with_examples=False) for each in page.rows])
+        return paged(request, page, without_examples(page.rows))
 
     @route("get_experiment", ExperimentInfo, query=Wait)
     def retrieve(self, request: Request, id: str, query: dict[str, Any]) -> ExperimentInfo:

@@ -9,10 +9,13 @@ from django.utils.translation import gettext_lazy
 from games.common.language import _
 from games.site.scopes import Scoped
 from tournaments.runs.models import FUEL_A_GAME, Run, Tournament
+from tournaments.runs.shares import Share
 
 
 class Experiment(Run, Scoped):
     """A comparison that the workers play for a user. It is theirs alone, so it is read as `user.experiments`."""
+
+    BATCH_FIELD = "experiment"
 
     class Kind(models.TextChoices):
         BOTS = "bots"
@@ -35,6 +38,9 @@ class Experiment(Run, Scoped):
     weight = models.PositiveSmallIntegerField(
         gettext_lazy("weight"), default=1, help_text=gettext_lazy("How many games of the allowance each one takes.")
     )
+    open_ended = models.BooleanField(
+        default=False, editable=False, help_text="It stops once it is sure, so no allowance is set aside for it."
+    )
 
     sums = models.JSONField(default=dict, help_text="Over the unbroken run of batches from the first.")
     waiting = models.JSONField(
@@ -53,6 +59,10 @@ class Experiment(Run, Scoped):
 
     def __str__(self) -> str:
         return _("Experiment {number}", number=self.pk)
+
+    @property
+    def share(self) -> Share:
+        return Share("user", self.owner_id)
 
     @classmethod
     def in_space(cls, space_id: int) -> Q:

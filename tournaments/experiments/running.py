@@ -10,7 +10,9 @@ from django.db.models.signals import pre_delete
 from django.utils import timezone
 
 from games.bots.faults import BotFault
+from games.bots.supervised import take_fuel
 from games.common.errors import ConflictError
+from games.common.every import Every
 from games.common.language import Reason, _
 from games.feed.models import Change
 from games.players import faults
@@ -34,17 +36,21 @@ class _Played(NamedTuple):
 
 
 class ExperimentWork(batches.Work[Experiment, _Played]):
-    field = "experiment"
-
     def running(self) -> QuerySet[Experiment]:
-        # Each claim lists them all. The sums hold example games, so they are read only for the one that is played.
-        return Experiment.objects.unscoped().filter(status=Experiment.Status.RUNNING).only("design", "worked_at")
+        # Each turn lists them all, so the rest is read only for the one that is played.
+        return Experiment.objects.unscoped().filter(status=Experiment.Status.RUNNING).only("owner", "worked_at")
 
     def play(self, run: Experiment, batch: Batch) -> _Played:
-        design = design_of(run)
+        run.refresh_from_db(fields=["design", "sums", "games_played"])
+        design, report = design_of(run), Every(batches.SECONDS_BETWEEN_REPORTS, at_once=not run.games_played)
         comparison = design.comparison(Occasion(experiment_id=run.pk))
         so_far = msgspec.convert(run.sums, comparison.sums_type)
-        sums, found = comparison.play(batch.span, so_far.lacks_examples), dict[Author, list[BotFault]]()
+
+        def on_pause(begun: Sums) -> None:
+            if report.is_due():
+                self._report(batch, comparison, begun)
+
+        sums, found = comparison.play(batch.span, so_far.lacks_examples, on_pause), dict[Author, list[BotFault]]()
         for pinned in design.pinned:
             found.setdefault(Author(pinned.player_id, pinned.version), []).extend(sums.causes.pop(pinned.name, ()))
         return _Played(comparison, sums, found)
@@ -61,18 +67,32 @@ class ExperimentWork(batches.Work[Experiment, _Played]):
             over = comparison.is_over(sums)
             if over or not experiment.trace or sums.games >= _TRACE_GROWTH * Point(*experiment.trace[-1]).games:
                 experiment.trace.append(comparison.point(sums))
-        experiment.sums, experiment.games_played = msgspec.to_builtins(sums), sums.games
-        experiment.worked_at = timezone.now()
-        if sums.games:
-            # The example games stay in the sums alone, so that a list of experiments need not read them.
-            experiment.result = {**msgspec.to_builtins(comparison.result(sums)), "examples": []}
+        experiment.sums = msgspec.to_builtins(sums)
+        if over or sums.games > experiment.games_played:
+            _show(experiment, comparison, sums)
         if over:
             _end(experiment, Experiment.Status.FINISHED)
-        experiment.fuel += result.sums.fuel
-        experiment.save()
-        if result.sums.fuel and (reason := allowance.why_it_must_stop(experiment.owner, experiment)):
-            self.fail(experiment.pk, reason)
+        self._save(experiment, result.sums.fuel)
         return True
+
+    @transaction.atomic
+    def _report(self, batch: Batch, comparison: Comparison[Any, Any], begun: Sums) -> None:
+        """Charge for a batch that is not done. If it is the next to be counted, show its games, but decide nothing."""
+        running = Experiment.objects.unscoped().filter(pk=batch.experiment_id or 0, status=Experiment.Status.RUNNING)
+        if (experiment := running.select_for_update(no_key=True).first()) is None:
+            return
+        sums = msgspec.convert(experiment.sums, comparison.sums_type)
+        if sums.games == batch.first_block * comparison.games_a_block:
+            sums.add(begun)
+            if sums.games > experiment.games_played:
+                _show(experiment, comparison, sums)
+        self._save(experiment, take_fuel(named.bot for named in comparison.bots))
+
+    def _save(self, experiment: Experiment, fuel: int) -> None:
+        experiment.fuel, experiment.worked_at = experiment.fuel + fuel, timezone.now()
+        experiment.save()
+        if reason := allowance.why_it_must_stop(experiment.owner, experiment):
+            self.fail(experiment.pk, reason)
 
     @transaction.atomic
     def fail(self, run_id: int, reason: Reason) -> None:
@@ -110,6 +130,12 @@ def remove(experiment: Experiment) -> None:
 
 def _lock(experiment_id: int) -> Experiment:
     return Experiment.objects.unscoped().select_for_update(no_key=True).get(pk=experiment_id)
+
+
+def _show(experiment: Experiment, comparison: Comparison[Any, Any], sums: Sums) -> None:
+    # The example games stay in the sums alone, so that a list of experiments need not read them.
+    experiment.result = {**msgspec.to_builtins(comparison.result(sums)), "examples": []}
+    experiment.games_played = sums.games
 
 
 def _end(experiment: Experiment, status: Experiment.Status) -> None:

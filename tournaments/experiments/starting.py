@@ -11,7 +11,6 @@ from django.utils import timezone
 
 from games.accounts import permissions
 from games.players.models import Entry
-from games.players.trials import heaviness
 from games.rules.registry import game_of
 from games.variants.models import Variant
 from games.variants.variants import with_options
@@ -56,10 +55,11 @@ def compare_bots(
         max_games=max_games,
         games=games,
     )
-    if games is None and max_games is None and (left := allowance.games_left(owner)) is not None:
+    is_limited = games is not None or max_games is not None
+    if not is_limited and (left := allowance.games_left(owner)) is not None:
         comparison = design.comparison()
         design.max_games = min(default_max_games(comparison.bots), max(1, left // _weight(comparison)))
-    return _start(owner, design, [a, b, *(field or [b])])
+    return _start(owner, design, open_ended=games is None, must_fit=is_limited)
 
 
 def compare_rules(
@@ -74,9 +74,7 @@ def compare_rules(
 ) -> Experiment:
     _check_may_use(owner, bots=bots)
     pinned = list(map(Pinned.of, bots))
-    return _start(
-        owner, RulesDesign(**_common(variant, rules, seed), change=dict(change), bots=pinned, games=games), bots
-    )
+    return _start(owner, RulesDesign(**_common(variant, rules, seed), change=dict(change), bots=pinned, games=games))
 
 
 def _check_may_use(owner: User, **by_field: Sequence[Entry]) -> None:
@@ -96,22 +94,22 @@ def _common(variant: Variant, rules: Mapping[str, object] | None, seed: str) -> 
     }
 
 
-def _start(owner: User, design: Design, bots: Sequence[Entry]) -> Experiment:
+def _start(owner: User, design: Design, *, open_ended: bool = False, must_fit: bool = True) -> Experiment:
+    """Unless all its games `must_fit` in what is left of the allowance, it is enough that some do."""
     comparison, stored = design.comparison(), msgspec.to_builtins(design)
     with transaction.atomic():
-        allowance.claim(owner, comparison.most_games, _weight(comparison))
+        allowance.claim(owner, comparison.most_games if must_fit else comparison.games_a_block, _weight(comparison))
         experiment = owner.experiments.create(
             kind=stored["kind"],
             name=design.name,
             design=stored,
             games=comparison.most_games,
             weight=_weight(comparison),
+            open_ended=open_ended,
             status=Experiment.Status.RUNNING,
             started_at=timezone.now(),
         )
-        batches.plan(
-            comparison.blocks, max(1, comparison.blocks_a_batch // heaviness(design.game, bots)), of=experiment
-        )
+        batches.plan(comparison.blocks, comparison.blocks_a_batch, of=experiment)
     return experiment
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.db.models import BigIntegerField, Case, F, QuerySet, Sum, When
+from django.db.models import BigIntegerField, Case, F, Q, QuerySet, Sum, When
 from django.db.models.functions import Cast, Greatest
 from django.utils import timezone
 
@@ -16,7 +16,6 @@ from games.common.language import Reason, gettext_noop, together, translatable
 from tournaments.experiments.models import Experiment, Spending
 from tournaments.runs.models import FUEL_A_GAME, Run, Tournament
 
-# Running experiments and tournaments take turns at the workers, so this bounds one user's share.
 MOST_RUNNING = 10
 # No preset has longer games than this. One that an option makes longer counts as several.
 _CHOICES_A_GAME = 256
@@ -46,27 +45,34 @@ def weight_of(choices_a_game: int, *, has_scripts: bool) -> int:
 
 
 def games_left(user: User) -> int | None:
-    """Of today's allowance, or None if the user has no limit. What is running counts in full."""
+    """Of today's allowance, or None if the user has no limit. Games that are sure to be played count already."""
     return max(0, _balance(user)) if permissions.has_an_allowance(user) else None
 
 
 def why_it_must_stop(user: User | None, run: Experiment | Tournament) -> Reason:
-    """Empty unless the run's scripts have used more fuel than was set aside for it, and than its user has left."""
-    is_over = 0 < run.games * run.weight * FUEL_A_GAME < run.fuel
+    """Empty unless the run has used more than was set aside for it, and than its user has left."""
+    is_open_ended = isinstance(run, Experiment) and run.open_ended
+    is_over = is_open_ended or 0 < run.games * run.weight * FUEL_A_GAME < run.fuel
     if is_over and user and permissions.has_an_allowance(user) and _balance(user, run.created_at) < 0:
-        return translatable("Its scripts have used up the daily allowance of {user}.", user=user.username)
+        return translatable("The daily allowance of {user} is used up.", user=user.username)
     return ""
 
 
 def _balance(user: User, since: datetime | None = None) -> int:
-    """A run counts as its games or as its fuel, whichever is more, on the day that it was made."""
-    games = Case(When(status__in=Run.UNENDED, then=F("games")), default=F("games_played"))
-    by_games, by_fuel = Cast(games, BigIntegerField()) * F("weight"), F("fuel") / FUEL_A_GAME
-    cost = Sum(Greatest(by_games, by_fuel, output_field=BigIntegerField()), default=0)
-    midnight = _midnight_before(since or timezone.now())
-    used = sum(runs.filter(created_at__gte=midnight).aggregate(cost=cost)["cost"] for runs in _runs_of(user))
+    """A run counts on the day that it was made."""
+    midnight, is_unended = _midnight_before(since or timezone.now()), Q(status__in=Run.UNENDED)
+    experiments, rounds = (runs.filter(created_at__gte=midnight) for runs in _runs_of(user))
+    used = _cost(experiments, in_full=is_unended & Q(open_ended=False)) + _cost(rounds, in_full=is_unended)
     used += Spending.objects.filter(user=user, at__gte=midnight).aggregate(games=Sum("games", default=0))["games"]
     return settings.KILLE_EXPERIMENT_GAMES_A_DAY - int(used)
+
+
+def _cost(runs: QuerySet[Any], *, in_full: Q) -> int:
+    """Each counts as its games or as its fuel, whichever is more."""
+    games = Case(When(in_full, then=F("games")), default=F("games_played"))
+    by_games, by_fuel = Cast(games, BigIntegerField()) * F("weight"), F("fuel") / FUEL_A_GAME
+    cost = Sum(Greatest(by_games, by_fuel, output_field=BigIntegerField()), default=0)
+    return int(runs.aggregate(cost=cost)["cost"])
 
 
 def claim(user: User, games: int, weight: int, *, is_a_round: bool = False) -> None:

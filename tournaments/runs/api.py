@@ -26,7 +26,7 @@ from games.tables.api.shapes import EventPage, Record
 from games.tables.filters import GameEventsQuery, StateQuery
 from games.tables.models import Table
 from tournaments.ratings import reruns
-from tournaments.runs import creating, lifecycle, replaying, results
+from tournaments.runs import creating, delays, lifecycle, replaying, results
 from tournaments.runs.finding import helper_for_a_game, tournament_or_404, tournament_with_game
 from tournaments.runs.inputs import NewTournament, Rerun, TournamentFilter, settings_from, take
 from tournaments.runs.models import Run, Tournament
@@ -98,9 +98,8 @@ class Tournaments(IdViewSet):
         window = paging(query)
         reader = reader_of(request)
         page = page_of(_tournaments(reader).filter(**query), **window)
-        # The same for all that have not ended, so it is asked once.
-        held_up = next((each.held_up for each in page.rows if not each.has_ended), None)
-        return paged(request, page, [_info(each, None if each.has_ended else held_up) for each in page.rows])
+        held_up = delays.of_each(page.rows)
+        return paged(request, page, [_info(each, held_up.get(each.pk)) for each in page.rows])
 
     @route("get_tournament", TournamentInfo, query=Wait)
     def retrieve(self, request: Request, id: str, query: dict[str, Any]) -> TournamentInfo:
@@ -174,7 +173,7 @@ class TournamentGameState(APIView):
 
 def tournament_info(request: Request, tournament_id: int | str) -> TournamentInfo:
     tournament = get_object_or_404(_tournaments(reader_of(request)), pk=tournament_id)
-    return _info(tournament, tournament.held_up)
+    return _info(tournament, delays.held_up(tournament))
 
 
 def _tournaments(reader: Reader) -> QuerySet[Tournament]:

@@ -1,25 +1,22 @@
-"""Playing batches. A worker claims one with a lease, plays it in memory, and commits it with its results.
+"""The queue of batches. A worker claims one with a lease, plays it in memory, and commits it with its results.
 
 The lease only spares double work. That a batch counts once rests on its row, which one commit deletes.
 """
 
 import logging
-import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
-from datetime import datetime, timedelta
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from django.conf import settings
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.common.errors import RefusalError
 from games.common.language import Reason, translatable
-from games.common.parallel import rarely_collecting
-from games.site.db import bulk
+from games.site.db import bulk, leases
 from games.site.db.outages import OUTAGES, is_disk_full, is_outage
 from games.upkeep import disk
 from tournaments.experiments.models import Experiment
@@ -32,14 +29,12 @@ ResultT = TypeVar("ResultT")
 
 MOST_ATTEMPTS = 5
 BATCHES_AHEAD = 256
-_STALLED_AFTER = timedelta(seconds=2)
+# A batch that is set aside tells how far it has got, at most this often.
+SECONDS_BETWEEN_REPORTS = 1
 
 
 class Work(ABC, Generic[RunT, ResultT]):
     """One kind of run, and what to do with its batches."""
-
-    # The field of Batch that points to such a run.
-    field: ClassVar[str]
 
     @abstractmethod
     def running(self) -> QuerySet[RunT]:
@@ -59,15 +54,20 @@ class Work(ABC, Generic[RunT, ResultT]):
     @abstractmethod
     def fail(self, run_id: int, reason: Reason) -> None: ...
 
-    def has_moved_on(self, run: RunT) -> bool:
-        """Whether the run has been given a new set of batches since it was read."""
-        return False
-
 
 class Claim(NamedTuple):
     kind: Work[Any, Any]
     run: Run
     batch: Batch
+
+
+class Demand(NamedTuple):
+    """A run that workers can play, with how many of its batches are leased and whether any is not."""
+
+    kind: Work[Any, Any]
+    run: Run
+    leased: int
+    has_free: bool
 
 
 _KINDS: dict[str, Work[Any, Any]] = {}
@@ -76,7 +76,7 @@ _blameless: set[int] = set()
 
 
 def register(kind: Work[Any, Any]) -> None:
-    _KINDS[kind.field] = kind
+    _KINDS[kind.running().model.BATCH_FIELD] = kind
 
 
 class _Row(bulk.Row, kw_only=True):
@@ -109,51 +109,49 @@ def plan(blocks: int, blocks_a_batch: int, *, of: Group | Experiment) -> None:
     bulk.insert(Batch, rows)
 
 
-def work(*, nudge: Callable[[], object] = lambda: None, meanwhile: Callable[[], object] = lambda: None) -> bool:
-    """Play one batch, if any is free, and say whether one was. `nudge` asks for a worker to take the next.
-
-    `meanwhile` is called each second, since a batch of scripts may take long and this may be the only worker.
-    """
-    claimed = claim()
-    if claimed is None:
-        return False
-    nudge()
-    with noting_failure(claimed.batch), renewing([claimed.batch.pk]), _every(1, meanwhile), rarely_collecting():
-        # A batch that opens a new stage finds the other workers idle.
-        if commit(claimed, claimed.kind.play(claimed.run, claimed.batch)) and claimed.kind.has_moved_on(claimed.run):
-            nudge()
-    return True
+def demands() -> list[Demand]:
+    found = []
+    for field, kind in _KINDS.items():
+        has_free = Exists(_free().filter(**{field: OuterRef("pk")}))
+        if runs := list(kind.for_workers().annotate(has_free=has_free)):
+            counts = leased_by_run(field)
+            found += [Demand(kind, run, counts[run.pk], run.has_free) for run in runs]
+    return found
 
 
-def claim(*, only: Run | None = None) -> Claim | None:
-    """Lease a batch of the run that has waited longest, so that a huge one cannot hold up a small one."""
+def claim(run: Run) -> Claim | None:
+    """Lease its first free batch."""
     _give_back_attempts()
-    waiting = [
-        (kind, run)
-        for kind in _KINDS.values()
-        for run in _with_free_batches(kind, kind.running() if only else kind.for_workers())
-        if only in (None, run)
-    ]
-    for kind, run in sorted(
-        waiting, key=lambda each: (each[1].worked_at.timestamp() if each[1].worked_at else 0, each[1].pk)
-    ):
-        with transaction.atomic():
-            batch = (
-                _free_batches().select_for_update(skip_locked=True).filter(**{kind.field: run}).order_by("pk").first()
-            )
-            if batch is None:
-                continue
-            batch.attempts, batch.leased_until = batch.attempts + 1, _lease_end()
-            batch.save(update_fields=["attempts", "leased_until"])
-            # Skipped while another worker is committing, which sets it too.
-            runs = type(run)._base_manager
-            unlocked = runs.select_for_update(skip_locked=True, no_key=True).filter(pk=run.pk)
-            runs.filter(pk__in=unlocked.values("pk")).update(worked_at=timezone.now())
-        if batch.attempts <= MOST_ATTEMPTS:
-            return Claim(kind, run, batch)
-        why = batch.error or translatable("its worker died or ran out of time")
-        kind.fail(run.pk, translatable("A batch failed {count} times: {why}", count=MOST_ATTEMPTS, why=why))
+    kind = _KINDS[run.BATCH_FIELD]
+    with transaction.atomic():
+        of_run = _free().filter(Exists(kind.running().filter(pk=run.pk)), **{run.BATCH_FIELD: run})
+        if (batch := of_run.select_for_update(skip_locked=True).order_by("pk").first()) is None:
+            return None
+        batch.attempts, batch.leased_until = batch.attempts + 1, leases.expiry()
+        batch.save(update_fields=["attempts", "leased_until"])
+        # Skipped while another worker is committing, which sets it too.
+        runs = type(run)._base_manager
+        unlocked = runs.select_for_update(skip_locked=True, no_key=True).filter(pk=run.pk)
+        runs.filter(pk__in=unlocked.values("pk")).update(worked_at=timezone.now())
+    if batch.attempts <= MOST_ATTEMPTS:
+        return Claim(kind, run, batch)
+    why = batch.error or translatable("its worker died or ran out of time")
+    kind.fail(run.pk, translatable("A batch failed {count} times: {why}", count=MOST_ATTEMPTS, why=why))
     return None
+
+
+def renew(batch_ids: Collection[int]) -> None:
+    Batch.objects.filter(pk__in=list(batch_ids), leased_until__isnull=False).update(leased_until=leases.expiry())
+
+
+def give_up(batch: Batch) -> None:
+    """Let another worker have a batch that nothing is wrong with."""
+    Batch.objects.filter(pk=batch.pk).update(leased_until=None, attempts=batch.attempts - 1)
+
+
+def count_attempt(batch: Batch, *, counts: bool) -> None:
+    """Say whether it is to blame if its worker dies now."""
+    Batch.objects.filter(pk=batch.pk).update(attempts=batch.attempts - (not counts))
 
 
 @transaction.atomic
@@ -194,12 +192,13 @@ def sweep() -> None:
             Batch.objects.filter(**{field: run_id}).delete()
 
 
-def is_stalled() -> bool:
-    """Whether batches are free while no worker is at them: the run is new, or a nudge was lost."""
-    lately = timezone.now() - _STALLED_AFTER
-    return any(_with_free_batches(kind, kind.for_workers()).exists() for kind in _KINDS.values()) and not any(
-        kind.for_workers().filter(worked_at__gt=lately).exists() for kind in _KINDS.values()
-    )
+def leased_by_run(field: str) -> Counter[int]:
+    return Counter(Batch.objects.filter(leased_until__gt=timezone.now()).values_list(field, flat=True))
+
+
+def any_are_free() -> bool:
+    # The first is enough when the service is idle, and takes less time.
+    return _free().exists() and any(demand.has_free for demand in demands())
 
 
 def reason_for(error: Exception) -> Reason:
@@ -224,45 +223,11 @@ def noting_failure(batch: Batch) -> Iterator[None]:
         Batch.objects.filter(pk=batch.pk).update(error=reason_for(error), leased_until=None)
 
 
-def renewing(batch_ids: Collection[int]) -> AbstractContextManager[None]:
-    """Keep these batches leased, however slow their bots are. The caller may change the collection meanwhile."""
-
-    def renew() -> None:
-        with suppress(*OUTAGES):
-            Batch.objects.filter(pk__in=list(batch_ids)).update(leased_until=_lease_end())
-
-    return _every(settings.KILLE_LEASE_SECONDS / 3, renew)
-
-
-@contextmanager
-def _every(seconds: float, job: Callable[[], object]) -> Iterator[None]:
-    done = threading.Event()
-
-    def repeat() -> None:
-        while not done.wait(seconds):
-            job()
-            connection.close()
-
-    threading.Thread(target=repeat, daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()
-
-
 def _give_back_attempts() -> None:
     if _blameless:
         Batch.objects.filter(pk__in=_blameless, attempts__gt=0).update(attempts=F("attempts") - 1)
         _blameless.clear()
 
 
-def _free_batches() -> QuerySet[Batch]:
+def _free() -> QuerySet[Batch]:
     return Batch.objects.filter(Q(leased_until=None) | Q(leased_until__lte=timezone.now()))
-
-
-def _with_free_batches(kind: Work[Any, Any], runs: QuerySet[Any]) -> QuerySet[Any]:
-    return runs.filter(Exists(_free_batches().filter(**{kind.field: OuterRef("pk")})))
-
-
-def _lease_end() -> datetime:
-    return timezone.now() + timedelta(seconds=settings.KILLE_LEASE_SECONDS)

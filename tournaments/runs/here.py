@@ -10,6 +10,7 @@ from games.bots.bot import Bot
 from games.bots.faults import BotFault
 from games.common.parallel import in_order, rarely_collecting
 from games.players.faults import Author
+from games.site.db import leases
 from games.site.db.outages import is_outage
 from tournaments.runs import batches, lifecycle
 from tournaments.runs.models import Group, Tournament
@@ -45,7 +46,7 @@ def _play_free_batches(tournament: Tournament, lineup: Lineup, jobs: int) -> Ite
     leased: set[int] = set()
 
     def claims() -> Iterator[tuple[Group, range]]:
-        while claimed := batches.claim(only=tournament):
+        while claimed := batches.claim(tournament):
             in_hand.append(claimed)
             leased.add(claimed.batch.pk)
             yield group_of(claimed.batch), claimed.batch.span
@@ -55,7 +56,7 @@ def _play_free_batches(tournament: Tournament, lineup: Lineup, jobs: int) -> Ite
 
     with (
         rarely_collecting(),
-        batches.renewing(leased),
+        leases.renewing(lambda: batches.renew(leased)),
         closing(in_order(play, claims(), jobs=jobs)) as outcomes,
     ):
         for outcome in outcomes:

@@ -1,6 +1,6 @@
 """A tournament's way from scheduled to ended. Every step is taken with its row locked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from math import ceil
 
@@ -124,7 +124,7 @@ def remove(tournament: Tournament) -> int:
     """Remove an ended tournament with all its tables, a few at a time so that others can write meanwhile."""
     if not tournament.has_ended:
         raise ConflictError(_("Cancel this tournament first."), code="tournament_not_over")
-    removed = sum(remove_games(tournament.pk))
+    removed = remove_games(tournament.pk)
     with transaction.atomic():
         if not (stored := Tournament.objects.unscoped().select_for_update().filter(pk=tournament.pk).first()):
             return removed  # Somebody else was removing it too.
@@ -139,10 +139,10 @@ def remove(tournament: Tournament) -> int:
     return removed
 
 
-def remove_games(tournament_id: int) -> Iterator[int]:
-    """Each step is a transaction, and gives how many tables it removed."""
-    for tables in rereading.whole_blocks(Table.objects.unscoped().filter(tournament_id=tournament_id)):
-        yield store.remove(Table.objects.unscoped().filter(pk__in=[table.pk for table in tables]))
+def remove_games(tournament_id: int) -> int:
+    """A few in each transaction. Gives how many."""
+    steps = rereading.whole_blocks(Table.objects.unscoped().filter(tournament_id=tournament_id))
+    return sum(store.remove(Table.objects.unscoped().filter(pk__in=[table.pk for table in each])) for each in steps)
 
 
 @transaction.atomic

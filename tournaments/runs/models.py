@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
-from typing import Any, cast
+from typing import Any, ClassVar, cast
 
 from django.conf import settings
 from django.db import models
@@ -12,15 +12,14 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
 from games.bots.scripts.limits import MOVE_FUEL
-from games.common.language import _, pgettext
+from games.common.language import pgettext
 from games.players.models import Entry, Player
 from games.rules.shuffle import derive_seed
-from games.site.db.outages import DISK_IS_FULL
 from games.site.models import ReasonField
 from games.site.scopes import Reader, Scoped
 from games.spaces.models import Space
-from games.upkeep import disk
 from games.variants.models import Variant
+from tournaments.runs.shares import Share
 from tournaments.scoring import pace
 from tournaments.scoring.evidence import Measure
 from tournaments.scoring.pairing import League, Plan, plan
@@ -42,6 +41,8 @@ class Run(models.Model):
         FAILED = "failed", gettext_lazy("Failed")
 
     UNENDED = (Status.SCHEDULED, Status.RUNNING)
+    # The field of Batch that points to such a run.
+    BATCH_FIELD: ClassVar[str]
 
     status = models.CharField(gettext_lazy("status"), max_length=10, choices=Status, default=Status.SCHEDULED)
     started_at = models.DateTimeField(null=True, blank=True)
@@ -59,11 +60,9 @@ class Run(models.Model):
         return self.status not in self.UNENDED
 
     @property
-    def held_up(self) -> str | None:
-        """Why it cannot go on just now."""
-        if self.has_ended or not disk.is_full():
-            return None
-        return " ".join([_(DISK_IS_FULL), _("It goes on when there is room.")])
+    def share(self) -> Share:
+        """Whose time at the workers it takes."""
+        raise NotImplementedError
 
 
 def lineup_of(entries: Iterable[Entry]) -> list[Any]:
@@ -204,6 +203,8 @@ class Setup(Scoped):
 
 
 class Tournament(Setup, Run):
+    BATCH_FIELD = "tournament"
+
     duplicate = models.BooleanField(
         gettext_lazy("dealt in duplicate"),
         default=True,
@@ -281,6 +282,10 @@ class Tournament(Setup, Run):
     def club(self) -> Space | None:
         """If it is a season's round."""
         return self.space if self.space_id != Space.SITE and self.space.is_a_club else None
+
+    @property
+    def share(self) -> Share:
+        return Share("rounds" if self.weight else "user", self.created_by_id)
 
     @property
     def versions(self) -> tuple[int, int, int]:
@@ -446,6 +451,7 @@ class Batch(models.Model):
         indexes = (
             models.Index(fields=["tournament", "id"], name="batch_by_tournament"),
             models.Index(fields=["experiment", "id"], name="batch_by_experiment"),
+            models.Index(fields=["leased_until"], name="batch_leased", condition=Q(leased_until__isnull=False)),
         )
 
     @property

@@ -1,15 +1,17 @@
 """A tournament's batches: playing one, and counting it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple, cast
 
-from django.db.models import Exists, OuterRef, QuerySet, prefetch_related_objects
+from django.db.models import Exists, F, OuterRef, QuerySet, prefetch_related_objects
 
 from games.bots.bot import Bot
 from games.bots.faults import BotFault
 from games.bots.scripts.bot import ScriptBot
-from games.bots.supervised import begin_batch, fuel_used, take_faults
+from games.bots.supervised import begin_batch, take_faults, take_fuel
+from games.common import pausing
 from games.common.errors import ConflictError
+from games.common.every import Every
 from games.common.language import Reason, translatable
 from games.players import faults
 from games.players.bots import bot_of
@@ -87,13 +89,15 @@ class Lineup:
         self.bots = {number: self._by_author[author] for number, author in authors.items()}
         self.sitters = {each.number: sitter_of(each) for each in chosen}
 
-    def play(self, group: Group, blocks: range) -> Outcome:
+    def play(self, group: Group, blocks: range, on_pause: Callable[[], object] = lambda: None) -> Outcome:
         tournament, league = self.tournament, group.league(self.tournament)
         keeps_games = tournament.keep == Setup.Keep.GAMES
         totals, kept, checksums, faulty = Totals(), list[Played](), list[str](), list[_FaultyRow]()
 
         begin_batch(self._by_author.values())
         for block in blocks[:: league.blocks_alike]:
+            if block != blocks.start:
+                pausing.between_blocks(on_pause)
             fixtures = [each for more in range(league.blocks_alike) for each in league.fixtures(block + more)]
             games = [(fixture, fixture.play(self.rules, self.bots)) for fixture in fixtures]
             first = league.first_game_of(block)
@@ -121,13 +125,11 @@ class Lineup:
         prepared = store.prepare(kept) if keeps_games else None
         played = len(blocks) * group.table_size
         found = {author: each for author, bot in self._by_author.items() if (each := take_faults(bot))}
-        first, fuel = league.first_game_of(blocks.start), fuel_used(self._by_author.values())
+        first, fuel = league.first_game_of(blocks.start), take_fuel(self._by_author.values())
         return Outcome(first, played, totals, prepared, "".join(checksums), faulty, found, fuel)
 
 
 class TournamentWork(batches.Work[Tournament, Outcome]):
-    field = "tournament"
-
     def running(self) -> QuerySet[Tournament]:
         """Those with remote bots are played at live tables instead."""
         return (
@@ -142,8 +144,18 @@ class TournamentWork(batches.Work[Tournament, Outcome]):
         return self.running().exclude(Exists(local))
 
     def play(self, run: Tournament, batch: Batch) -> Outcome:
-        group = group_of(batch)
-        return Lineup(run, group.members).play(group, batch.span)
+        group, report = group_of(batch), Every(batches.SECONDS_BETWEEN_REPORTS)
+        lineup = Lineup(run, group.members)
+
+        def charge_for_fuel() -> None:
+            if run.weight and report.is_due() and (fuel := take_fuel(lineup.bots.values())):
+                self.running().filter(pk=run.pk).update(fuel=F("fuel") + fuel)
+                if (stored := self.running().filter(pk=run.pk).first()) and (
+                    reason := allowance.why_it_must_stop(stored.created_by, stored)
+                ):
+                    self.fail(run.pk, reason)
+
+        return lineup.play(group, batch.span, charge_for_fuel)
 
     def record(self, batch: Batch, result: Outcome) -> bool:
         if result.games:
@@ -167,9 +179,6 @@ class TournamentWork(batches.Work[Tournament, Outcome]):
 
     def fail(self, run_id: int, reason: Reason) -> None:
         lifecycle.fail(run_id, reason)
-
-    def has_moved_on(self, run: Tournament) -> bool:
-        return run.pairing == Setup.Pairing.KNOCKOUT and self.running().filter(pk=run.pk, stage__gt=run.stage).exists()
 
 
 def group_of(batch: Batch) -> Group:

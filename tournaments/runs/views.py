@@ -35,7 +35,7 @@ from games.tables.views.tables import checked_step, replay_page
 from games.variants.models import Variant
 from tournaments.ratings import reruns
 from tournaments.ratings.ladders import Rating, ladders
-from tournaments.runs import charts, creating, demo, describing, lifecycle, replaying, results
+from tournaments.runs import charts, creating, delays, demo, describing, lifecycle, replaying, results
 from tournaments.runs.finding import helper_for_a_game, listed_tournaments, tournament_or_404, tournament_with_game
 from tournaments.runs.inputs import ListFilter
 from tournaments.runs.models import Setup, Tournament
@@ -94,6 +94,7 @@ def tournament(request: HttpRequest, tournament_id: int) -> HttpResponse:
         "is_sealed": replaying.is_sealed_for(reader_of(request), found),
         "audience": audience_of(found),
         "rerun": reruns.revealed().filter(pk=found.pk).first(),
+        "held_up": delays.held_up(found),
         "standings": standings,
         "standings_chart": charts.standings_chart(standings),
         "curves": charts.curves(standings, results.curves_of(found)),

@@ -1,24 +1,17 @@
 """Removing the games of a schedule's older runs. Their standings stay, and go on counting in the ratings."""
 
-import time
-
 from games.site.db.outages import for_each
 from tournaments.runs import lifecycle
 from tournaments.runs.models import Setup, Tournament
 from tournaments.schedules.models import Schedule
 
-# Clocks and batches may be waiting for this worker.
-SECONDS_A_TICK = 0.3
 _RUNS_AT_ONCE = 100
 
 
 def remove_old_games() -> None:
-    stop_at = time.monotonic() + SECONDS_A_TICK
-
     def thin(schedule_id: int) -> None:
         for run_id in _past_keeping(schedule_id, keeping[schedule_id]):
-            if time.monotonic() > stop_at or any(time.monotonic() > stop_at for _ in lifecycle.remove_games(run_id)):
-                return
+            lifecycle.remove_games(run_id)
             lifecycle.note_games_removed(run_id)
 
     keeping = {

@@ -8,7 +8,7 @@ from games.bots.faults import BotFault
 from games.bots.registry import BUILT_IN
 from games.bots.runner import ask, generator, generators, take_turn
 from games.bots.scripts.limits import FUEL_A_SECOND
-from games.bots.supervised import fuel_used, is_benched
+from games.bots.supervised import is_benched, take_fuel
 from games.rules.match import Match
 from games.rules.options import Rules
 from games.rules.shuffle import Shuffle
@@ -26,6 +26,7 @@ def choices_of(bot: Bot[Any], rules: Rules, size: int) -> list[str]:
     but its answers change nothing, and every bot gets the same views and the same random numbers.
     """
     choices: list[str] = []
+    fuel = 0
     for number in range(_MOST_GAMES):
         seed, seat = f"alike/{number}", number % size
         match, rngs = Match.start(rules, size, Shuffle(seed, rules.pack)), generators(seed, size)
@@ -34,7 +35,8 @@ def choices_of(bot: Bot[Any], rules: Rules, size: int) -> list[str]:
                 answer = ask(bot, match.view(), generator(seed, f"asked/{len(match.events)}"), match)
                 if len(turn.legal) > 1:
                     choices.append("" if isinstance(answer, BotFault) else str(answer))
-                if len(choices) == VIEWS or fuel_used([bot]) > _FUEL or is_benched(bot):
+                fuel += take_fuel([bot])
+                if len(choices) == VIEWS or fuel > _FUEL or is_benched(bot):
                     return choices
             take_turn(match, BUILT_IN["random"], rngs[turn.seat])
     return choices

@@ -12,6 +12,7 @@ from games.bots.scripts.messages import Progress, Reply, Request, Start
 from games.bots.scripts.sandbox import Instance, StoppedError
 from games.bots.scripts.source import MAIN, Program
 from games.bots.simulation import simulate
+from games.common import pausing
 
 
 class Question(NamedTuple):
@@ -35,6 +36,7 @@ class Running:
 
     def answer(self, question: Question, *, watched: bool = False) -> Reply:
         """Raises StoppedError. If it is `watched` it runs slower, and `progress` says where it had got to."""
+        pausing.between_moves()
         request = Request(question.view and msgspec.Raw(question.view), watched=watched)  # type: ignore[arg-type]
         if self._is_new:
             files, self._is_new = self._program.files, False

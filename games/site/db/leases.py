@@ -2,14 +2,14 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from games.site.db.outages import OUTAGES
+from games.site.db.outages import OUTAGES, drop_connection
 from games.site.db.snapshots import release_connection
 
 
@@ -25,8 +25,10 @@ def renewing(renew: Callable[[], object]) -> Iterator[None]:
 
     def keep_renewing() -> None:
         while not is_over.wait(min(1, settings.KILLE_LEASE_SECONDS / 3)):
-            with suppress(*OUTAGES):
+            try:
                 renew()
+            except OUTAGES:
+                drop_connection()
             release_connection()
 
     # No other thread could see a lease that is not committed.

@@ -4,10 +4,11 @@ import errno
 import logging
 import sqlite3
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, connection
 
 from games.common.errors import InvalidError, RefusalError, TooLargeError, UnavailableError
 from games.common.language import _, gettext_noop
@@ -45,13 +46,22 @@ def for_each(
             on_error(each, error)
 
 
-def run_jobs(*jobs: Callable[[], object]) -> None:
-    """Run a background task's jobs. During an outage they are left for the task's next run."""
+def run_jobs(*jobs: Callable[[], object]) -> bool:
+    """Run a background task's jobs, and say whether all went well. During an outage they are left for its next run."""
     try:
-        for job in jobs:
-            _attempt(job, f"{job.__module__}.{job.__name__}")
+        errors = [_attempt(job, f"{job.__module__}.{job.__name__}") for job in jobs]
     except (*OUTAGES, OSError) as outage:
         logger.warning("%s The work waits.", describe(outage))
+        drop_connection()
+        return False
+    return not any(errors)
+
+
+def drop_connection() -> None:
+    """After an outage, so that this thread's next query makes a new one."""
+    if not connection.in_atomic_block:
+        with suppress(*OUTAGES):
+            connection.close()
 
 
 def _attempt(job: Callable[[], object], name: str) -> Exception | None:

@@ -6,11 +6,13 @@ for seconds. Here they wait for a lock on a file, and only the one who holds tha
 
 import fcntl
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from django.conf import settings
 from django.db import OperationalError
+from django.db import connection as default_connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 _TAKES_THE_LOCK = ("BEGIN IMMEDIATE", "INSERT", "UPDATE", "DELETE")
@@ -36,3 +38,12 @@ def _in_turn(execute: Callable[..., Any], sql: str, params: object, many: bool, 
         finally:
             # Closing would not do, if a process has been forked meanwhile.
             fcntl.flock(queue, fcntl.LOCK_UN)
+
+
+@contextmanager
+def one_long_write_at_a_time() -> Iterator[None]:
+    """Workers wait here and not in the queue, so that a live move has at most one batch before it."""
+    with ExitStack() as stack:
+        if default_connection.vendor == "sqlite":
+            fcntl.flock(stack.enter_context((settings.KILLE_HOME / "workers.lock").open("a")), fcntl.LOCK_EX)
+        yield

@@ -15,6 +15,7 @@ from django.db import connection
 
 import kille_project
 from games.bots.scripts import build
+from games.common.parallel import every_core
 from games.management.base import Command as BaseCommand
 from games.upkeep.upgrading import upgrade
 from kille_project.supervisor import Child, ChildFailedError, supervise
@@ -97,8 +98,8 @@ def _environment(host: str) -> dict[str, str]:
 
 
 def _children(listener: socket.socket) -> list[Child]:
-    # SQLite has one writer at a time, and more batches at once would keep live moves waiting.
-    workers = 1 if connection.vendor == "sqlite" else min(os.cpu_count() or 1, 8)
+    # A worker takes two of PostgreSQL's connections, of which there are 100 by default.
+    workers = every_core() if connection.vendor == "sqlite" else min(every_core(), 24)
     celery = ["celery", "--quiet", "--app", "kille_project"]
     web = ["gunicorn", "--config", "python:kille_project.gunicorn_conf", "--bind", f"fd://{listener.fileno()}"]
     return [

@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from games.bots.registry import installed_bots
 from games.tables.models import Table
-from tests.support.tournaments import play_all, played, schedule
+from tests.support.tournaments import claim_any, play_a_batch, play_all, played, schedule
+from tournaments.comparing import of_bots
 from tournaments.experiments.models import Experiment
 from tournaments.runs import batches, lifecycle
 from tournaments.runs.models import Batch, Tournament
@@ -48,7 +49,7 @@ def test_batches_that_come_twice_or_out_of_order_change_nothing(ada):
     undisturbed = outcome(ada, BOTS)
     made = ada.create("experiments/", BOTS)
 
-    while claims := [claimed for _ in range(3) if (claimed := batches.claim())]:
+    while claims := [claimed for _ in range(3) if (claimed := claim_any())]:
         for claimed in reversed(claims):
             result = played(claimed)
             batches.commit(claimed, result)
@@ -59,8 +60,8 @@ def test_batches_that_come_twice_or_out_of_order_change_nothing(ada):
 def test_a_running_experiment_shows_what_is_known_and_keeps_it_when_cancelled(ada):
     path = f"experiments/{ada.create('experiments/', {**BOTS, 'games': 1_000_000})['id']}/"
     assert (ada.get(path)["status"], ada.get(path)["result"]) == ("running", None)
-    batches.work()
-    so_far, in_hand = ada.get(path)["result"], batches.claim()
+    play_a_batch()
+    so_far, in_hand = ada.get(path)["result"], claim_any()
 
     cancelled = ada.post(f"{path}cancel/")
     assert not batches.commit(in_hand, played(in_hand))
@@ -75,7 +76,7 @@ def test_a_huge_experiment_does_not_hold_up_a_tournament(ada):
     lifecycle.start_due()
 
     for _ in range(2):
-        batches.work()
+        play_a_batch()
     assert Tournament.objects.unscoped().get(pk=tournament.pk).status == "finished"
     assert Batch.objects.count() == batches.BATCHES_AHEAD
 
@@ -121,7 +122,9 @@ def test_the_daily_allowance(ada, bo, staff, settings):
         True,
     )
     assert 0 < int(refused["Retry-After"]) <= 86_401
-    assert ada.create("experiments/", BOTS)["games"] == 28
+    second = Experiment.objects.unscoped().get(pk=ada.create("experiments/", BOTS)["id"])
+    in_hand = batches.claim(second)
+    assert (second.games, batches.commit(in_hand, played(in_hand))) == (28, True)
     ada.post("experiments/", BOTS, expect=429)
     bo.create("experiments/", RULES)
     staff.create("experiments/", {**RULES, "games": 101})
@@ -132,6 +135,18 @@ def test_the_daily_allowance(ada, bo, staff, settings):
     ada.create("experiments/", {**RULES, "games": 100})
 
 
+def test_a_comparison_that_stops_when_sure_is_charged_as_it_plays(ada, settings, monkeypatch):
+    monkeypatch.setattr(of_bots, "_CHOICES_A_BATCH", 600)
+    settings.KILLE_EXPERIMENT_GAMES_A_DAY = 200
+    made = [ada.create("experiments/", BOTS) for _ in range(2)]
+    assert [each["games"] for each in made] == [200, 200]
+
+    play_all()
+    ended = [ada.get(f"experiments/{each['id']}/") for each in made]
+    assert {each["failure"] for each in ended} == {"The daily allowance of ada is used up."}
+    assert 200 < sum(each["result"]["games"] for each in ended) < 400
+
+
 def test_a_limit_of_the_whole_allowance_fits_and_long_games_count_as_several(ada, bo, settings):
     settings.KILLE_EXPERIMENT_GAMES_A_DAY = 1000
     long = {"kind": "bots", "a": "knocker", "b": "random", "variant": "femkortskille", "rules": {"deals": 500}}
@@ -140,6 +155,7 @@ def test_a_limit_of_the_whole_allowance_fits_and_long_games_count_as_several(ada
     detail = bo.error("POST", "experiments/", {**long, "games": 24}, expect=429)["detail"]
     assert ("each counts as 47" in detail, "midnight" in detail) == (True, False)
     assert bo.create("experiments/", long)["games"] == 18
+    bo.create("experiments/", {**long, "games": 18})
     assert "154 left" in bo.error("POST", "experiments/", {**RULES, "games": 155}, expect=429)["detail"]
 
 

@@ -11,9 +11,9 @@ from django.core.management import call_command
 from games.tables import log
 from games.tables.derived import recounting
 from games.tables.models import Rerun, Table
-from tests.support.tournaments import play_all, run, schedule
+from tests.support.tournaments import play_a_batch, play_all, run, schedule
 from tournaments.ratings.models import Ladder
-from tournaments.runs import batches, lifecycle
+from tournaments.runs import lifecycle
 from tournaments.runs.models import Tournament
 
 FIELD = ["counter", "always-swap", "random"]
@@ -37,7 +37,7 @@ def test_a_rerun_changes_no_figure_while_it_is_played_or_after(anybody, monkeypa
     monkeypatch.setattr(lifecycle, "CHOICES_A_BATCH", 1)
 
     again = schedule(FIELD, games=12)
-    for step in (lifecycle.start_due, batches.work, play_all, lambda: call_command("rebuild_history")):
+    for step in (lifecycle.start_due, play_a_batch, play_all, lambda: call_command("rebuild_history")):
         step()
         assert (figures(anybody), figures(anybody, since="2000-01-01"), anybody.all("ratings/")) == before
 
@@ -76,7 +76,7 @@ def test_a_cancelled_tournament_counts_in_both_until_it_is_run_in_full(anybody, 
     monkeypatch.setattr(lifecycle, "CHOICES_A_BATCH", 1)
     stopped = schedule(FIELD, games=12)
     lifecycle.start_due()
-    batches.work()
+    play_a_batch()
     lifecycle.cancel(stopped.pk)
     assert games(anybody) == {3}
 

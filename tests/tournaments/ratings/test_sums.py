@@ -5,13 +5,12 @@ from django.core.management import call_command
 from django.test import Client
 
 from games.tables.models import Table
-from tests.support.tournaments import play_all, run
+from tests.support.tournaments import play_a_batch, play_all, run
 from tournaments import tasks
 from tournaments.ratings import sums
 from tournaments.ratings.models import Ladder
-from tournaments.runs import batches, lifecycle
+from tournaments.runs import lifecycle
 from tournaments.runs.models import Group, Tournament
-from tournaments.schedules import retention
 from tournaments.schedules.models import ScheduleSums
 from tournaments.scoring.evidence import Evidence
 
@@ -57,7 +56,7 @@ def test_a_run_counts_while_it_is_played_and_once_when_it_is_cancelled(staff, sc
     monkeypatch.setattr(lifecycle, "CHOICES_A_BATCH", 1)
     made = staff.create(f"{schedule}run/")["id"]
     lifecycle.start_due()
-    batches.work()
+    play_a_batch()
 
     assert staff.get(f"{schedule}standings/")["games"] == 3
     staff.post(f"tournaments/{made}/cancel/")
@@ -107,14 +106,13 @@ def test_no_read_goes_through_the_runs_that_have_ended(staff, schedule):
     assert (staff.get(f"{schedule}standings/"), staff.all("ratings/")) == before
 
 
-def test_a_schedule_keeps_the_games_of_its_latest_runs_and_the_standings_of_all(staff, schedule, monkeypatch):
-    monkeypatch.setattr(retention, "SECONDS_A_TICK", 60)
+def test_a_schedule_keeps_the_games_of_its_latest_runs_and_the_standings_of_all(staff, schedule):
     runs = [another_run(staff, schedule).pk for _ in range(3)]
     before = staff.get(f"{schedule}standings/"), staff.all("ratings/")
     staff.post(f"tournaments/{staff.create(f'{schedule}run/')['id']}/cancel/")
     assert staff.patch(schedule, {"keep_runs": 2})["keep_runs"] == 2
 
-    tasks.tick()
+    tasks.tidy_up()
     assert set(Table.objects.unscoped().values_list("tournament_id", flat=True)) == set(runs[1:])
     assert [staff.get(f"tournaments/{each}/")["games_removed"] for each in runs] == [True, False, False]
     assert staff.error("GET", f"tournaments/{runs[0]}/games/1/record/", expect=410)["code"] == "games_removed"

@@ -9,7 +9,7 @@ from django.utils import timezone
 from games.bots.registry import installed_bots
 from games.tables.models import Table
 from tests.support.bots import Raises
-from tests.support.tournaments import play_all, played, run, schedule
+from tests.support.tournaments import claim_any, play_a_batch, play_all, played, run, schedule
 from tournaments.runs import batches, lifecycle
 from tournaments.runs.models import Batch, Tournament
 from tournaments.runs.results import curves_of, standings_of
@@ -102,7 +102,7 @@ def test_the_size_and_order_of_batches_change_nothing(anybody, monkeypatch, pair
     monkeypatch.setattr(lifecycle, "CHOICES_A_BATCH", 60)
     pieces = schedule(field, **settings)
     lifecycle.start_due()
-    while claimed := list(iter(batches.claim, None)):
+    while claimed := list(iter(claim_any, None)):
         for batch in reversed(claimed):
             batches.commit(batch, played(batch))
 
@@ -116,10 +116,10 @@ def test_the_size_and_order_of_batches_change_nothing(anybody, monkeypatch, pair
 def test_a_batch_that_two_workers_play_counts_once(db):
     tournament = schedule(["random"] * 3, games=3)
     lifecycle.start_due()
-    first = batches.claim()
-    assert batches.claim() is None
+    first = claim_any()
+    assert claim_any() is None
     Batch.objects.update(leased_until=timezone.now() - timedelta(seconds=1))
-    second = batches.claim()
+    second = claim_any()
 
     results = [played(batch) for batch in (first, second)]
     assert batches.commit(first, results[0])
@@ -130,21 +130,21 @@ def test_a_batch_that_two_workers_play_counts_once(db):
 def test_a_small_tournament_does_not_wait_for_a_huge_one(db, small_batches):
     huge = schedule(["random"] * 3, games=3000)
     lifecycle.start_due()
-    batches.work()
+    play_a_batch()
     small = schedule(["random"] * 3, games=12)
     lifecycle.start_due()
 
     for _ in range(3):
-        batches.work()
+        play_a_batch()
     assert [Tournament.objects.unscoped().get(pk=each.pk).status for each in (small, huge)] == ["finished", "running"]
 
 
 def test_cancelling_keeps_what_was_played_and_takes_nothing_more(staff, small_batches):
     path = f"tournaments/{staff.create('tournaments/', {**LEAGUE, 'games': 60})['id']}/"
     lifecycle.start_due()
-    batches.work()
+    play_a_batch()
     assert (staff.get(path)["seconds_left"] is not None, staff.get(f"{path}standings/")["games"]) == (True, 6)
-    in_hand = batches.claim()
+    in_hand = claim_any()
 
     assert staff.post(f"{path}cancel/")["status"] == "cancelled"
     assert not batches.commit(in_hand, played(in_hand))

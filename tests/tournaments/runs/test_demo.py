@@ -2,7 +2,8 @@
 
 import pytest
 
-from tournaments.runs import batches, demo, lifecycle
+from tests.support.tournaments import play_a_batch
+from tournaments.runs import demo, lifecycle
 
 PAGES = ("/", "/history/", "/statistics/")
 
@@ -13,7 +14,7 @@ def league(db, monkeypatch):
     monkeypatch.setattr(lifecycle, "CHOICES_A_BATCH", 1)
     made = demo.schedule()
     lifecycle.start_due()
-    batches.work()
+    play_a_batch()
     return made
 
 

@@ -12,7 +12,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from games.live import clocks
+from games.live import heartbeats
 from games.live.models import Heartbeat
 from games.management.commands import import_games
 from games.tables import store
@@ -35,8 +35,7 @@ def no_room(*_):
 def test_a_tournament_waits_says_why_and_goes_on(anybody, monkeypatch):
     path = f"tournaments/{schedule(['random'] * 3, games=6).pk}/"
     lifecycle.start_due()
-    clocks.beat()
-    monkeypatch.setattr(tasks.work, "apply_async", lambda **_: None)
+    heartbeats.note_beat()
     with monkeypatch.context() as full:
         full.setattr(store, "add", no_room)
         for _ in range(2 * batches.MOST_ATTEMPTS):

@@ -11,9 +11,9 @@ from django.utils import timezone, translation
 from games.site.wording import contest_status
 from games.spaces.models import Space
 from games.tables.models import Table
-from tests.support.tournaments import play_all, run, schedule
+from tests.support.tournaments import play_a_batch, play_all, run, schedule
 from tournaments.experiments.models import Experiment
-from tournaments.runs import batches, lifecycle
+from tournaments.runs import lifecycle
 from tournaments.runs.models import Tournament
 from tournaments.schedules.models import Schedule
 from tournaments.seasons.models import Round, Season
@@ -57,7 +57,7 @@ def test_a_knockout_is_described_as_it_was_played(boss, staff):
 def test_those_who_never_played_are_not_ranked_and_blocks_are_explained(boss, staff):
     cup = schedule(["random"] * 8, games=80, pairing="knockout", table_size=4)
     lifecycle.start_due()
-    batches.work()
+    play_a_batch()
     lifecycle.cancel(cup.pk)
 
     rows = staff.get(f"tournaments/{cup.pk}/standings/")["results"]
@@ -73,10 +73,10 @@ def test_those_who_never_played_are_not_ranked_and_blocks_are_explained(boss, st
 def test_the_time_left_does_not_count_downtime(staff, monkeypatch):
     cup, now = schedule(["random"] * 3, games=30), timezone.now
     lifecycle.start_due()
-    batches.work()
+    play_a_batch()
     monkeypatch.setattr(timezone, "now", lambda: now() + timedelta(days=1))
     during = staff.get(f"tournaments/{cup.pk}/")["seconds_left"]
-    batches.work()
+    play_a_batch()
 
     assert max(during, staff.get(f"tournaments/{cup.pk}/")["seconds_left"]) < 600
 

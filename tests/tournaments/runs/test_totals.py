@@ -10,7 +10,7 @@ from games.bots.bot import Bot
 from games.bots.registry import BUILT_IN, installed_bots
 from games.stats.models import Tally
 from games.tables.models import Table
-from tests.support.tournaments import play_all, run
+from tests.support.tournaments import play_a_batch, play_all, run
 from tournaments.runs import batches, lifecycle
 from tournaments.runs.models import Batch, Checksums, Tournament
 
@@ -57,7 +57,7 @@ def test_it_may_have_a_hundred_million_games_and_shows_only_those_played(staff):
     )
     assert refusal(staff, tournament, 1)["code"] == "not_played"
     lifecycle.start_due()
-    batches.work()
+    play_a_batch()
     done = staff.get(f"tournaments/{tournament.pk}/")["games_played"]
 
     assert Batch.objects.count() == batches.BATCHES_AHEAD

@@ -6,8 +6,8 @@ from pytest import approx  # noqa: PT013
 
 from games.tables.derived import recounting
 from tests.support.clubs import entrant, found, new_season, swapping
-from tests.support.tournaments import play_all, run, schedule
-from tournaments.runs import batches, lifecycle
+from tests.support.tournaments import play_a_batch, play_all, run, schedule
+from tournaments.runs import lifecycle
 from tournaments.runs.models import Tournament, UnstoredTotal
 from tournaments.schedules import retention
 
@@ -76,15 +76,14 @@ def test_a_running_tournament_counts_once_also_when_it_is_cancelled(anybody, mon
     monkeypatch.setattr(lifecycle, "CHOICES_A_BATCH", 1)
     cup = schedule(FIELD, games=30, keep="totals")
     lifecycle.start_due()
-    batches.work()
+    play_a_batch()
     assert shown(anybody, "random")[1] == [(None, 1, 6)]
 
     lifecycle.cancel(cup.pk)
     assert shown(anybody, "random")[1] == [(None, 1, 6)]
 
 
-def test_a_run_counts_once_its_games_are_removed(staff, monkeypatch):
-    monkeypatch.setattr(retention, "SECONDS_A_TICK", 60)
+def test_a_run_counts_once_its_games_are_removed(staff):
     body = {"name": "Nightly", "entrants": FIELD, "games": 3, "cron": "@daily", "keep_runs": 1}
     path = f"schedules/{staff.create('schedules/', body)['id']}/"
     for _run in range(2):

@@ -11,8 +11,8 @@ from pytest import approx  # noqa: PT013
 from games.common.intervals import t_factor
 from games.rules.events import GameEnded
 from games.rules.registry import PRESETS
-from tests.support.tournaments import run, schedule
-from tournaments.runs import batches, lifecycle
+from tests.support.tournaments import play_a_batch, run, schedule
+from tournaments.runs import lifecycle
 from tournaments.scoring.evidence import Evidence
 from tournaments.scoring.standings import Judging, Name, Result, ranked
 from tournaments.scoring.totals import Totals
@@ -187,7 +187,7 @@ def test_those_who_have_gone_on_are_ranked_before_their_next_stage_has_a_result(
     cup = schedule(CUP, games=12, table_size=4, pairing="knockout")
     lifecycle.start_due()
     for _table in range(2):
-        batches.work()
+        play_a_batch()
 
     rows = standings(anybody, cup)["results"]
     assert [(row["rank"], row["stage"], row["games"], row["ranked"]) for row in rows[:4]] == [(1, 2, 0, True)] * 4

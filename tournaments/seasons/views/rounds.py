@@ -11,6 +11,7 @@ from games.common.language import _
 from games.site.forms import button, flashing_refusals
 from games.site.roles import caller
 from games.site.scopes import reader_of
+from tournaments.runs import delays
 from tournaments.seasons import rounds
 from tournaments.seasons.finding import round_or_404, season_or_404
 from tournaments.seasons.models import Round
@@ -35,6 +36,7 @@ def round_page(request: HttpRequest, season_id: str, round_id: str) -> HttpRespo
         tournament = round_or_404(season, round_id).tournament
         alone = Results(season, reader_of(request), request.user, only=info.number)
         context |= {"tournament": tournament, "standings": alone.standings(), "query": f"round={info.number}"}
+        context["held_up"] = tournament and delays.held_up(tournament)
         return render(request, "seasons/round.html", context)
     return render(request, "seasons/evening.html", context | evening_context(request, results, info.date))
 

@@ -10,7 +10,7 @@ from games.analysis.what_if import Change, what_if
 from games.bots.registry import BUILT_IN
 from games.bots.runner import generator, generators, play_game, take_turn
 from games.bots.scripts.bot import ScriptBot
-from games.live import clocks, kept_scripts
+from games.live import kept_scripts
 from games.live import play as live
 from games.rules.deals import deals_of
 from games.rules.events import Chose
@@ -21,6 +21,7 @@ from games.rules.visibility import Transcript
 from games.tables import log
 from games.tables.models import Table
 from tests.support.bots import REMEMBERS, script, script_bot
+from tests.support.tournaments import play_all
 from tournaments.comparing.lines import ENDINGS, Contest, Notes, play_block, play_line
 
 CLASSIC = PRESETS["classic"].rules
@@ -147,7 +148,7 @@ def test_a_live_table_plays_the_game_of_a_tournament_also_after_restarts(ada, mo
     assert log.read(int(table)) == play_game(CLASSIC, [BUILT_IN["always-stand"], bot, bot, RANDOM], seed).events
 
 
-def test_a_script_thinks_in_no_transaction_and_the_clocks_take_on_a_slow_one(ada, monkeypatch):
+def test_a_script_thinks_in_no_transaction_and_a_worker_takes_on_a_slow_one(ada, monkeypatch):
     depths, attempt, outside = set(), ScriptBot.attempt, len(connection.atomic_blocks)
     slug = ada.create("players/", {"name": "Notes", "script": REMEMBERS, "games": ["one_card"]})["slug"]
     monkeypatch.setattr(ScriptBot, "attempt", lambda *all_: depths.add(len(connection.atomic_blocks)) or attempt(*all_))
@@ -156,6 +157,6 @@ def test_a_script_thinks_in_no_transaction_and_the_clocks_take_on_a_slow_one(ada
         table = ada.create("tables/", {"seats": [slug] * 3})
     assert table["status"] == "playing"
 
-    clocks.let_bots_think()
+    play_all()
 
     assert (ada.get(f"tables/{table['id']}/")["status"], depths) == ("finished", {outside})

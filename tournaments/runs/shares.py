@@ -1,0 +1,37 @@
+"""Sharing one worker's time between those who want it. It goes by the seconds used, and not by runs or batches."""
+
+from collections.abc import Collection
+from typing import Literal, NamedTuple
+
+
+class Share(NamedTuple):
+    """All of one user's runs; or all of their seasons' rounds; or the bots at every live table."""
+
+    of: Literal["user", "rounds", "live tables"]
+    user_id: int | None = None
+
+
+LIVE_TABLES = Share("live tables")
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self._leads: dict[Share, float] = {}
+
+    def lead(self, share: Share) -> float:
+        """How much more it has had than the one that has had least. A newcomer starts level with that one."""
+        return self._leads.get(share, 0)
+
+    def charge(self, share: Share, seconds: float, *, among: Collection[Share]) -> None:
+        self._leads[share] = self.lead(share) + seconds / _weight(share, among)
+        least = min(map(self.lead, among))
+        self._leads = {each: lead - least for each, lead in self._leads.items() if lead > least}
+
+
+def _weight(share: Share, among: Collection[Share]) -> float:
+    """However many users there are, live tables get half of the time, and rounds a third of the rest."""
+    users, rounds = (sum(each.of == kind for each in among) for kind in ("user", "rounds"))
+    of_rounds = max(rounds, users / 2) if rounds else 0
+    if share == LIVE_TABLES:
+        return max(1, users + of_rounds)
+    return of_rounds / rounds if share.of == "rounds" else 1
