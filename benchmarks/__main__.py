@@ -26,8 +26,8 @@ def main() -> None:
                 run(f"benchmarks.{part}", env=environment(Path(folder)))
                 continue
             on_servers = {"DATABASE_URL": postgresql.new_database(), "CELERY_BROKER_URL": redis.url}
-            only = {"workers": [on_servers], "sharing": [on_servers], "idle": [{}]}
-            for settings in only.get(part, [on_servers, {}]):
+            both: list[dict[str, str]] = [on_servers, {}]
+            for settings in both[:1] if part in ("workers", "sharing") else both[1:] if part == "idle" else both:
                 env = environment(Path(folder, part), **settings)
                 if part in SERVED:
                     run(f"benchmarks.served.{part}", env=env)

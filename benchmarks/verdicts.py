@@ -24,7 +24,7 @@ from games.rules.cards import Card
 from games.rules.moves import Choice
 from games.rules.one_card.views import OneCardView
 from games.rules.registry import PRESETS
-from tournaments.comparing.comparison import NamedBot
+from tournaments.comparing.comparison import NamedBot, OnPause, unwatched
 from tournaments.comparing.estimates import Sample
 from tournaments.comparing.of_bots import DEFAULT_MAX_GAMES, BotComparison, BotSums, Verdict
 from tournaments.comparing.of_rules import Effect, RuleComparison
@@ -90,7 +90,7 @@ class Noted(BotComparison):
         super().__init__(a, b, field=[others], rules=rules, table_size=field.size, seed=seed, max_games=max_games)
         self.leads: list[float] = []
 
-    def play(self, blocks: range, with_examples: bool = False) -> BotSums:
+    def play(self, blocks: range, with_examples: bool = False, on_pause: OnPause[BotSums] = unwatched) -> BotSums:
         sums = BotSums(games=len(blocks) * self.games_a_block)
         for block in blocks:
             self.leads.append(super().play(range(block, block + 1)).leads.total)
@@ -109,7 +109,7 @@ class Drawn(Noted):
         super().__init__(field, "", DEFAULT_MAX_GAMES)
         self.pool, self.rng = pool, np.random.default_rng(seed)
 
-    def play(self, blocks: range, with_examples: bool = False) -> BotSums:
+    def play(self, blocks: range, with_examples: bool = False, on_pause: OnPause[BotSums] = unwatched) -> BotSums:
         leads = self.pool[self.rng.integers(len(self.pool), size=len(blocks))]
         sample = Sample(len(blocks), *(float((leads**power).sum()) for power in (1, 2, 4)))
         return BotSums(games=len(blocks) * self.games_a_block, leads=sample)

@@ -57,4 +57,4 @@ def _messages(queue: str) -> list[Path]:
 
 def _has_an_idle_process() -> bool:
     """A busy worker leaves a message where it is, as Celery can be told to only for Redis."""
-    return len(state.reserved_requests) < current_app.conf.worker_concurrency
+    return len(state.reserved_requests) < int(current_app.conf.worker_concurrency)

@@ -254,7 +254,8 @@ SPECTACULAR_SETTINGS = {
 
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
 if not CELERY_BROKER_URL:
-    CELERY_BROKER_TRANSPORT = "kille_project.broker:Transport"
+    # kombu warns of a broker that has no host.
+    CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT = "localhost", "kille_project.broker:Transport"
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
@@ -271,11 +272,11 @@ CELERY_BEAT_SCHEDULER = "kille_project.beat:Scheduler"
 # By task, the seconds from one run to the next.
 KILLE_PERIODIC_TASKS = {
     "games.tasks.run_clocks": 1,
-    "games.tasks.give_heartbeat": KILLE_LEASE_SECONDS / 3,
+    "games.tasks.give_heartbeat": KILLE_LEASE_SECONDS / 2,
     "games.tasks.send_webhooks": 1,
-    "games.tasks.tidy_up": 5,
+    "games.tasks.tidy_up": 10,
     "tournaments.tasks.tick": 1,
-    "tournaments.tasks.tidy_up": 5,
+    "tournaments.tasks.tidy_up": 10,
 }
 
 LOGGING = {

@@ -3,6 +3,7 @@
 import logging
 import mmap
 from functools import cache
+from typing import Any
 
 from celery import current_app, shared_task
 from celery.signals import worker_shutting_down
@@ -58,7 +59,8 @@ def _nudge() -> None:
     try:
         with current_app.connection_for_write(transport_options=options) as broker:
             channel = broker.ensure_connection(max_retries=0).default_channel
-            if not current_app.amqp.default_queue(channel).queue_declare().message_count:
-                work.apply_async(connection=broker)
+            queue: Any = current_app.amqp.default_queue(channel)
+            if not queue.queue_declare().message_count:
+                work.apply_async(producer=current_app.amqp.Producer(channel))
     except Exception as error:
         logger.warning("The broker does not answer (%s); the next tick tries again", type(error).__name__)

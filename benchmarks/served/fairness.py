@@ -44,7 +44,7 @@ def lateness(user: httpx.Client, player: str) -> float:
     """Of the move that is made for somebody who lets their time run out."""
     table = ask(user, "POST", "tables/", json={"seats": [player, "random", "random"], "move_seconds": _CLOCK_SECONDS})
     path = f"tables/{table['id']}/"
-    if not (turns := ask(user, "GET", "turns/")["results"]):
+    if not (turns := [each for each in ask(user, "GET", "turns/")["results"] if each["table"] == table["id"]]):
         return lateness(user, player)
     ask(user, "GET", f"{path}events/", params={"after": turns[0]["after"], "wait": 30})
     late = time.time() - datetime.fromisoformat(turns[0]["deadline"]).timestamp()

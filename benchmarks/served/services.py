@@ -49,9 +49,10 @@ def insist(client: httpx.Client, method: str, path: str, **options: Any) -> http
         pause = 0.5
         with suppress(httpx.TransportError):
             response = client.request(method, path, **options)
-            if response.status_code not in (429, 503):
+            if response.status_code in (429, 503):
+                pause = int(response.headers["Retry-After"])
+            elif not (response.status_code == 409 and response.json()["errors"][0]["code"] == "in_progress"):
                 return response
-            pause = int(response.headers["Retry-After"])
         time.sleep(pause)
     raise TimeoutError(f"{method} {path} has had no answer in {GIVE_UP_SECONDS} seconds")
 

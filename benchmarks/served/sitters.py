@@ -22,9 +22,10 @@ class Move(NamedTuple):
 
 
 class Sitter:
-    def __init__(self, client: httpx.Client, name: str) -> None:
+    def __init__(self, client: httpx.Client, name: str, script: str | None) -> None:
         self.client, self.rng = client, random.Random(name)
         self.player = ask(client, "POST", "players/", json={"name": "Me"})["slug"]
+        self.rival = script and ask(client, "POST", "players/", json={"name": "Bot", "script": script})["slug"]
         self.moves: list[Move] = []
         self.tables: set[str] = set()
 
@@ -33,7 +34,7 @@ class Sitter:
             if turns:
                 time.sleep(self.rng.uniform(*_THINKING_SECONDS))
             else:
-                table = {"seats": [self.player, "random", "random"], "move_seconds": MOVE_SECONDS}
+                table = {"seats": [self.player, "random", self.rival or "random"], "move_seconds": MOVE_SECONDS}
                 self.tables.add(ask(self.client, "POST", "tables/", json=table)["id"])
             # There are two if the reply to opening a table was lost.
             for turn in turns:
@@ -54,11 +55,12 @@ class Sitter:
 
 
 @contextmanager
-def live_tables(service: Any, count: int, *, patience: float = 90) -> Iterator[list[Sitter]]:
-    """A request that has no answer within `patience` seconds is sent again."""
+def live_tables(service: Any, count: int, *, patience: float = 90, script: str | None = None) -> Iterator[list[Sitter]]:
+    """A request that has no answer within `patience` seconds is sent again. A `script` is one of the two bots."""
     names = [f"sitter{number}" for number in range(count)]
     sitters = [
-        Sitter(service.client(token), name) for name, token in zip(names, tokens_for(service, *names), strict=True)
+        Sitter(service.client(token), name, script)
+        for name, token in zip(names, tokens_for(service, *names), strict=True)
     ]
     last_game = threading.Event()
     with ThreadPoolExecutor(count) as pool:

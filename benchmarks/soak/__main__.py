@@ -18,6 +18,7 @@ from benchmarks.served.services import running_service, tokens_for
 from benchmarks.served.sitters import Sitter, live_tables
 from benchmarks.soak.faults import Faults, small_disk
 from benchmarks.soak.work import ROUND_GAMES, Follower, Season, Work
+from tests.support.bots import REMEMBERS
 from tests.support.servers import PostgreSQL, Redis, wait_until
 
 READY_SECONDS = 30
@@ -53,23 +54,25 @@ def disturb(faults: Faults, work: Work, season: Season, sitters: list[Sitter], s
             work.start_runs(seed)
             season.start_a_round()
             time.sleep(rng.uniform(0, 0.7))
-            importing = pool.submit(work.import_games, seed)
+            chores = [pool.submit(chore, seed) for chore in work.chores()]
             time.sleep(rng.uniform(0, 0.5))
             kinds[name](seconds)
             waits.append(wait_until_ready(faults.service, work, sitters, seed))
-            importing.result()
+            for chore in chores:
+                chore.result()
             print(f"{seed}: {name}, {seconds:.1f} s; ready after {waits[-1]:.1f} s", file=sys.stderr)
     return waits
 
 
 def undisturbed(seeds: list[str], rounds: dict[str, list[str]], **settings: str) -> dict[str, Any]:
     with running_service(**settings) as service:
-        work = Work(service.client(*tokens_for(service, "boss")))
+        work = Work(service)
         work.import_games("first")
         for seed in seeds:
             work.start_runs(seed)
             work.start_tournament(f"after {seed}", games=4)
-            work.import_games(seed)
+            for chore in work.chores():
+                chore(seed)
         for seed, entrants in rounds.items():
             work.start_tournament(seed, games=ROUND_GAMES, entrants=entrants, keep="totals")
         return work.results()
@@ -80,7 +83,7 @@ def soak(seed: str, count: int, disk: Path) -> bool:
     with PostgreSQL("fsync=on", "max_wal_size=128MB", within=disk) as postgresql, Redis() as redis:
         settings = {"DATABASE_URL": postgresql.new_database(), "CELERY_BROKER_URL": redis.url}
         with running_service(**settings) as service, ThreadPoolExecutor() as pool:
-            work = Work(service.client(*tokens_for(service, "boss")))
+            work = Work(service)
             season, follower, done = (
                 Season(work),
                 Follower(service.client(*tokens_for(service, "boss"))),
@@ -88,7 +91,7 @@ def soak(seed: str, count: int, disk: Path) -> bool:
             )
             following = pool.submit(follower.follow, done)
             try:
-                with live_tables(service, TABLES, patience=4) as sitters:
+                with live_tables(service, TABLES, patience=4, script=REMEMBERS) as sitters:
                     faults = Faults(service, postgresql, redis, disk, random.Random(seed))
                     waits = disturb(faults, work, season, sitters, seeds)
                 rounds = season.end()

@@ -1,24 +1,31 @@
 """The work that goes on during the faults, and what comes of it."""
 
 import json
+import random
 import threading
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 import httpx
 
 from benchmarks.records import made_up_record
-from benchmarks.served.services import ask, insist
+from benchmarks.served.services import ask, insist, tokens_for
+from tests.support.bots import REMEMBERS
 from tests.support.servers import wait_until
 
 BOTS = ["counter", "threshold-5", "always-swap", "random"]
 LEAGUE = {"name": "Soak", "entrants": BOTS, "variant": "no-reentry"}
+PEOPLE = ["Åsa", "Bo", "Cia", "Dan", "Eva", "Finn"]
 ROUND_GAMES = 2000
 
 
 class Work:
-    def __init__(self, client: httpx.Client) -> None:
-        self.client = client
+    def __init__(self, service: Any) -> None:
+        self.client, self.scorer, self.undoer = map(service.client, tokens_for(service, "boss", "scorer", "undoer"))
+        self.script = ask(self.client, "POST", "players/", json={"name": "Notes", "script": REMEMBERS})["slug"]
+        self.people = [ask(self.scorer, "POST", "players/", json={"name": name})["slug"] for name in PEOPLE]
+        self.scorecards: dict[str, str] = {}
         self.tournaments: dict[str, str] = {}
         self.experiments: dict[str, str] = {}
 
@@ -26,6 +33,13 @@ class Work:
         self.start_tournament(seed, games=600)
         experiment = {"kind": "bots", "a": "threshold-5", "b": "threshold-7", "games": 600, "variant": "no-reentry"}
         self.experiments[seed] = self._post("experiments/", experiment | {"seed": seed})
+        self.start_tournament(f"script {seed}", games=40, entrants=[self.script, *BOTS[1:]])
+        with_script = {"a": self.script, "field": BOTS, "games": 60, "seed": seed}
+        self.experiments[f"script {seed}"] = self._post("experiments/", experiment | with_script)
+
+    def chores(self) -> list[Callable[[str], None]]:
+        """What people do while a fault strikes. Each takes a seed."""
+        return [self.import_games, self.keep_score, self.import_and_undo]
 
     def start_tournament(self, seed: str, **settings: object) -> str:
         self.tournaments[seed] = self._post("tournaments/", {**LEAGUE, "seed": seed, **settings})
@@ -33,22 +47,45 @@ class Work:
 
     def import_games(self, seed: str) -> None:
         """Sending a file again is safe."""
-        names = ["Åsa", "Bo", "Cia", f"Guest {seed}"]
-        file = json.dumps([made_up_record((seed, game), names, played_at="2026-03-06") for game in range(60)])
-        ask(self.client, "POST", "imports/", content=file)
+        ask(
+            self.client,
+            "POST",
+            "imports/?corrects=new",
+            content=_made_up_file(seed, [*PEOPLE[:3], f"Guest {seed}"], 60),
+        )
+
+    def keep_score(self, seed: str) -> None:
+        """A game to its end, with one deal that is taken back. Sending a deal again is safe."""
+        body = {"players": self.people, "variant": "no-reentry", "title": seed}
+        made = ask(self.scorer, "POST", "scorecards/", json=body, headers={"Idempotency-Key": seed})
+        self.scorecards[seed] = path = f"scorecards/{made['id']}/"
+        winner, *losers = random.Random(seed).sample(self.people, len(self.people))
+        ask(self.scorer, "POST", f"{path}deals/", json={"number": 1, "out": [winner]})
+        insist(self.scorer, "DELETE", f"{path}deals/1/")
+        for number, loser in enumerate(losers, 1):
+            ask(self.scorer, "POST", f"{path}deals/", json={"number": number, "out": [loser]})
+
+    def import_and_undo(self, seed: str) -> None:
+        """The statistics show it if any of these games stay."""
+        ask(self.undoer, "POST", "imports/?corrects=new", content=_made_up_file(f"undone {seed}", PEOPLE, 20))
+        action = ask(self.undoer, "GET", "activity/")["results"][0]["id"]
+        insist(self.undoer, "POST", f"activity/{action}/undo/")
 
     def ended(self, path: str) -> Any:
         return wait_until(lambda: (run := ask(self.client, "GET", path))["ended_at"] and run, path, seconds=600)
 
     def results(self) -> dict[str, Any]:
         """Everything that the seeds decide."""
-        found = {}
+        found: dict[str, Any] = {}
         for seed, id in self.tournaments.items():
             status = self.ended(f"tournaments/{id}/")["status"]
             found[f"tournament {seed}"] = status, ask(self.client, "GET", f"tournaments/{id}/standings/")["results"]
         for seed, id in self.experiments.items():
             experiment = self.ended(f"experiments/{id}/")
             found[f"experiment {seed}"] = experiment["status"], experiment["result"]
+        for seed, path in self.scorecards.items():
+            scorecard = ask(self.scorer, "GET", path)
+            found[f"scorecard {seed}"] = [scorecard[name] for name in ("status", "net", "settlement")]
         for origin in ("tournament", "import"):
             for name in ("players", "cards", "seats"):
                 found[f"stats/{name} of {origin}s"] = ask(self.client, "GET", f"stats/{name}/?origin={origin}")
@@ -57,6 +94,10 @@ class Work:
     def _post(self, path: str, body: dict[str, Any]) -> str:
         """Only once, since a second would make another."""
         return str(self.client.post(path, json=body).raise_for_status().json()["id"])
+
+
+def _made_up_file(seed: str, names: list[str], games: int) -> str:
+    return json.dumps([made_up_record((seed, game), names, played_at="2026-03-06") for game in range(games)])
 
 
 class Season:
@@ -88,18 +129,19 @@ class Follower:
     """Reads the feed, and counts how often it is told of each table."""
 
     def __init__(self, client: httpx.Client) -> None:
-        self.client, self.told = client, Counter[str]()
+        self.client, self.told, self.removed = client, Counter[str](), Counter[str]()
 
     def follow(self, done: threading.Event) -> None:
-        query, more = {"wait": "2", "types": "table.stored"}, True
+        query, more = {"wait": "2", "types": "table.stored,table.removed"}, True
         while more:
             was_done = done.is_set()
             page = ask(self.client, "GET", "changes/", params=query)
-            self.told.update(id for change in page["results"] for id in change["ids"])
+            for change in page["results"]:
+                (self.told if change["type"] == "table.stored" else self.removed).update(change["ids"])
             query["after"], more = page["cursor"], page["more"] or not was_done
 
     def mistakes(self) -> int:
-        """The tables that it was not told of exactly once."""
+        """The tables, stored or removed since, that it was not told of exactly once."""
         lines = insist(self.client, "GET", "exports/results.csv", timeout=600).raise_for_status().text.splitlines()
-        stored = Counter({line.partition(",")[0] for line in lines[1:]})
+        stored = Counter({line.partition(",")[0] for line in lines[1:]}) + self.removed
         return ((stored - self.told) + (self.told - stored)).total()

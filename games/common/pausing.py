@@ -28,12 +28,12 @@ class Pausable(Generic[ResultT]):
     def __init__(self, work: Callable[[], ResultT]) -> None:
         self._turn = _Turn(work)
 
-    def go_on(self, seconds: float) -> bool:
-        """For about this long. Says whether it is done, or raises what the work raised."""
+    def go_on(self, seconds: float, *, within_a_block: float) -> bool:
+        """For so many seconds, or for more within a block. Says whether it is done, or raises what the work raised."""
         turn, now = self._turn, time.monotonic()
-        turn.ends_at, turn.must_end_at = now + seconds, now + 2 * seconds
+        turn.ends_at, turn.must_end_at = now + seconds, now + within_a_block
         self.result = turn.switch()
-        return turn.dead
+        return bool(turn.dead)
 
     def drop(self) -> None:
         self._turn.throw()

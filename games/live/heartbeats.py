@@ -11,7 +11,7 @@ from django.utils import timezone
 from games.live.models import Heartbeat, WorkerHeartbeat
 from games.site.db import locks
 
-SECONDS_BETWEEN: float = settings.KILLE_LEASE_SECONDS / 3
+SECONDS_BETWEEN: float = settings.KILLE_PERIODIC_TASKS["games.tasks.give_heartbeat"]
 _LONGEST_SILENCE = timedelta(seconds=settings.KILLE_LEASE_SECONDS + 3)
 _WORKERS_KEPT = timedelta(hours=1)
 

@@ -136,11 +136,13 @@ class Worker:
         batch, is_paused = held.claim.batch, False
         # It has been lost before. That must not happen again and again for the fault of another that is held here.
         is_suspect = batch.attempts > 1
+        # So that a crowd all get a first result soon.
+        seconds = self._turn_seconds / (1 if held.played_at or held.claim.run.worked_at else 2)
         try:
             with batches.noting_failure(batch), rarely_collecting():
                 if is_suspect:
                     batches.count_attempt(batch, counts=True)
-                if held.games.go_on(self._turn_seconds):
+                if held.games.go_on(seconds, within_a_block=2 * self._turn_seconds):
                     with write_queue.one_long_write_at_a_time():
                         batches.commit(held.claim, held.games.result)
                     return
