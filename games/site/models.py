@@ -27,5 +27,6 @@ class Submission(models.Model):
     digest = models.CharField(max_length=64, primary_key=True, help_text="Of who sent it, and their key.")
     fingerprint = models.CharField(max_length=64, help_text="Of what was sent.")
     created_at = models.DateTimeField(db_index=True)
+    leased_until = models.DateTimeField(null=True, help_text="Past this with no reply, its process has died.")
     took_effect = models.BooleanField(default=False, help_text="Whether it has changed anything yet.")
     reply = models.BinaryField(null=True, help_text="Encrypted with what only the sender knows. Empty if it failed.")

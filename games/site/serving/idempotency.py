@@ -5,8 +5,8 @@ import hashlib
 import io
 import re
 import time
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from http.cookies import SimpleCookie
 from typing import Any, NamedTuple
@@ -21,13 +21,12 @@ from django.utils.crypto import salted_hmac
 
 from games.common.errors import ConflictError, MismatchError
 from games.common.language import _
+from games.site.db import leases
 from games.site.db.outages import OUTAGES
 from games.site.db.snapshots import release_connection
 from games.site.models import Submission
 
 KEPT = timedelta(hours=24)
-# A request that has had no reply for so long was cut off, with its process.
-_GIVEN_UP = timedelta(minutes=10)
 _WAIT_SECONDS = 20
 _POLL_SECONDS = 0.1
 # The caches hold only counts of requests and the like.
@@ -66,12 +65,12 @@ class IdempotentRequest:
                 )
             elif first.reply is not None:
                 return self._opened(bytes(first.reply))
-            elif first.created_at < now - _GIVEN_UP:
-                raise _outcome_unknown()
+            elif not (first.leased_until and first.leased_until > now):
+                if first.took_effect:
+                    raise _outcome_unknown()
+                self._row.filter(leased_until=first.leased_until, took_effect=False, reply=None).delete()
             elif time.monotonic() > until:
-                raise ConflictError(
-                    _("This was sent before, and is still being done. Try again shortly."), code="in_progress"
-                )
+                raise _in_progress()
             else:
                 release_connection()
                 time.sleep(_POLL_SECONDS)
@@ -89,8 +88,12 @@ class IdempotentRequest:
             (self._row if is_refused else self._row.filter(took_effect=False)).delete()
             self._row.update(reply=b"")
 
-    def noting_effects(self) -> AbstractContextManager[None]:
-        """The note is written in the request's own transactions, so it is there exactly if one of them committed."""
+    @contextmanager
+    def noting_effects(self) -> Iterator[None]:
+        """The note is written in the request's own transactions, so it is there exactly if one of them committed.
+
+        If this process stalls and a repeat takes its place, it can change nothing afterwards.
+        """
         is_noted = False
 
         def committed() -> None:
@@ -101,19 +104,28 @@ class IdempotentRequest:
             is_due = not is_noted and all(hook is not committed for _, hook, _ in connection.run_on_commit)
             if is_due and _WRITES.match(sql):
                 transaction.on_commit(committed)
-                self._row.update(took_effect=True)
+                if not self._row.update(took_effect=True):
+                    raise _in_progress()
             return execute(sql, *more)
 
-        return connection.execute_wrapper(note_first)
+        with (
+            leases.renewing(lambda: self._row.update(leased_until=leases.expiry())),
+            connection.execute_wrapper(note_first),
+        ):
+            yield
 
     def _begin(self) -> bool:
         now = timezone.now()
         try:
             with transaction.atomic():
                 Submission.objects.filter(created_at__lte=now - KEPT).delete()
-                Submission.objects.create(pk=self._digest, fingerprint=self._fingerprint, created_at=now)
+                Submission.objects.create(
+                    pk=self._digest, fingerprint=self._fingerprint, created_at=now, leased_until=leases.expiry()
+                )
         except IntegrityError:
             return False
+        # From here on it touches only the row that it made, and not one of a repeat that has taken its place.
+        self._row = self._row.filter(created_at=now)
         return True
 
     def _opened(self, stored: bytes) -> HttpResponse:
@@ -163,6 +175,10 @@ def _parts(request: HttpRequest) -> Iterable[bytes]:
 def _hashed(use: str, text: str) -> bytes:
     # Stored rows are found by these, so the salt stays as it is.
     return salted_hmac(f"games.serving.once.{use}", text, algorithm="sha256").digest()
+
+
+def _in_progress() -> ConflictError:
+    return ConflictError(_("This was sent before, and is still being done. Try again shortly."), code="in_progress")
 
 
 def _outcome_unknown() -> ConflictError:

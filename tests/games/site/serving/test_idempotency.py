@@ -2,10 +2,14 @@
 
 import re
 
+import pytest
 from django.test import Client
+from django.utils import timezone
 from knox.models import AuthToken
 
+from games.common.errors import ConflictError
 from games.site.models import Submission
+from games.site.serving.idempotency import IdempotentRequest
 from games.spaces.models import Space
 from games.tables.models import Table
 from games.variants.models import Variant
@@ -52,6 +56,26 @@ def test_under_a_login_too_a_key_is_for_one_request(ada):
 def test_a_request_that_was_refused_can_be_mended_under_the_same_key(ada):
     assert keyed(ada, "tables/", {"seats": []}, "one").status_code == 400
     assert keyed(ada, "tables/", TABLE, "one").status_code == 201
+
+
+@pytest.mark.parametrize(("took_effect", "status"), [(False, 201), (True, 409)])
+def test_a_request_whose_process_died_is_done_anew_unless_it_had_changed_something(ada, took_effect, status):
+    keyed(ada, "tables/", TABLE, "one")
+    Submission.objects.update(reply=None, took_effect=took_effect, leased_until=timezone.now())
+
+    assert keyed(ada, "tables/", TABLE, "one").status_code == status
+
+
+def test_a_stalled_request_whose_place_was_taken_changes_nothing(db):
+    stalled, repeat = (IdempotentRequest("ada one", "sent") for _ in range(2))
+    stalled.earlier_reply()
+    Submission.objects.update(leased_until=timezone.now())
+    assert repeat.earlier_reply() is None
+
+    with pytest.raises(ConflictError), stalled.noting_effects():
+        Variant.objects.unscoped().update(name="Changed")
+    stalled.give_up(is_refused=True)
+    assert Submission.objects.count() == 1
 
 
 def test_a_token_is_given_again_but_is_not_readable_in_the_database(ada):
