@@ -131,8 +131,8 @@ WHITENOISE_USE_FINDERS = True
 
 # Database
 
-# A batch touches more pages than the default cache and checkpoint hold.
-_SQLITE_PRAGMAS = "PRAGMA journal_mode=WAL; PRAGMA cache_size=-6000; PRAGMA wal_autocheckpoint=4000"
+# A batch touches more pages than the default cache holds. site/db/write_queue.py sees to the checkpoints.
+_SQLITE_PRAGMAS = "PRAGMA journal_mode=WAL; PRAGMA cache_size=-6000"
 # Or a deleted name would stay in the file's free pages.
 _SQLITE_PRAGMAS += "; PRAGMA secure_delete=ON"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -206,7 +206,7 @@ REST_KNOX = {"TOKEN_TTL": None}
 CORS_ALLOWED_ORIGINS = _list("KILLE_CORS_ORIGINS")
 CORS_URLS_REGEX = r"^/api/"
 CORS_ALLOW_HEADERS = [*default_headers, "if-match", "if-none-match", "idempotency-key"]
-CORS_EXPOSE_HEADERS = ["Retry-After", "ETag", "Idempotent-Replayed"]
+CORS_EXPOSE_HEADERS = ["Content-Disposition", "Date", "ETag", "Idempotent-Replayed", "Link", "Retry-After"]
 
 _behind_proxy = env.bool("KILLE_TLS_PROXY", False)
 if _behind_proxy:

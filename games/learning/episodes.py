@@ -90,10 +90,10 @@ class Episodes:
     def record(self) -> dict[str, Any]:
         return as_json(record_of(self.match.events, self.names, Heading(variant=self.variant)))
 
-    def story(self) -> str:
-        """The game so far, as a bystander has seen it."""
-        game = self.match.game
-        return "\n".join(tell(game, game.conceal(event, BYSTANDER), self.names) for event in self.match.events)
+    def story(self, *, since: int = 0) -> str:
+        """The game so far, as a bystander has seen it, less the first `since` events."""
+        game, events = self.match.game, self.match.events[since:]
+        return "\n".join(tell(game, game.conceal(event, BYSTANDER), self.names) for event in events)
 
     def _view(self, seat: int) -> View:
         match = self.match

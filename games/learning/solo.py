@@ -16,6 +16,7 @@ from games.bots.runner import generators, take_turn
 from games.common.errors import InvalidError
 from games.common.text import near_match, quoted
 from games.learning.episodes import Episodes, Observation
+from games.learning.rendering import RENDER_MODES, Renderer
 from games.loading.bots import names_a_bot, read_bot
 from games.rules.registry import DEFAULT_VARIANT, GAMES
 
@@ -28,7 +29,7 @@ class SoloEnv(gymnasium.Env[Observation, np.int64]):
     A game in which the seat never gets a choice is passed over.
     """
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 1}
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 1}
 
     def __init__(
         self,
@@ -49,7 +50,7 @@ class SoloEnv(gymnasium.Env[Observation, np.int64]):
                 check_fits(bot, f"field[{place}]", episodes.rules, len(self._field) + 1)
             except InvalidError as error:
                 raise ValueError(str(error)) from None
-        self.render_mode = render_mode
+        self.render_mode, self._renderer = render_mode, Renderer(episodes, render_mode)
         self.actions = tuple(map(str, episodes.actions))
         self.observation_space, self.action_space = episodes.observation_space(), episodes.action_space()
         self.seat = 0
@@ -66,11 +67,13 @@ class SoloEnv(gymnasium.Env[Observation, np.int64]):
             self._episodes.begin(str(drawn))
             self._play_the_field()
             if self._episodes.match.turn:
+                self._renderer.after_reset()
                 return self._observed()
 
     def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         was_legal = self._episodes.act(action)
         self._play_the_field()
+        self._renderer.after_step()
         observation, info = self._observed()
         if not was_legal:
             info["illegal"] = True
@@ -90,7 +93,7 @@ class SoloEnv(gymnasium.Env[Observation, np.int64]):
         return self._episodes.record()
 
     def render(self) -> Any:
-        return self._episodes.story() if self.render_mode == "ansi" else None
+        return self._renderer.render()
 
     def _play_the_field(self) -> None:
         match, size = self._episodes.match, len(self._field) + 1

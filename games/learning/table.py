@@ -8,6 +8,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from games.learning.episodes import Episodes, Observation
+from games.learning.rendering import RENDER_MODES, Renderer
 from games.rules.registry import DEFAULT_VARIANT
 from games.rules.shuffle import derive_seed
 
@@ -15,7 +16,7 @@ from games.rules.shuffle import derive_seed
 class TableEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
     """An episode is one game. Every agent stays to its end, and is then rewarded with its net in stakes."""
 
-    metadata = {"name": "kille_v0", "render_modes": ["ansi"], "is_parallelizable": False}
+    metadata = {"name": "kille_v0", "render_modes": RENDER_MODES, "is_parallelizable": False}
 
     def __init__(
         self,
@@ -27,7 +28,7 @@ class TableEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
     ) -> None:
         super().__init__()
         self._episodes = episodes = Episodes(variant, players, rules)
-        self.render_mode = render_mode
+        self.render_mode, self._renderer = render_mode, Renderer(episodes, render_mode)
         self.actions = tuple(map(str, episodes.actions))
         self.possible_agents = list(episodes.names)
         self.observation_spaces = {agent: episodes.observation_space() for agent in self.possible_agents}
@@ -55,6 +56,7 @@ class TableEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
         self.rewards, self._cumulative_rewards = dict.fromkeys(self.agents, 0.0), dict.fromkeys(self.agents, 0.0)
         self.terminations, self.truncations = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._renderer.after_reset()
 
     def step(self, action: int | None) -> None:
         episodes = self._episodes
@@ -62,6 +64,7 @@ class TableEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
             self._was_dead_step(action)
             return
         self.infos[self.agent_selection] = {} if episodes.act(action) else {"illegal": True}
+        self._renderer.after_step()
         if turn := episodes.match.turn:
             self.agent_selection = self.possible_agents[turn.seat]
         else:
@@ -81,7 +84,7 @@ class TableEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
         return self._episodes.record()
 
     def render(self) -> str | None:
-        return self._episodes.story() if self.render_mode == "ansi" else None
+        return self._renderer.render()
 
     def close(self) -> None:
         """It holds nothing open."""

@@ -1,5 +1,6 @@
 """The base of every view, and the decorator that ties a route's inputs and output to the OpenAPI document."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import cache, wraps
 from types import GenericAlias
@@ -35,6 +36,9 @@ from games.site.serving.heavy import is_too_large, stated_length
 from games.site.serving.rate_limits import address_of
 
 Handler = Callable[..., Any]
+
+# A string of RFC 8941, which is how the IETF's draft has the key sent. Parameters after it mean nothing here.
+_QUOTED_KEY = re.compile(r'"((?:[^"\\]|\\["\\])*)"(?:;.*)?')
 
 
 class IdViewSet(viewsets.ViewSet):
@@ -97,6 +101,8 @@ def route(
 
 def _idempotency_key(request: Request) -> str | None:
     key = None if request.method in SAFE_METHODS else request.headers.get("Idempotency-Key")
+    if key and (quoted := _QUOTED_KEY.fullmatch(key)):
+        key = re.sub(r"\\(.)", r"\1", quoted[1])
     if key is not None and not 0 < len(key) <= limits.IDEMPOTENCY_KEY:
         reason = _("An Idempotency-Key has 1 to {most} characters.", most=limits.IDEMPOTENCY_KEY)
         raise InvalidError(reason, code="invalid_idempotency_key")

@@ -57,6 +57,23 @@ def test_gymnasiums_own_test_passes(variant):
         check_env(solo_env(variant, ["random"] * 3, render_mode="ansi"))
 
 
+@pytest.mark.parametrize("make", [env, solo_env])
+def test_the_mode_human_prints_what_ansi_tells_and_an_unknown_mode_is_refused(make, capsys):
+    printing, telling = make(render_mode="human"), make(render_mode="ansi")
+    for seed in (1, 2):
+        for each in (printing, telling):
+            each.reset(seed=seed)
+        at_the_start = capsys.readouterr().out
+        assert at_the_start == telling.render() + "\n"
+        for each in (printing, telling):
+            each.step(0)
+
+        assert printing.render() is None
+        assert at_the_start + capsys.readouterr().out == telling.render() + "\n" != at_the_start
+    with pytest.raises(ValueError, match="'ansi', 'human' or None, not 'rgb_array'"):
+        make(render_mode="rgb_array")
+
+
 def test_every_game_has_an_encoding():
     assert ENCODINGS.keys() == GAMES.keys()
 

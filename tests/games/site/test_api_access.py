@@ -165,3 +165,11 @@ def test_other_origins_are_allowed_by_a_setting(anybody, settings):
     assert allowed() is None
     settings.CORS_ALLOWED_ORIGINS = ["https://club.example"]
     assert allowed() == "https://club.example"
+
+
+def test_a_page_of_an_allowed_origin_can_read_the_headers_that_the_docs_name(anybody, settings):
+    settings.CORS_ALLOWED_ORIGINS = ["https://club.example"]
+    reply = anybody.client.get("/api/v1/cards/", headers={"Origin": "https://club.example"})
+
+    named = {"Content-Disposition", "Date", "ETag", "Idempotent-Replayed", "Link", "Retry-After"}
+    assert set(reply["Access-Control-Expose-Headers"].split(", ")) == named

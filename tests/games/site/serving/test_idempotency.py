@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from django.test import Client
 from knox.models import AuthToken
 
@@ -105,3 +106,14 @@ def test_the_admin_s_save_runs_one_tournament(staff):
 
     assert [browser.post(address, form).status_code for _ in range(2)] == [302, 302]
     assert Tournament.objects.unscoped().count() == 1
+
+
+@pytest.mark.parametrize(("bare", "quoted"), [("k1", '"k1"'), ("k1", '"k1";v=1'), ('a"b\\c', r'"a\"b\\c"')])
+def test_a_key_in_quotes_is_the_same_key(ada, bare, quoted):
+    first, second, empty = (
+        ada.client.post("/api/v1/clubs/", {"name": "Visby"}, "application/json", headers={"Idempotency-Key": key})
+        for key in (bare, quoted, '""')
+    )
+
+    assert (second.json(), second["Idempotent-Replayed"]) == (first.json(), "true")
+    assert empty.json()["errors"][0]["code"] == "invalid_idempotency_key"
