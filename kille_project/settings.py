@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,10 @@ KILLE_STALL_SECONDS = _whole_number("KILLE_STALL_SECONDS", 15)
 KILLE_MOST_WAITERS = open_files.room_for_waiters(200)
 # Only the web server sets this.
 KILLE_HELPERS = env.bool("KILLE_HELPERS", False)
+try:
+    KILLE_WEBHOOK_NETWORKS = list(map(ip_network, _list("KILLE_WEBHOOK_NETWORKS")))
+except ValueError as error:
+    raise ImproperlyConfigured(f"KILLE_WEBHOOK_NETWORKS must list networks such as 10.1.0.0/16: {error}") from None
 
 # Not through django-environ, which takes a value that begins with $ for the name of another variable.
 SECRET_KEY = os.environ.get("SECRET_KEY") or secret_key(KILLE_HOME)
@@ -278,6 +283,11 @@ LOGGING = {
     "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": env.str("KILLE_LOG_LEVEL", "WARNING").upper()},
-    # A refused request is the caller's business, and its reply says why.
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {
+        # A refused request is the caller's business, and its reply says why.
+        "django.request": {"level": "ERROR"},
+        # Below that they log a webhook's address, any part of which may be a secret, and the headers of its reply.
+        "httpx": {"level": "WARNING"},
+        "httpcore": {"level": "WARNING"},
+    },
 }

@@ -3,7 +3,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from games.clubs.models import Membership
+from games.clubs.models import is_organised_by
 from games.common import limits
 from games.site.models import ReasonField
 from games.site.scopes import Reader, Scoped
@@ -35,8 +35,7 @@ class Action(Scoped):
         """It has the names of members who have left, and of games that are removed, so it is for organisers."""
         if reader.user_id is None:
             return Q(pk__in=())
-        organised = Membership.objects.filter(user=reader.user_id, role=Membership.Role.ORGANISER)
-        return Q(space=reader.own_space) | Q(space__in=organised.values("club"))
+        return Q(space=reader.own_space) | is_organised_by(reader)
 
     @property
     def can_undo(self) -> bool:

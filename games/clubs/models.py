@@ -1,7 +1,9 @@
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 
 from games.common import limits
+from games.site.scopes import Reader
 from games.spaces.models import Space
 
 
@@ -31,6 +33,12 @@ class Membership(models.Model):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["club", "user"], name="member_once"),)
+
+
+def is_organised_by(reader: Reader) -> Q:
+    """For the rows whose space is a club that the reader organises."""
+    organising = Membership.objects.filter(user=reader.user_id or 0, role=Membership.Role.ORGANISER)
+    return Q(space__in=organising.values("club"))
 
 
 class ClubAccount(models.Model):

@@ -131,8 +131,7 @@ class _Mover:
         self._count(tables, sign=1)
 
     def _hand_over(self, tables: QuerySet[Table]) -> None:
-        # The club's members are told by this too, since they see the tables by the time that they read it.
-        changes.note_tables(Change.Type.TABLE_CHANGED, tables)
+        changes.note_tables(Change.Type.TABLE_CHANGED, tables, moving_to=self.club)
         for variant in Variant.objects.unscoped().filter(pk__in=tables.values("variant")).exclude(space=Space.SITE):
             variant.used_in.add(self.club)
         is_public = Q(withheld=False) if spaces.is_public(self.club.pk) else False

@@ -25,6 +25,8 @@ TOKENS_A_USER = 1000
 ALIASES_A_PLAYER = 100
 CLUBS_AN_ORGANISER = 50
 MEMBERS_A_CLUB = 1000
+WEBHOOKS_A_CLUB = 5
+WEBHOOKS_OF_THE_SITE = 20
 PEOPLE_IN_A_LIST = 500
 # The characters of a member's real name, and of their student number.
 FULL_NAME = 200

@@ -1,26 +1,32 @@
 import time
-from typing import Any
+from typing import Any, TypeVar
 
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiResponse
 from msgspec import Struct
 from rest_framework import serializers
+from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from games.accounts import permissions
+from games.common.errors import ForbiddenError
+from games.common.language import _
 from games.common.times import Instant
-from games.feed import deliveries, reading, webhooks
+from games.feed import outcomes, reading, signing, webhooks
 from games.feed.models import LONGEST_URL, Change, Delivery, Webhook
 from games.feed.reading import ChangePage
 from games.live import waiting
-from games.site.api.access import StaffOnly
 from games.site.api.conditions import Tagged
 from games.site.api.errors import ErrorResponse
 from games.site.api.routes import IdViewSet, detail, page_of_type, paged, route
 from games.site.db.paging import page_of
 from games.site.inputs import CommaList, CountedList, Input, Paged, Text, Wait, all_optional, paging
 from games.site.replies import reply
-from games.site.scopes import Reader
+from games.site.roles import caller, may_administer
+from games.site.scopes import Reader, reader_of
+from games.spaces.fields import ClubSlug
+from games.spaces.models import Space
 
 
 class ChangesQuery(Wait):
@@ -49,12 +55,21 @@ class Changes(APIView):
 
 
 class WebhookInfo(Struct):
-    """Empty `types` means all. It is `paused` by staff, or by its receiver answering 410."""
+    """Empty `types` means all. `club` is null for the site's own.
+
+    If the service has switched it off, it is `paused` and `paused_because` says why. Nothing is sent to a receiver
+    that is overloaded before `waits_until`. After a rotation an old secret signs too, up to `old_secret_until`.
+    """
 
     id: str
+    club: str | None
     url: str
     types: list[str]
     paused: bool
+    paused_because: str | None
+    failing_since: Instant | None
+    waits_until: Instant | None
+    old_secret_until: Instant | None
     created_at: Instant
 
 
@@ -62,6 +77,9 @@ class WebhookWithSecret(WebhookInfo):
     """The receiver checks each delivery's signature with `secret`. It is shown only this once."""
 
     secret: str
+
+
+InfoT = TypeVar("InfoT", bound=WebhookInfo)
 
 
 class Try(Struct):
@@ -86,7 +104,11 @@ class DeliveryInfo(Struct):
     tries: list[Try]
 
 
-class NewWebhook(Input):
+class Resent(Struct):
+    count: int
+
+
+class WebhookSettings(Input):
     url = Text(max_length=LONGEST_URL)
     types = CountedList(
         child=serializers.ChoiceField(webhooks.TYPES), max_length=100, required=False, help_text="By default all."
@@ -94,7 +116,15 @@ class NewWebhook(Input):
     paused = serializers.BooleanField(required=False)
 
 
-class WebhookChange(NewWebhook):
+class NewWebhook(WebhookSettings):
+    club = ClubSlug(required=False, help_text="For an organiser: the club whose changes it gets.")
+
+
+class WebhookFilter(Paged):
+    club = ClubSlug(required=False, help_text="For an organiser: the club's webhooks, and not the site's.")
+
+
+class WebhookChange(WebhookSettings):
     def get_fields(self) -> dict[str, Any]:
         return all_optional(super().get_fields())
 
@@ -104,57 +134,93 @@ class DeliveryFilter(Paged):
 
 
 class Webhooks(IdViewSet, Tagged):
-    permission_classes = (StaffOnly,)
+    permission_classes = (IsAuthenticated,)
 
     def thing(self, request: Request, **path: str) -> Webhook:
-        return get_object_or_404(Webhook, pk=path["id"])
+        return _managed(request, path["id"])
 
-    @route("list_webhooks", page_of_type(WebhookInfo), query=Paged)
+    @route("list_webhooks", page_of_type(WebhookInfo), query=WebhookFilter)
     def list(self, request: Request, query: dict[str, Any]) -> object:
-        page = page_of(Webhook.objects.all(), **paging(query))
-        return paged(request, page, (reply(WebhookInfo, each) for each in page.rows))
+        _check_may_manage(request, club := query.get("club"))
+        page = page_of(Webhook.objects.of(club or Space.SITE).select_related("space"), **paging(query))
+        return paged(request, page, (_info(WebhookInfo, each) for each in page.rows))
 
     @route("get_webhook", WebhookInfo)
     def retrieve(self, request: Request, id: str) -> WebhookInfo:
-        return reply(WebhookInfo, get_object_or_404(Webhook, pk=id))
+        return _info(WebhookInfo, _managed(request, id))
 
     @route("create_webhook", WebhookWithSecret, code=201, body=NewWebhook)
     def create(self, request: Request, body: dict[str, Any]) -> WebhookWithSecret:
         """Have the feed's changes sent to an address from now on, signed as Standard Webhooks has it."""
-        webhook = webhooks.create(**body)
-        return reply(WebhookWithSecret, webhook)
+        _check_may_manage(request, body.get("club"))
+        return _info(WebhookWithSecret, webhooks.create(by=caller(request), **body))
 
     @route("change_webhook", WebhookInfo, body=WebhookChange)
     def partial_update(self, request: Request, id: str, body: dict[str, Any]) -> WebhookInfo:
-        return reply(WebhookInfo, webhooks.change(get_object_or_404(Webhook, pk=id), **body))
+        return _info(WebhookInfo, webhooks.change(_managed(request, id), by=caller(request), **body))
 
     @route("delete_webhook", code=204)
     def destroy(self, request: Request, id: str) -> None:
         """Remove a webhook, with its log and whatever is pending."""
-        webhooks.remove(get_object_or_404(Webhook, pk=id))
+        webhooks.remove(_managed(request, id), by=caller(request))
+
+    @route("rotate_webhook_secret", WebhookWithSecret)
+    @detail("post")
+    def rotate(self, request: Request, id: str) -> WebhookWithSecret:
+        """Give it a new secret. For 24 hours each delivery is signed with the old one too."""
+        return _info(WebhookWithSecret, webhooks.rotate(_managed(request, id), by=caller(request)))
+
+    @route("test_webhook", DeliveryInfo, code=201)
+    @detail("post")
+    def test(self, request: Request, id: str) -> DeliveryInfo:
+        """Queue a message of the type `webhook.test`. The webhook's log shows how it went."""
+        return _delivery_info(webhooks.send_test(_managed(request, id)))
+
+    @route("resend_failed_deliveries", Resent)
+    @detail("post")
+    def resend(self, request: Request, id: str) -> Resent:
+        """Send every delivery that has `failed` again."""
+        return Resent(webhooks.send_failed_again(_managed(request, id)))
 
 
 class Deliveries(IdViewSet):
-    permission_classes = (StaffOnly,)
+    permission_classes = (IsAuthenticated,)
     lookup_field = "delivery_id"
 
     @route("list_deliveries", page_of_type(DeliveryInfo), query=DeliveryFilter)
     def list(self, request: Request, id: str, query: dict[str, Any]) -> object:
         """The webhook's log, the last first."""
         window = paging(query)
-        page = page_of(get_object_or_404(Webhook, pk=id).deliveries.filter(**query), **window)
+        page = page_of(_managed(request, id).deliveries.filter(**query), **window)
         return paged(request, page, list(map(_delivery_info, page.rows)))
 
     @route("resend_delivery", DeliveryInfo)
     @detail("post")
     def resend(self, request: Request, id: str, delivery_id: str) -> DeliveryInfo:
         """Send it again, with the same id and body."""
-        return _delivery_info(deliveries.send_again(get_object_or_404(Delivery, webhook=id, pk=delivery_id)))
+        return _delivery_info(webhooks.send_again(get_object_or_404(_managed(request, id).deliveries, pk=delivery_id)))
+
+
+def _check_may_manage(request: Request, club: Space | None) -> None:
+    if club:
+        permissions.check_may_organise(request.user, club)
+    elif not may_administer(request.user):
+        reason = _("Only staff manage the site’s webhooks. For those of a club that you organise, give `club`.")
+        raise ForbiddenError(reason, code="permission_denied")
+
+
+def _managed(request: Request, id: str) -> Webhook:
+    return get_object_or_404(Webhook.objects.visible_to(reader_of(request)), pk=id)
+
+
+def _info(kind: type[InfoT], webhook: Webhook) -> InfoT:
+    because, until = str(webhook.paused_because) or None, signing.old_secret_until(webhook)
+    return reply(kind, webhook, club=webhook.space.slug, paused_because=because, old_secret_until=until)
 
 
 def _delivery_info(delivery: Delivery) -> DeliveryInfo:
     tries = [
         Try(each.at, each.seconds, each.status, str(each) if each.error else None)
-        for each in deliveries.tries_of(delivery)
+        for each in outcomes.tries_of(delivery)
     ]
     return reply(DeliveryInfo, delivery, tries=tries)

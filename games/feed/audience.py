@@ -1,7 +1,7 @@
 """Who is told of a change: those who can see its things, and those followers who could at the time."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
@@ -40,6 +40,11 @@ def told_to(reader: Reader, changes: Sequence[Change], *, since: int = 0) -> lis
         for change, is_whole in zip(changes, whole, strict=True)
         if (ids := [str(each) for each in change.ids if is_whole or each in seen.get(change.noun, ())])
     ]
+
+
+def told_to_members(changes: Iterable[Change]) -> list[ChangeInfo]:
+    """Of the changes of a club. Its members are told of all of them."""
+    return [ChangeInfo(change.type, list(map(str, change.ids)), change.at) for change in changes]
 
 
 def _is_told_whole(reader: Reader, change: Change, since: int) -> bool:

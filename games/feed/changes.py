@@ -31,7 +31,7 @@ def note_removed(player: Player) -> None:
     )
 
 
-def note_tables(kind: Change.Type, tables: QuerySet[Table]) -> None:
+def note_tables(kind: Change.Type, tables: QuerySet[Table], *, moving_to: Space | None = None) -> None:
     """Call it before they are removed, moved or hidden, so that all who could see them are told."""
     tables = tables.filter(is_shown())
     seats = Seat.objects.unscoped().filter(table__in=tables, mover__isnull=False)
@@ -42,7 +42,8 @@ def note_tables(kind: Change.Type, tables: QuerySet[Table]) -> None:
     for table_id, space_id, public in tables.order_by("pk").values_list("pk", "space_id", "public"):
         alike[space_id, public, frozenset(() if public else sitters.get(table_id, ()))].append(table_id)
     for (space_id, public, users), ids in alike.items():
-        Change.objects.note(kind, ids, space_id=space_id, was_public=public, also_for=users)
+        owner = moving_to.pk if moving_to else space_id
+        Change.objects.note(kind, ids, space_id=owner, was_public=public, also_for=users)
 
 
 def note_all_changed(space: Space) -> None:

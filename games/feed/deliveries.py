@@ -1,129 +1,82 @@
 """Delivering changes to webhooks, at least once.
 
-Each webhook is served by a thread of its own, under a lease. The worker that starts the thread goes straight back to
-its clocks and batches, and one receiver never holds up another.
+A webhook that has something to do gets a turn: a thread of its own, under a lease. Whoever starts the thread goes
+straight back to their other work.
 """
 
-import asyncio
-import base64
-import hmac
 import secrets
-import ssl
 import threading
 import time
+from collections import Counter
+from collections.abc import Iterator
 from datetime import datetime, timedelta
-from functools import cache
-from http import HTTPStatus
+from functools import partial
 
 import msgspec
-from django.db import connection, transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
-from msgspec import Struct
 
-from games.common.language import Reason, translatable
-from games.common.text import as_printable
-from games.common.times import Instant
-from games.feed.audience import told_to
+from games.common.language import translatable
+from games.feed import outcomes, posting
+from games.feed.audience import ChangeInfo, told_to, told_to_members
 from games.feed.models import Change, Delivery, Webhook
+from games.site.db.leases import in_a_thread
 from games.site.db.outages import run_jobs
-from games.site.scopes import VISITOR
+from games.site.scopes import VISITOR, Reader
+from games.spaces.models import Space
 
-# For the whole exchange, so that a receiver cannot keep it going by answering a byte at a time.
-SECONDS_TO_ANSWER = 5
-# After each failure. When they are used up, about two and a half days on, the delivery has failed.
-DELAYS = tuple(timedelta(seconds=each) for each in (2, 10, 60, 300, 1800, 7200, 18_000, 36_000, 72_000, 86_400))
 LOG_KEPT = timedelta(days=30)
-_LEASE = timedelta(seconds=4 * SECONDS_TO_ANSWER)
-_TRIES_KEPT = 20
+# Anybody can found clubs, so their webhooks share a few threads, each of which has a database connection. Those whose
+# last try failed cannot take them all, and nor can one club or one user. The site's own are few, and need no share.
+MOST_THREADS = {"all": 12, "failing": 6, "club": 2, "user": 2}
+_SECONDS_A_TURN = 10
+_LEASE = timedelta(seconds=3 * posting.SECONDS_TO_ANSWER)
 _MADE_AT_ONCE = 500
 
 
-class Try(Struct):
-    """`status` is the receiver's HTTP status, or else `error` says why there was none."""
-
-    at: Instant
-    seconds: float
-    status: int | None = None
-    error: Reason | None = None
-
-    @property
-    def succeeded(self) -> bool:
-        return self.status is not None and 200 <= self.status < 300
-
-    def __str__(self) -> str:
-        return str(self.error or f"HTTP {self.status}")
-
-
-def try_to_send(url: str, *, secret: str, message_id: str, body: str) -> Try:
-    """Signed as Standard Webhooks has it. A redirect is not followed, and the reply's body is not read."""
-    now, started = timezone.now(), time.monotonic()
-    timestamp = str(int(now.timestamp()))
-    key = base64.b64decode(secret.removeprefix("whsec_"))
-    signature = hmac.digest(key, f"{message_id}.{timestamp}.{body}".encode(), "sha256")
-    headers = {
-        "content-type": "application/json",
-        "user-agent": "Kille",
-        "webhook-id": message_id,
-        "webhook-timestamp": timestamp,
-        "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
-    }
-    status: int | None = None
-    error: Reason | None = None
-    try:
-        status = asyncio.run(_post(url, headers, body))
-    except TimeoutError:
-        error = translatable("No answer within {seconds} seconds.", seconds=SECONDS_TO_ANSWER)
-    except Exception as failure:  # Whatever is wrong with an address or a receiver belongs in the log.
-        error = as_printable(f"{type(failure).__name__}: {failure}"[:300])
-    return Try(now, round(time.monotonic() - started, 3), status, error)
-
-
-async def _post(url: str, headers: dict[str, str], body: str) -> int:
-    import httpx  # noqa: PLC0415 - slow to load
-
-    async with (
-        httpx.AsyncClient(verify=_certificates(), trust_env=False, timeout=None) as client,  # noqa: S113 - see below
-        asyncio.timeout(SECONDS_TO_ANSWER),
-        client.stream("POST", url, headers=headers, content=body) as response,
-    ):
-        return response.status_code
-
-
-@cache
-def _certificates() -> ssl.SSLContext:
-    import httpx  # noqa: PLC0415
-
-    return httpx.create_ssl_context()
-
-
 def wake_senders() -> list[threading.Thread]:
-    """Start a thread for each webhook that has something to do, and none already."""
+    """Start a thread for each webhook whose turn it is."""
     Change.objects.number()
-    has_news = Exists(Change.objects.unscoped().filter(position__gt=OuterRef("position")))
-    has_due = Exists(_due().filter(webhook=OuterRef("pk")))
-    threads = []
-    for webhook_id in list(_unleased().filter(has_news | has_due).values_list("pk", flat=True)):
-        if lease := _take_lease(_unleased().filter(pk=webhook_id)):
-            threads.append(threading.Thread(target=_serve_in_a_thread, args=[webhook_id, lease], daemon=True))
-            threads[-1].start()
-    return threads
+    return [
+        in_a_thread(partial(_serve_in_a_thread, webhook.pk, lease))
+        for webhook in next_in_turn()
+        if (lease := _take_lease(_unleased().filter(pk=webhook.pk)))
+    ]
 
 
-def serve(webhook_id: int, lease: datetime | None = None) -> None:
-    """Send what is due, the oldest first. A failure ends the turn, so a receiver that is down gets one try a second."""
+def next_in_turn() -> Iterator[Webhook]:
+    """Those that have something to do and room to do it, first the one whose last turn was longest ago."""
+    newer = Change.objects.unscoped().filter(position__gt=OuterRef("position"))
+    has_news = Q(Exists(newer), space=Space.SITE) | Q(Exists(newer.filter(space_id=OuterRef("space"))))
+    has_due = _may_send() & Q(Exists(Delivery.objects.filter(webhook=OuterRef("pk"), next_try_at__lte=timezone.now())))
+    if not (waiting := list(_unleased().filter(has_news | has_due).order_by(F("leased_until").asc(nulls_first=True)))):
+        return
+    busy = Webhook.objects.unscoped().filter(leased_until__gt=timezone.now())
+    taken = Counter(share for webhook in busy for share in _shares(webhook))
+    for webhook in waiting:
+        if all(taken[kind, whose] < MOST_THREADS[kind] for kind, whose in _shares(webhook)):
+            taken.update(_shares(webhook))
+            yield webhook
+
+
+def serve(webhook_id: int, lease: datetime | None) -> None:
+    """Send what is due, the oldest first. A failure ends the turn, so a receiver that fails gets one try a second."""
     make_deliveries(webhook_id)
-    while delivery := _due().filter(webhook=webhook_id).select_related("webhook").order_by("next_try_at", "pk").first():
+    itself, ends = Webhook.objects.unscoped().filter(pk=webhook_id), time.monotonic() + _SECONDS_A_TURN
+    while time.monotonic() < ends and (delivery := _next_due(webhook_id)):
+        if not _is_vouched_for(delivery.webhook):
+            reason = translatable("Whoever gave it its address, or last resumed it, is no longer an organiser.")
+            outcomes.switch_off(delivery.webhook, reason)
+            break
         # Looking up a name has no time limit, so the lease may have passed to another thread.
-        if not (lease := _take_lease(Webhook.objects.filter(pk=webhook_id, leased_until=lease))):
+        if not (lease := _take_lease(itself.filter(leased_until=lease))):
             return
-        webhook = delivery.webhook
-        tried = try_to_send(webhook.url, secret=webhook.secret, message_id=delivery.message_id, body=delivery.body)
-        _log(delivery, tried)
+        outcomes.record(delivery, tried := posting.try_to_send(delivery))
         if not tried.succeeded:
             break
     _forget_old(webhook_id)
-    Webhook.objects.filter(pk=webhook_id, leased_until=lease).update(leased_until=None)
+    itself.filter(leased_until=lease).update(leased_until=timezone.now())
 
 
 def make_deliveries(webhook_id: int) -> None:
@@ -132,90 +85,83 @@ def make_deliveries(webhook_id: int) -> None:
         pass
 
 
-def send_again(delivery: Delivery) -> Delivery:
-    """With the same id and body, and a new round of tries."""
-    fresh = {"status": Delivery.Status.PENDING, "next_try_at": timezone.now(), "failures": 0}
-    Delivery.objects.filter(pk=delivery.pk).update(**fresh)
-    delivery.refresh_from_db()
-    return delivery
+def new_delivery(webhook: Webhook, change: ChangeInfo) -> Delivery:
+    """It is not saved yet."""
+    return Delivery(
+        webhook=webhook,
+        message_id=f"msg_{secrets.token_hex(16)}",
+        type=change.type,
+        body=msgspec.json.encode({"type": change.type, "timestamp": change.at, "data": change}).decode(),
+        next_try_at=timezone.now(),
+    )
 
 
-def tries_of(delivery: Delivery) -> list[Try]:
-    return msgspec.convert(delivery.tries, list[Try])
+def _shares(webhook: Webhook) -> list[tuple[str, int | None]]:
+    """The counts in `MOST_THREADS` that its thread would add to."""
+    if not webhook.is_of_a_club:
+        return []
+    shares = [("all", None), ("club", webhook.space_id), ("user", webhook.vouched_by_id)]
+    return [*shares, ("failing", None)] if webhook.failures else shares
+
+
+def _is_vouched_for(webhook: Webhook) -> bool:
+    """Or somebody who is sent away from a club would go on hearing from it."""
+    if not webhook.is_of_a_club:
+        return True
+    user = webhook.vouched_by
+    return user is not None and user.is_active and Webhook.objects.visible_to(Reader.of(user)).contains(webhook)
 
 
 @transaction.atomic
 def _take_lease(webhook: QuerySet[Webhook]) -> datetime | None:
-    """When it ends. The worker that runs the clocks must not wait for a row that somebody holds."""
+    """When it ends. Whoever runs the clocks must not wait for a row that somebody holds."""
     until = timezone.now() + _LEASE
     free = list(webhook.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
-    return until if Webhook.objects.filter(pk__in=free).update(leased_until=until) else None
+    return until if Webhook.objects.unscoped().filter(pk__in=free).update(leased_until=until) else None
 
 
 def _serve_in_a_thread(webhook_id: int, lease: datetime) -> None:
     def serve_the_webhook() -> None:
         serve(webhook_id, lease)
 
-    try:
-        run_jobs(serve_the_webhook)
-    finally:
-        connection.close()
+    run_jobs(serve_the_webhook)
 
 
 @transaction.atomic
 def _make_some(webhook_id: int) -> bool:
     """Whether there may be more."""
-    if not (webhook := Webhook.objects.select_for_update(no_key=True).filter(pk=webhook_id).first()):
+    webhook, last = Webhook.objects.locked().filter(pk=webhook_id).first(), Change.objects.last_position()
+    if webhook is None or webhook.position >= last:
         return False
-    if not (
-        changes := list(
-            Change.objects.unscoped().filter(position__gt=webhook.position).order_by("position")[:_MADE_AT_ONCE]
-        )
-    ):
-        return False
-    Delivery.objects.bulk_create(
-        Delivery(
-            webhook=webhook,
-            message_id=f"msg_{secrets.token_hex(16)}",
-            type=change.type,
-            body=msgspec.json.encode({"type": change.type, "timestamp": change.at, "data": change}).decode(),
-            next_try_at=timezone.now(),
-        )
-        for change in told_to(VISITOR, [each for each in changes if each.is_among(webhook.types)])
-    )
-    Webhook.objects.filter(pk=webhook_id).update(position=changes[-1].position)
-    return len(changes) == _MADE_AT_ONCE
-
-
-@transaction.atomic
-def _log(sent: Delivery, tried: Try) -> None:
-    if tried.status == HTTPStatus.GONE:  # The specification's way for a receiver to say that it wants no more.
-        Webhook.objects.filter(pk=sent.webhook_id).update(paused=True)
-    if (delivery := Delivery.objects.select_for_update().filter(pk=sent.pk).first()) is None:
-        return
-    delivery.tries = [*delivery.tries, msgspec.to_builtins(tried)][-_TRIES_KEPT:]
-    if delivery.next_try_at != sent.next_try_at:
-        pass  # Somebody has asked meanwhile for it to be sent again.
-    elif tried.succeeded:
-        delivery.status, delivery.next_try_at = Delivery.Status.DELIVERED, None
-    elif delivery.failures < len(DELAYS):
-        delivery.next_try_at, delivery.failures = timezone.now() + DELAYS[delivery.failures], delivery.failures + 1
-    else:
-        delivery.status, delivery.next_try_at = Delivery.Status.FAILED, None
-    delivery.save()
+    newer = Change.objects.unscoped().filter(position__gt=webhook.position, position__lte=last).order_by("position")
+    changes = list((newer.filter(space_id=webhook.space_id) if webhook.is_of_a_club else newer)[:_MADE_AT_ONCE])
+    wanted = [each for each in changes if each.is_among(webhook.types)]
+    told = told_to_members(wanted) if webhook.is_of_a_club else told_to(VISITOR, wanted)
+    Delivery.objects.bulk_create(new_delivery(webhook, change) for change in told)
+    has_more = len(changes) == _MADE_AT_ONCE
+    Webhook.objects.unscoped().filter(pk=webhook_id).update(position=changes[-1].position if has_more else last)
+    return has_more
 
 
 def _forget_old(webhook_id: int) -> None:
-    for status in (Delivery.Status.DELIVERED, Delivery.Status.FAILED):
+    """A club's deliveries go even if they are waiting, or a webhook that nobody resumes would grow for ever."""
+    long_ago = timezone.now() - LOG_KEPT
+    is_the_sites = Webhook.objects.of(Space.SITE).filter(pk=webhook_id).exists()
+    for status in set(Delivery.Status) - ({Delivery.Status.PENDING} if is_the_sites else set()):
         oldest = Delivery.objects.filter(webhook=webhook_id, status=status).order_by("pk")[:_MADE_AT_ONCE]
-        long_ago = timezone.now() - LOG_KEPT
         if old := [key for key, made in oldest.values_list("pk", "created_at") if made < long_ago]:
             Delivery.objects.filter(pk__in=old, status=status).delete()
 
 
-def _due() -> QuerySet[Delivery]:
-    return Delivery.objects.filter(next_try_at__lte=timezone.now(), webhook__paused=False)
+def _may_send() -> Q:
+    return Q(paused=False) & ~Q(throttled_until__gt=timezone.now())
+
+
+def _next_due(webhook_id: int) -> Delivery | None:
+    if webhook := Webhook.objects.unscoped().filter(_may_send(), pk=webhook_id).first():
+        return webhook.deliveries.filter(next_try_at__lte=timezone.now()).order_by("next_try_at", "pk").first()
+    return None
 
 
 def _unleased() -> QuerySet[Webhook]:
-    return Webhook.objects.filter(Q(leased_until=None) | Q(leased_until__lte=timezone.now()))
+    return Webhook.objects.unscoped().exclude(leased_until__gt=timezone.now())

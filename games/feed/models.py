@@ -2,16 +2,22 @@
 
 import secrets
 from collections.abc import Collection, Iterable
+from datetime import datetime
 from itertools import islice
 from typing import ClassVar
+from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.db import connection, models, transaction
-from django.db.models import F, Max, Q
+from django.db.models import F, Max, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
+from games.clubs.models import is_organised_by
 from games.site.db import locks
-from games.site.scopes import Scoped, ScopedManager
+from games.site.models import ReasonField
+from games.site.scopes import Reader, Scoped, ScopedManager
+from games.spaces.models import Space
 
 MOST_IDS = 500
 _NUMBERED_AT_ONCE = 5000
@@ -93,7 +99,10 @@ class Change(Scoped):
     objects: ClassVar[ChangeManager] = ChangeManager()
 
     class Meta:
-        indexes = (models.Index(fields=["id"], name="change_to_number", condition=Q(position=None)),)
+        indexes = (
+            models.Index(fields=["id"], name="change_to_number", condition=Q(position=None)),
+            models.Index(fields=["space_id", "position"], name="change_by_space"),
+        )
 
     @property
     def noun(self) -> str:
@@ -104,9 +113,26 @@ class Change(Scoped):
         return not types or self.type in types
 
 
-class Webhook(models.Model):
-    """An address that the feed's changes are sent to."""
+class WebhookManager(ScopedManager["Webhook"]):
+    def locked(self) -> QuerySet["Webhook"]:
+        """A webhook is locked before any of its deliveries."""
+        return self.unscoped().select_for_update(no_key=True)
 
+
+class Webhook(Scoped):
+    """An address that changes are sent to: the site's gets all that is public, and a club's all that is the club's."""
+
+    space = models.ForeignKey(
+        Space, models.CASCADE, related_name="webhooks", default=Space.SITE, verbose_name=gettext_lazy("space")
+    )
+    vouched_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        editable=False,
+        related_name="+",
+        help_text="Who last gave it an address, or resumed it.",
+    )
     url = models.CharField(gettext_lazy("address"), max_length=LONGEST_URL)
     types = models.JSONField(
         gettext_lazy("types"),
@@ -115,20 +141,47 @@ class Webhook(models.Model):
         help_text=gettext_lazy("Of the changes that are sent. Empty for all."),
     )
     secret = models.CharField(max_length=64, editable=False)
+    old_secrets = models.JSONField(default=list, editable=False, help_text="Each with the time until which it signs.")
     paused = models.BooleanField(
         gettext_lazy("paused"), default=False, help_text=gettext_lazy("Its deliveries wait until it is resumed.")
     )
+    paused_because = ReasonField(gettext_lazy("paused because"), blank=True, default="", editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
     position = models.BigIntegerField(editable=False, help_text="Of the last change that has been looked at.")
-    leased_until = models.DateTimeField(null=True, editable=False)
+    leased_until = models.DateTimeField(null=True, editable=False, help_text="When its last turn ends, or ended.")
+    failures = models.PositiveIntegerField(default=0, editable=False, help_text="Tries since the last success.")
+    failing_since = models.DateTimeField(null=True, editable=False)
+    throttled_until = models.DateTimeField(null=True, editable=False, help_text="Nothing is sent before this.")
 
-    unversioned = ("position", "leased_until")
+    objects: ClassVar[WebhookManager] = WebhookManager()
+    unversioned = ("position", "leased_until", "failures", "failing_since", "throttled_until")
 
     class Meta:
         verbose_name, verbose_name_plural = gettext_lazy("webhook"), gettext_lazy("webhooks")
 
     def __str__(self) -> str:
         return f"Webhook {self.pk}"
+
+    @classmethod
+    def seen_by(cls, reader: Reader) -> Q:
+        """Whoever sees it may manage it, since its address may hold a password."""
+        return is_organised_by(reader)
+
+    @property
+    def is_of_a_club(self) -> bool:
+        return self.space_id != Space.SITE
+
+    @property
+    def host(self) -> str:
+        """What it is called in logs and mail. The rest of its address may be a secret."""
+        return urlsplit(self.url).hostname or ""
+
+    @property
+    def waits_until(self) -> datetime | None:
+        return self.throttled_until if self.throttled_until and self.throttled_until > timezone.now() else None
+
+    def forget_failures(self) -> None:
+        self.failures, self.failing_since, self.throttled_until = 0, None, None
 
 
 class Delivery(models.Model):

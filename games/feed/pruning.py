@@ -25,14 +25,14 @@ def prune(before: datetime) -> Pruned:
     # Apart, or every reader would wait for the numbering's lock until the pruning is done.
     Change.objects.number()
     # Apart too, or their senders and the clocks would wait for the webhooks' rows.
-    for webhook_id in Webhook.objects.values_list("pk", flat=True):
+    for webhook_id in Webhook.objects.unscoped().values_list("pk", flat=True):
         deliveries.make_deliveries(webhook_id)
     return _prune(before)
 
 
 @transaction.atomic
 def _prune(before: datetime) -> Pruned:
-    delivered = Webhook.objects.aggregate(position=Min("position", default=Change.objects.last_position()))
+    delivered = Webhook.objects.unscoped().aggregate(position=Min("position", default=Change.objects.last_position()))
     numbered = Change.objects.unscoped().filter(position__lte=delivered["position"]).order_by("position")
     first_newer = numbered.filter(at__gte=before).first()
     kept = (numbered.filter(position__lt=first_newer.position) if first_newer else numbered).select_for_update().last()

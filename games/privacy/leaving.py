@@ -20,7 +20,7 @@ from games.classes import links
 from games.clubs.models import ClubAccount, Membership
 from games.common.errors import ConflictError, InvalidError
 from games.common.language import _, listed, ngettext
-from games.feed import changes
+from games.feed import changes, webhooks
 from games.feed.models import Change
 from games.imports import saving
 from games.imports.models import ImportJob
@@ -49,13 +49,15 @@ def losses(space: Space) -> list[str]:
         players.filter(kind=Player.Kind.PERSON).count(),
         players.exclude(kind=Player.Kind.PERSON).count(),
         Variant.objects.of(space).count(),
+        space.webhooks.count(),
     )
-    games, people, bots, variants = counts
+    games, people, bots, variants, hooks = counts
     phrases = (
         ngettext("{count:,} game", "{count:,} games", games),
         ngettext("{count:,} person", "{count:,} people", people),
         ngettext("{count:,} bot, with all its versions", "{count:,} bots, with all their versions", bots),
         ngettext("{count:,} house rule", "{count:,} house rules", variants),
+        ngettext("{count:,} webhook", "{count:,} webhooks", hooks),
     )
     own = [phrase for phrase, count in zip(phrases, counts, strict=True) if count]
     return own + [phrase for _, answer in listing_losses.send(Space, space=space) for phrase in answer or ()]
@@ -179,6 +181,7 @@ def _ending(space: Space, *also_changed: Space) -> Iterator[None]:
 
 def _clear(space: Space) -> None:
     clearing.send(Space, space=space)
+    webhooks.remove_all(space)
     ImportJob.objects.of(space).delete()
     Action.objects.of(space).delete()
     for hidden in HiddenChangeset.objects.filter(space=space).exclude(state=HiddenChangeset.State.IMPORTING):

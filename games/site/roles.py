@@ -18,7 +18,7 @@ def may_write(user: Caller) -> bool:
 
 
 def may_administer(user: Caller) -> bool:
-    """Use the admin, run tournaments and schedules, and set up webhooks."""
+    """Use the admin, run tournaments and schedules, and set up the site's webhooks."""
     return user.is_staff
 
 

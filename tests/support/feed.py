@@ -3,6 +3,25 @@
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from django.utils import timezone
+
+from games.feed import deliveries
+from games.feed.models import Change, Delivery, Webhook
+
+
+def deliver():
+    """A turn for every webhook, in this thread."""
+    Change.objects.number()
+    for webhook in Webhook.objects.unscoped():
+        deliveries.serve(webhook.pk, webhook.leased_until)
+
+
+def fall_due():
+    """As if every wait were over."""
+    Webhook.objects.unscoped().update(throttled_until=None)
+    Delivery.objects.exclude(next_try_at=None).update(next_try_at=timezone.now())
+    deliver()
+
 
 class Follower:
     def __init__(self, api, *, from_now=True):
@@ -21,7 +40,10 @@ class Follower:
 
 
 class Receiver:
-    """Answers with each of `replies` in turn and then with 204. A reply is a status, or a function of the handler."""
+    """Answers with each of `replies` in turn and then with 204.
+
+    A reply is a status, a status with headers, or a function of the handler.
+    """
 
     def __init__(self, *replies):
         self.requests, self.replies, self.closing = [], list(replies), threading.Event()
@@ -33,8 +55,10 @@ class Receiver:
                 reply = receiver.replies.pop(0) if receiver.replies else 204
                 if callable(reply):
                     return reply(self)
-                self.send_response(reply)
-                self.send_header("Location", receiver.url)
+                status, headers = reply if isinstance(reply, tuple) else (reply, {"Location": receiver.url})
+                self.send_response(status)
+                for header in headers.items():
+                    self.send_header(*header)
                 return self.end_headers()
 
             def log_message(self, *_):

@@ -135,11 +135,11 @@ ROUTES = [
     ("GET", "players/{secret}/", None, (404, 404, 200, 200)),
     ("GET", "webhooks/", None, STAFF),
     ("POST", "webhooks/", {"url": "http://127.0.0.1/"}, STAFF_MAKE),
-    ("GET", "webhooks/{webhook}/", None, STAFF),
-    ("PATCH", "webhooks/{webhook}/", {"paused": True}, STAFF),
-    ("DELETE", "webhooks/{webhook}/", None, (401, 403, 403, 204)),
-    ("GET", "webhooks/{webhook}/deliveries/", None, STAFF),
-    ("POST", "webhooks/{webhook}/deliveries/1/resend/", None, (401, 403, 403, 404)),
+    ("GET", "webhooks/{webhook}/", None, (401, 404, 404, 200)),
+    ("PATCH", "webhooks/{webhook}/", {"paused": True}, (401, 404, 404, 200)),
+    ("DELETE", "webhooks/{webhook}/", None, (401, 404, 404, 204)),
+    ("GET", "webhooks/{webhook}/deliveries/", None, (401, 404, 404, 200)),
+    ("POST", "webhooks/{webhook}/rotate/", None, (401, 404, 404, 200)),
     ("GET", "experiments/", None, USERS),
     ("POST", "experiments/", EXPERIMENT, USERS_MAKE),
     ("GET", "experiments/{experiment}/", None, (401, 404, 200, 404)),
@@ -243,6 +243,15 @@ PEOPLE = [f"club.visby.{name}" for name in ("ada", "bo", "cia")]
 
 CLUB_ROUTES = [
     ("GET", "activity/?club=visby", None, ORGANISERS),
+    ("GET", "webhooks/?club=visby", None, ORGANISERS),
+    ("POST", "webhooks/", {"club": "visby", "url": "https://club.example/"}, ORGANISERS_MAKE),
+    *(
+        (method, f"webhooks/{{webhook}}/{path}", None, (401, 404, 404, status, status))
+        for method, path, status in (
+            ("GET", "", 200), ("PATCH", "", 200), ("DELETE", "", 204), ("POST", "rotate/", 200), ("POST", "test/", 201),
+            ("POST", "resend/", 200), ("GET", "deliveries/", 200), ("POST", "deliveries/{delivery}/resend/", 200),
+        )
+    ),
     ("GET", "clubs/visby/members/ada/", None, MEMBERS),
     *(
         ("GET", path, None, ANYBODY)
@@ -318,6 +327,12 @@ CLUB_ROUTES = [
 
 CLUB_PAGES = [
     ("GET", "/clubs/visby/activity/", None, ORGANISERS_SEE),
+    *(("GET", f"/clubs/visby/webhooks/{path}", None, ORGANISERS_SEE) for path in ("", "{webhook}/")),
+    *(
+        ("POST", f"/clubs/visby/webhooks/{{webhook}}/{path}/", {}, ORGANISERS_DO)
+        for path in ("pause", "resume", "rotate", "test", "resend", "deliveries/{delivery}/resend", "remove")
+    ),
+    ("GET", "/clubs/empty/webhooks/{webhook}/", None, (LOGIN, 403, 403, 404, 404)),
     *(
         ("GET", path, None, ANYBODY)
         for path in (
@@ -420,7 +435,10 @@ def club(anybody, bo, ada, staff):
     ada.patch("clubs/visby/members/cia/", {"player": "club.visby.cia"})
     started = ada.create(f"{bots}rounds/")
     play_all()
+    webhook = ada.create("webhooks/", {"club": "visby", "url": "https://club.example/"})["id"]
     return (anybody, bo, cia, ada, staff), {
+        "webhook": webhook,
+        "delivery": ada.create(f"webhooks/{webhook}/test/")["id"],
         "bots": ada.get(bots)["id"],
         "people": ada.get(people)["id"],
         "sealed": started["tournament"],

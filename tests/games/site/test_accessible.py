@@ -21,7 +21,11 @@ def paths(site):
     club = ok(site.staff.post("clubs/", json={"name": "Visby"}))
     listed = {"people": [{"name": "Åsa Öberg", "reference": "0042"}]}
     (slip,) = ok(site.staff.post(f"clubs/{club['slug']}/accounts/", json=listed))["results"]
+    # Paused, so that nothing is sent. The new person gives it a delivery to list.
+    hook = ok(site.staff.post("webhooks/", json={"club": club["slug"], "url": "https://club.example/", "paused": True}))
+    ok(site.staff.post("players/", json={"name": "Eva", "club": club["slug"]}))
     return [
+        f"clubs/{club['slug']}/webhooks/", f"clubs/{club['slug']}/webhooks/{hook['id']}/",
         f"tables/{table}/", f"tables/{tricks}/?at=12", "history/", "history/deals/", "history/swaps/", "history/exits/",
         "history/?player=nobody", "players/", f"players/{person}/", "statistics/", "variants/", "variants/new/",
         "variants/design/?based_on=cuccu", "variants/hexenspiel/",

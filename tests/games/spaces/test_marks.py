@@ -56,6 +56,9 @@ READERS = {
     # What is removed is named only in the organisers' log. A file that is not saved is its sender's.
     "zqgone": {"owner"},
     "zqdraft": {"owner"},
+    # The address of a club's webhook, which is the organisers' even in a public club.
+    "zqhook": {"owner"},
+    "zqopenhook": set(),
     # A public user's private bot, and a public club's members.
     "zqwithheld": set(),
     "zqlinked": set(),
@@ -137,7 +140,10 @@ def fill_a_private_club(owner, member, removed, staff):
     owner.delete(f"tables/{gone}/")
     owner.delete("players/club.zqclub.zqgone/")
     job = owner.browser().post("/import/", {"text": json.dumps(game_of("Zqdraft")), "club": "zqclub"}, follow=True)
+    webhook = owner.create("webhooks/", {"club": "zqclub", "url": "https://zqhook.example/"})["id"]
     return {
+        "webhooks": [webhook],
+        "deliveries": [owner.create(f"webhooks/{webhook}/test/")["id"]],
         "tables": [table, gone],
         "scorecards": [scored],
         "activity": [row["id"] for row in owner.all("activity/", club="zqclub")[:2]],
@@ -166,6 +172,7 @@ def fill_public_spaces():
     user.patch(f"{club}members/zqlinked/", {"player": "club.zqopenclub.eva"})
     season = user.create("seasons/", {"club": "zqopenclub", "name": "Open", "kind": "people"})["id"]
     return {
+        "webhooks": [user.create("webhooks/", {"club": "zqopenclub", "url": "https://zqopenhook.example/"})["id"]],
         "tables": [withheld],
         "players": ["zqopenuser.zqwithheld", "club.zqopenclub.eva"],
         "clubs": ["zqopenclub"],
@@ -246,6 +253,7 @@ def requests_for(things):
         *((f"/api/v1/{name}/", {"owner": "zqowner"}) for name in ("players", "variants", "seasons", "tournaments")),
         *((f"/api/v1/{name}/", {"club": "zqclub"}) for name in ("players", "seasons", "tournaments", "ratings")),
         ("/api/v1/activity/", {"club": "zqclub"}),
+        *(("/api/v1/webhooks/", {"club": club}) for club in ("zqclub", "zqopenclub")),
         ("/api/v1/stats/players/", {"page_size": 500}),
         ("/api/v1/stats/players/", {"since": "2000-01-01"}),
         *product(("/api/v1/stats/head-to-head/", "/statistics/head-to-head/"), PAIRS),
@@ -326,6 +334,7 @@ def test_what_is_hidden_is_answered_as_what_is_not_there(filled_site):
         "seasons": (things["seasons"][0], "999999"),
         "tournaments": (things["tournaments"][-1], "999999"),
         "schedules": (things["schedules"][0], "999999"),
+        "webhooks": (things["webhooks"][0], "999999"),
         "experiments": (things["experiments"][0], "999999"),
     }
     api, browser = apis["removed"], apis["removed"].browser()
