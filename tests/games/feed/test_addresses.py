@@ -110,3 +110,14 @@ def test_it_connects_to_the_address_that_was_checked_and_checks_the_certificate_
         assert "Hostname mismatch" in outcome_of_a_test(ada, hook)
 
     assert [headers["host"] for _, headers in receiver.requests] == [f"club.example:{port}"]
+
+
+def test_a_names_next_address_is_tried_if_one_takes_no_connection(ada, answers, settings):
+    found(ada)
+    settings.KILLE_WEBHOOK_NETWORKS = [ip_network("127.0.0.0/8")]
+    with Receiver() as receiver, socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.2", receiver.server.server_port))
+        hook = ada.create("webhooks/", {"club": "visby", "url": receiver.url.replace("127.0.0.1", "club.example")})
+        answers.append(["127.0.0.2", "127.0.0.1"])
+
+        assert outcome_of_a_test(ada, hook) == 204
