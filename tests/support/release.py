@@ -19,7 +19,11 @@ def released(name):
 def open_stored(service, name):
     """Give an installation the database of this format."""
     service.home.mkdir()
-    (service.home / "kille.sqlite3").write_bytes(gzip.decompress((STORED / f"{name}.sqlite3.gz").read_bytes()))
+    (file := service.home / "kille.sqlite3").write_bytes(gzip.decompress((STORED / f"{name}.sqlite3.gz").read_bytes()))
+    if name == "format-9":
+        # The file lacks the token that this row belongs to, and every migration checks the foreign keys.
+        with closing(sqlite3.connect(file)) as database, database:
+            database.execute("DELETE FROM games_tokenterms")
 
 
 def lost(now, then, path=""):
