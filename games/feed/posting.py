@@ -87,7 +87,7 @@ async def _post(delivery: Delivery) -> "httpx.Response":
         ) as response:
             return response
 
-    async with httpx.AsyncClient(verify=_certificates(), trust_env=False) as client, asyncio.timeout(SECONDS_TO_ANSWER):
+    async with httpx.AsyncClient(verify=certificates(), trust_env=False) as client, asyncio.timeout(SECONDS_TO_ANSWER):
         # A club's request goes to the very address that was checked. A second look-up could give another.
         *others, last = await _open_to_clubs(name) if delivery.webhook.is_of_a_club else [name]
         for host in others:
@@ -112,7 +112,7 @@ def _seconds_in(retry_after: str) -> float:
 
 
 @cache
-def _certificates() -> ssl.SSLContext:
+def certificates() -> ssl.SSLContext:
     import httpx  # noqa: PLC0415
 
     return httpx.create_ssl_context()

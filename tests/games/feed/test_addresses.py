@@ -99,7 +99,7 @@ def test_it_connects_to_the_address_that_was_checked_and_checks_the_certificate_
     settings.KILLE_WEBHOOK_NETWORKS = [ip_network("127.0.0.1")]
     receiver = Receiver()
     trusting, port = serve_tls(receiver, "club.example", tmp_path), receiver.server.server_port
-    monkeypatch.setattr(posting, "_certificates", lambda: trusting)
+    monkeypatch.setattr(posting, "certificates", lambda: trusting)
     with receiver:
         hook = ada.create("webhooks/", {"club": "visby", "url": f"https://club.example:{port}/"})
         answers.append(["127.0.0.1"])  # A second look-up would fail.
