@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,10 @@ KILLE_STALL_SECONDS = _whole_number("KILLE_STALL_SECONDS", 15)
 KILLE_MOST_WAITERS = open_files.room_for_waiters(200)
 # Only the web server sets this.
 KILLE_HELPERS = env.bool("KILLE_HELPERS", False)
+try:
+    KILLE_WEBHOOK_NETWORKS = list(map(ip_network, _list("KILLE_WEBHOOK_NETWORKS")))
+except ValueError as error:
+    raise ImproperlyConfigured(f"KILLE_WEBHOOK_NETWORKS must list networks such as 10.1.0.0/16: {error}") from None
 
 # Not through django-environ, which takes a value that begins with $ for the name of another variable.
 SECRET_KEY = os.environ.get("SECRET_KEY") or secret_key(KILLE_HOME)
@@ -131,8 +136,8 @@ WHITENOISE_USE_FINDERS = True
 
 # Database
 
-# A batch touches more pages than the default cache and checkpoint hold.
-_SQLITE_PRAGMAS = "PRAGMA journal_mode=WAL; PRAGMA cache_size=-6000; PRAGMA wal_autocheckpoint=4000"
+# A batch touches more pages than the default cache holds. site/db/write_queue.py sees to the checkpoints.
+_SQLITE_PRAGMAS = "PRAGMA journal_mode=WAL; PRAGMA cache_size=-6000"
 # Or a deleted name would stay in the file's free pages.
 _SQLITE_PRAGMAS += "; PRAGMA secure_delete=ON"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -206,7 +211,7 @@ REST_KNOX = {"TOKEN_TTL": None}
 CORS_ALLOWED_ORIGINS = _list("KILLE_CORS_ORIGINS")
 CORS_URLS_REGEX = r"^/api/"
 CORS_ALLOW_HEADERS = [*default_headers, "if-match", "if-none-match", "idempotency-key"]
-CORS_EXPOSE_HEADERS = ["Retry-After", "ETag", "Idempotent-Replayed"]
+CORS_EXPOSE_HEADERS = ["Content-Disposition", "Date", "ETag", "Idempotent-Replayed", "Link", "Retry-After"]
 
 _behind_proxy = env.bool("KILLE_TLS_PROXY", False)
 if _behind_proxy:
@@ -285,6 +290,11 @@ LOGGING = {
     "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": env.str("KILLE_LOG_LEVEL", "WARNING").upper()},
-    # A refused request is the caller's business, and its reply says why.
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {
+        # A refused request is the caller's business, and its reply says why.
+        "django.request": {"level": "ERROR"},
+        # Below that they log a webhook's address, any part of which may be a secret, and the headers of its reply.
+        "httpx": {"level": "WARNING"},
+        "httpcore": {"level": "WARNING"},
+    },
 }

@@ -9,6 +9,11 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        # Left by a token that was deleted outside Django. SQLite would refuse every later migration.
+        migrations.RunSQL(
+            "DELETE FROM games_tokenterms WHERE token_id NOT IN (SELECT digest FROM knox_authtoken)",
+            migrations.RunSQL.noop,
+        ),
         migrations.CreateModel(
             name="WorkerHeartbeat",
             fields=[

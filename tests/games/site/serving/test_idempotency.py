@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from django.db import transaction
 from django.test import Client
 from django.utils import timezone
 from knox.models import AuthToken
@@ -72,7 +73,7 @@ def test_a_stalled_request_whose_place_was_taken_changes_nothing(db):
     Submission.objects.update(leased_until=timezone.now())
     assert repeat.earlier_reply() is None
 
-    with pytest.raises(ConflictError), stalled.noting_effects():
+    with pytest.raises(ConflictError), transaction.atomic(), stalled.noting_effects():
         Variant.objects.unscoped().update(name="Changed")
     stalled.give_up(is_refused=True)
     assert Submission.objects.count() == 1
@@ -129,3 +130,14 @@ def test_the_admin_s_save_runs_one_tournament(staff):
 
     assert [browser.post(address, form).status_code for _ in range(2)] == [302, 302]
     assert Tournament.objects.unscoped().count() == 1
+
+
+@pytest.mark.parametrize(("bare", "quoted"), [("k1", '"k1"'), ("k1", '"k1";v=1'), ('a"b\\c', r'"a\"b\\c"')])
+def test_a_key_in_quotes_is_the_same_key(ada, bare, quoted):
+    first, second, empty = (
+        ada.client.post("/api/v1/clubs/", {"name": "Visby"}, "application/json", headers={"Idempotency-Key": key})
+        for key in (bare, quoted, '""')
+    )
+
+    assert (second.json(), second["Idempotent-Replayed"]) == (first.json(), "true")
+    assert empty.json()["errors"][0]["code"] == "invalid_idempotency_key"
