@@ -33,6 +33,7 @@ from games.site.inputs import Input, Paged, paging
 from games.site.roles import caller
 from games.site.scopes import reader_of
 from games.site.serving import helpers
+from games.site.serving.callers import refuse_if_gone
 from games.site.serving.heavy import heavy, refuse_large_upload
 from games.spaces import spaces
 from games.spaces.fields import ClubSlug
@@ -114,14 +115,24 @@ class Imports(APIView):
         responses={200: ImportReport, 201: ImportReport},
     )
     def post(self, request: Request, query: dict[str, Any]) -> Response:
-        """Import a file of records or a scoresheet, whole or not at all. 201 if anything was stored."""
+        """Import a file of records or a scoresheet, whole or not at all. 201 if anything was stored.
+
+        Wait for the reply: if you hang up first, the import is given up.
+        """
         target = Target(spaces.space_for(caller(request), query.get("club")), caller(request))
         reading = reading_for(reader_of(request), query.get("date_order"), query.get("encoding"))
         reading.most_records = limits.RECORDS_IN_A_REQUEST
         options = ImportOptions(
             replace=query["replace"], answers=query.get("corrects", {}), if_match=wanted_versions(request)
         )
-        report = saving.import_file(uploaded(request), target, reading, options, dry_run=query["dry_run"])
+        report = saving.import_file(
+            uploaded(request),
+            target,
+            reading,
+            options,
+            dry_run=query["dry_run"],
+            on_saved=lambda _: refuse_if_gone(request),
+        )
         stored = (report.created or report.replaced) and not report.dry_run
         return Response(report, status=status.HTTP_201_CREATED if stored else status.HTTP_200_OK)
 

@@ -42,12 +42,19 @@ class _OvertakenError(Exception):
 
 
 def import_file(
-    file: BinaryIO, target: Target, reading: Reading, options: ImportOptions, *, dry_run: bool = False
+    file: BinaryIO,
+    target: Target,
+    reading: Reading,
+    options: ImportOptions,
+    *,
+    dry_run: bool = False,
+    on_saved: Callable[[Plan], object] = id,
 ) -> ImportReport:
     """All three steps at once."""
     with spool(Incoming) as games:
         check(file, reading, games)
-        return report_of(carry_out(games, target, options, reading.warnings, dry_run=dry_run), dry_run=dry_run)
+        plan = carry_out(games, target, options, reading.warnings, dry_run=dry_run, on_saved=on_saved)
+        return report_of(plan, dry_run=dry_run)
 
 
 def carry_out(

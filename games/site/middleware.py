@@ -21,7 +21,13 @@ from games.site.api import errors as api_errors
 from games.site.db.outages import refusal_for
 from games.site.db.snapshots import release_connection
 from games.site.serving import idempotency
-from games.site.serving.heavy import answer_in, helper_for
+from games.site.serving.heavy import (
+    answer_in,
+    discard_unread_body,
+    helper_for,
+    is_cut_by_the_proxy,
+    refuse_large_upload,
+)
 from games.site.views import only_for_a_form, refused
 from games.site.zones import zone_of_browser
 
@@ -54,6 +60,8 @@ class FairShareMiddleware(MiddlewareMixin):
 
     def process_view(self, request: HttpRequest, view: Callable[..., Any], *_: object) -> HttpResponse | None:
         try:
+            if is_cut_by_the_proxy(request):
+                refuse_large_upload(request)
             helper = helper_for(request, view) if settings.KILLE_HELPERS else None
             return answer_in(helper, request) if helper else None
         except Exception as error:
@@ -64,6 +72,8 @@ class FairShareMiddleware(MiddlewareMixin):
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         # Django would keep it until the client has taken the last byte.
         release_connection()
+        if settings.SECURE_PROXY_SSL_HEADER:
+            discard_unread_body(request)
         return response
 
 

@@ -2,11 +2,12 @@
 
 import io
 import shutil
+import socket
 import tempfile
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from http.cookies import SimpleCookie
 from pathlib import Path
@@ -19,7 +20,7 @@ from games.common import limits
 from games.common.errors import BusyError, TooLargeError
 from games.common.language import _, gettext_noop
 from games.common.limits import MEBIBYTE
-from games.site.serving import helpers
+from games.site.serving import callers, helpers
 from games.site.serving.helpers import Helper
 from games.site.serving.rate_limits import address_of, caller_of
 
@@ -32,6 +33,8 @@ _TOO_MANY: dict[Work, str] = {
 }
 # Room for the headers of a multipart form.
 _ENVELOPE_BYTES = 10_000
+# The most that deploy/nginx.conf passes on.
+_PROXY_BYTES = limits.UPLOAD_BYTES + MEBIBYTE
 ViewT = TypeVar("ViewT", bound=Callable[..., Any])
 Choice = Callable[[HttpRequest], Helper | None]
 _MARK = "helper_for"
@@ -101,7 +104,12 @@ def stated_length(request: HttpRequest) -> int:
 
 
 def is_too_large(request: HttpRequest) -> bool:
-    return stated_length(request) > limits.UPLOAD_BYTES + _ENVELOPE_BYTES
+    return is_cut_by_the_proxy(request) or stated_length(request) > limits.UPLOAD_BYTES + _ENVELOPE_BYTES
+
+
+def is_cut_by_the_proxy(request: HttpRequest) -> bool:
+    """deploy/nginx.conf leaves out a body that is past its own limit, and says so."""
+    return "HTTP_X_BODY_TOO_LARGE" in request.META
 
 
 def refuse_large_upload(request: HttpRequest) -> None:
@@ -112,6 +120,14 @@ def refuse_large_upload(request: HttpRequest) -> None:
             _("An upload may have {most} MiB. Split the file, or use `kille import_games`.", most=most),
             code="too_large",
         )
+
+
+def discard_unread_body(request: HttpRequest) -> None:
+    """gunicorn hangs up on a body that was refused unread. A proxy that is still sending it then answers 502."""
+    if "gunicorn.socket" in request.META and 0 < stated_length(request) <= _PROXY_BYTES:
+        with suppress(OSError):
+            while request.META["wsgi.input"].read(MEBIBYTE):
+                pass
 
 
 class _Reply(NamedTuple):
@@ -143,8 +159,12 @@ def helper_for(request: HttpRequest, view: Callable[..., Any]) -> Helper | None:
 def answer_in(helper: Helper, request: HttpRequest) -> HttpResponse:
     environ = {name: value for name, value in request.META.items() if isinstance(value, str)}
     # The body is read first, so that a slow sender holds no place in the line.
-    with _put_aside(request) as body, LIMITS[helper].staying(caller := address_of(request)):
-        reply = helper.call(caller, _answer, environ, body)
+    with (
+        _put_aside(request) as body,
+        LIMITS[helper].staying(caller := address_of(request)),
+        callers.copy_of_connection(request) if helper is helpers.for_writing else nullcontext() as client,
+    ):
+        reply = helper.call(caller, _answer, environ, body, client)
     response = HttpResponse(reply.content, status=reply.status, headers=reply.headers)
     response.cookies = reply.cookies
     return response
@@ -161,9 +181,10 @@ def _put_aside(request: HttpRequest) -> Iterator[bytes | Path]:
         yield Path(file.name)
 
 
-def _answer(environ: dict[str, str], body: bytes | Path) -> _Reply:
-    with io.BytesIO(body) if isinstance(body, bytes) else body.open("rb") as stream:
-        response = _application().get_response(WSGIRequest({**environ, "wsgi.input": stream}))
+def _answer(environ: dict[str, str], body: bytes | Path, client: socket.socket | None) -> _Reply:
+    with client or nullcontext(), io.BytesIO(body) if isinstance(body, bytes) else body.open("rb") as stream:
+        request = WSGIRequest({**environ, "wsgi.input": stream, callers.CONNECTION: client})
+        response = _application().get_response(request)
         try:
             return _Reply(response.status_code, dict(response.headers), response.cookies, b"".join(response))
         finally:
