@@ -30,14 +30,22 @@ def _whole_number(name: str, default: int) -> int:
     return int(text)
 
 
+def _switch(name: str) -> bool:
+    """django-environ takes what it does not know for off, so a slip would leave a private site public."""
+    text = env.str(name, "").strip().lower()
+    if text not in (*env.BOOLEAN_TRUE_STRINGS, "", "0", "false", "off", "no", "n"):
+        raise ImproperlyConfigured(f"{name} must be 1 or 0, not {text!r}")
+    return text in env.BOOLEAN_TRUE_STRINGS
+
+
 def _list(name: str) -> list[str]:
     return list(filter(None, map(str.strip, env.list(name, default=[]))))
 
 
 KILLE_HOME = make_home(env.str("KILLE_HOME", ""))
-KILLE_PRIVATE = env.bool("KILLE_PRIVATE", False)
-KILLE_OPEN_SIGNUP = env.bool("KILLE_OPEN_SIGNUP", False)
-KILLE_INVITED_SIGNUP = env.bool("KILLE_INVITED_SIGNUP", False)
+KILLE_PRIVATE = _switch("KILLE_PRIVATE")
+KILLE_OPEN_SIGNUP = _switch("KILLE_OPEN_SIGNUP")
+KILLE_INVITED_SIGNUP = _switch("KILLE_INVITED_SIGNUP")
 KILLE_LEASE_SECONDS = _whole_number("KILLE_LEASE_SECONDS", 15)
 KILLE_REQUESTS_A_MINUTE = _whole_number("KILLE_REQUESTS_A_MINUTE", 12_000)
 KILLE_EXPERIMENT_GAMES_A_DAY = _whole_number("KILLE_EXPERIMENT_GAMES_A_DAY", 5_000_000)
@@ -48,6 +56,7 @@ KILLE_HELPERS = env.bool("KILLE_HELPERS", False)
 
 # Not through django-environ, which takes a value that begins with $ for the name of another variable.
 SECRET_KEY = os.environ.get("SECRET_KEY") or secret_key(KILLE_HOME)
+KILLE_METRICS_TOKEN = os.environ.get("KILLE_METRICS_TOKEN", "")
 DEBUG = False
 ALLOWED_HOSTS = _list("ALLOWED_HOSTS") or ["localhost", "127.0.0.1", "[::1]"]
 
@@ -77,6 +86,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "kille_project.monitoring.middleware.MonitoringMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -208,11 +218,10 @@ CORS_URLS_REGEX = r"^/api/"
 CORS_ALLOW_HEADERS = [*default_headers, "if-match", "if-none-match", "idempotency-key"]
 CORS_EXPOSE_HEADERS = ["Retry-After", "ETag", "Idempotent-Replayed"]
 
-_behind_proxy = env.bool("KILLE_TLS_PROXY", False)
+_behind_proxy = _switch("KILLE_TLS_PROXY")
 if _behind_proxy:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
-    SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^readyz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 

@@ -12,7 +12,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from games.site import views
 from games.site.api.errors import NoSuchRoute
 from games.site.features import of_each_feature
-from kille_project import health
+from kille_project.monitoring import health, metrics
 
 
 def _all(name: str) -> list[Any]:
@@ -35,8 +35,9 @@ urlpatterns = [
     path("api/v1/", include((_api, "api"))),
     re_path(r"^api/", NoSuchRoute.as_view()),
     path("admin/", admin.site.urls),
-    path("healthz", login_not_required(health.alive)),
-    path("readyz", login_not_required(health.ready)),
+    path("healthz", health.alive),
+    path("readyz", health.ready),
+    path("metrics", metrics.metrics),
     path("language/<slug:code>/", views.choose_language, name="language"),
     # For the admin's pages, which name no icon.
     path("favicon.ico", login_not_required(RedirectView.as_view(url=static("games/icon.svg")))),

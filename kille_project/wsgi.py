@@ -1,6 +1,7 @@
 import os
 from importlib import import_module
 
+from django.conf import settings
 from django.core.signals import request_started
 from django.core.wsgi import get_wsgi_application
 
@@ -12,6 +13,8 @@ os.environ.setdefault("KILLE_HELPERS", "1")
 open_files.raise_limit()
 
 application = get_wsgi_application()
+if settings.KILLE_METRICS_TOKEN:
+    application = import_module("kille_project.monitoring.traffic").MeasuringHandler()
 
 
 def start_heartbeat(**_: object) -> None:

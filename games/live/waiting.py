@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 from django.conf import settings
 from django.db import Error, connection
+from prometheus_client import Gauge
 
 from games.common.errors import BusyError
 from games.feed.models import Change
@@ -16,13 +17,15 @@ KeyT = TypeVar("KeyT", bound=Hashable)
 
 _POLL_SECONDS = 0.05
 _room = threading.BoundedSemaphore(settings.KILLE_MOST_WAITERS)
+# With no label, every process that imported this would leave a file of metrics behind.
+_LONG_POLLS = Gauge("kille_long_polls", "Requests that wait for news.", ["waiting_for"], multiprocess_mode="livesum")
 
 
 class Lookout(Generic[KeyT]):
     """Wakes each waiter when `ready`, given the keys of them all, names its key."""
 
-    def __init__(self, ready: Callable[[Collection[KeyT]], Collection[KeyT]]) -> None:
-        self._ready = ready
+    def __init__(self, name: str, ready: Callable[[Collection[KeyT]], Collection[KeyT]]) -> None:
+        self.name, self._ready = name, ready
         self._lock = threading.Lock()
         self._waiters: dict[threading.Event, KeyT] = {}
         self._watching = False
@@ -42,7 +45,8 @@ class Lookout(Generic[KeyT]):
                 if not self._watching:
                     threading.Thread(target=self._watch, daemon=True).start()
                     self._watching = True
-            woken.wait(seconds)
+            with _LONG_POLLS.labels(self.name).track_inprogress():
+                woken.wait(seconds)
         finally:
             with self._lock:
                 self._waiters.pop(woken, None)
@@ -90,8 +94,8 @@ def _with_changes(positions: Collection[int]) -> set[int]:
 
 
 # Keyed by a table's id and the last `seq` seen. A table that is over has nothing to wait for.
-for_events = Lookout(_tables_with_news)
+for_events = Lookout("events", _tables_with_news)
 # Keyed by a user's id and a player's, or None for any of theirs.
-for_turns = Lookout(_on_turn)
+for_turns = Lookout("turns", _on_turn)
 # Keyed by the position of the last change seen.
-for_changes = Lookout(_with_changes)
+for_changes = Lookout("changes", _with_changes)

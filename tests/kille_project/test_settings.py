@@ -33,3 +33,10 @@ def test_there_are_fewer_waiters_where_the_limit_on_open_files_cannot_be_raised(
     limited = "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))"
 
     assert settings_with(limited)["KILLE_MOST_WAITERS"] == 32
+
+
+def test_a_switch_that_is_neither_on_nor_off_is_refused(settings_with, capfd):
+    with pytest.raises(subprocess.CalledProcessError):
+        settings_with(KILLE_PRIVATE="1 # members only")
+
+    assert "KILLE_PRIVATE must be 1 or 0, not '1 # members only'" in capfd.readouterr().err

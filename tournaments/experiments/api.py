@@ -27,7 +27,7 @@ from tournaments.experiments.replies import ExperimentInfo, experiment_info, own
 from tournaments.runs.api import ended_among
 from tournaments.seasons import hand_ins
 
-for_experiments = Lookout[int](partial(ended_among, Experiment))
+for_experiments = Lookout[int]("experiments", partial(ended_among, Experiment))
 # For each kind: the fields that it needs, and those that it alone may have beside them.
 _FIELDS = {
     "bots": (("a", "b"), ("field", "table_size", "margin", "max_games", "games")),

@@ -37,7 +37,7 @@ def ended_among(model: type[Run], ids: Collection[int]) -> set[int]:
     return set(ids) - set(model._base_manager.filter(pk__in=ids, status__in=Run.UNENDED).values_list("pk", flat=True))
 
 
-for_tournaments = Lookout[int](partial(ended_among, Tournament))
+for_tournaments = Lookout[int]("tournaments", partial(ended_among, Tournament))
 
 
 class SetupInfo(Struct, kw_only=True):

@@ -16,6 +16,7 @@ from typing import NamedTuple, ParamSpec, TypeVar
 import django
 from django.conf import settings
 from django.db import close_old_connections
+from prometheus_client import Gauge
 
 from games.common.errors import BusyError, UnavailableError
 from games.common.language import _
@@ -25,6 +26,9 @@ from games.site.db.snapshots import release_connection
 Arguments = ParamSpec("Arguments")
 ResultT = TypeVar("ResultT")
 _IDLE_SECONDS = 600
+_JOBS = Gauge(
+    "kille_helper_jobs", "Jobs that a helper process has, or that wait for it.", ["helper"], multiprocess_mode="livesum"
+)
 
 
 class _Ticket(NamedTuple):
@@ -63,8 +67,8 @@ class Line:
 class Helper:
     """One process, which is started when it is needed and does one thing at a time."""
 
-    def __init__(self, *, niceness: int, seconds: float) -> None:
-        self.niceness, self.seconds = niceness, seconds
+    def __init__(self, name: str, *, niceness: int, seconds: float) -> None:
+        self.name, self.niceness, self.seconds = name, niceness, seconds
         self._line = Line()
         self._pool: ProcessPoolExecutor | None = None
         self._pid = 0
@@ -77,7 +81,7 @@ class Helper:
         if not settings.KILLE_HELPERS:
             return work(*args, **kwargs)
         release_connection()
-        with self._line.turn(caller, patience=self.seconds):
+        with _JOBS.labels(self.name).track_inprogress(), self._line.turn(caller, patience=self.seconds):
             self._idle.cancel()
             try:
                 return self._submit(partial(work, *args, **kwargs)).result(self.seconds)
@@ -131,8 +135,8 @@ def _do(work: Callable[[], ResultT]) -> ResultT:
 
 
 # Anybody may ask for these, so they get only what the processors have left over.
-for_reading = Helper(niceness=10, seconds=120)
+for_reading = Helper("reading", niceness=10, seconds=120)
 # Apart, so that a download never waits for a review, nor a review for a download.
-for_exports = Helper(niceness=10, seconds=120)
+for_exports = Helper("exports", niceness=10, seconds=120)
 # Others wait for the locks that this one takes, so it must not wait for a processor.
-for_writing = Helper(niceness=0, seconds=600)
+for_writing = Helper("writing", niceness=0, seconds=600)

@@ -1,4 +1,4 @@
-"""What a load balancer or a monitor asks."""
+"""`/healthz` and `/readyz`."""
 
 from django.db import Error, connection
 from django.http import HttpRequest, JsonResponse
