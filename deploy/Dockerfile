@@ -1,7 +1,7 @@
 FROM python:3.13-slim
 
-COPY requirements.txt /source/
-RUN pip install --no-cache-dir --requirement /source/requirements.txt
+COPY requirements.txt requirements-parquet.txt /source/
+RUN pip install --no-cache-dir --requirement /source/requirements.txt --requirement /source/requirements-parquet.txt
 COPY . /source/
 RUN pip install --no-cache-dir --no-deps /source \
     && rm -r /source \

@@ -6,15 +6,15 @@ x-kille: &kille
     context: ..
     dockerfile: deploy/Dockerfile
   restart: unless-stopped
+  # The later file wins. `environment` wins over both, so it has as little as it can.
+  env_file: [compose.defaults.env, .env]
   environment:
-    SECRET_KEY: ${SECRET_KEY:?set SECRET_KEY in deploy/.env}
-    ALLOWED_HOSTS: ${DOMAIN:?set DOMAIN in deploy/.env},localhost
-    DATABASE_URL: postgres://kille:${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in deploy/.env}@database/kille
-    CELERY_BROKER_URL: redis://broker/0
-    KILLE_TLS_PROXY: "1"
-    EMAIL_URL: ${EMAIL_URL:-}
-    DEFAULT_FROM_EMAIL: ${DEFAULT_FROM_EMAIL:-}
-    KILLE_CONTACT: ${KILLE_CONTACT:-}
+    <<: &secrets
+      SECRET_KEY: ${SECRET_KEY:?set SECRET_KEY in deploy/.env}
+      # Not in DATABASE_URL, where some characters would need escaping.
+      PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in deploy/.env}
+    # Only the web server has a pool.
+    KILLE_POOL_SIZE: "0"
   depends_on:
     migrate:
       condition: service_completed_successfully
@@ -33,12 +33,13 @@ services:
   web:
     <<: *kille
     command: gunicorn --config python:kille_project.gunicorn_conf --bind 0.0.0.0:8000
+    environment: *secrets
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://localhost:8000/healthz')"]
+      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/healthz')"]
 
   worker:
     <<: *kille
-    command: celery --app kille_project worker --without-gossip --without-mingle
+    command: celery --app kille_project worker --without-gossip --without-mingle --concurrency=${WORKER_CONCURRENCY:-2}
 
   beat:
     <<: *kille
@@ -67,7 +68,7 @@ services:
   proxy:
     image: caddy:2
     restart: unless-stopped
-    command: caddy reverse-proxy --from ${DOMAIN} --to web:8000
+    command: caddy reverse-proxy --from ${DOMAIN:?set DOMAIN in deploy/.env} --to web:8000
     ports: ["80:80", "443:443"]
     volumes: [certificates:/data]
 
