@@ -30,8 +30,9 @@ def note_worker(*, batches: int) -> None:
         WorkerHeartbeat.objects.get_or_create(name=name, defaults={"seen_at": now, "batches": batches})
 
 
-def beat_is_alive() -> bool:
-    return Heartbeat.objects.filter(at__gt=_lately()).exists()
+def all_is_well() -> bool:
+    """An idle worker gives a heartbeat when beat's task reaches it, so this also shows that the broker works."""
+    return Heartbeat.objects.filter(at__gt=_lately()).exists() and living_workers().exists()
 
 
 def living_workers() -> QuerySet[WorkerHeartbeat]:

@@ -1,4 +1,4 @@
-"""What a load balancer or a monitor asks."""
+"""`/healthz` and `/readyz`."""
 
 from django.db import Error, connection
 from django.http import HttpRequest, JsonResponse
@@ -18,11 +18,9 @@ def alive(_request: HttpRequest) -> JsonResponse:
 @require_safe
 @never_cache
 def ready(_request: HttpRequest) -> JsonResponse:
-    """An idle worker gives a heartbeat when beat's task reaches it, so that also shows that the broker works."""
     database = _database_answers()
     has_room = not (disk.is_full() if database else disk.is_full_here())
-    background = database and heartbeats.beat_is_alive() and heartbeats.living_workers().exists()
-    return _answer({"database": database, "background": background, "disk": has_room})
+    return _answer({"database": database, "background": database and heartbeats.all_is_well(), "disk": has_room})
 
 
 def _database_answers() -> bool:
