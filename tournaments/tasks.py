@@ -20,7 +20,7 @@ _SECONDS_A_BATCH = 600
 def tick() -> None:
     """Sent by beat every second: start what is due, and wake a worker if batches are waiting."""
     due = (scheduling.start_due, rounds.start_due, organising.end_due, lifecycle.start_due)
-    run_jobs(*due, _wake_workers, remote.advance_all, batches.sweep, retention.remove_old_games)
+    run_jobs(*due, batches.count_queued, _wake_workers, remote.advance_all, batches.sweep, retention.remove_old_games)
 
 
 @shared_task(time_limit=_SECONDS_A_BATCH)

@@ -57,6 +57,10 @@ class FaultError(Exception):
         self.fault = fault
 
 
+def has_runaways(by_bot: Iterable[Iterable[BotFault]]) -> bool:
+    return any(fault.is_runaway for faults in by_bot for fault in faults)
+
+
 def error_fault(name: str, text: str, *, lines: Sequence[int] = (), frames: str = "") -> BotFault:
     """From an exception's type and text, its traceback, and the `lines` of that in the bot's own file."""
     message = f"{name}: {text}"[:_LONGEST_MESSAGE] if text else name

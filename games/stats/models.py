@@ -131,3 +131,13 @@ class Activity(Summed):
         verbose_name_plural = "activities"
         indexes = (models.Index(fields=["player_id", "space_id"], name="activity_by_player"),)
         constraints = (models.UniqueConstraint(fields=["space_id", "player_id", "withheld"], name="activity_once"),)
+
+
+class QueuedCounts(models.Model):
+    """The counts of one batch's tables, which are stored but in no tally yet. No statistic reads them."""
+
+    tournament_id = models.BigIntegerField(db_index=True)
+    changes = models.TextField(help_text="As JSON: the key of each tally, with what to add to it.")
+
+    class Meta:
+        verbose_name_plural = "queued counts"

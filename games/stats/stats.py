@@ -23,7 +23,7 @@ from games.spaces.models import Space
 from games.stats.models import Activity, Tally, Total
 from games.stats.sums import Share, Sums
 from games.tables.derived import counters, ratios
-from games.tables.derived.tallies import WHOLE_TABLE
+from games.tables.derived.counters import WHOLE_TABLE
 from games.tables.models import is_no_rerun, is_shown
 from games.tables.search import Search, given
 from games.variants.models import Ruleset, Variant

@@ -103,7 +103,7 @@ def prepare(games: Sequence[Played], tallies: Tallies | None = None, *, encoded:
 
 @transaction.atomic(savepoint=False)
 def add(prepared: Prepared) -> None:
-    """Save new tables of one space, whole. The caller saves their tallies, last in this transaction."""
+    """Save new tables of one space, whole. The caller queues their tallies, or saves them last, in this transaction."""
     insert(prepared)
     first, ids = prepared.tables[0], [table.pk for table in prepared.tables]
     Change.objects.note(Change.Type.TABLE_STORED, ids, space_id=first.space_id, was_public=first.public)

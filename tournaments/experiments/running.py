@@ -9,17 +9,17 @@ from django.db.models import QuerySet
 from django.db.models.signals import pre_delete
 from django.utils import timezone
 
-from games.bots.faults import BotFault
+from games.bots.faults import BotFault, has_runaways
 from games.common.errors import ConflictError
 from games.common.language import Reason, _
 from games.feed.models import Change
 from games.players import faults
 from games.players.faults import Author, Occasion
 from games.players.models import Fault, Player
-from tournaments.comparing.comparison import Comparison, Point, Sums
+from tournaments.comparing.comparison import Point, Sums
 from tournaments.experiments.designs import design_of
 from tournaments.experiments.models import Experiment, Spending
-from tournaments.runs import allowance, batches
+from tournaments.runs import allowance, batches, result_queue
 from tournaments.runs.models import Batch
 from tournaments.schedules.models import Schedule
 
@@ -28,9 +28,16 @@ _TRACE_GROWTH = 1.1
 
 
 class _Played(NamedTuple):
-    comparison: Comparison[Any, Any]
     sums: Sums
     faults: dict[Author, list[BotFault]]
+
+
+class _Result(msgspec.Struct):
+    """Of one batch. It is stored, so a field is only ever added, with a default."""
+
+    first_block: int
+    sums: dict[str, Any]
+    faults: list[tuple[Author, list[BotFault]]]
 
 
 class ExperimentWork(batches.Work[Experiment, _Played]):
@@ -47,36 +54,29 @@ class ExperimentWork(batches.Work[Experiment, _Played]):
         sums, found = comparison.play(batch.span, so_far.lacks_examples), dict[Author, list[BotFault]]()
         for pinned in design.pinned:
             found.setdefault(Author(pinned.player_id, pinned.version), []).extend(sums.causes.pop(pinned.name, ()))
-        return _Played(comparison, sums, found)
+        return _Played(sums, found)
 
-    def record(self, batch: Batch, result: _Played) -> bool:
-        experiment, comparison = _lock(batch.experiment_id or 0), result.comparison
-        if experiment.has_ended:
-            return False
-        faults.record(result.faults, Occasion(experiment_id=experiment.pk, experimenter_id=experiment.owner_id))
-        experiment.waiting[str(batch.first_block)] = msgspec.to_builtins(result.sums)
-        sums, over = msgspec.convert(experiment.sums, comparison.sums_type), False
-        while not over and (more := experiment.waiting.pop(str(sums.games // comparison.games_a_block), None)):
-            sums.add(msgspec.convert(more, comparison.sums_type))
-            over = comparison.is_over(sums)
-            if over or not experiment.trace or sums.games >= _TRACE_GROWTH * Point(*experiment.trace[-1]).games:
-                experiment.trace.append(comparison.point(sums))
-        experiment.sums, experiment.games_played = msgspec.to_builtins(sums), sums.games
-        experiment.worked_at = timezone.now()
-        if sums.games:
-            # The example games stay in the sums alone, so that a list of experiments need not read them.
-            experiment.result = {**msgspec.to_builtins(comparison.result(sums)), "examples": []}
-        if over:
+    def record(self, run: Experiment, batch: Batch, result: _Played) -> bool:
+        queued = _Result(batch.first_block, msgspec.to_builtins(result.sums), list(result.faults.items()))
+        return result_queue.add(run, queued, urgent=has_runaways(result.faults.values()))
+
+    @transaction.atomic
+    def count(self, run_id: int) -> None:
+        experiment = Experiment.objects.unscoped().select_for_update(no_key=True).filter(pk=run_id).first()
+        if experiment is None or experiment.has_ended:
+            return
+        fuel = experiment.fuel
+        if _add_queued(experiment):
+            result_queue.close(experiment, _drop_queued)
             _end(experiment, Experiment.Status.FINISHED)
-        experiment.fuel += result.sums.fuel
         experiment.save()
-        if result.sums.fuel and (reason := allowance.why_it_must_stop(experiment.owner, experiment)):
-            self.fail(experiment.pk, reason)
-        return True
+        if experiment.fuel > fuel and (reason := allowance.why_it_must_stop(experiment.owner, experiment)):
+            self.fail(run_id, reason)
 
     @transaction.atomic
     def fail(self, run_id: int, reason: Reason) -> None:
         if not (experiment := _lock(run_id)).has_ended:
+            result_queue.close(experiment, _add_queued)
             experiment.failure = reason
             _end(experiment, Experiment.Status.FAILED)
             experiment.save()
@@ -87,6 +87,7 @@ def cancel(experiment_id: int) -> Experiment:
     """Stop an experiment. What it knows so far stays as its result."""
     experiment = _lock(experiment_id)
     if not experiment.has_ended:
+        result_queue.close(experiment, _add_queued)
         _end(experiment, Experiment.Status.CANCELLED)
         experiment.save()
     elif experiment.status != Experiment.Status.CANCELLED:
@@ -110,6 +111,35 @@ def remove(experiment: Experiment) -> None:
 
 def _lock(experiment_id: int) -> Experiment:
     return Experiment.objects.unscoped().select_for_update(no_key=True).get(pk=experiment_id)
+
+
+def _add_queued(experiment: Experiment) -> bool:
+    """Says whether the experiment has its answer. The caller has locked it, and saves it."""
+    if not (results := result_queue.take(experiment, _Result)):
+        return False
+    comparison = design_of(experiment).comparison()
+    sums, over = msgspec.convert(experiment.sums, comparison.sums_type), False
+    for result in results:
+        faults.record(dict(result.faults), Occasion(experiment_id=experiment.pk, experimenter_id=experiment.owner_id))
+        experiment.fuel += result.sums["fuel"]
+        experiment.waiting[str(result.first_block)] = result.sums
+        while not over and (more := experiment.waiting.pop(str(sums.games // comparison.games_a_block), None)):
+            sums.add(msgspec.convert(more, comparison.sums_type))
+            over = comparison.is_over(sums)
+            if over or not experiment.trace or sums.games >= _TRACE_GROWTH * Point(*experiment.trace[-1]).games:
+                experiment.trace.append(comparison.point(sums))
+        if over:
+            break
+    experiment.sums, experiment.games_played = msgspec.to_builtins(sums), sums.games
+    experiment.worked_at = timezone.now()
+    if sums.games:
+        # The example games stay in the sums alone, so that a list of experiments need not read them.
+        experiment.result = {**msgspec.to_builtins(comparison.result(sums)), "examples": []}
+    return over
+
+
+def _drop_queued(experiment: Experiment) -> None:
+    result_queue.take(experiment, _Result)
 
 
 def _end(experiment: Experiment, status: Experiment.Status) -> None:

@@ -20,10 +20,11 @@ from games.common.errors import RefusalError
 from games.common.language import Reason, translatable
 from games.common.parallel import rarely_collecting
 from games.site.db import bulk
-from games.site.db.outages import OUTAGES, is_disk_full, is_outage
+from games.site.db.outages import OUTAGES, for_each, is_disk_full, is_outage
 from games.upkeep import disk
 from tournaments.experiments.models import Experiment
-from tournaments.runs.models import Batch, Group, Run
+from tournaments.runs import result_queue
+from tournaments.runs.models import Batch, Group, QueuedResult, Run
 
 logger = logging.getLogger(__name__)
 
@@ -53,11 +54,22 @@ class Work(ABC, Generic[RunT, ResultT]):
     def play(self, run: RunT, batch: Batch) -> ResultT: ...
 
     @abstractmethod
-    def record(self, batch: Batch, result: ResultT) -> bool:
-        """Count a batch, in the transaction that deletes its row. Gives False if its run has stopped."""
+    def record(self, run: RunT, batch: Batch, result: ResultT) -> bool:
+        """Store and queue a result, in the transaction that deletes its batch. Gives False if its run has stopped.
+
+        A result with a runaway bot is urgent, since the next batch should not call that bot again.
+        """
+
+    @abstractmethod
+    def count(self, run_id: int) -> None:
+        """Add the run's queued results to it, in a transaction of their own."""
 
     @abstractmethod
     def fail(self, run_id: int, reason: Reason) -> None: ...
+
+    def catch_up(self, run_id: int) -> None:
+        """As `count`. An error would come again at every try, so it fails the run."""
+        for_each([run_id], self.count, on_error=lambda run_id, error: self.fail(run_id, reason_for(error)))
 
     def has_moved_on(self, run: RunT) -> bool:
         """Whether the run has been given a new set of batches since it was read."""
@@ -156,14 +168,28 @@ def claim(*, only: Run | None = None) -> Claim | None:
     return None
 
 
-@transaction.atomic
 def commit(claimed: Claim, result: object) -> bool:
-    """Count a batch, unless another worker has or its run has stopped."""
+    """Keep a batch's result, unless another worker has or its run has stopped."""
+    if not _store(claimed, result):
+        return False
+    if result_queue.is_due(claimed.run):
+        claimed.kind.catch_up(claimed.run.pk)
+    return True
+
+
+def count_queued() -> None:
+    """Beat's job. It also ends a run whose worker died between committing the last batch and counting it."""
+    for field, kind in _KINDS.items():
+        for_each(QueuedResult.objects.exclude(**{field: None}).values_list(field, flat=True).distinct(), kind.catch_up)
+
+
+@transaction.atomic
+def _store(claimed: Claim, result: object) -> bool:
     batch = claimed.batch
     deleted, _by_model = Batch.objects.filter(pk=batch.pk).delete()
     if not deleted:
         return False
-    if not claimed.kind.record(batch, result):
+    if not claimed.kind.record(claimed.run, batch, result):
         transaction.set_rollback(True)
         return False
     add_successor(batch)

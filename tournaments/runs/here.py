@@ -13,7 +13,7 @@ from games.players.faults import Author
 from games.site.db.outages import is_outage
 from tournaments.runs import batches, lifecycle
 from tournaments.runs.models import Group, Tournament
-from tournaments.runs.playing import Lineup, Outcome, group_of
+from tournaments.runs.playing import Lineup, Outcome, TournamentWork, group_of
 
 
 class Progress(NamedTuple):
@@ -31,6 +31,7 @@ def play_here(
         lineup = Lineup(tournament, at_hand=at_hand)
         while not tournament.has_ended:
             yield from _play_free_batches(tournament, lineup, jobs)
+            TournamentWork().count(tournament.pk)  # A worker may have died before it could.
             tournament.refresh_from_db()
             if not tournament.has_ended:
                 time.sleep(0.05)  # A server's workers may have the last batches.

@@ -20,10 +20,11 @@ from games.rules.registry import GAMES
 from games.rules.shuffle import SHUFFLE_VERSION, derive_seed, shuffled_order
 from games.site.db.outages import for_each
 from games.tables import rereading, store
+from games.tables.derived import tallies
 from games.tables.models import Rerun, Table
 from tournaments.experiments.models import Spending
 from tournaments.ratings import reruns, sums
-from tournaments.runs import batches, changes, creating, unstored
+from tournaments.runs import batches, changes, counting, creating, result_queue, unstored
 from tournaments.runs.models import Group, Setup, Tournament
 from tournaments.scoring.evidence import Evidence
 from tournaments.scoring.pairing import PAIRING_VERSION, draw_groups
@@ -73,13 +74,13 @@ def start(tournament_id: int) -> None:
 
 def add_results(tournament: Tournament, group_id: int, totals: Totals, games: int) -> None:
     """Count games for a running tournament that the caller has locked, and move on if they end a stage."""
-    group = Group.objects.get(pk=group_id)
-    merged = Totals.from_json(group.totals)
-    merged.add(totals)
-    group.totals = merged.to_json()
-    group.save(update_fields=["totals"])
-
+    counting.add_to_group(group_id, totals)
     tournament.count_games(games)
+    move_on(tournament)
+
+
+def move_on(tournament: Tournament) -> None:
+    """Save a locked tournament that has counted more games. If they end a stage, open the next or finish."""
     plan = tournament.plan()
     if tournament.games_played == plan.games:
         tournament.status, tournament.ended_at = Tournament.Status.FINISHED, timezone.now()
@@ -112,8 +113,7 @@ def cancel(tournament_id: int) -> Tournament:
 def fail(tournament_id: int, reason: Reason) -> None:
     tournament = lock(tournament_id)
     if not tournament.has_ended:
-        tournament.failure = reason
-        _stop(tournament, Tournament.Status.FAILED)
+        _stop(tournament, Tournament.Status.FAILED, reason)
 
 
 def _fail_for(tournament_id: int, error: Exception) -> None:
@@ -154,7 +154,9 @@ def note_games_removed(tournament_id: int) -> None:
     reruns.settle_statistics(fingerprints)
 
 
-def _stop(tournament: Tournament, status: Tournament.Status) -> None:
+def _stop(tournament: Tournament, status: Tournament.Status, failure: Reason = "") -> None:
+    result_queue.close(tournament, counting.add_queued)
+    tournament.failure = failure
     tournament.status, tournament.ended_at, tournament.marks = status, timezone.now(), None
     tournament.save()
     # The seed is public from now on, so no table may play on with it.
@@ -166,6 +168,7 @@ def _stop(tournament: Tournament, status: Tournament.Status) -> None:
     ):
         play.call_off(table)
     announce_the_end(tournament)
+    tallies.add_queued(tournament.pk)
 
 
 def announce_the_end(tournament: Tournament) -> None:

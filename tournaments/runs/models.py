@@ -451,3 +451,12 @@ class Batch(models.Model):
     @property
     def span(self) -> range:
         return range(self.first_block, self.first_block + self.blocks)
+
+
+class QueuedResult(models.Model):
+    """What a batch came to. It is committed in place of the batch's row, and deleted as its run counts it."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, null=True, related_name="+")
+    experiment = models.ForeignKey("Experiment", models.CASCADE, null=True, related_name="+")
+    result = models.TextField(help_text="As JSON.")
+    due_at = models.DateTimeField(help_text="From then on a worker counts it, if beat has not.")

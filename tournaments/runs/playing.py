@@ -3,25 +3,26 @@
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple, cast
 
+from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet, prefetch_related_objects
 
 from games.bots.bot import Bot
-from games.bots.faults import BotFault
+from games.bots.faults import BotFault, has_runaways
 from games.bots.scripts.bot import ScriptBot
 from games.bots.supervised import begin_batch, fuel_used, take_faults
 from games.common.errors import ConflictError
 from games.common.language import Reason, translatable
-from games.players import faults
 from games.players.bots import bot_of
 from games.players.faults import Author, Occasion
 from games.players.models import Player
-from games.site.db import bulk
+from games.site.db import bulk, locks
 from games.spaces.models import Space
 from games.tables import codec, store
+from games.tables.derived import tallies
 from games.tables.derived.deriving import Played, Sitter
 from games.tables.models import Table
 from games.tables.store import new_table
-from tournaments.runs import allowance, batches, lifecycle
+from tournaments.runs import allowance, batches, counting, lifecycle, result_queue
 from tournaments.runs.models import Batch, Checksums, Entrant, FaultyGame, Group, Setup, Tournament
 from tournaments.scoring.pairing import Fixture, checksum, has_fault
 from tournaments.scoring.totals import Totals
@@ -145,25 +146,33 @@ class TournamentWork(batches.Work[Tournament, Outcome]):
         group = group_of(batch)
         return Lineup(run, group.members).play(group, batch.span)
 
-    def record(self, batch: Batch, result: Outcome) -> bool:
+    def record(self, run: Tournament, batch: Batch, result: Outcome) -> bool:
         if result.games:
             store.add(result.games)
-        # Locked only now, so that workers store their tables side by side.
-        running = Tournament.objects.unscoped().filter(status=Tournament.Status.RUNNING)
-        tournament = running.select_for_update(no_key=True).filter(pk=batch.tournament_id or 0).first()
-        if tournament is None:
-            return False
-        tournament.fuel += result.fuel
-        lifecycle.add_results(tournament, group_of(batch).pk, result.totals, result.played)
-        faults.record(result.faults, Occasion(tournament_id=tournament.pk, in_a_round=bool(tournament.club)))
-        if result.games:
-            result.games.tallies.save()
+            result.games.tallies.queue(run.pk)
         else:
-            Checksums.objects.create(tournament=tournament, first_game=result.first_game, digits=result.checksums)
+            Checksums.objects.create(tournament=run, first_game=result.first_game, digits=result.checksums)
             bulk.insert(FaultyGame, result.faulty)
-        if result.fuel and (reason := allowance.why_it_must_stop(tournament.created_by, tournament)):
-            self.fail(tournament.pk, reason)
-        return True
+        found = list(result.faults.items())
+        queued = counting.Result(group_of(batch).pk, result.played, result.totals, result.fuel, found)
+        return result_queue.add(run, queued, urgent=has_runaways(result.faults.values()))
+
+    @transaction.atomic
+    def count(self, run_id: int) -> None:
+        tournament = self.running().select_for_update(of=["self"], no_key=True).filter(pk=run_id).first()
+        if tournament is None:
+            return
+        if tournament.keep == Setup.Keep.GAMES:
+            # A rebuild takes this first too, and the tallies and the ratings in the other order.
+            locks.join_writers(Table)
+        if not (results := counting.add_queued(tournament)):
+            return
+        lifecycle.move_on(tournament)
+        if any(result.fuel for result in results) and (
+            reason := allowance.why_it_must_stop(tournament.created_by, tournament)
+        ):
+            self.fail(run_id, reason)
+        tallies.add_queued(run_id)
 
     def fail(self, run_id: int, reason: Reason) -> None:
         lifecycle.fail(run_id, reason)

@@ -24,16 +24,39 @@ class Lock(IntEnum):
 
 def hold(lock: Lock) -> None:
     """Until this transaction ends."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [lock.value])
+    _take("SELECT pg_advisory_xact_lock(%s)", lock.value)
+
+
+def share(row: Model) -> None:
+    """Until this transaction ends. Any number can at once, and it keeps out only `wait_for_sharers`."""
+    _take("SELECT pg_advisory_xact_lock_shared(%s::regclass::int, %s::int)", *_key_of(row))
+
+
+def wait_for_sharers(row: Model) -> None:
+    """Let those who `share` this row commit, and keep new ones waiting until this transaction ends."""
+    _take("SELECT pg_advisory_xact_lock(%s::regclass::int, %s::int)", *_key_of(row))
+
+
+def _key_of(row: Model) -> tuple[str, int]:
+    """Each half has 32 bits. Two rows with the same key would only wait for each other."""
+    return row._meta.db_table, row.pk % 2**31
 
 
 def hold_off_writers(model: type[Model]) -> None:
     """Until this transaction ends. Readers go on."""
+    _take(f"LOCK TABLE {model._meta.db_table} IN EXCLUSIVE MODE")
+
+
+def join_writers(model: type[Model]) -> None:
+    """Wait for `hold_off_writers`, and keep it waiting, as a write to this model would."""
+    _take(f"LOCK TABLE {model._meta.db_table} IN ROW SHARE MODE")
+
+
+def _take(statement: str, *values: str | int) -> None:
+    """SQLite has one writer, who needs no other lock."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
-            cursor.execute(f"LOCK TABLE {model._meta.db_table} IN EXCLUSIVE MODE")
+            cursor.execute(statement, values)
 
 
 def bound(connection: BaseDatabaseWrapper, **_: object) -> None:

@@ -34,6 +34,8 @@ class Counter(str):
 
 
 Counts = defaultdict[Counter, int]
+# In place of a player's id, for the counts of the table itself.
+WHOLE_TABLE = 0
 
 
 class Moments(NamedTuple):

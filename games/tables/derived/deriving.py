@@ -14,9 +14,10 @@ from games.rules.state import State
 from games.rules.tricks.events import CardPlayed
 from games.tables.codes import CAUSE_BITS, code_and_key
 from games.tables.derived import counters, one_card
+from games.tables.derived.counters import WHOLE_TABLE
 from games.tables.derived.models import bits_and_keys
 from games.tables.derived.rows import DealRow, ExitRow, Rows, SeatRow, Target
-from games.tables.derived.tallies import WHOLE_TABLE, Tallies
+from games.tables.derived.tallies import Tallies
 from games.tables.models import Table
 
 # Given a deal and who went out in it, adds the game's own rows and gives the card that each went out with.

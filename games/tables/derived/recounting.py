@@ -9,11 +9,10 @@ from django.dispatch import Signal
 from games.site.db import locks
 from games.site.scopes import Scoped
 from games.tables import store
-from games.tables.derived import tallies
 from games.tables.derived.deriving import derive
 from games.tables.derived.models import Deal, Elimination, Swap
 from games.tables.derived.rows import Rows
-from games.tables.derived.tallies import Tallies
+from games.tables.derived.tallies import Tallies, forget_all
 from games.tables.models import TALLY_VERSION, HiddenChangeset, Seat, Table
 from games.tables.rereading import read_again, whole_blocks
 
@@ -21,7 +20,7 @@ from games.tables.rereading import read_again, whole_blocks
 rebuilt = Signal()
 upgraded = Signal()
 
-_DERIVED: tuple[type[Scoped], ...] = (Deal, Swap, Elimination, *tallies.MODELS)
+_DERIVED: tuple[type[Scoped], ...] = (Deal, Swap, Elimination)
 _SUMMARY_FIELDS = ("seq", "deal_count", "pot", "winner", "winner_seat", "won_after_reentry")
 
 
@@ -35,6 +34,7 @@ def rebuild() -> Iterator[int]:
         importing.update(state=HiddenChangeset.State.ABANDONED)
         for model in _DERIVED:
             model.objects.unscoped().delete()
+        forget_all()
         tables_behind().update(tally_version=TALLY_VERSION)
         for chunk in whole_blocks(Table.objects.with_hidden()):
             _rebuild(chunk)

@@ -1,64 +1,48 @@
 """Counts on their way into the database, and the running totals that follow them."""
 
-import json
-import logging
-import operator
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
 import msgspec
-from django.db.models import Q, QuerySet, TextField
+from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from games.rules.game import Game
-from games.site.db import bulk, locks
-from games.site.scopes import VISITOR
+from games.site.db import locks
 from games.spaces.models import Space
-from games.stats.models import ALL_PRIVATE, ALL_PUBLIC, Activity, OfASpace, Tally, Total
-from games.tables.derived import counters, ratios
-from games.tables.derived.counters import Counter, Counts
+from games.stats.models import ALL_PRIVATE, ALL_PUBLIC, Activity, OfASpace, QueuedCounts, Tally, Total
+from games.tables.derived import ratios
+from games.tables.derived.counters import WHOLE_TABLE, Counter, Counts
+from games.tables.derived.tally_rows import (
+    OF_A_TOTAL,
+    Changes,
+    Ready,
+    add_to_tallies,
+    add_to_totals,
+    decode,
+    encode,
+    gather,
+    ready,
+    some_at_a_time,
+    with_sums,
+)
 from games.tables.models import HiddenChangeset, Rerun, Table
 
-logger = logging.getLogger(__name__)
-WHOLE_TABLE = 0
-MODELS: tuple[type[OfASpace], ...] = (Tally, Total, Activity)
-# By a row's key, in the order of its fields below.
-Changes = dict[tuple[Any, ...], dict[Counter, int]]
-_OF_A_TOTAL = ("player_id", "space_id", "withheld", "origin", "ruleset_id", "size", "stake")
-_OF_A_TALLY = ("player_id", "tournament_id", *_OF_A_TOTAL[1:], "changeset", "day")
-_AT_ONCE = 500
+_MODELS: tuple[type[OfASpace], ...] = (Tally, Total, Activity)
 _BY_OWN_DAY_SINCE = 3
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-_decode = msgspec.json.Decoder(dict[str, int]).decode
+_decode_queued = msgspec.json.Decoder(list[tuple[tuple[Any, ...], dict[str, int]]]).decode
 ByPlayer = defaultdict[int, Counts]
-
-
-class _Change(NamedTuple):
-    counts: Mapping[Counter, int]
-    # As JSON, for a row that is not there yet. None if it takes something away, which such a row cannot have.
-    alone: str | None
-
-
-_Ready = dict[tuple[Any, ...], _Change]
 
 
 class Pending(NamedTuple):
     """All that can be worked out without the database, and so before any lock is taken."""
 
-    tallies: _Ready
+    tallies: Ready
     # By tournament, and then by space. Which sum they go into, if any, is known only under the lock.
-    totals: dict[int, _Ready]
-
-
-def gather(changes: Changes, key: tuple[Any, ...], counts: Mapping[Counter, int]) -> None:
-    if (gathered := changes.get(key)) is not None:
-        for counter, count in counts.items():
-            gathered[counter] = gathered.get(counter, 0) + count
-    elif counts:
-        changes[key] = dict(counts)
+    totals: dict[int, Ready]
 
 
 def pending(changes: Changes) -> Pending:
@@ -69,7 +53,7 @@ def pending(changes: Changes) -> Pending:
     for (player, tournament, *kind, changeset, _), counts in changes.items():
         if changeset not in hidden:
             gather(totals[tournament], (player, *kind), counts)
-    return Pending(_ready(changes), {tournament: _ready(own) for tournament, own in totals.items()})
+    return Pending(ready(changes), {tournament: ready(own) for tournament, own in totals.items()})
 
 
 def in_parts(changes: Pending, size: int) -> Iterator[Pending]:
@@ -89,155 +73,79 @@ def totals_of(changeset: int, *, sign: int = 1) -> Pending:
     return Pending({}, {0: _added_up(of_changeset(changeset), sign)})
 
 
-def _added_up(tallies: QuerySet[Tally], sign: int) -> _Ready:
+def _added_up(tallies: QuerySet[Tally], sign: int) -> Ready:
     sums: Changes = {}
-    for *key, counts in tallies.values_list(*_OF_A_TOTAL, Cast("counts", TextField())):
-        gather(sums, tuple(key), _decode(counts))  # type: ignore[arg-type]
-    signed = {
+    for *key, counts in tallies.values_list(*OF_A_TOTAL, Cast("counts", TextField())):
+        gather(sums, tuple(key), decode(counts))  # type: ignore[arg-type]
+    return ready(_as_counters(sums, sign))
+
+
+def _as_counters(stored: Changes, sign: int = 1) -> Changes:
+    return {
         key: {Counter.stored(name): sign * count for name, count in counts.items() if count}
-        for key, counts in sums.items()
+        for key, counts in stored.items()
     }
-    return _ready(signed)
 
 
 def add_pending(changes: Pending) -> None:
     """Call it last in a transaction: from here to its end, other writers of counts wait."""
     if not (changes.tallies or changes.totals):
         return
+    # These may take away the counts of a table, which must then have been added.
+    for tournament in sorted(changes.totals.keys() - {0}):
+        add_queued(tournament)
+    _add(changes)
+
+
+def add_queued(tournament_id: int) -> None:
+    """Add all that workers have queued for this tournament. As `add_pending`, call it last."""
+    queued = QueuedCounts.objects.filter(tournament_id=tournament_id)
+    if not queued.exists():
+        return
+    locks.hold(locks.Lock.TALLIES)
+    sums: Changes = {}
+    for ids in some_at_a_time(list(queued.values_list("pk", flat=True))):
+        some = QueuedCounts.objects.filter(pk__in=ids)
+        for changes in some.values_list("changes", flat=True):
+            for key, counts in _decode_queued(changes):
+                gather(sums, key, counts)  # type: ignore[arg-type]
+        some.delete()
+    _add(pending(_as_counters(sums)))
+
+
+def _add(changes: Pending) -> None:
     # Nearly all writers share some total, so with a lock for each row they would wait as long, and could deadlock.
     locks.hold(locks.Lock.TALLIES)
-    _write(Tally, _OF_A_TALLY, changes.tallies)
+    add_to_tallies(changes.tallies)
     of_tournaments = changes.totals.keys() - {0}
     reruns = Rerun.objects.in_bulk(of_tournaments)
     for tournament in sorted(changes.totals.keys() - reruns.keys()):
-        _add_to_totals(_with_sums(changes.totals[tournament]))
+        add_to_totals(with_sums(changes.totals[tournament]))
 
 
 def count_once(tournament_ids: Collection[int], *, counted: int) -> None:
-    """Of these tournaments, which played the same games, keep only one in the totals. As `add`, call it last."""
+    """Of these tournaments, which played the same games, keep only one in the totals. Call it last."""
     locks.hold(locks.Lock.TALLIES)
     before = set(Rerun.objects.in_bulk(tournament_ids))
     after = set(tournament_ids) - {counted}
     for tournament in sorted(before ^ after):
         # The term that is implied is what lets SQLite use the partial index.
         own = Tally.objects.unscoped().filter(tournament_id=tournament, tournament_id__gt=0)
-        _add_to_totals(_with_sums(_added_up(own, -1 if tournament in after else 1)))
+        add_to_totals(with_sums(_added_up(own, -1 if tournament in after else 1)))
     Rerun.objects.filter(pk__in=before).delete()
     Rerun.objects.bulk_create(Rerun(tournament_id=each, counted_as=counted) for each in after)
 
 
 def follow_publishing(space: Space) -> None:
-    """Move a space's counts to the sum that they belong in, now that its visibility is new. As `add`, call it last."""
+    """Move a space's counts to the sum that they belong in, now that its visibility is new. Call it last."""
     locks.hold(locks.Lock.TALLIES)
     source, target = (ALL_PRIVATE, ALL_PUBLIC) if space.is_public else (ALL_PUBLIC, ALL_PRIVATE)
     changes: Changes = {}
-    rows = Total.objects.of(space).filter(withheld=False).values_list(*_OF_A_TOTAL, "counts")
+    rows = Total.objects.of(space).filter(withheld=False).values_list(*OF_A_TOTAL, "counts")
     for player, _, *kind, counts in rows:
         for key, sign in ((source, -1), (target, 1)):
             changes[player, key, *kind] = {Counter(name, signed=True): sign * count for name, count in counts.items()}
-    _add_to_totals(_ready(changes))
-
-
-def _with_sums(by_space: _Ready) -> _Ready:
-    spaces = {key[1] for key in by_space} - {Space.SITE}
-    public = {Space.SITE, *Space.objects.visible_to(VISITOR).filter(pk__in=spaces).values_list("pk", flat=True)}
-    totals = {key: change for key, change in by_space.items() if key[1] != Space.SITE}
-    for (player, space, withheld, *kind), change in by_space.items():
-        key = (player, ALL_PUBLIC if space in public and not withheld else ALL_PRIVATE, False, *kind)
-        if key in totals:
-            both: Changes = {key: dict(totals[key].counts)}
-            gather(both, key, change.counts)
-            totals |= _ready(both)
-        else:
-            totals[key] = change
-    return totals
-
-
-def _add_to_totals(totals: _Ready) -> None:
-    _write(Total, _OF_A_TOTAL, totals)
-    activity: defaultdict[tuple[int, bool], dict[int, tuple[int, int]]] = defaultdict(dict)
-    for (player, space, withheld, *_), (counts, _) in totals.items():
-        if player != WHOLE_TABLE:
-            games, deals = activity[space, withheld].get(player, (0, 0))
-            more = games + counts.get(counters.GAMES, 0), deals + counts.get(counters.DEALS, 0)
-            activity[space, withheld][player] = more
-    for (space, withheld), changes in activity.items():
-        _add_activity(space, withheld, changes)
-
-
-def _ready(changes: Changes) -> _Ready:
-    def alone(counts: dict[Counter, int]) -> str | None:
-        only_adds = all(count > 0 or (count and counter.signed) for counter, count in counts.items())
-        return _encode(counts) if only_adds else None
-
-    return {key: _Change(counts, alone(counts)) for key, counts in changes.items()}
-
-
-def _write(model: type[Tally | Total], fields: Sequence[str], changes: _Ready) -> None:
-    stored = {key: (row_id, counts) for key, row_id, counts in _stored(model, fields, changes)}
-    new, changed, emptied = [], [], []
-    for key, change in changes.items():
-        row_id, before = stored.get(key, (None, "{}"))
-        if row_id is None and change.alone:
-            new.append((*key, change.alone))
-        elif not (counts := _added(_decode(before), change.counts)):
-            emptied += [row_id] if row_id else []
-        elif row_id is None:
-            new.append((*key, _encode(counts)))
-        else:
-            changed.append((_encode(counts), row_id))
-    bulk.insert_values(model, [*fields, "counts"], new)
-    bulk.update_values(model, ["counts"], changed)
-    for some in _some_at_a_time(emptied):
-        model.objects.unscoped().filter(pk__in=some).delete()
-
-
-def _stored(model: type[Tally | Total], fields: Sequence[str], changes: _Ready) -> Iterator[tuple[Any, int, str]]:
-    """The key, id and counts of each row that is there already."""
-    has_days = fields[-1] == "day"
-    by_kind: defaultdict[tuple[Any, ...], defaultdict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for player, *rest in changes:
-        by_kind[tuple(rest[:-1] if has_days else rest)][player].append(rest[-1])
-    for kind, days_by_player in by_kind.items():
-        of_kind = model.objects.unscoped().filter(**dict(zip(fields[1:], kind, strict=False)))
-        for players in _some_at_a_time(list(days_by_player)):
-            rows = of_kind.filter(player_id__in=players)
-            if has_days:
-                # A range reads some rows that are not wanted, but takes one step in the index for each player.
-                days = [day for player in players for day in days_by_player[player]]
-                rows = rows.filter(Q(day__range=(min(days), max(days))))
-            for *key, row_id, counts in rows.values_list(*fields, "pk", Cast("counts", TextField())):
-                if tuple(key) in changes:
-                    yield tuple(key), row_id, counts
-
-
-def _added(counts: dict[str, int], change: Mapping[Counter, int]) -> dict[str, int]:
-    for counter, count in change.items():
-        total = counts.pop(counter, 0) + count
-        if total < 0 and not counter.signed:
-            logger.warning("A tally has too few of %r. Run `kille rebuild_history`.", counter)
-        elif total:
-            counts[counter] = total
-    return counts
-
-
-def _add_activity(space: int, withheld: bool, changes: Mapping[int, tuple[int, int]]) -> None:
-    for players in _some_at_a_time(list(changes)):
-        stored = Activity.objects.of(space).filter(withheld=withheld, player_id__in=players)
-        before = {player: counts for player, *counts in stored.values_list("player_id", "games", "deals")}
-        after = ((each, *map(operator.add, before.get(each, (0, 0)), changes[each])) for each in players)
-        if before:
-            stored.delete()
-        rows = [
-            (space, withheld, each, max(0, games), max(0, deals))
-            for each, games, deals in after
-            if max(games, deals) > 0
-        ]
-        bulk.insert_values(Activity, ["space_id", "withheld", "player_id", "games", "deals"], rows)
-
-
-def _some_at_a_time(ids: Sequence[int]) -> Iterator[Sequence[int]]:
-    return (ids[start : start + _AT_ONCE] for start in range(0, len(ids), _AT_ONCE))
+    add_to_totals(ready(changes))
 
 
 class Scope(NamedTuple):
@@ -298,14 +206,21 @@ class Tallies:
         """Add the counts. Call it last in a transaction: from here to its end, other writers of counts wait."""
         add_pending(self.take())
 
+    def queue(self, tournament_id: int) -> None:
+        """For a running tournament's new tables. It takes no lock, and leaves the counts to `add_queued`."""
+        QueuedCounts.objects.create(tournament_id=tournament_id, changes=encode(list(self._take_changes().items())))
+
     def take(self) -> Pending:
+        return pending(self._take_changes())
+
+    def _take_changes(self) -> Changes:
         changes: Changes = {}
         for (scope, version), by_player in self._counts.items():
             for player, counts in by_player.items():
                 wanted = {counter: count for counter, count in counts.items() if count and counter.since <= version}
                 gather(changes, (player, *scope), wanted)
         self._counts.clear()
-        return pending(changes)
+        return changes
 
 
 def move(player_id: int, *, into: int) -> None:
@@ -317,6 +232,14 @@ def move(player_id: int, *, into: int) -> None:
     forget(player_id)
 
 
+def forget_all() -> None:
+    """For a rebuild, which holds off the writers of tables, and counts those whose counts are queued too."""
+    locks.hold(locks.Lock.TALLIES)
+    QueuedCounts.objects.all().delete()
+    for model in _MODELS:
+        model.objects.unscoped().delete()
+
+
 def forget(player_id: int) -> None:
-    for model in MODELS:
+    for model in _MODELS:
         model.objects.unscoped().filter(player_id=player_id).delete()
