@@ -1,5 +1,6 @@
 import gc
 import os
+from datetime import timedelta
 
 import pytest
 from django.core import management
@@ -18,6 +19,7 @@ from games.upkeep.upgrading import upgrade
 from tests.support.api import Api
 from tests.support.servers import PostgreSQL, Redis
 from tests.support.service import QUICK_PASSWORDS, Service, migrated_database
+from tournaments.runs import result_queue
 
 pytest_plugins = ["tests.support.browser"]
 
@@ -79,6 +81,12 @@ def _fresh_rate_limits():
 def _room_for_unread_downloads(monkeypatch):
     """A web server closes every response, but Django's test client only one that is read to its end."""
     monkeypatch.setattr(heavy, "DOWNLOADS", ConcurrencyLimit("downloads", places=1000, places_each=1000))
+
+
+@pytest.fixture(autouse=True)
+def _no_result_is_left_for_beat(monkeypatch):
+    """None runs beside a test's own process. On SQLite it is so anyway."""
+    monkeypatch.setattr(result_queue, "LEFT_FOR_BEAT", timedelta())
 
 
 @pytest.fixture

@@ -179,8 +179,9 @@ def commit(claimed: Claim, result: object) -> bool:
 
 def count_queued() -> None:
     """Beat's job. It also ends a run whose worker died between committing the last batch and counting it."""
+    queued = list(QueuedResult.objects.values(*_KINDS).distinct())
     for field, kind in _KINDS.items():
-        for_each(QueuedResult.objects.exclude(**{field: None}).values_list(field, flat=True).distinct(), kind.catch_up)
+        for_each((ids[field] for ids in queued if ids[field]), kind.catch_up)
 
 
 @transaction.atomic
