@@ -24,10 +24,10 @@ from tournaments.experiments import starting
 from tournaments.runs import batches, lifecycle, result_queue
 from tournaments.runs.models import Tournament
 
-GAMES = 24_000
+GAMES = 12_000
 ANY = "any"
-# As many batches as 20 workers commit in a second, or so.
-MANY = 60
+# About as many batches as ten workers commit in a second.
+MANY = 30
 _ROWS = re.compile(r'^(?:UPDATE|DELETE FROM) "(\w+)"|^SELECT .*? FROM "(\w+)".* FOR (?:NO KEY )?UPDATE', re.DOTALL)
 _TABLE = re.compile(r"LOCK TABLE (\w+) IN EXCLUSIVE")
 
@@ -94,8 +94,8 @@ def measure(what: str) -> None:
 
 
 def _by_lock(held: dict[str, float], whole: float) -> str:
-    shares = sorted(((seconds / whole, lock) for lock, seconds in held.items()), reverse=True)
-    return ", ".join(f"{lock} {share:.2%}" for share, lock in shares if share >= 0.0001)
+    longest_first = sorted(held.items(), key=lambda each: -each[1])
+    return ", ".join(f"{lock} {seconds / whole:.2%}" for lock, seconds in longest_first)
 
 
 def measure_the_cap(what: str) -> None:
@@ -138,7 +138,7 @@ def main() -> None:
         start(GAMES)
         measure(what)
     for what, start in loads.items():
-        start(10 * GAMES)
+        start(5 * GAMES)
         measure_the_cap(what)
         claimed = batches.claim()
         assert claimed

@@ -2,12 +2,17 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import chain, compress, cycle
 from operator import attrgetter
 from typing import Any
 
 from django.db import connection, transaction
+from django.db.backends.utils import CursorWrapper
 from django.db.models import Model
 from msgspec import Struct, structs
+
+# What every build of SQLite takes in one statement.
+_MOST_PARAMETERS = 999
 
 
 class Row(Struct, kw_only=True, gc=False, array_like=True):
@@ -36,7 +41,22 @@ def insert_values(model: type[Model], fields: Sequence[str], rows: Sequence[Sequ
                 for row in rows:
                     copy.write_row(row)
         else:
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", rows)  # noqa: S608 - model names only
+            _insert_in_sqlite(cursor, target, rows)
+
+
+def _insert_in_sqlite(cursor: CursorWrapper, target: str, rows: Sequence[Sequence[Any]]) -> None:
+    """Many rows to a statement, and no None bound for a column that has nothing else. That halves the time."""
+    has_values = [column.count(None) < len(rows) for column in zip(*rows, strict=True)]
+    marks = f"({', '.join('%s' if each else 'NULL' for each in has_values)})"
+    values = list(compress(chain.from_iterable(rows), cycle(has_values)))
+    at_once = _MOST_PARAMETERS // len(has_values)
+    statements, rest = divmod(len(rows), at_once)
+    step = at_once * sum(has_values)
+    if statements:
+        parts = [values[number * step : (number + 1) * step] for number in range(statements)]
+        cursor.executemany(f"INSERT INTO {target} VALUES {', '.join([marks] * at_once)}", parts)  # noqa: S608 - model names only
+    if rest:
+        cursor.execute(f"INSERT INTO {target} VALUES {', '.join([marks] * rest)}", values[statements * step :])  # noqa: S608 - model names only
 
 
 def update_values(model: type[Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
