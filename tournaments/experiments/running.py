@@ -16,7 +16,7 @@ from games.feed.models import Change
 from games.players import faults
 from games.players.faults import Author, Occasion
 from games.players.models import Fault, Player
-from tournaments.comparing.comparison import Point, Sums
+from tournaments.comparing.comparison import Comparison, Point, Sums
 from tournaments.experiments.designs import design_of
 from tournaments.experiments.models import Experiment, Spending
 from tournaments.runs import allowance, batches, result_queue
@@ -117,7 +117,7 @@ def _add_queued(experiment: Experiment) -> bool:
     """Says whether the experiment has its answer. The caller has locked it, and saves it."""
     if not (results := result_queue.take(experiment, _Result)):
         return False
-    comparison = design_of(experiment).comparison()
+    comparison: Comparison[Any, Any] = design_of(experiment).comparison()
     sums, over = msgspec.convert(experiment.sums, comparison.sums_type), False
     for result in results:
         faults.record(dict(result.faults), Occasion(experiment_id=experiment.pk, experimenter_id=experiment.owner_id))
