@@ -159,7 +159,8 @@ def test_the_number_of_queries_depends_on_neither_dates_nor_names(db, monkeypatc
         return len(queries_of(Api(user), records))
 
     queries("first", lambda _: 0, lambda _: str)
-    plain = queries("plain", lambda _: 0, lambda _: str)
+    # On SQLite a bulk insert is one query or two. A query for each date or name would add at least 40.
+    plain = pytest.approx(queries("plain", lambda _: 0, lambda _: str), abs=5)
     assert queries("dates", int, lambda _: str) == plain
     assert (
         queries("names", lambda _: 0, lambda seed: lambda letter: f"Иван{'ф' * seed}{'бвгд'['abcd'.index(letter)]}")
