@@ -31,7 +31,7 @@ def add(run: Run, result: msgspec.Struct, *, urgent: bool) -> bool:
     locks.share(run)
     if not type(run)._base_manager.filter(pk=run.pk, status=Run.Status.RUNNING).exists():
         return False
-    due_at = timezone.now() + (timedelta() if urgent else _patience())
+    due_at = timezone.now() + (timedelta() if urgent else patience())
     QueuedResult.objects.create(**_naming(run), result=msgspec.json.encode(result).decode(), due_at=due_at)
     return True
 
@@ -64,7 +64,7 @@ def close(run: RunT, count: Callable[[RunT], object]) -> None:
         _of(run).delete()
 
 
-def _patience() -> timedelta:
+def patience() -> timedelta:
     """SQLite has one writer, so there nothing is gained by waiting."""
     return timedelta() if connection.vendor == "sqlite" else LEFT_FOR_BEAT
 

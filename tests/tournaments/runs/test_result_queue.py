@@ -26,7 +26,7 @@ COMPARISON = {"kind": "bots", "a": "threshold-3", "b": "threshold-6", "seed": "s
 
 @pytest.fixture(autouse=True)
 def _results_wait(monkeypatch):
-    monkeypatch.setattr(result_queue, "_patience", lambda: timedelta(hours=1))
+    monkeypatch.setattr(result_queue, "patience", lambda: timedelta(hours=1))
     monkeypatch.setattr(lifecycle, "CHOICES_A_BATCH", 1)
 
 
@@ -63,7 +63,7 @@ def test_with_no_beat_it_ends_with_the_same_figures(db, monkeypatch, pairing):
     queued = run(FIELD * 2, **settings)
     assert_the_counts_are_those_of_the_log()
 
-    monkeypatch.setattr(result_queue, "_patience", timedelta)
+    monkeypatch.setattr(result_queue, "patience", timedelta)
     assert standings_of(run(FIELD * 2, **settings)) == standings_of(queued)
     assert_the_counts_are_those_of_the_log()
 
