@@ -28,7 +28,7 @@ _roll_call = Every(heartbeats.SECONDS_BETWEEN, at_once=True)
 def tick() -> None:
     """Run by beat every second: start what is due, and wake a worker if there is work."""
     due = (scheduling.start_due, rounds.start_due, organising.end_due, lifecycle.start_due)
-    run_jobs(*due, _wake_a_worker, remote.advance_all)
+    run_jobs(*due, batches.count_queued, _wake_a_worker, remote.advance_all)
 
 
 @shared_task

@@ -10,9 +10,10 @@ from prometheus_client.parser import text_string_to_metric_families
 from games.feed import webhooks
 from games.feed.models import Delivery
 from games.imports.models import ImportJob
-from games.live import clocks
+from games.live import heartbeats
 from games.tables.models import Table
-from tournaments.runs import batches, lifecycle
+from tests.support.tournaments import claim_any
+from tournaments.runs import lifecycle
 from tournaments.runs.models import Batch
 
 pytestmark = pytest.mark.django_db
@@ -47,7 +48,7 @@ def test_runs_and_their_batches(scrape, staff):
     staff.create("tournaments/", league | {"starts_at": "2100-01-01T00:00:00Z"})
     staff.create("experiments/", {"kind": "bots", "a": "random", "b": "counter"})
     lifecycle.start_due()
-    batches.claim()
+    claim_any()
 
     found = scrape()
 
@@ -82,11 +83,15 @@ def test_only_imports_and_deliveries_that_have_work_to_do_count(scrape):
 
 
 def test_the_heartbeat(scrape):
-    assert (scrape()["kille_background_up"], "kille_heartbeat_age_seconds" in scrape()) == (0, False)
+    def shown():
+        found = scrape()
+        ages = [name.split()[1] for name in found if name.startswith("kille_heartbeat_age_seconds")]
+        return found["kille_background_up"], found["kille_workers_busy"], ages
 
-    clocks.beat()
-
-    assert (scrape()["kille_background_up"], "kille_heartbeat_age_seconds" in scrape()) == (1, True)
+    heartbeats.note_beat()
+    assert shown() == (0, 0, ["beat"])
+    heartbeats.note_worker(batches=2)
+    assert shown() == (1, 1, ["beat", "worker"])
 
 
 def test_a_scrape_says_that_the_database_is_down_and_gives_no_counts(scrape):
