@@ -24,6 +24,7 @@ from tests.support.tournaments import claim_any, play_a_batch
 from tournaments.experiments import starting
 from tournaments.runs import batches, lifecycle, result_queue
 from tournaments.runs.models import Tournament
+from tournaments.runs.worker import Worker
 
 GAMES = 12_000
 ANY = "any"
@@ -79,11 +80,11 @@ def beat(held: defaultdict[str, float]) -> None:
 def measure(what: str) -> None:
     """One worker plays all that is waiting, from the first claim to the end. Beat has a turn each second."""
     by_worker, by_beat = defaultdict[str, float](float), defaultdict[str, float](float)
-    working, next_beat, is_busy = 0.0, 1.0, True
+    working, next_beat, is_busy, worker = 0.0, 1.0, True, Worker()
     while is_busy:
         start = time.perf_counter()
         with timing_locks(by_worker):
-            is_busy = play_a_batch()
+            is_busy = worker.take_turn()
         working += time.perf_counter() - start
         if working >= next_beat:
             beat(by_beat)

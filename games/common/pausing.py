@@ -33,7 +33,7 @@ class Pausable(Generic[ResultT]):
         turn, now = self._turn, time.monotonic()
         turn.ends_at, turn.must_end_at = now + seconds, now + within_a_block
         self.result = turn.switch()
-        return bool(turn.dead)
+        return turn.dead
 
     def drop(self) -> None:
         self._turn.throw()
