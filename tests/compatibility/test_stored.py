@@ -287,3 +287,13 @@ def test_a_stored_game_of_a_users_own_keeps_its_cards_its_source_and_its_revisio
     api, then = embedded.start().client(embedded.token("ada")), unpacked("format-9.replies.json.gz")
 
     assert not lost(replies(embedded, api, then), then)
+
+
+def test_results_that_were_stored_in_the_queue_count_once_and_a_clubs_webhook_keeps_its_message(embedded):
+    open_stored(embedded, "format-10")
+    api, then = embedded.start().client(embedded.token("ada")), unpacked("format-10.replies.json.gz")
+    for run in ("tournaments/1/", "experiments/1/"):
+        assert ok(api.get(run, params={"wait": 30}))["status"] == "finished"
+
+    # The old secret's day has passed.
+    assert [place for place in lost(replies(embedded, api, then), by_player(then)) if "_until" not in place] == []
