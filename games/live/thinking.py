@@ -15,9 +15,14 @@ def is_awaited() -> bool:
     return _waiting().exists()
 
 
-def think_at_one_table() -> None:
-    """For about a second, at the one that has waited longest."""
-    tables = {table.pk: table for table in _waiting().order_by("deadline")[:1]}
+def awaited_in() -> list[int]:
+    """The spaces that have such tables."""
+    return list(_waiting().order_by().values_list("space", flat=True).distinct())
+
+
+def think_at_one_table(space_id: int) -> None:
+    """For about a second, at the one of this space that has waited longest."""
+    tables = {table.pk: table for table in _waiting().filter(space=space_id).order_by("deadline")[:1]}
     for_each(tables, lambda table_id: play.let_bots_think(tables[table_id]))
 
 

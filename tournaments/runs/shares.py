@@ -5,13 +5,11 @@ from typing import Literal, NamedTuple
 
 
 class Share(NamedTuple):
-    """All of one user's runs; or all of their seasons' rounds; or the bots at every live table."""
+    """All of one user's runs; or all of their seasons' rounds; or the bots at a user's or a club's live tables."""
 
     of: Literal["user", "rounds", "live tables"]
-    user_id: int | None = None
-
-
-LIVE_TABLES = Share("live tables")
+    # The id of the user, or for live tables of their space.
+    whose: int | None
 
 
 class Ledger:
@@ -30,8 +28,8 @@ class Ledger:
 
 def _weight(share: Share, among: Collection[Share]) -> float:
     """However many users there are, live tables get half of the time, and rounds a third of the rest."""
-    users, rounds = (sum(each.of == kind for each in among) for kind in ("user", "rounds"))
+    users, rounds, tables = (sum(each.of == kind for each in among) for kind in ("user", "rounds", "live tables"))
     of_rounds = max(rounds, users / 2) if rounds else 0
-    if share == LIVE_TABLES:
-        return max(1, users + of_rounds)
+    if share.of == "live tables":
+        return max(1, users + of_rounds) / tables
     return of_rounds / rounds if share.of == "rounds" else 1

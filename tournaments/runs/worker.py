@@ -18,7 +18,7 @@ from games.site.db.outages import OUTAGES, run_jobs
 from tournaments.runs import batches
 from tournaments.runs.batches import Claim, Demand
 from tournaments.runs.models import Run
-from tournaments.runs.shares import LIVE_TABLES, Ledger, Share
+from tournaments.runs.shares import Ledger, Share
 
 TURN_SECONDS = 0.2
 # These bound its memory. Beyond them a run waits until some batch is done.
@@ -101,8 +101,8 @@ class Worker:
                 batches.give_up(held.claim.batch)
 
     def _options(self, demands: list[Demand]) -> Iterator[_Option]:
-        if thinking.is_awaited():
-            yield _Option(LIVE_TABLES, 0, thinking.think_at_one_table)
+        for space_id in thinking.awaited_in():
+            yield _Option(Share("live tables", space_id), 0, partial(thinking.think_at_one_table, space_id))
         for run, held in self._held.items():
             yield _Option(run.share, held.played_at, partial(self._play, held))
         for demand in self._may_take_on(demands):

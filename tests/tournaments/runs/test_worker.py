@@ -9,14 +9,15 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from games.common import pausing
-from games.live import heartbeats
+from games.live import heartbeats, play
+from games.tables.models import Table
 from tests.support.bots import REMEMBERS
 from tests.support.tournaments import claim_any, play_all, run, schedule
 from tournaments.experiments.models import Experiment
 from tournaments.runs import batches, lifecycle, worker
 from tournaments.runs.models import Batch, Tournament
 from tournaments.runs.results import standings_of
-from tournaments.runs.shares import LIVE_TABLES, Ledger, Share
+from tournaments.runs.shares import Ledger, Share
 from tournaments.runs.worker import Worker
 
 SHORT = {"kind": "bots", "a": "threshold-3", "b": "counter", "variant": "no-reentry", "table_size": 3, "seed": "s"}
@@ -189,9 +190,30 @@ def test_a_run_that_waits_says_why(ada):
 
 def test_a_round_and_live_tables_keep_their_part_in_a_crowd():
     ledger, had = Ledger(), Counter()
-    shares = [LIVE_TABLES, Share("rounds", 0), *(Share("user", number) for number in range(30))]
+    shares = [Share("live tables", 0), Share("live tables", 1), Share("rounds", 0)]
+    shares += [Share("user", number) for number in range(30)]
     for _ in range(900):
         had[(share := min(shares, key=ledger.lead)).of] += 1
         ledger.charge(share, 0.2, among=shares)
 
     assert had == pytest.approx({"live tables": 450, "rounds": 150, "user": 300}, abs=2)
+
+
+def test_many_live_tables_of_one_user_get_no_more_turns_than_anothers_one(ada, bo, moves, monkeypatch):
+    thought_in = Counter()
+
+    def think_for_a_second(table):
+        thought_in[table.space_id] += 1
+        moves.now += 1
+        Table.objects.unscoped().filter(pk=table.pk).update(deadline=timezone.now())
+        return table
+
+    monkeypatch.setattr(play, "let_bots_think", think_for_a_second)
+    for api in [ada] * 5 + [bo]:
+        api.create("tables/", {"seats": ["sampler"] * 3, "variant": "femkortskille"})
+    thought_in.clear()
+    one = Worker()
+    for _ in range(6):
+        one.take_turn()
+
+    assert thought_in == {ada.user.space.pk: 3, bo.user.space.pk: 3}
