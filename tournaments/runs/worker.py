@@ -114,15 +114,15 @@ class Worker:
 
         Or in a crowd every worker would hold a batch of everybody's, and none of them would be done soon.
         """
-        if len(self._held) >= MOST_HELD:
-            return
         here, everywhere = Counter(run.share for run in self._held), Counter[Share]()
         for demand in demands:
             everywhere[demand.run.share] += demand.leased
         fewest = min((everywhere[share] for share in here), default=float("inf"))
         for demand in demands:
             share = demand.run.share
-            has_room = demand.run not in self._held and here[share] < MOST_HELD_OF_A_SHARE
+            # Half of the places are for those who have none, since a slow script keeps its place for minutes.
+            places = MOST_HELD / 2 if everywhere[share] else MOST_HELD
+            has_room = demand.run not in self._held and here[share] < MOST_HELD_OF_A_SHARE and len(self._held) < places
             if demand.has_free and has_room and (not demand.leased or everywhere[share] < fewest):
                 yield demand
 

@@ -144,6 +144,19 @@ def test_in_a_crowd_each_has_one_batch_in_hand(db, django_user_model, moves):
     assert list(batches.leased_by_run("tournament").values()) == [1] * 6
 
 
+def test_users_with_several_runs_leave_room_for_one_who_has_none(ada, bo, moves, monkeypatch):
+    monkeypatch.setattr(worker, "MOST_HELD", 3)
+    one = Worker()
+    for _ in range(3):
+        start(ada, LONG)
+        one.take_turn()
+    start(bo, LONG)
+    for _ in range(2):
+        one.take_turn()
+
+    assert Batch.objects.filter(experiment__owner=bo.user, leased_until__isnull=False).exists()
+
+
 def test_what_is_held_outlasts_an_outage_and_is_left_to_others_at_the_end(ada, moves, monkeypatch):
     start(ada, LONG)
     demands, looks = batches.demands, []
