@@ -18,7 +18,7 @@ from games.site.db.outages import OUTAGES, run_jobs
 from tournaments.runs import batches
 from tournaments.runs.batches import Claim, Demand
 from tournaments.runs.models import Run
-from tournaments.runs.shares import LIVE_TABLES, Ledger, Share
+from tournaments.runs.shares import Ledger, Share
 
 TURN_SECONDS = 0.2
 # These bound its memory. Beyond them a run waits until some batch is done.
@@ -101,8 +101,8 @@ class Worker:
                 batches.give_up(held.claim.batch)
 
     def _options(self, demands: list[Demand]) -> Iterator[_Option]:
-        if thinking.is_awaited():
-            yield _Option(LIVE_TABLES, 0, thinking.think_at_one_table)
+        for space_id in thinking.awaited_in():
+            yield _Option(Share("live tables", space_id), 0, partial(thinking.think_at_one_table, space_id))
         for run, held in self._held.items():
             yield _Option(run.share, held.played_at, partial(self._play, held))
         for demand in self._may_take_on(demands):
@@ -114,15 +114,15 @@ class Worker:
 
         Or in a crowd every worker would hold a batch of everybody's, and none of them would be done soon.
         """
-        if len(self._held) >= MOST_HELD:
-            return
         here, everywhere = Counter(run.share for run in self._held), Counter[Share]()
         for demand in demands:
             everywhere[demand.run.share] += demand.leased
         fewest = min((everywhere[share] for share in here), default=float("inf"))
         for demand in demands:
             share = demand.run.share
-            has_room = demand.run not in self._held and here[share] < MOST_HELD_OF_A_SHARE
+            # Half of the places are for those who have none, since a slow script keeps its place for minutes.
+            places = MOST_HELD / 2 if everywhere[share] else MOST_HELD
+            has_room = demand.run not in self._held and here[share] < MOST_HELD_OF_A_SHARE and len(self._held) < places
             if demand.has_free and has_room and (not demand.leased or everywhere[share] < fewest):
                 yield demand
 

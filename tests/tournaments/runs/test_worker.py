@@ -9,14 +9,15 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from games.common import pausing
-from games.live import heartbeats
+from games.live import heartbeats, play
+from games.tables.models import Table
 from tests.support.bots import REMEMBERS
 from tests.support.tournaments import claim_any, play_all, run, schedule
 from tournaments.experiments.models import Experiment
 from tournaments.runs import batches, lifecycle, worker
 from tournaments.runs.models import Batch, Tournament
 from tournaments.runs.results import standings_of
-from tournaments.runs.shares import LIVE_TABLES, Ledger, Share
+from tournaments.runs.shares import Ledger, Share
 from tournaments.runs.worker import Worker
 
 SHORT = {"kind": "bots", "a": "threshold-3", "b": "counter", "variant": "no-reentry", "table_size": 3, "seed": "s"}
@@ -143,6 +144,19 @@ def test_in_a_crowd_each_has_one_batch_in_hand(db, django_user_model, moves):
     assert list(batches.leased_by_run("tournament").values()) == [1] * 6
 
 
+def test_users_with_several_runs_leave_room_for_one_who_has_none(ada, bo, moves, monkeypatch):
+    monkeypatch.setattr(worker, "MOST_HELD", 3)
+    one = Worker()
+    for _ in range(3):
+        start(ada, LONG)
+        one.take_turn()
+    start(bo, LONG)
+    for _ in range(2):
+        one.take_turn()
+
+    assert Batch.objects.filter(experiment__owner=bo.user, leased_until__isnull=False).exists()
+
+
 def test_what_is_held_outlasts_an_outage_and_is_left_to_others_at_the_end(ada, moves, monkeypatch):
     start(ada, LONG)
     demands, looks = batches.demands, []
@@ -189,9 +203,30 @@ def test_a_run_that_waits_says_why(ada):
 
 def test_a_round_and_live_tables_keep_their_part_in_a_crowd():
     ledger, had = Ledger(), Counter()
-    shares = [LIVE_TABLES, Share("rounds", 0), *(Share("user", number) for number in range(30))]
+    shares = [Share("live tables", 0), Share("live tables", 1), Share("rounds", 0)]
+    shares += [Share("user", number) for number in range(30)]
     for _ in range(900):
         had[(share := min(shares, key=ledger.lead)).of] += 1
         ledger.charge(share, 0.2, among=shares)
 
     assert had == pytest.approx({"live tables": 450, "rounds": 150, "user": 300}, abs=2)
+
+
+def test_many_live_tables_of_one_user_get_no_more_turns_than_anothers_one(ada, bo, moves, monkeypatch):
+    thought_in = Counter()
+
+    def think_for_a_second(table):
+        thought_in[table.space_id] += 1
+        moves.now += 1
+        Table.objects.unscoped().filter(pk=table.pk).update(deadline=timezone.now())
+        return table
+
+    monkeypatch.setattr(play, "let_bots_think", think_for_a_second)
+    for api in [ada] * 5 + [bo]:
+        api.create("tables/", {"seats": ["sampler"] * 3, "variant": "femkortskille"})
+    thought_in.clear()
+    one = Worker()
+    for _ in range(6):
+        one.take_turn()
+
+    assert thought_in == {ada.user.space.pk: 3, bo.user.space.pk: 3}
