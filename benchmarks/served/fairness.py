@@ -48,7 +48,7 @@ def lateness(user: httpx.Client, player: str) -> float:
         return lateness(user, player)
     ask(user, "GET", f"{path}events/", params={"after": turns[0]["after"], "wait": 30})
     late = time.time() - datetime.fromisoformat(turns[0]["deadline"]).timestamp()
-    user.post(f"{path}cancel/")
+    ask(user, "POST", f"{path}leave/")
     return late
 
 

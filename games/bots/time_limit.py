@@ -10,6 +10,8 @@ from concurrent.futures import Future
 from types import FrameType
 from typing import TypeVar
 
+from games.common import pausing
+
 ResultT = TypeVar("ResultT")
 
 # A bare `except:` swallows one interruption, so they keep coming.
@@ -31,7 +33,9 @@ class _Interruption(BaseException):
 def call_within(seconds: float, function: Callable[[], ResultT]) -> ResultT:
     """Raises OvertimeError, or what the function raised."""
     if threading.current_thread() is threading.main_thread():
-        return _with_an_alarm(seconds, function)
+        # Or the alarm could go off in somebody else's game.
+        with pausing.never():
+            return _with_an_alarm(seconds, function)
     return _in_a_thread(seconds, function)
 
 

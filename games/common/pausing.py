@@ -5,7 +5,8 @@ would not do: a plug-in's time limit needs the main thread, and they would all r
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Generic, TypeVar
 
 from greenlet import getcurrent, greenlet
@@ -18,6 +19,9 @@ class _Turn(greenlet):
     # A block is not left before this, since its scripts hold their memory until it ends.
     must_end_at: float
     is_in_a_block = False
+
+
+_held_off: list[greenlet] = []
 
 
 class Pausable(Generic[ResultT]):
@@ -47,12 +51,22 @@ def between_blocks(first: Callable[[], object]) -> None:
 
 
 def between_moves() -> None:
-    """Pause if the turn is long over. Never call it from inside a sandbox or a time limit."""
+    """Pause if the turn is long over. Nothing that a sandbox calls may come here."""
     if isinstance(turn := getcurrent(), _Turn) and time.monotonic() >= turn.must_end_at:
         _pause(turn, is_in_a_block=True)
 
 
+@contextmanager
+def never() -> Iterator[None]:
+    """Around code that may play games of its own while a timer runs."""
+    _held_off.append(current := getcurrent())
+    try:
+        yield
+    finally:
+        _held_off.remove(current)
+
+
 def _pause(turn: _Turn, *, is_in_a_block: bool) -> None:
     turn.is_in_a_block = is_in_a_block
-    if turn.parent is not None:
+    if turn.parent is not None and turn not in _held_off:
         turn.parent.switch()

@@ -30,7 +30,7 @@ _LONGEST_WATCH = timedelta(seconds=25)
 _TO_NOTICE_THE_START = timedelta(minutes=2)
 SECONDS_TO_THINK = 1.0
 # Nobody else asks a table's bots for so long after somebody has begun to. It only spares double work.
-_LEASE_TO_THINK = timedelta(seconds=10)
+LEASE_TO_THINK = timedelta(seconds=10)
 _NOT_PLAYING = {
     "open": gettext_noop("This table is open, and takes no moves."),
     "finished": gettext_noop("This table is finished, and takes no moves."),
@@ -152,12 +152,12 @@ def _close(table: Table, status: Table.Status) -> None:
 def let_bots_think(table: Table) -> Table:
     """Make the moves of the scripts and other slow bots that the table waits for, and give it as it then is.
 
-    They think with no lock held, so call this outside any transaction. After a second the clocks take them on.
+    They think with no lock held, so call this outside any transaction. After a second a worker takes them on.
     """
     if table.status != Table.Status.PLAYING or not (table.on_turn and table.on_turn.is_automatic):
         return table
     now, as_it_was = timezone.now(), Table.objects.unscoped().filter(pk=table.pk, seq=table.seq, status=table.status)
-    if not as_it_was.filter(deadline__lte=now).update(deadline=now + _LEASE_TO_THINK):
+    if not as_it_was.filter(deadline__lte=now).update(deadline=now + LEASE_TO_THINK):
         return table
     match, seats = _taken_up(table, log.read(table.pk)[: table.seq]), _seats(table)
     bots = SeatedBots(table, seats)

@@ -66,7 +66,7 @@ def _workers(now: datetime) -> Iterator[Metric]:
     yield _gauge("background_up", "1 if background work goes on, as /readyz judges it.", heartbeats.all_is_well())
     yield _gauge("disk_full", "1 if work waits for room on the disk.", disk.is_full())
     busy = heartbeats.living_workers().exclude(batches=0)
-    yield _gauge("workers_busy", "Worker processes that hold a batch.", _count(busy))
+    yield _gauge("workers_busy", "Worker processes that hold a batch, or a live table's slow bots.", _count(busy))
     ages = GaugeMetricFamily("kille_heartbeat_age_seconds", "The time since the last sign of life.", labels=["of"])
     for name, rows, field in (("beat", Heartbeat.objects, "at"), ("worker", WorkerHeartbeat.objects, "seen_at")):
         if last := rows.aggregate(last=Max(field))["last"]:

@@ -43,7 +43,7 @@ LARGEST_FIELD = 200
 _FEWEST_BLOCKS = 100
 # Two bots that have not parted yet still may. This is the lead in a block where only one of them wins a game.
 _UNSEEN_LEAD = 1.0
-_CHOICES_A_BATCH = 36_000
+CHOICES_A_BATCH = 36_000
 _PARTINGS_SHOWN = 12
 
 
@@ -153,7 +153,7 @@ class BotComparison(Comparison[BotSums, BotsResult]):
         self.blocks = ceil(most / table_size) if self.is_fixed else max(1, most // table_size)
         self.games_a_block, slowness = table_size, slowness_of(named.bot for named in self.bots)
         self.choices_a_game = GAMES[rules.game].usual_choices(rules, table_size) * slowness
-        self.blocks_a_batch = max(1, choices_a_batch(_CHOICES_A_BATCH, self.bots) // (table_size * self.choices_a_game))
+        self.blocks_a_batch = max(1, choices_a_batch(CHOICES_A_BATCH, self.bots) // (table_size * self.choices_a_game))
 
     def play(self, blocks: range, with_examples: bool = False, on_pause: OnPause[BotSums] = unwatched) -> BotSums:
         contest, notes = self.contest, Notes()

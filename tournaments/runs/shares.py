@@ -12,6 +12,10 @@ class Share(NamedTuple):
     whose: int | None
 
 
+# In users' shares. People wait for these bots, but a table of nothing but bots must not take half from a whole class.
+_MOST_FOR_TABLES = 4
+
+
 class Ledger:
     def __init__(self) -> None:
         self._leads: dict[Share, float] = {}
@@ -27,9 +31,9 @@ class Ledger:
 
 
 def _weight(share: Share, among: Collection[Share]) -> float:
-    """However many users there are, live tables get half of the time, and rounds a third of the rest."""
+    """Rounds get at least half as much as all users, and live tables up to as much as those two together."""
     users, rounds, tables = (sum(each.of == kind for each in among) for kind in ("user", "rounds", "live tables"))
     of_rounds = max(rounds, users / 2) if rounds else 0
     if share.of == "live tables":
-        return max(1, users + of_rounds) / tables
+        return min(max(1, users + of_rounds) / tables, _MOST_FOR_TABLES)
     return of_rounds / rounds if share.of == "rounds" else 1

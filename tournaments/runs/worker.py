@@ -13,6 +13,7 @@ from games.common.parallel import rarely_collecting
 from games.common.pausing import Pausable
 from games.imports import jobs
 from games.live import heartbeats, thinking
+from games.live.thinking import Thinking
 from games.site.db import leases, write_queue
 from games.site.db.outages import OUTAGES, run_jobs
 from tournaments.runs import batches
@@ -21,7 +22,7 @@ from tournaments.runs.models import Run
 from tournaments.runs.shares import Ledger, Share
 
 TURN_SECONDS = 0.2
-# These bound its memory. Beyond them a run waits until some batch is done.
+# A batch that is set aside within a block keeps its scripts in memory. Beyond these a run has to wait.
 MOST_HELD = 40
 MOST_HELD_OF_A_SHARE = 3
 # Bots have limits of their own. A plug-in that gets past those is stopped with its process, and its batch has failed.
@@ -45,6 +46,8 @@ class Worker:
     def __init__(self, *, turn_seconds: float = TURN_SECONDS, on_claim: Callable[[], object] = lambda: None) -> None:
         self._turn_seconds, self._on_claim = turn_seconds, on_claim
         self._held: dict[Run, _Held] = {}
+        # By space, the live table that it has set aside.
+        self._tables: dict[int, Thinking] = {}
         self._ledger, self._has_said_busy = Ledger(), False
 
     def work(self, *, until: Callable[[], bool]) -> None:
@@ -53,6 +56,8 @@ class Worker:
 
         def hold_on() -> None:
             batches.renew([held.claim.batch.pk for held in list(self._held.values())])
+            for table in list(self._tables.values()):
+                table.renew_lease()
             if heartbeat.is_due():
                 run_jobs(self._show_life, jobs.tend)
 
@@ -78,6 +83,8 @@ class Worker:
         demands = batches.demands()
         for ended in self._held.keys() - {demand.run for demand in demands}:
             self._held.pop(ended).games.drop()
+        for space_id in [space_id for space_id, table in self._tables.items() if not table.is_wanted()]:
+            self._tables.pop(space_id).moves.drop()
         if not (options := list(self._options(demands))):
             return False
         chosen = min(options, key=lambda each: (self._ledger.lead(each.share), each.waiting_since))
@@ -89,11 +96,13 @@ class Worker:
         return True
 
     def _show_life(self) -> None:
-        heartbeats.note_worker(batches=(held := len(self._held)))
+        heartbeats.note_worker(batches=(held := len(self._held) + len(self._tables)))
         self._has_said_busy = bool(held)
 
     def _give_up(self) -> None:
         """Leave what it holds to other workers."""
+        while self._tables:
+            self._tables.popitem()[1].moves.drop()
         while self._held:
             _run, held = self._held.popitem()
             held.games.drop()
@@ -101,8 +110,8 @@ class Worker:
                 batches.give_up(held.claim.batch)
 
     def _options(self, demands: list[Demand]) -> Iterator[_Option]:
-        for space_id in thinking.awaited_in():
-            yield _Option(Share("live tables", space_id), 0, partial(thinking.think_at_one_table, space_id))
+        for space_id in {*thinking.awaited_in(), *self._tables}:
+            yield _Option(Share("live tables", space_id), 0, partial(self._think, space_id))
         for run, held in self._held.items():
             yield _Option(run.share, held.played_at, partial(self._play, held))
         for demand in self._may_take_on(demands):
@@ -125,6 +134,15 @@ class Worker:
             has_room = demand.run not in self._held and here[share] < MOST_HELD_OF_A_SHARE and len(self._held) < places
             if demand.has_free and has_room and (not demand.leased or everywhere[share] < fewest):
                 yield demand
+
+    def _think(self, space_id: int) -> None:
+        table, is_paused = self._tables.get(space_id) or Thinking.in_space(space_id), False
+        try:
+            if table and not table.moves.go_on(self._turn_seconds, within_a_block=2 * self._turn_seconds):
+                self._tables[space_id], is_paused = table, True
+        finally:
+            if not is_paused:
+                self._tables.pop(space_id, None)
 
     def _take_on(self, run: Run) -> None:
         if claim := batches.claim(run):

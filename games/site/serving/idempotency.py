@@ -15,6 +15,7 @@ import msgspec
 from cryptography.fernet import Fernet, InvalidToken
 from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, connection, transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -29,6 +30,7 @@ from games.site.models import Submission
 KEPT = timedelta(hours=24)
 _WAIT_SECONDS = 20
 _POLL_SECONDS = 0.1
+_SECONDS_TO_RENEW = 2
 # The caches hold only counts of requests and the like.
 _WRITES = re.compile(r'(?:INSERT INTO|UPDATE|DELETE FROM) "?+(?!kille_)')
 
@@ -66,9 +68,7 @@ class IdempotentRequest:
             elif first.reply is not None:
                 return self._opened(bytes(first.reply))
             elif not (first.leased_until and first.leased_until > now):
-                if first.took_effect:
-                    raise _outcome_unknown()
-                self._row.filter(leased_until=first.leased_until, took_effect=False, reply=None).delete()
+                self._take_over(self._row.filter(leased_until=first.leased_until, reply=None))
             elif time.monotonic() > until:
                 raise _in_progress()
             else:
@@ -113,6 +113,15 @@ class IdempotentRequest:
             connection.execute_wrapper(note_first),
         ):
             yield
+
+    def _take_over(self, silent: QuerySet[Submission]) -> None:
+        """Clear the way for a repeat of a request whose lease has run out, unless that has changed something."""
+        if not silent.filter(took_effect=False).delete()[0]:
+            # That waited for any long transaction of the request's own, which keeps it from renewing its lease.
+            release_connection()
+            time.sleep(_SECONDS_TO_RENEW)
+            if silent.exists():
+                raise _outcome_unknown()
 
     def _begin(self) -> bool:
         now = timezone.now()

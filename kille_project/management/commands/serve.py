@@ -98,8 +98,8 @@ def _environment(host: str) -> dict[str, str]:
 
 
 def _children(listener: socket.socket) -> list[Child]:
-    # A worker takes two of PostgreSQL's connections, of which there are 100 by default.
-    workers = every_core() if connection.vendor == "sqlite" else min(every_core(), 24)
+    # PostgreSQL has 100 connections by default. A worker takes two, and the web server and beat up to 60.
+    workers = every_core() if connection.vendor == "sqlite" else min(every_core(), 16)
     celery = ["celery", "--quiet", "--app", "kille_project"]
     web = ["gunicorn", "--config", "python:kille_project.gunicorn_conf", "--bind", f"fd://{listener.fileno()}"]
     return [

@@ -130,3 +130,17 @@ def test_a_broken_table_holds_up_no_other(wait, ada, bo):
     wait(60)
 
     assert [is_forced(ada, table) for table in (broken, sound)] == [False, True]
+
+
+def test_a_clock_does_not_wait_for_all_of_another_users(wait, ada, bo, monkeypatch):
+    for api, count in ((ada, 8), (bo, 1)):
+        seats = [api.create("players/", {"name": "Me"})["slug"], "random", "random"]
+        for _ in range(count):
+            last = api.create("tables/", {"seats": [*seats[:1], None, seats[1]]})["id"]
+            wait(1)
+    called_off = []
+    monkeypatch.setattr(play, "call_off", lambda table: called_off.append(str(table.pk)))
+    wait(24 * 3600)
+
+    tasks.run_clocks()
+    assert (called_off.index(last), len(called_off)) == (1, 9)

@@ -136,7 +136,7 @@ def test_the_daily_allowance(ada, bo, staff, settings):
 
 
 def test_a_comparison_that_stops_when_sure_is_charged_as_it_plays(ada, settings, monkeypatch):
-    monkeypatch.setattr(of_bots, "_CHOICES_A_BATCH", 600)
+    monkeypatch.setattr(of_bots, "CHOICES_A_BATCH", 600)
     settings.KILLE_EXPERIMENT_GAMES_A_DAY = 200
     made = [ada.create("experiments/", BOTS) for _ in range(2)]
     assert [each["games"] for each in made] == [200, 200]

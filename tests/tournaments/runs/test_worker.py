@@ -8,7 +8,9 @@ import pytest
 from django.db import OperationalError
 from django.utils import timezone
 
+from games.bots.time_limit import call_within
 from games.common import pausing
+from games.common.pausing import Pausable
 from games.live import heartbeats, play
 from games.tables.models import Table
 from tests.support.bots import REMEMBERS
@@ -205,11 +207,11 @@ def test_a_round_and_live_tables_keep_their_part_in_a_crowd():
     ledger, had = Ledger(), Counter()
     shares = [Share("live tables", 0), Share("live tables", 1), Share("rounds", 0)]
     shares += [Share("user", number) for number in range(30)]
-    for _ in range(900):
+    for _ in range(1060):
         had[(share := min(shares, key=ledger.lead)).of] += 1
         ledger.charge(share, 0.2, among=shares)
 
-    assert had == pytest.approx({"live tables": 450, "rounds": 150, "user": 300}, abs=2)
+    assert had == pytest.approx({"live tables": 160, "rounds": 300, "user": 600}, abs=2)
 
 
 def test_many_live_tables_of_one_user_get_no_more_turns_than_anothers_one(ada, bo, moves, monkeypatch):
@@ -230,3 +232,22 @@ def test_many_live_tables_of_one_user_get_no_more_turns_than_anothers_one(ada, b
         one.take_turn()
 
     assert thought_in == {ada.user.space.pk: 3, bo.user.space.pk: 3}
+
+
+def test_a_script_that_is_given_its_views_again_at_a_live_table_is_paused_too(ada, moves, monkeypatch):
+    monkeypatch.setattr(play, "SECONDS_TO_THINK", 0)
+    slug = ada.create("players/", {"name": "Notes", "script": REMEMBERS, "games": ["krypkille"]})["slug"]
+    table = f"tables/{ada.create('tables/', {'seats': [slug] * 3, 'variant': 'krypkille'})['id']}/"
+    moves.seconds, one, longest = 2, Worker(), 0
+
+    while ada.get(table)["seq"] < 20:
+        before = moves.count
+        assert one.take_turn()
+        longest = max(longest, moves.count - before)
+    assert (longest, moves.count > 20) == (1, True)
+
+
+def test_nothing_is_paused_while_a_plug_ins_alarm_is_set(moves):
+    moves.seconds = 1
+
+    assert Pausable(lambda: call_within(60, pausing.between_moves)).go_on(0, within_a_block=0)

@@ -1,6 +1,7 @@
 """What is sent twice is done once."""
 
 import re
+import time
 
 import pytest
 from django.db import transaction
@@ -60,11 +61,21 @@ def test_a_request_that_was_refused_can_be_mended_under_the_same_key(ada):
 
 
 @pytest.mark.parametrize(("took_effect", "status"), [(False, 201), (True, 409)])
-def test_a_request_whose_process_died_is_done_anew_unless_it_had_changed_something(ada, took_effect, status):
+def test_a_request_that_died_is_done_anew_unless_it_had_changed_something(ada, monkeypatch, took_effect, status):
+    monkeypatch.setattr(time, "sleep", lambda _seconds: None)
     keyed(ada, "tables/", TABLE, "one")
     Submission.objects.update(reply=None, took_effect=took_effect, leased_until=timezone.now())
 
     assert keyed(ada, "tables/", TABLE, "one").status_code == status
+
+
+def test_a_request_whose_own_transaction_kept_it_from_renewing_its_lease_is_waited_for(ada, monkeypatch):
+    first = keyed(ada, "tables/", TABLE, "one")
+    reply = Submission.objects.get().reply
+    Submission.objects.update(reply=None, leased_until=timezone.now())
+    monkeypatch.setattr(time, "sleep", lambda _seconds: Submission.objects.update(reply=reply))
+
+    assert keyed(ada, "tables/", TABLE, "one").json() == first.json()
 
 
 def test_a_stalled_request_whose_place_was_taken_changes_nothing(db):
