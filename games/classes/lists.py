@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import BinaryIO, NamedTuple, TextIO
 
 from games.classes.columns import Columns, by_contents, by_headings, has_a_word
@@ -43,11 +42,11 @@ def people_in(file: BinaryIO, reading: Reading) -> list[Person]:
     if xlsx_files.is_a_workbook(file):
         return _people(_one_sheet(file, reading), reading)
     with open_text(file, reading) as text:
-        return _people(_lines_of(text), reading)
+        return _people(_lines_of(text, reading), reading)
 
 
 def people_pasted(text: str, reading: Reading) -> list[Person]:
-    return _people(_lines_of(io.StringIO(text, newline=None)), reading)
+    return _people(_lines_of(io.StringIO(text, newline=None), reading), reading)
 
 
 def too_long() -> RecordError:
@@ -57,14 +56,14 @@ def too_long() -> RecordError:
 def _one_sheet(file: BinaryIO, reading: Reading) -> list[Line]:
     """The first that has headings, or else the first. Another sheet is more likely another class than more of this."""
     found = xlsx_files.worksheets(file, reading, text_of=xlsx_files.text_with_its_zeros)
-    sheets = [(name, filled) for name, lines in found if (filled := _filled(lines))]
+    sheets = [(name, filled) for name, lines in found if (filled := _filled(lines, reading))]
     chosen = next((each for each in sheets if _header_in(each[1])), sheets[0] if sheets else ("", []))
     if len(sheets) > 1:
         reading.warn(_("Only the sheet {sheet} is read.", sheet=quoted(chosen[0])))
     return chosen[1]
 
 
-def _lines_of(text: TextIO) -> list[Line]:
+def _lines_of(text: TextIO, reading: Reading) -> list[Line]:
     sample = [line for line in text.read(_SAMPLE_CHARACTERS).split("\n") if line.strip()][: ROWS_ABOVE_HEADER + 1]
     text.seek(0)
 
@@ -76,19 +75,22 @@ def _lines_of(text: TextIO) -> list[Line]:
     # If none is in most lines, a few may still have a number after the name.
     best = max(_DELIMITERS, key=fit)
     delimiter = best if any(fit(best)) else max(_DELIMITERS, key="".join(sample).count)
-    return _filled(csv_files.csv_lines(text, delimiter))
+    return _filled(csv_files.csv_lines(text, delimiter, reading.padding), reading)
 
 
-def _filled(lines: Iterable[Line]) -> list[Line]:
+def _filled(lines: Iterable[Line], reading: Reading) -> list[Line]:
     """One more than may be read, so that too many are noticed."""
-    tidy = (
-        line._replace(cells=[tidy_name(cell.strip("\x1a")) for cell in line.cells[:_MOST_CELLS]])
-        for line in lines
-        if line.unsaved or any(line.cells)
-    )
-    # `sep=` is Excel's own note of the separator.
-    filled = (line for line in tidy if line.unsaved or (any(line.cells) and not line.cells[0].startswith("sep=")))
-    return list(islice(filled, _MOST_LINES + 1))
+    filled: list[Line] = []
+    for line in lines:
+        cells = [cell and tidy_name(cell.strip("\x1a")) for cell in line.cells[:_MOST_CELLS]]
+        # `sep=` is Excel's own note of the separator.
+        if line.unsaved or (any(cells) and not cells[0].startswith("sep=")):
+            filled.append(line._replace(cells=cells))
+        else:
+            reading.padding.pass_row(line.number, len(cells))
+        if len(filled) > _MOST_LINES:
+            break
+    return filled
 
 
 def _header_in(lines: Sequence[Line]) -> tuple[Line, Columns] | None:

@@ -115,9 +115,10 @@ def _parts(file: BinaryIO, reading: Reading) -> Iterator[Document | _Run]:
         sample = text.read(_SAMPLE_CHARACTERS)
         text.seek(0)
         if not _OPENS_AS_JSON.match(sample) and (delimiter := csv_files.delimiter_of(sample)):
-            yield from (_Run("", rows) for rows in runs_in(rows_in(csv_files.csv_lines(text, delimiter), reading)))
+            lines = csv_files.csv_lines(text, delimiter, reading.padding)
+            yield from (_Run("", rows) for rows in runs_in(rows_in(lines, reading)))
         elif _HAS_A_LINE_OF_JSON.search(sample) or not sample.strip():
-            yield from json_files.documents(text)
+            yield from json_files.documents(text, reading.padding)
         else:
             reason = _(
                 "the file is neither JSON nor a scoresheet with the columns "

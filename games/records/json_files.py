@@ -12,10 +12,12 @@ from games.common.language import _
 from games.common.text import quoted
 from games.records import limits
 from games.records.mistakes import Mistake, RecordError, refusal
+from games.records.padding import Padding
 from games.records.parsing import RECORD_FIELDS
 
 _VALUES = msgspec.json.Decoder(msgspec.Raw)
 _LIST = msgspec.json.Decoder(list[msgspec.Raw])
+_LIST_OF_RECORDS = re.compile(rb"\[\s*[{\]]")
 # Files that were joined keep their byte-order marks.
 _MARK = re.compile(r"^\ufeff+|(?<=[\]}])\ufeff(?=[\[{])")
 _RECORD_START = re.compile(rf'\{{ ?"(?:{"|".join(sorted(RECORD_FIELDS))})"')
@@ -40,11 +42,11 @@ class Document(msgspec.Struct, array_like=True, tag=True):
             raise refusal("invalid_json", _("a number has too many digits")) from None
 
 
-def documents(text: TextIO) -> Iterator[Document]:
+def documents(text: TextIO, padding: Padding) -> Iterator[Document]:
     """A list is read whole, and other records one at a time. A broken one does not stop the rest."""
-    for line, piece in _pieces(text):
+    for line, piece in _pieces(text, padding):
         try:
-            values = [bytes(value) for value in _VALUES.decode_lines(piece)]
+            values = _VALUES.decode_lines(piece)
         except msgspec.DecodeError as error:
             yield _broken(line, piece, error)
             continue
@@ -52,8 +54,12 @@ def documents(text: TextIO) -> Iterator[Document]:
             yield Document(line, too_deep().mistakes[0])
             continue
         at, here = 0, line
-        for value in values:
-            for record in map(bytes, _LIST.decode(value)) if re.match(rb"\[\s*[{\]]", value) else [value]:
+        for value in map(bytes, values):
+            records = _LIST.decode(value) if _LIST_OF_RECORDS.match(value) else [msgspec.Raw(value)]
+            if not records:
+                padding.pass_row(here)
+            for record in map(bytes, records):
+                padding.note_content()
                 start = piece.index(record, at)
                 here += piece.count(b"\n", at, start)
                 yield Document(here, record)
@@ -74,12 +80,18 @@ def check_depth(data: object) -> None:
         raise too_deep()
 
 
-def _pieces(text: TextIO) -> Iterator[tuple[int, bytes]]:
+def _pieces(text: TextIO, padding: Padding) -> Iterator[tuple[int, bytes]]:
     """Cut between lines that cannot belong to one value, and outside a list before a line that begins a record."""
     first, lines, last_sign = 1, list[str](), ""
     for number, written in enumerate(text, 1):
         line = (_MARK.sub("", written) if "\ufeff" in written else written).rstrip("\x1a")
-        if bare := line.strip():
+        if not (bare := line.strip()):
+            padding.pass_line(number)
+        else:
+            if not bare.strip(",; \t"):
+                padding.pass_row(number)
+            elif ":" in bare:  # A list is held whole, and its records are not counted until its end.
+                padding.note_content()
             if lines and _begins_anew(line, opening=lines[0], last_sign=last_sign):
                 yield first, "".join(lines).encode()
                 lines = []

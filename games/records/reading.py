@@ -12,6 +12,7 @@ from games.common.language import _, gettext_noop, ngettext
 from games.common.text import quoted
 from games.records import limits
 from games.records.date_spellings import DateOrder, EitherWayError, order_shown_by
+from games.records.padding import Padding
 from games.records.spellings import preset_slug
 from games.records.vague_dates import may_be_two_years, read_any_date
 from games.rules.options import Rules
@@ -72,6 +73,7 @@ class Reading:
     needs_date_order: bool = False
     doubts_encoding: bool = False
     warnings: Warnings = field(default_factory=Warnings)
+    padding: Padding = field(default_factory=Padding)
 
     def warn(self, sentence: str) -> None:
         self.warnings.add(sentence)

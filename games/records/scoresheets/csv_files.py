@@ -8,6 +8,7 @@ from games.common.language import _
 from games.common.text import Memo, without_formula_guard
 from games.records import limits
 from games.records.mistakes import refusal
+from games.records.padding import Padding, is_blank
 from games.records.scoresheets.columns import is_header
 from games.records.scoresheets.rows import Line
 
@@ -26,7 +27,8 @@ def delimiter_of(beginning: str) -> str | None:
     return None
 
 
-def csv_lines(text: TextIO, delimiter: str) -> Iterator[Line]:
+def csv_lines(text: TextIO, delimiter: str, padding: Padding) -> Iterator[Line]:
+    """Those that are not blank."""
     number, ended = 1, False
 
     def lines() -> Iterator[str]:
@@ -44,7 +46,12 @@ def csv_lines(text: TextIO, delimiter: str) -> Iterator[Line]:
             # The reader looks past the last line only from inside quotes, having swallowed all the rows since.
             if ended:
                 raise refusal("invalid_csv", _("a quotation mark opens here and is never closed"), line=number)
-            yield Line(number, list(map(_unguarded, cells)))
+            if is_blank(cells):
+                padding.pass_line(number)
+            elif len(cells) > limits.CSV_COLUMNS and not is_blank(cells[limits.CSV_COLUMNS :]):
+                raise refusal("too_large", _("a row may have {most:,} cells", most=limits.CSV_COLUMNS), line=number)
+            else:
+                yield Line(number, list(map(_unguarded, cells[: limits.CSV_COLUMNS])))
             number = reader.line_num + 1
     except csv.Error:
         reason = _("a cell has over {most:,} characters; is a quotation mark left open?", most=csv.field_size_limit())

@@ -13,6 +13,7 @@ from games.common.text import Memo, column_letters, quoted, tidy_name
 from games.records import limits, spellings
 from games.records.links import is_a_link
 from games.records.mistakes import refusal
+from games.records.padding import filled_width
 from games.records.reading import Reading
 from games.records.scoresheets.columns import LONGEST_HEADING, OF_THE_SOURCE, column_called, is_header, read_header
 from games.records.spellings import folded
@@ -39,6 +40,8 @@ _text = Memo(lambda cell: "" if (text := tidy_name(cell)) in _BLANKS else text).
 
 
 class Line(NamedTuple):
+    """One that is not blank."""
+
     number: int
     cells: Sequence[str]
     # The positions of the formulas that were saved with no value.
@@ -104,15 +107,14 @@ def is_marked(cell: str) -> bool:
     return not _is_leftover(cell)
 
 
-def rows_in(lines: Iterable[Line], reading: Reading) -> Iterator[Row]:
+def rows_in(lines: Iterator[Line], reading: Reading) -> Iterator[Row]:
     """A sheet with no header has none."""
-    filled = (line for line in lines if line.unsaved or any(map(str.strip, line.cells)))
     passed: list[Line] = []
-    for line in islice(filled, limits.ROWS_ABOVE_HEADER + 1):
+    for line in islice(lines, limits.ROWS_ABOVE_HEADER + 1):
         if is_header(line.cells):
             for title in passed:
                 _warn_of_title(title, reading)
-            yield from _Reader(line, reading).rows(filled)
+            yield from _Reader(line, reading).rows(lines)
             return
         passed.append(line)
     if passed and reading.worksheet:
@@ -154,9 +156,11 @@ class _Reader:
 
     def rows(self, lines: Iterable[Line]) -> Iterator[Row]:
         for line in lines:
-            if not is_header(line.cells):
-                yield from self.row_of_a_game(line)
+            filled = line.cells[: filled_width(line.cells)]
+            if not is_header(filled):
+                yield from self.row_of_a_game(Line(line.number, filled, line.unsaved))
                 continue
+            self.reading.padding.pass_row(line.number, len(filled))
             if joined := self.holds_a_row(line):
                 last_row, line = self.parted(line)  # noqa: PLW2901
                 yield from self.row_of_a_game(last_row)
@@ -169,7 +173,10 @@ class _Reader:
             self.reading.has_deals = self.reading.has_deals or bool(
                 (row.has_play or row.lives) and not row.is_of_results
             )
+            self.reading.padding.note_content()
             yield row
+            return
+        self.reading.padding.pass_row(line.number, len(line.cells))
 
     def holds_a_row(self, line: Line) -> bool:
         """Two files that are joined with no line break leave the last row of one and the next header on a line."""

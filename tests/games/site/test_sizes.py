@@ -33,8 +33,19 @@ def workbook_with(part, old, new):
     [
         ("xl/styles.xml", b"</cellXfs>", (b"<xf/>", 600_000), "styles"),
         ("xl/workbook.xml", b"</sheets>", (b"<sheet/>", 600_000), "styles, names"),
-        ("xl/worksheets/sheet1.xml", b"</sheetData>", (b'<row ht="9" r="1048577"/>', 1), "1,048,576 rows"),
-        ("xl/worksheets/sheet1.xml", b"</sheetData>", (b"<row/>", 2**20), "1,048,576 rows"),
+        (
+            "xl/worksheets/sheet1.xml",
+            b"</sheetData>",
+            (b'<row ht="9" r="1048577"><c><v>1</v></c></row>', 1),
+            "1,048,576 rows",
+        ),
+        ("xl/worksheets/sheet1.xml", b"</sheetData>", (b"<row><c><v>1</v></c></row>", 2**20), "1,048,576 rows"),
+        (
+            "xl/worksheets/sheet1.xml",
+            b"</sheetData>",
+            (b"<row/>" * 600_000 + b"<row><c><v>1</v></c></row>", 1),
+            "empty cells",
+        ),
         ("xl/worksheets/sheet1.xml", b"</row>", (b"<c/>", 200_000), "cells in a row"),
         ("xl/worksheets/sheet1.xml", b"</dataValidations>", (b"<dataValidation/>", 300_000), "styles, names"),
         ("xl/sharedStrings.xml", b"</sst>", (b"<si><t>a</t></si>", 250_001), "different texts"),

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games.common.text import tidy_name, with_formula_guard
+from games.records.padding import Padding
 from games.records.scoresheets.csv_files import csv_lines
 from games.site.writers import csv_bytes
 from tests.support.clubs import found, new_season, result
@@ -54,7 +55,7 @@ def test_no_text_becomes_a_formula_and_each_is_read_back(texts):
     written = csv_bytes([row, row]).decode()
 
     assert formulas_in(written) == []
-    assert [line.cells for line in csv_lines(io.StringIO(written, newline=""), ",")] == [row, row]
+    assert [line.cells for line in csv_lines(io.StringIO(written, newline=""), ",", Padding())] == [row, row]
 
 
 def test_every_download_guards_the_names_and_a_scoresheet_brings_them_back(ada):
