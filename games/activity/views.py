@@ -11,9 +11,8 @@ from games.activity.models import Action
 from games.activity.replies import action_infos
 from games.common.language import _
 from games.site.db.paging import page_of
-from games.site.filters import Filters
+from games.site.filters import window_of
 from games.site.forms import button, flashing_refusals
-from games.site.inputs import Paged
 from games.site.roles import caller
 from games.site.scopes import reader_of
 from games.site.serving.heavy import heavy, in_a_helper
@@ -24,9 +23,8 @@ from games.spaces import spaces
 @require_safe
 def activity(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     club = spaces.club_or_404(slug, reader_of(request)) if slug else None
-    filters = Filters(Paged, request.GET, reader_of(request))
     rows = Action.objects.of(spaces.space_for(caller(request), club)).select_related("user", "member")
-    page = page_of(rows, **filters.window())
+    page = page_of(rows, **window_of(request))
     context = {"club": club, "is_organiser": True, "page": page, "actions": action_infos(page.rows)}
     return render(request, "activity/of_a_club.html" if club else "activity/own.html", context)
 

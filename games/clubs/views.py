@@ -29,9 +29,8 @@ from games.privacy import leaving
 from games.privacy.views import choose_visibility
 from games.site import roles
 from games.site.db.paging import page_of
-from games.site.filters import Filters
+from games.site.filters import window_of
 from games.site.forms import Form, Question, button, confirming, flashing_refusals, form_page, posted
-from games.site.inputs import Paged
 from games.site.roles import caller
 from games.site.scopes import reader_of
 from games.site.serving.heavy import heavy, in_a_helper
@@ -43,6 +42,8 @@ from games.tables.models import Table
 from games.zones import zones
 
 MOST_PEOPLE_LISTED = 500
+# Any more are among all the clubs, which are paged.
+_OWN_CLUBS_LISTED = 100
 
 
 def _button(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -66,11 +67,11 @@ def club_list(request: HttpRequest) -> HttpResponse:
             sent_before = spaces.organised_by(request.user).filter(name=name).first()
             club = sent_before or clubs.found(name, by=caller(request), zone=zone_of_browser(request))
             return redirect("club", club.slug)
-    filters, every = Filters(Paged, request.GET, reader_of(request)), clubs_as_seen_by(reader_of(request))
+    every = clubs_as_seen_by(reader_of(request))
     context = {
         "form": form,
-        "own": every.filter(memberships__user=request.user.pk or 0).order_by("name"),
-        "page": page_of(every, **filters.window()),
+        "own": every.filter(memberships__user=request.user.pk or 0).order_by("name")[:_OWN_CLUBS_LISTED],
+        "page": page_of(every, **window_of(request)),
     }
     return render(request, "clubs/list.html", context)
 

@@ -12,9 +12,8 @@ from games.feed import outcomes, signing, webhooks
 from games.feed.forms import WebhookForm
 from games.feed.models import Delivery, Webhook
 from games.site.db.paging import page_of
-from games.site.filters import Filters
+from games.site.filters import window_of
 from games.site.forms import Question, button, confirming, flashing_refusals, form_page, posted
-from games.site.inputs import Paged
 from games.site.roles import caller
 from games.site.scopes import reader_of
 from games.spaces.models import Space
@@ -43,7 +42,7 @@ def webhook(request: HttpRequest, slug: str, webhook_id: int) -> HttpResponse:
             messages.success(request, _("The settings are saved."))
             form.tell_of_others(request)
             return _back_to(found)
-    page = page_of(found.deliveries.all(), **Filters(Paged, request.GET, reader_of(request)).window())
+    page = page_of(found.deliveries.all(), **window_of(request))
     context = {
         "club": found.space,
         "is_organiser": True,

@@ -6,7 +6,7 @@ A page also takes a player's or variant's name in place of its slug, and reads t
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
-from django.http import QueryDict
+from django.http import HttpRequest, QueryDict
 from django.utils import timezone
 from django.utils.text import capfirst
 from rest_framework import serializers
@@ -18,7 +18,7 @@ from games.common.times import has_a_time
 from games.rules.game import Game
 from games.rules.registry import GAMES, game_of
 from games.site.inputs import Input, Moment, NamedSlug, Paged, paging
-from games.site.scopes import Reader
+from games.site.scopes import Reader, reader_of
 from games.site.wording import word_for
 
 Menu = list[tuple[str, str]]
@@ -103,10 +103,6 @@ class Filters:
     def status(self) -> int:
         return 400 if self.errors else 200
 
-    def window(self) -> dict[str, Any]:
-        """For a page that shows its first rows when its address is wrong."""
-        return paging(Paged.parse({}, self._reader) if self.errors else self.values)
-
     @property
     def narrowing(self) -> str:
         """The query string less its paging, to carry the filters to another list."""
@@ -176,6 +172,15 @@ class Filters:
         """A field may have a `caption` of its own. A parameter that is no filter goes by its name."""
         label = getattr(self._fields.get(name), "caption", None) or _LABELS.get(name)
         return _(label) if label else name
+
+
+def window_of(request: HttpRequest) -> dict[str, Any]:
+    """For a list with no filters, on a page that may have other parameters. A wrong cursor gives its first rows."""
+    given = {name: request.GET[name] for name in _PAGING if request.GET.get(name)}
+    try:
+        return paging(Paged.parse(given, reader_of(request)))
+    except ValidationError:
+        return paging(Paged.parse({}, reader_of(request)))
 
 
 def _choices(field: serializers.Field[Any, Any, Any, Any], game: Game[Any] | None, reader: Reader) -> Menu:

@@ -23,6 +23,7 @@ from games.rules.game import Game
 from games.rules.options import Rules
 from games.rules.registry import GAMES
 from games.site import dates, faces, roles, wording
+from games.site.db.paging import Page
 from games.site.faces import cards_for_scripts
 from games.site.wording import card_name
 
@@ -172,8 +173,15 @@ def day(played_at: str | date | None) -> str:
 
 @register.filter
 def as_text(value: object) -> str:
-    """For a tuple such as a cursor, which `querystring` would take for several values."""
+    """For an id, which is not to be formatted as a number."""
     return str(value)
+
+
+@register.inclusion_tag("site/parts/pager.html")
+def pager(page: Page[Any] | None, *, by_rank: bool = False) -> dict[str, object]:
+    """The links are the page's own address with another cursor, so they need nothing more from its view."""
+    cursors = {"previous": page.previous, "next": page.next} if page else {}
+    return {name: str(cursor) for name, cursor in cursors.items() if cursor} | {"by_rank": by_rank}
 
 
 @register.filter

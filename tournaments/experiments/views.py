@@ -16,9 +16,8 @@ from games.records.record import LONGEST
 from games.rules.registry import game_of
 from games.site import charts
 from games.site.db.paging import page_of
-from games.site.filters import Filters
+from games.site.filters import window_of
 from games.site.forms import Question, button, confirming, form_page
-from games.site.inputs import Paged
 from games.site.roles import caller
 from games.site.scopes import reader_of
 from games.site.tags import signed
@@ -44,9 +43,7 @@ def experiments(request: HttpRequest) -> HttpResponse:
         if form.is_valid():
             with form.showing_refusals():
                 return redirect("experiment", form.start().pk)
-    filters = Filters(Paged, request.GET, reader_of(request))
-    window = filters.window()
-    page = page_of(user.experiments.defer("sums", "waiting", "trace"), **window)
+    page = page_of(user.experiments.defer("sums", "waiting", "trace"), **window_of(request))
     context = {
         "fitting": fitting(forms[0].variants, forms[0].games_of_bots),
         "rows": [

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.models import User
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy
@@ -19,7 +20,7 @@ from games.players.players import entry_called
 from games.rules.registry import GAMES
 from games.site.scopes import OPERATOR, Reader
 from games.variants.models import Variant
-from games.variants.variants import preset
+from games.variants.variants import at_hand, preset
 from tournaments.runs import describing
 from tournaments.runs.creating import MOST_ENTRANTS, Settings
 from tournaments.runs.models import Setup
@@ -134,6 +135,11 @@ class SetupForm(forms.ModelForm[Any]):
         self.fields["bots"].widget.user = self.instance.created_by or self.user
         if not self.instance.pk:
             self.fields["variant"].initial = preset()
+        if not self.is_bound:
+            menu: Any = self.fields["variant"]
+            latest = Variant.objects.unscoped().order_by("-pk").values("pk")[:_MOST_OF_USERS]
+            usual = at_hand(Reader.of(self.user), also=self.instance.variant_id)
+            menu.queryset = menu.queryset.filter(Q(pk__in=latest) | Q(pk__in=usual))
         games = self.fields["games"]
         games.help_text = format_html(
             '{}<br>{}<output id="advice" for="id_variant id_bots id_pairing id_table_size id_games"></output>',

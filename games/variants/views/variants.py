@@ -16,6 +16,8 @@ from games.records.replaying import replay
 from games.records.results import told
 from games.rules.registry import GAMES, RELATIVES, game_of
 from games.rules.visibility import Transcript
+from games.site.db.paging import page_of
+from games.site.filters import window_of
 from games.site.forms import Question, confirming, form_page
 from games.site.roles import caller
 from games.site.scopes import Reader, reader_of
@@ -75,12 +77,11 @@ def variants(request: HttpRequest) -> HttpResponse:
     shown = list(seen.filter(Q(space=Space.SITE) | Q(slug__in=chosen)).order_by("pk"))
     played = stats.variants(Search(reader=reader))
     by_game = ([variant for variant in shown if variant.game == game] for game in GAMES)
+    own = seen.filter(Q(space=reader.own_space) | Q(space__in=spaces.organised_by(request.user)))
     context = {
         "comparisons": [_compare(group, played, reader) for group in by_game if group],
         "custom": seen.exclude(space=Space.SITE).order_by("-pk")[:_MOST_OFFERED],
-        "own": seen.filter(Q(space=reader.own_space) | Q(space__in=spaces.organised_by(request.user))).order_by("name")[
-            :_MOST_OFFERED
-        ],
+        "own": page_of(own, **window_of(request)),
         "chosen": chosen,
     }
     return render(request, "variants/variants.html", context)
