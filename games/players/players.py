@@ -23,7 +23,7 @@ from games.players.models import Alias, Entry, Player
 from games.rules.registry import GAMES
 from games.site import versions
 from games.site.scopes import Reader
-from games.spaces import spaces
+from games.spaces import quotas, spaces
 from games.spaces.models import Space, is_published
 from games.spaces.spaces import free_slugs, own_slug
 
@@ -52,6 +52,8 @@ def create_player(
     upload = None if source is None else uploads.tried(source, games or GAMES)
     with transaction.atomic():
         spaces.lock(space)
+        if kind != Player.Kind.PERSON:
+            quotas.check_room_for_a_bot(space)
         player = _new_player(space, name, kind)
         private = kind != Player.Kind.PERSON if private is None else private
         _set_up_bot(player, upload=upload, games=games, version=version, private=private)
@@ -288,6 +290,8 @@ def _change_kind(player: Player, kind: str) -> None:
     if kind == player.kind:
         return
     _check_kind_suits(player.space, kind)
+    if player.kind == Player.Kind.PERSON:
+        quotas.check_room_for_a_bot(player.space)
     if Player.objects.unscoped().filter(space=player.space_id, name_key=player.name_key, kind=kind).exists():
         reason = _("Another player of that kind is called {name!r}. Rename one of them first.", name=player.name)
         raise InvalidError(reason, code="unique", field="kind")
@@ -311,7 +315,10 @@ def _set_up_bot(
     if version is not None:
         if player.kind != Player.Kind.REMOTE:
             raise InvalidError(_("Only a remote bot states its version."), code="invalid", field="version")
-        player.version = player.versions.get_or_create(version=version)[0].version
+        if not player.versions.filter(version=version).exists():
+            quotas.check_room_for_a_version(player)
+            player.versions.create(version=version)
+        player.version = version
     if games is not None:
         if player.kind not in (Player.Kind.REMOTE, Player.Kind.SCRIPT):
             reason = _("Only a script or a remote bot says which games it plays.")

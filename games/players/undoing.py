@@ -17,6 +17,7 @@ from games.imports.models import Revision, RevisionSeat
 from games.players import aliases as other_names
 from games.players import elsewhere, merging, players
 from games.players.models import BotFile, Player
+from games.spaces import quotas
 from games.tables import store
 from games.tables.derived.deriving import derive
 from games.tables.derived.models import Elimination, Swap
@@ -40,6 +41,8 @@ def rename_back(action: Action, *, by: User, name: str, aliases: list[str], now:
 
 @actions.undoer("remove_player")
 def bring_back(action: Action, *, by: User, copy: copies.Copy) -> None:
+    if copy["rows"][0][1]["kind"] != Player.Kind.PERSON:
+        quotas.check_room_for_a_bot(action.space)
     (player,) = merging.bring_back(copy)
     elsewhere.brought_back.send(Player, player=player)
     BotFile.objects.filter(removal=action).update(player=player, removal=None)

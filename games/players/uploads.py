@@ -17,6 +17,7 @@ from games.players import files
 from games.players.bots import policy_of, version_of
 from games.players.models import Player
 from games.rules.registry import GAMES
+from games.spaces import quotas
 
 Source = Policy | Program | Network
 
@@ -78,6 +79,7 @@ def store(player: Player, upload: Upload) -> None:
 
 
 def add_version(player: Player, **fields: Any) -> None:
+    quotas.check_room_for_a_version(player)
     player.version = (player.version or 0) + 1
     player.versions.create(version=player.version, **fields)
 

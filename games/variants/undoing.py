@@ -8,6 +8,7 @@ from games.activity import actions, copies
 from games.activity.models import Action
 from games.common.language import _, translatable
 from games.rules.registry import stored_rules
+from games.spaces import quotas
 from games.variants.models import Variant
 from games.variants.variants import change_variant
 
@@ -22,6 +23,7 @@ def change_back(action: Action, *, by: User, variant: int, before: list[Any], no
 
 @actions.undoer("remove_variant")
 def bring_back(action: Action, *, by: User, copy: copies.Copy) -> None:
+    quotas.check_room_for_a_variant(action.space)
     (variant,) = copies.put_back(copy)
     text = translatable("Brought back the house rule {name}.", name=variant.name)
     actions.note(action.space, by, "bring_back_variant", text)

@@ -20,9 +20,12 @@ from games.rules.registry import DEFAULT_VARIANT
 from games.rules.state import RulesT
 from games.site import versions
 from games.site.scopes import OPERATOR, Reader
+from games.spaces import quotas, spaces
 from games.spaces.models import Space
 from games.spaces.spaces import free_slug, own_slug
 from games.variants.models import Ruleset, Variant
+
+_USED_AT_HAND = 200
 
 
 def preset(slug: str = DEFAULT_VARIANT) -> Variant:
@@ -30,8 +33,9 @@ def preset(slug: str = DEFAULT_VARIANT) -> Variant:
 
 
 def at_hand(reader: Reader, *, also: int | None = None) -> QuerySet[Variant]:
-    """What a form offers: the presets, the reader's own house rules, those that their clubs play by, and one more."""
-    used = Variant.used_in.through.objects.filter(space__in=reader.spaces).values("variant")
+    """What a form offers: the presets, the reader's house rules, the latest that their clubs took up, and one more."""
+    uses = Variant.used_in.through.objects.filter(space__in=reader.spaces)
+    used = uses.order_by("-pk").values("variant")[:_USED_AT_HAND]
     variants = Variant.objects.visible_to(reader)
     return variants.filter(Q(space__in=[Space.SITE, *reader.spaces]) | Q(pk__in=used) | Q(pk=also)).order_by("pk")
 
@@ -65,10 +69,12 @@ def _find(name: str, *, reader: Reader) -> NamedRules | None:
     return NamedRules(found[0].slug, found[0].rules, "" if own or by_slug else doubt)
 
 
+@transaction.atomic
 def create_variant(
     *, space: Space, name: str, based_on: Variant, options: Mapping[str, object], slug: str = ""
 ) -> Variant:
     """`slug` may be given with or without the owner's name before it; by default it is made from `name`."""
+    quotas.check_room_for_a_variant(spaces.lock(space))
     variant = Variant(
         space=space,
         name=name,

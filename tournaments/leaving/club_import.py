@@ -1,10 +1,12 @@
 """Taking in a club's archive, whole or not at all. It becomes a new private club."""
 
+import io
 import secrets
 import zlib
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from typing import Any, BinaryIO, NamedTuple, TypeVar
+from functools import partial
+from typing import IO, Any, BinaryIO, NamedTuple, TypeVar
 from zipfile import BadZipFile, ZipFile
 from zoneinfo import ZoneInfo
 
@@ -16,6 +18,7 @@ from msgspec import structs
 
 from games.bots.registry import installed_bot, split_version
 from games.clubs import clubs
+from games.common import limits
 from games.common.errors import InvalidError
 from games.common.limits import MEBIBYTE
 from games.common.text import quoted
@@ -47,6 +50,8 @@ from tournaments.seasons.models import Placing, PlannedSeat, Round, Season
 
 # Unpacked. The archive of a club with 10,000 games has about a hundredth of that.
 MOST_BYTES = 2048 * MEBIBYTE
+# Of what is read whole: the club's own file, or one game with its revisions.
+MOST_BYTES_AT_ONCE = 256 * MEBIBYTE
 
 
 ShapeT = TypeVar("ShapeT")
@@ -66,10 +71,10 @@ def import_club(file: BinaryIO, *, by: User) -> Arrived:
                 raise _invalid(f"it has no {min(missing)}, so it is not the export of a club")
             if sum(archive.getinfo(name).file_size for name in (CLUB_FILE, GAMES_FILE)) > MOST_BYTES:
                 raise _invalid(f"it unpacks to more than {MOST_BYTES // MEBIBYTE:,} MiB")
-            archived = _decoded(archive.read(CLUB_FILE), ArchivedClub, CLUB_FILE)
+            with archive.open(CLUB_FILE) as whole:
+                archived = _decoded(whole.read(MOST_BYTES_AT_ONCE + 1), ArchivedClub, CLUB_FILE)
             with archive.open(GAMES_FILE) as lines, transaction.atomic():
-                games = (_decoded(line, ArchivedGame, f"{GAMES_FILE}, line {at}") for at, line in enumerate(lines, 1))
-                return _store(archived, games, by)
+                return _store(archived, _games_in(lines), by)
     except (BadZipFile, zlib.error, EOFError) as error:
         raise _invalid(f"it is not a whole zip file: {error}") from None
     except RecordError as error:
@@ -78,11 +83,19 @@ def import_club(file: BinaryIO, *, by: User) -> Arrived:
         raise _invalid(f"its parts do not fit together: {type(error).__name__}: {error}") from None
 
 
+def _games_in(file: IO[bytes]) -> Iterator[ArchivedGame]:
+    read_line = partial(io.BufferedReader(file).readline, MOST_BYTES_AT_ONCE + 1)  # type: ignore[type-var]
+    for number, line in enumerate(iter(read_line, b""), 1):
+        yield _decoded(line, ArchivedGame, f"{GAMES_FILE}, line {number}")
+
+
 def _store(archived: ArchivedClub, games: Iterable[ArchivedGame], by: User) -> Arrived:
     seasons = sorted(archived.seasons, key=lambda each: (each.timezone != "UTC", each.kind == Season.Kind.PEOPLE))
     zone = archived.timezone or (seasons[-1].timezone if seasons else "UTC")
     if zone not in zones():
         raise _invalid(f"{quoted(zone)} is no IANA time zone")
+    if len(archived.house_rules) > limits.VARIANTS_AN_OWNER:
+        raise _invalid(f"it has more than the {limits.VARIANTS_AN_OWNER:,} house rules that a club may have")
     club = clubs.found(archived.name, by=by, slug=archived.slug, zone=ZoneInfo(zone))
     unpacker = Unpacker(club, f"club.{archived.slug}", times_are_in_utc=archived.timezone is None)
     for rule in archived.house_rules:
@@ -194,6 +207,8 @@ def _notes(archived: ArchivedClub, club: Space, by: User) -> Iterator[str]:
 
 
 def _decoded(text: bytes, kind: type[ShapeT], where: str) -> ShapeT:
+    if len(text) > MOST_BYTES_AT_ONCE:
+        raise _invalid(f"{where} is over {MOST_BYTES_AT_ONCE // MEBIBYTE} MiB")
     try:
         return msgspec.json.decode(text, type=kind)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
