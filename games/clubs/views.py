@@ -28,7 +28,7 @@ from games.players.models import Player
 from games.privacy import leaving
 from games.privacy.views import choose_visibility
 from games.site import roles
-from games.site.db.paging import page_of
+from games.site.db.paging import page_of, page_of_ranking
 from games.site.filters import window_of
 from games.site.forms import Form, Question, button, confirming, flashing_refusals, form_page, posted
 from games.site.roles import caller
@@ -41,7 +41,6 @@ from games.spaces.spaces import club_or_404
 from games.tables.models import Table
 from games.zones import zones
 
-MOST_PEOPLE_LISTED = 500
 # Any more are among all the clubs, which are paged.
 _OWN_CLUBS_LISTED = 100
 
@@ -239,12 +238,13 @@ def roster(request: HttpRequest, slug: str) -> HttpResponse:
             messages.success(request, _("{name} is on the roster.", name=person.name))
             return redirect("club-roster", slug)
     is_organiser = permissions.may_organise(request.user, club)
-    people = Player.objects.of(club).select_related("membership__user").order_by("name_key")
+    people = Player.objects.of(club).select_related("membership__user").order_by("name_key", "pk")
+    page = page_of_ranking(lambda: list(people.values_list("pk", flat=True)), **window_of(request))
     context = {
         "club": club,
         "form": form,
-        "people": people[:MOST_PEOPLE_LISTED],
-        "more": people[MOST_PEOPLE_LISTED:].count(),
+        "page": page,
+        "people": people.filter(pk__in=page.rows),
         "is_organiser": is_organiser,
         "has_own": is_organiser and players.people_of(caller(request).space).exists(),
     }

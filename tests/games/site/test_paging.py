@@ -29,6 +29,7 @@ ROWS = 2 * SIZE + 1
 PAGES = {
     "activity/parts/log.html": {"/account/activity/": "activity/", "/clubs/c0/activity/": "activity/?club=c0"},
     "clubs/list.html": {"/clubs/": "clubs/", "/clubs/?utm_source=mail&other=1": "clubs/"},
+    "clubs/roster.html": {"/clubs/c0/roster/": "players/?owner=club.c0"},
     "experiments/experiments.html": {"/experiments/": "experiments/", "/experiments/?bots-b=random": "experiments/"},
     "feed/webhook.html": {"/clubs/c0/webhooks/{webhook}/": "webhooks/{webhook}/deliveries/"},
     "players/players.html": {"/players/": "stats/players/"},
@@ -77,6 +78,7 @@ def fill(staff):
         staff.create("webhooks/", {"url": f"https://{name}.example/"})
         staff.upload(game_of("Ada", seed=number))
         staff.upload(game_of("Bo", seed=number), club="c0")
+        staff.create("players/", {"name": f"Guest {-number % ROWS}", "club": "c0"})
         play_out(staff.create("tables/", {"seats": ["boss.self", "random", "random"], "kept": True})["id"], staff)
     play_all()
     long_game = next(
