@@ -9,12 +9,9 @@ x-kille: &kille
   # The later file wins. `environment` wins over both, so it has as little as it can.
   env_file: [compose.defaults.env, .env]
   environment:
-    <<: &secrets
-      SECRET_KEY: ${SECRET_KEY:?set SECRET_KEY in deploy/.env}
-      # Not in DATABASE_URL, where some characters would need escaping.
-      PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in deploy/.env}
-    # Only the web server has a pool.
-    KILLE_POOL_SIZE: "0"
+    SECRET_KEY: ${SECRET_KEY:?set SECRET_KEY in deploy/.env}
+    # Not in DATABASE_URL, where some characters would need escaping.
+    PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in deploy/.env}
   depends_on:
     migrate:
       condition: service_completed_successfully
@@ -33,7 +30,6 @@ services:
   web:
     <<: *kille
     command: gunicorn --config python:kille_project.gunicorn_conf --bind 0.0.0.0:8000
-    environment: *secrets
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/healthz')"]
 

@@ -163,8 +163,8 @@ elif _database.get("ENGINE") == "django.db.backends.postgresql":
     _options.setdefault("connect_timeout", 5)
     _options.setdefault("application_name", "kille")
     _database["CONN_HEALTH_CHECKS"] = True
-    # Only the web server sets this: its many threads share a few connections.
-    if _pool_size := _whole_number("KILLE_POOL_SIZE", 0):
+    # A web process's many threads share a few connections. Those of beat and the workers each keep their own.
+    if KILLE_HELPERS and (_pool_size := _whole_number("KILLE_POOL_SIZE", 16)):
         # A try to connect is soon given up for a new one, or after a long outage the pauses in it would be as long.
         _options["pool"] = {"min_size": 1, "max_size": _pool_size, "timeout": 5, "reconnect_timeout": 1}
 else:

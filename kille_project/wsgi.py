@@ -8,7 +8,6 @@ from django.core.wsgi import get_wsgi_application
 from kille_project import open_files
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kille_project.settings")
-os.environ.setdefault("KILLE_POOL_SIZE", "16")
 os.environ.setdefault("KILLE_HELPERS", "1")
 open_files.raise_limit()
 

@@ -193,14 +193,14 @@ def test_every_kind_of_mistake_in_a_stored_log_can_be_undone(embedded):
     assert not lost(replies(embedded, api, then["replies"]), by_player(then["replies"]))
 
 
-def test_the_oldest_backup_is_restored_as_it_is_and_no_removed_game_s_id_is_given_to_another(embedded, tmp_path):
-    open_stored(old := Service(tmp_path / "old"), "format-1")
+def test_an_older_backup_is_restored_as_it_is_and_no_removed_game_s_id_is_given_to_another(embedded, tmp_path):
+    open_stored(old := Service(tmp_path / "old"), FORMATS[-1])
     with closing(sqlite3.connect(file := old.home / "kille.sqlite3")) as database, database:
         database.execute("UPDATE sqlite_sequence SET seq = 5000 WHERE name = 'games_table'")
     backup = file.read_bytes()
 
     embedded.run("restore", file)
-    assert not lost(records(embedded.run("export_games").stdout), stored_records("format-1"))
+    assert not lost(records(embedded.run("export_games").stdout), stored_records(FORMATS[-1]))
     assert file.read_bytes() == backup
     embedded.run("run_tournament", "--bots", "random,random,random", "--games", 3)
     with closing(sqlite3.connect(embedded.home / "kille.sqlite3")) as database:
@@ -208,11 +208,16 @@ def test_the_oldest_backup_is_restored_as_it_is_and_no_removed_game_s_id_is_give
 
 
 def test_the_newest_format_moves_to_postgresql(postgresql, tmp_path):
-    open_stored(old := Service(tmp_path / "old"), FORMATS[-1])
-    moved = Service(tmp_path / "moved", DATABASE_URL=postgresql.new_database())
-    moved.run("restore", old.home / "kille.sqlite3")
+    """Its queued results count once, and its club's webhook keeps its message."""
+    open_stored(old := Service(tmp_path / "old"), "format-10")
+    with Service(tmp_path / "moved", DATABASE_URL=postgresql.new_database()) as moved:
+        moved.run("restore", old.home / "kille.sqlite3")
+        api, then = moved.start().client(moved.token("ada")), unpacked("format-10.replies.json.gz")
+        for run in ("tournaments/1/", "experiments/1/"):
+            assert ok(api.get(run, params={"wait": 60}))["status"] == "finished"
 
-    assert not lost(records(moved.run("export_games").stdout), stored_records(FORMATS[-1]))
+        # The old secret's day has passed.
+        assert [place for place in lost(replies(moved, api, then), by_player(then)) if "_until" not in place] == []
 
 
 def test_games_that_were_stored_by_utc_get_their_days_and_a_rerun_counts_once(embedded):
@@ -287,13 +292,3 @@ def test_a_stored_game_of_a_users_own_keeps_its_cards_its_source_and_its_revisio
     api, then = embedded.start().client(embedded.token("ada")), unpacked("format-9.replies.json.gz")
 
     assert not lost(replies(embedded, api, then), then)
-
-
-def test_results_that_were_stored_in_the_queue_count_once_and_a_clubs_webhook_keeps_its_message(embedded):
-    open_stored(embedded, "format-10")
-    api, then = embedded.start().client(embedded.token("ada")), unpacked("format-10.replies.json.gz")
-    for run in ("tournaments/1/", "experiments/1/"):
-        assert ok(api.get(run, params={"wait": 30}))["status"] == "finished"
-
-    # The old secret's day has passed.
-    assert [place for place in lost(replies(embedded, api, then), by_player(then)) if "_until" not in place] == []

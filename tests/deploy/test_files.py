@@ -56,9 +56,8 @@ def test_compose_passes_on_every_documented_setting(compose):
 
     services = compose(settings)
 
-    assert settings.items() <= services["web"]["environment"].items()
-    for name in ("migrate", "worker", "beat"):
-        assert (settings | {"KILLE_POOL_SIZE": "0"}).items() <= services[name]["environment"].items()
+    for name in ("migrate", "web", "worker", "beat"):
+        assert settings.items() <= services[name]["environment"].items()
     assert "--concurrency=7" in services["worker"]["command"]
 
 

@@ -9,6 +9,7 @@ import httpx
 import pytest
 
 from tests.support.first_run import does_the_main_job
+from tests.support.release import open_stored
 from tests.support.servers import wait_until
 from tests.support.service import ok
 
@@ -41,11 +42,12 @@ def test_a_port_that_is_taken_is_said_plainly(embedded):
 
 
 def test_an_older_database_is_copied_aside_and_a_newer_one_refused(embedded):
-    embedded.run("migrate", "auth")
+    open_stored(embedded, "format-9")
     assert "is copied to" in embedded.run("export_games").stderr
     (copy,) = embedded.home.glob("kille.before-*.sqlite3")
     with closing(sqlite3.connect(copy)) as database:
-        assert {app for (app,) in database.execute("SELECT app FROM django_migrations")} == {"auth", "contenttypes"}
+        newest = database.execute("SELECT max(name) FROM django_migrations WHERE app = 'games'").fetchone()
+    assert newest == ("0030_own_packs",)
 
     with closing(sqlite3.connect(embedded.home / "kille.sqlite3")) as database, database:
         database.execute(

@@ -101,8 +101,6 @@ class Deployment:
 
     def start_unit(self, unit):
         environment = dict(line.split("=", 1) for line in lines_of(unit, "Environment")) | self.kille.environment
-        for name in lines_of(unit, "UnsetEnvironment"):
-            environment.pop(name, None)
         for line in lines_of(unit, "ExecStart"):
             local = line.removeprefix("-").replace(":8000", f":{self.web_port}")
             name, *arguments = shlex.split(Template(local).substitute(environment))

@@ -21,7 +21,7 @@ from games.rules.registry import GAMES
 
 MOST_GAMES = 100_000_000
 # Scripts are slower, and a batch must stay short.
-_CHOICES_WITH_SCRIPTS = 4_000
+CHOICES_WITH_SCRIPTS = 4_000
 
 
 class NamedBot(NamedTuple):
@@ -123,7 +123,7 @@ def has_scripts(bots: Iterable[NamedBot]) -> bool:
 
 
 def choices_a_batch(usual: int, bots: Iterable[NamedBot]) -> int:
-    return _CHOICES_WITH_SCRIPTS if has_scripts(bots) else usual
+    return CHOICES_WITH_SCRIPTS if has_scripts(bots) else usual
 
 
 def take_causes(bots: Iterable[NamedBot]) -> dict[str, list[BotFault]]:

@@ -119,7 +119,7 @@ class Worker:
             yield _Option(demand.run.share, since, partial(self._take_on, demand.run))
 
     def _may_take_on(self, demands: list[Demand]) -> Iterator[Demand]:
-        """A busy worker adds a batch only for a run or a user that is worse off than those it has.
+        """A busy worker adds a batch only for a round, or for a run or a user that is worse off than those it has.
 
         Or in a crowd every worker would hold a batch of everybody's, and none of them would be done soon.
         """
@@ -132,7 +132,8 @@ class Worker:
             # Half of the places are for those who have none, since a slow script keeps its place for minutes.
             places = MOST_HELD / 2 if everywhere[share] else MOST_HELD
             has_room = demand.run not in self._held and here[share] < MOST_HELD_OF_A_SHARE and len(self._held) < places
-            if demand.has_free and has_room and (not demand.leased or everywhere[share] < fewest):
+            is_due = not demand.leased or everywhere[share] < fewest or share.of == "rounds"
+            if demand.has_free and has_room and is_due:
                 yield demand
 
     def _think(self, space_id: int) -> None:

@@ -123,7 +123,7 @@ def _set_up(niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     exit_with_parent()
     os.nice(niceness)
-    os.environ.update(KILLE_HELPERS="0", KILLE_POOL_SIZE="0")
+    os.environ["KILLE_HELPERS"] = "0"
     django.setup()
 
 

@@ -186,11 +186,11 @@ def test_two_tables_that_differ_only_in_an_unseen_card_give_the_same_replies(
     settings.KILLE_REQUESTS_A_MINUTE = 0
     browser = Client()
     browser.force_login(staff.user)
-    routes = [
-        path
+    routes = {
+        path: {each["name"] for each in item["get"].get("parameters", ())}
         for path, item in anybody.get("schema/", format="json")["paths"].items()
         if "get" in item and "{slug}" not in path
-    ]
+    }
     filters = [
         "",
         *(f"?{name}={card}" for name in ("offered", "met", "card") for card in ("7", "8")),
@@ -213,9 +213,9 @@ def test_two_tables_that_differ_only_in_an_unseen_card_give_the_same_replies(
         found = {
             (name, route, query): api.client.get(route.replace("{id}", table_id) + query)
             for name, api in {"ada": ada, "staff": staff}.items()
-            for route in routes
+            for route, parameters in routes.items()
             for query in filters
-            if not query or re.search("tables|deals|swaps|elim|exports", route)
+            if set(re.findall(r"(\w+)=", query)) <= parameters
         }
         # Many of the questions are rightly refused. These must not be, or the comparison would be of errors alone.
         for route in (

@@ -49,8 +49,7 @@ def figures(done, *names):
     return [result[name] for name in names]
 
 
-@pytest.mark.parametrize("bot", ["five.py", "bots.py:Five"])
-def test_a_file_plays_as_its_twin_in_each_command_and_no_database_is_made(kille, bot):
+def test_a_file_plays_as_its_twin_in_each_command_and_no_database_is_made(kille):
     def results(name, jobs):
         same = ["--seed", "fixed", "--jobs", jobs, "--json"]
         compared = kille.run("compare", name, "always-swap", "--table-size", 3, "--games", 240, *same)
@@ -63,7 +62,7 @@ def test_a_file_plays_as_its_twin_in_each_command_and_no_database_is_made(kille,
             figures(kille.run("best_response", name, "--json"), "gain", "method"),
         ]
 
-    assert results(bot, 2) == results("threshold-5", 1)
+    assert results("five.py", 2) == results("bots.py:Five", 2) == results("threshold-5", 1)
     assert not kille.home.exists()
 
 

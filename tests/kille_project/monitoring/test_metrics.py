@@ -67,12 +67,12 @@ def test_a_clock_is_late_only_once_it_has_run_out(scrape, ada):
     assert 3600 <= scrape()["kille_clock_lateness_seconds"] < 7200
 
 
-def test_only_imports_and_deliveries_that_have_work_to_do_count(scrape):
+def test_only_imports_and_deliveries_that_have_work_to_do_count(scrape, staff):
     now = timezone.now()
     for status, leased_until in (("saving", now), ("checked", None)):
         ImportJob.objects.create(size=1, status=status, leased_until=leased_until)
     for paused in (False, True):
-        webhook = webhooks.create(url="https://club.example/", paused=paused)
+        webhook = webhooks.create(by=staff.user, url="https://club.example/", paused=paused)
         for next_try_at in (now, now + timedelta(hours=1), None):
             Delivery.objects.create(webhook=webhook, next_try_at=next_try_at)
 

@@ -14,7 +14,7 @@ from tournaments.experiments.models import Experiment
 from tournaments.runs import batches, lifecycle
 from tournaments.runs.models import Batch, Tournament
 
-BOTS = {"kind": "bots", "a": "threshold-3", "b": "threshold-6", "variant": "no-reentry", "table_size": 4, "seed": "s"}
+BOTS = {"kind": "bots", "a": "always-swap", "b": "threshold-6", "variant": "no-reentry", "table_size": 4, "seed": "s"}
 RULES = {"kind": "rules", "change": {"ante": "per_deal"}, "bots": ["random", "counter", "random"], "games": 40}
 
 
@@ -35,7 +35,7 @@ def test_the_result_is_what_the_command_prints_and_nothing_is_stored(ada):
 
     assert (of_bots["status"], of_bots["result"]["verdict"]) == ("finished", "worse")
     assert of_bots["result"] == printed(
-        "compare", "threshold-3", "threshold-6", "--variant=no-reentry", "--table-size=4"
+        "compare", "always-swap", "threshold-6", "--variant=no-reentry", "--table-size=4"
     )
     assert of_rules["result"] == printed(
         "compare_rules", '--change={"ante": "per_deal"}', "--bots=random,counter,random", "--games=40",
@@ -45,7 +45,8 @@ def test_the_result_is_what_the_command_prints_and_nothing_is_stored(ada):
     assert (Table.objects.unscoped().count(), Batch.objects.count()) == (0, 0)
 
 
-def test_batches_that_come_twice_or_out_of_order_change_nothing(ada):
+def test_batches_that_come_twice_or_out_of_order_change_nothing(ada, monkeypatch):
+    monkeypatch.setattr(of_bots, "CHOICES_A_BATCH", 6000)
     undisturbed = outcome(ada, BOTS)
     made = ada.create("experiments/", BOTS)
 

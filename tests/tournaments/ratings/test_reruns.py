@@ -66,7 +66,7 @@ def test_a_rerun_counts_in_the_statistics_if_it_alone_has_the_games(anybody):
     first = run(FIELD, games=6)
     run(FIELD, games=6, keep="totals"), run(FIELD, games=6)
 
-    sum(lifecycle.remove_games(first.pk))
+    lifecycle.remove_games(first.pk)
     lifecycle.note_games_removed(first.pk)
 
     assert games(anybody) == {6}
@@ -166,7 +166,7 @@ def test_a_secret_seed_is_not_given_away_by_naming_its_twin(anybody):
     assert named(again) is None
 
     # The one that is running now counts in place of the one that has ended.
-    sum(lifecycle.remove_games(first.pk))
+    lifecycle.remove_games(first.pk)
     lifecycle.note_games_removed(first.pk)
     assert (Rerun.objects.get().pk, named(first)) == (first.pk, None)
 

@@ -13,6 +13,7 @@ from games.variants.models import Variant
 from tests.support.bots import AT_RANDOM, CRASHES, LOOPS, STANDS, Sleeps, script, threshold_script
 from tests.support.comparing import bots, finish
 from tests.support.tournaments import play_all, run, schedule
+from tournaments.comparing import comparison
 from tournaments.runs import allowance, lifecycle
 from tournaments.runs.here import play_here
 from tournaments.runs.models import FUEL_A_GAME, Tournament
@@ -129,7 +130,7 @@ def test_an_endless_loop_costs_an_experiment_only_its_few_time_outs(ada, little_
     assert [(fault.count, fault.line in (2, 3)) for fault in Fault.objects.all()] == [(MOST_TIMEOUTS, True)]
 
 
-def test_the_allowance_counts_fuel_and_stops_an_experiment_that_has_used_it_up(ada, settings):
+def test_the_allowance_counts_fuel_and_stops_an_experiment_that_has_used_it_up(ada, settings, monkeypatch):
     slug = upload(ada, "Slow", script("sum(range(5 * 10**5))\nreturn view['passive']"))
     body = {"kind": "bots", "a": slug, "b": "random", "games": 6, "table_size": 3, "variant": "no-reentry"}
     settings.KILLE_EXPERIMENT_GAMES_A_DAY = 10_000
@@ -140,11 +141,12 @@ def test_the_allowance_counts_fuel_and_stops_an_experiment_that_has_used_it_up(a
 
     ada.send("DELETE", f"experiments/{first}/")
     settings.KILLE_EXPERIMENT_GAMES_A_DAY = used + 12 * 5
+    monkeypatch.setattr(comparison, "CHOICES_WITH_SCRIPTS", 1)
     second = ada.create("experiments/", {**body, "games": 12})["id"]
     play_all()
 
     stopped = ada.get(f"experiments/{second}/")
-    assert (stopped["status"], stopped["failure"]) == ("failed", "Its scripts have used up the daily allowance of ada.")
+    assert (stopped["status"], stopped["failure"]) == ("failed", "The daily allowance of ada is used up.")
     assert (0 < stopped["result"]["games"] < 12, allowance.games_left(ada.user)) == (True, 0)
 
 

@@ -132,18 +132,18 @@ def test_fuel_is_charged_before_a_batch_is_done(ada, moves, settings):
     )
 
 
-def test_in_a_crowd_each_has_one_batch_in_hand(db, django_user_model, moves):
+def test_in_a_crowd_each_user_has_one_batch_in_hand_and_a_round_one_at_each_worker(db, django_user_model, moves):
     for number in range(6):
         tournament = schedule(["random"] * 3, games=10_000)
         Tournament.objects.unscoped().filter(pk=tournament.pk).update(
-            created_by=django_user_model.objects.create(username=f"user{number}")
+            created_by=django_user_model.objects.create(username=f"user{number}"), weight=int(number == 5)
         )
     lifecycle.start_due()
     workers = [Worker(), Worker()]
     for _ in range(8):
         assert all(each.take_turn() for each in workers)
 
-    assert list(batches.leased_by_run("tournament").values()) == [1] * 6
+    assert sorted(batches.leased_by_run("tournament").values()) == [1] * 5 + [2]
 
 
 def test_users_with_several_runs_leave_room_for_one_who_has_none(ada, bo, moves, monkeypatch):
