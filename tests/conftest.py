@@ -43,9 +43,9 @@ def pytest_collection_modifyitems(items):
     yield
     # The files that start servers take longest. If they came last, one worker would be left alone with them.
     slow_files = {item.path for item in items if item.get_closest_marker("processes")}
-    # The browser's server runs on to the end.
+    # The browser's come after the other slow ones, since its server runs on to the end.
     browser_files = {item.path for item in items if "site" in item.fixturenames}
-    items.sort(key=lambda item: (item.path in browser_files, item.path not in slow_files))
+    items.sort(key=lambda item: (item.path not in slow_files, item.path in browser_files))
     # Or every search for garbage would go through all that has been collected.
     gc.freeze()
 
