@@ -11,6 +11,8 @@ os.environ["KILLE_HOME"] = tempfile.mkdtemp(prefix="kille-test-")
 atexit.register(shutil.rmtree, os.environ["KILLE_HOME"], ignore_errors=True)
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 os.environ["CELERY_BROKER_URL"] = os.environ["ALLOWED_HOSTS"] = ""
+# Or numpy's idle threads would spin for a while in each of the hundreds of processes that the tests start.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from kille_project.settings import *  # noqa: E402, F403
 from kille_project.settings import DATABASES, KILLE_HOME  # noqa: E402
