@@ -56,9 +56,7 @@ class Work:
 
     def keep_score(self, seed: str) -> None:
         """A game to its end, with one deal that is taken back. Sending a deal again is safe."""
-        body = {"players": self.people, "variant": "no-reentry", "title": seed}
-        made = ask(self.scorer, "POST", "scorecards/", json=body, headers={"Idempotency-Key": seed})
-        self.scorecards[seed] = path = f"scorecards/{made['id']}/"
+        self.scorecards[seed] = path = f"scorecards/{self._open_scorecard(seed, key=seed)}/"
         winner, *losers = random.Random(seed).sample(self.people, len(self.people))
         ask(self.scorer, "POST", f"{path}deals/", json={"number": 1, "out": [winner]})
         insist(self.scorer, "DELETE", f"{path}deals/1/")
@@ -90,6 +88,17 @@ class Work:
             for name in ("players", "cards", "seats"):
                 found[f"stats/{name} of {origin}s"] = ask(self.client, "GET", f"stats/{name}/?origin={origin}")
         return found
+
+    def _open_scorecard(self, title: str, *, key: str) -> str:
+        body = {"players": self.people, "variant": "no-reentry", "title": title}
+        reply = insist(self.scorer, "POST", "scorecards/", json=body, headers={"Idempotency-Key": key})
+        if reply.status_code != httpx.codes.CONFLICT:
+            return str(reply.raise_for_status().json()["id"])
+        # Its outcome is unknown, so look before trying a new key.
+        latest = ask(self.scorer, "GET", "tables/?owner=scorer&page_size=1")["results"]
+        if latest and latest[0]["title"] == title:
+            return str(latest[0]["id"])
+        return self._open_scorecard(title, key=f"{key}+")
 
     def _post(self, path: str, body: dict[str, Any]) -> str:
         """Only once, since a second would make another."""
