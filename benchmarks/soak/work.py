@@ -85,7 +85,10 @@ class Work:
             scorecard = ask(self.scorer, "GET", path)
             found[f"scorecard {seed}"] = [scorecard[name] for name in ("status", "net", "settlement")]
         for origin in ("tournament", "import"):
-            for name in ("players", "cards", "seats"):
+            # All on one page, since the link to the next has the server's port. Ties may come in any order.
+            rows = ask(self.client, "GET", f"stats/players/?origin={origin}&page_size=30000")["results"]
+            found[f"stats/players of {origin}s"] = {row["player"]: row for row in rows}
+            for name in ("cards", "seats"):
                 found[f"stats/{name} of {origin}s"] = ask(self.client, "GET", f"stats/{name}/?origin={origin}")
         return found
 
