@@ -28,8 +28,9 @@ logger = logging.getLogger(__name__)
 # By whether a clock runs out soon. None is shorter than a second.
 _SECONDS_BETWEEN_LOOKS = {True: 0.25, False: 1}
 _WRITTEN_EVERY = timedelta(seconds=5)
-# Between two looks. It means that the process was stopped, or the database locked.
-_LATE = timedelta(seconds=2)
+_SOON = timedelta(seconds=2)
+# Between two looks, by whether a clock runs out soon. It means that the process was stopped, or the database locked.
+_LATE = {True: timedelta(seconds=1), False: timedelta(seconds=2)}
 # A process that has been silent for so long is taken to have died.
 _SILENT = timedelta(seconds=10)
 # Clients that were refused have been told to wait this long before they try again.
@@ -55,6 +56,7 @@ class Watcher:
         self._arrivals: list[Arrival] = []
         self._refused: list[datetime] = []
         self._looked_at = timezone.now()
+        self._is_soon = False
         self._beat: WebHeartbeat | None = None
         self._thread: threading.Thread | None = None
 
@@ -87,22 +89,22 @@ class Watcher:
             now, arrivals, refused, self._refused = timezone.now(), list(self._arrivals), self._refused, []
         try:
             held = _in_time(arrivals, now)
-            shut = [*refused, *([self._looked_at] if now - self._looked_at > _LATE else [])]
+            shut = [*refused, *([self._looked_at] if now - self._looked_at > _LATE[self._is_soon] else [])]
             beat = self._beat
             deadline = _next_deadline(beat.seen_at if beat else now)
-            is_soon = bool(held or (deadline and deadline < now + _LATE))
+            self._is_soon = bool(held or (deadline and deadline <= now + _SOON))
             if shut or not beat or now - beat.seen_at > _WRITTEN_EVERY:
                 locks.end_stalled()
                 _make_up_for_outages(self._row(), shut, was_refusing=bool(refused))
             elif held == beat.held and not (deadline and deadline <= now):
                 self._looked_at = now
-                return is_soon
+                return self._is_soon
             self._write(now, held)
             self._looked_at = now
         except BaseException:
             self.note_refusal(min([self._looked_at, *refused]))
             raise
-        return is_soon
+        return self._is_soon
 
     def _row(self) -> WebHeartbeat:
         self._beat = self._beat or WebHeartbeat.objects.create(seen_at=self._looked_at)

@@ -104,6 +104,15 @@ def test_a_move_that_the_service_could_not_take_can_be_sent_again(keeper, wait, 
     ada.post(f"{table}moves/", move)
 
 
+def test_a_short_stall_just_before_the_deadline_is_given_back(keeper, wait, ada, bo):
+    table = open_table(ada, bo, move_seconds=3)
+    wait(1, keeper)
+
+    wait(2)
+    keeper.look()
+    assert (is_forced(ada, table), seconds_left(ada)) == (False, 2)
+
+
 def test_the_time_of_an_outage_is_given_back_once(keeper, wait, ada, bo):
     table, other = open_table(ada, bo, move_seconds=600), web_heartbeats.Watcher()
     wait(100, keeper, other)
