@@ -114,7 +114,7 @@ def _is_vouched_for(webhook: Webhook) -> bool:
 
 @transaction.atomic
 def _take_lease(webhook: QuerySet[Webhook]) -> datetime | None:
-    """When it ends. Whoever runs the clocks must not wait for a row that somebody holds."""
+    """When it ends. The other webhooks must not wait for a row that somebody holds."""
     until = timezone.now() + _LEASE
     free = list(webhook.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
     return until if Webhook.objects.unscoped().filter(pk__in=free).update(leased_until=until) else None
