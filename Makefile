@@ -7,7 +7,7 @@ PYTEST := $(BIN)/pytest --numprocesses=3 --dist=loadfile --no-loadscope-reorder
 # Code is compiled when it is first imported. The tests start hundreds of processes, and each would do it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test quick check messages bench soak
+.PHONY: run test quick check messages reference bench soak
 
 run: $(VENV)/installed
 	exec $(BIN)/python manage.py serve $(ARGS)
@@ -37,6 +37,10 @@ check: $(VENV)/installed-dev
 # After a change of words: bring the catalogues up to date, and compile them. It needs GNU gettext.
 messages: $(VENV)/installed-dev
 	set -e; export KILLE_HOME="$$(mktemp -d)"; trap 'rm -rf "$$KILLE_HOME"' EXIT; $(BIN)/python manage.py update_catalogues
+
+# After a change of a command, setting, option, limit or route: write the manual's generated pages again.
+reference: $(VENV)/installed-dev
+	set -e; export KILLE_HOME="$$(mktemp -d)"; trap 'rm -rf "$$KILLE_HOME"' EXIT; $(BIN)/python manage.py update_reference
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -1,1 +1,1 @@
-"""Benchmarks. Each is run as `python -m benchmarks.NAME`, and docs/performance.md has their figures."""
+"""Benchmarks. Each is run as `python -m benchmarks.NAME`, and docs/inside/performance.md has their figures."""

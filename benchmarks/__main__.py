@@ -1,4 +1,4 @@
-"""Measure every figure of docs/performance.md, each beside its peer or baseline, and print them as a table."""
+"""Measure every figure of docs/inside/performance.md, each beside its peer or baseline, and print them as a table."""
 
 import tempfile
 from argparse import ArgumentParser

@@ -11,6 +11,6 @@ RUN pip install --no-cache-dir --no-deps /source \
 USER kille
 WORKDIR /var/lib/kille
 ENV KILLE_HOME=/var/lib/kille XDG_CACHE_HOME=/var/cache PYTHONUNBUFFERED=1
-RUN python -c "from games.bots.scripts import build; build.ensure_built()"
+RUN kille build_sandbox && kille build_manual
 EXPOSE 8000
 CMD ["kille", "serve", "--host", "0.0.0.0"]

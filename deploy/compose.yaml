@@ -1,4 +1,4 @@
-# Kille on PostgreSQL and Redis, behind Caddy for TLS. docs/operations.md says how to use it.
+# Kille on PostgreSQL and Redis, behind Caddy for TLS. docs/guides/operator.md says how to use it.
 name: kille
 
 x-kille: &kille

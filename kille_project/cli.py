@@ -15,6 +15,7 @@ GROUPS = {
         "serve": "Run the site, the API and the workers, with no other set-up.",
         "create_token": "Make an API token for a user, and the user too if asked.",
         "build_sandbox": "Build the sandbox for scripts, where `serve` does not.",
+        "build_manual": "Build the manual that the site shows, where `serve` does not.",
     },
     "Games on file": {
         "replay": "Tell the games of a record or scoresheet, or print their results.",
@@ -26,13 +27,11 @@ GROUPS = {
     "Bots and rules": {
         "compare": "Find out whether one bot is better than another.",
         "ask": "Put one choice to a bot, and see its view and its answer or traceback.",
-        "view_fields": "Print what each field of a bot's view means.",
         "compare_rules": "Find out what a change of rules does to the game.",
         "run_tournament": "Play a tournament of bots, and print its standings.",
         "best_response": "Measure how much a bot can be beaten by.",
         "solve": "Solve the game between two, and print the best strategies.",
         "strategy_tables": "Print which cards the bot `expert` swaps, and when it buys back in.",
-        "train_expert": "Train the bot `expert` from nothing.",
     },
     "Look after the database": {
         "backup": "Copy the SQLite database, even while it is in use.",
@@ -42,15 +41,15 @@ GROUPS = {
         "verify_history": "Check every stored game against the rules.",
         "rebuild_history": "Work out the search rows and statistics again.",
     },
-    "Work on Kille itself": {
-        "update_catalogues": "Add new sentences to the translations, and compile those.",
-    },
 }
+# `--help` leaves these out.
+FOR_DEVELOPERS = ("train_expert", "update_catalogues", "update_reference", "view_fields")
 # These start without loading Django's apps, which takes a second. Each is given with the app that it is in.
 STANDALONE = {
     **dict.fromkeys(["replay", "ask", "best_response", "solve", "strategy_tables", "train_expert"], "games"),
     **dict.fromkeys(["view_fields", "build_sandbox"], "games"),
     **dict.fromkeys(["compare", "compare_rules"], "tournaments"),
+    "build_manual": "kille_project",
 }
 
 
@@ -72,7 +71,7 @@ def overview() -> str:
             "Usage: kille COMMAND [options]\n\nPlay, store and study the Swedish card game Kille.",
             *groups,
             "`kille COMMAND --help` explains one, and `kille --version` gives the version.\n"
-            "Django's commands run too, such as `migrate` and `changepassword`. `kille help --commands` lists all.",
+            "Django's commands run too, such as `migrate`, `createsuperuser` and `changepassword`.",
         ]
     )
 

@@ -7,9 +7,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from kille_project import environment
+
 wsgi_app = "kille_project.wsgi:application"
 worker_class = "gthread"
-workers = int(os.environ.get("WEB_CONCURRENCY") or 2)
+workers = environment.whole_number("WEB_CONCURRENCY")
 # A thread is held by each of 200 long polls, 32 downloads, and 64 requests that wait for a helper.
 threads = 340
 # Longer than clients and proxies keep an idle connection, so that they close it first.
@@ -21,7 +23,7 @@ control_socket_disable = True
 # Each web process keeps its metrics in files here, which a scrape adds up. It is a new folder for each start, and is
 # named before prometheus_client loads. It is in memory if it can be, since on a full disk a mapped file means SIGBUS.
 _metrics_folder = None
-if os.environ.get("KILLE_METRICS_TOKEN"):
+if environment.text("KILLE_METRICS_TOKEN"):
     _memory = Path("/dev/shm")  # noqa: S108 - mkdtemp makes a private folder there
     _metrics_folder = tempfile.mkdtemp(prefix="kille-metrics-", dir=_memory if os.access(_memory, os.W_OK) else None)
     os.environ["PROMETHEUS_MULTIPROC_DIR"] = _metrics_folder

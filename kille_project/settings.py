@@ -1,4 +1,4 @@
-"""Settings, all from the environment. docs/operations.md lists the variables."""
+"""Settings, all from the environment. environment.py lists the variables."""
 
 import atexit
 import gc
@@ -13,57 +13,36 @@ from corsheaders.defaults import default_headers
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
-from games.common import language
+from games.common import language, limits
 from kille_project import open_files
+from kille_project.environment import listed, switch, text, whole_number
 from kille_project.home import make_home, secret_key
 
 # Loading makes many objects and no garbage. Looking for some, then and at the exit, takes a fifth of a short command.
 gc.set_threshold(20_000)
 atexit.register(gc.freeze)
 django_stubs_ext.monkeypatch()
-env = environ.Env()
 
-
-def _whole_number(name: str, default: int) -> int:
-    text = env.str(name, "") or str(default)
-    if not text.isdecimal():
-        raise ImproperlyConfigured(f"{name} must be a whole number, not {text!r}")
-    return int(text)
-
-
-def _switch(name: str) -> bool:
-    """django-environ takes what it does not know for off, so a slip would leave a private site public."""
-    text = env.str(name, "").strip().lower()
-    if text not in (*env.BOOLEAN_TRUE_STRINGS, "", "0", "false", "off", "no", "n"):
-        raise ImproperlyConfigured(f"{name} must be 1 or 0, not {text!r}")
-    return text in env.BOOLEAN_TRUE_STRINGS
-
-
-def _list(name: str) -> list[str]:
-    return list(filter(None, map(str.strip, env.list(name, default=[]))))
-
-
-KILLE_HOME = make_home(env.str("KILLE_HOME", ""))
-KILLE_PRIVATE = _switch("KILLE_PRIVATE")
-KILLE_OPEN_SIGNUP = _switch("KILLE_OPEN_SIGNUP")
-KILLE_INVITED_SIGNUP = _switch("KILLE_INVITED_SIGNUP")
-KILLE_LEASE_SECONDS = _whole_number("KILLE_LEASE_SECONDS", 15)
-KILLE_REQUESTS_A_MINUTE = _whole_number("KILLE_REQUESTS_A_MINUTE", 12_000)
-KILLE_EXPERIMENT_GAMES_A_DAY = _whole_number("KILLE_EXPERIMENT_GAMES_A_DAY", 5_000_000)
-KILLE_STALL_SECONDS = _whole_number("KILLE_STALL_SECONDS", 15)
-KILLE_MOST_WAITERS = open_files.room_for_waiters(200)
+KILLE_HOME = make_home(text("KILLE_HOME"))
+KILLE_PRIVATE = switch("KILLE_PRIVATE")
+KILLE_OPEN_SIGNUP = switch("KILLE_OPEN_SIGNUP")
+KILLE_INVITED_SIGNUP = switch("KILLE_INVITED_SIGNUP")
+KILLE_LEASE_SECONDS = whole_number("KILLE_LEASE_SECONDS")
+KILLE_REQUESTS_A_MINUTE = whole_number("KILLE_REQUESTS_A_MINUTE")
+KILLE_EXPERIMENT_GAMES_A_DAY = whole_number("KILLE_EXPERIMENT_GAMES_A_DAY")
+KILLE_STALL_SECONDS = whole_number("KILLE_STALL_SECONDS")
+KILLE_MOST_WAITERS = open_files.room_for_waiters(limits.WAITERS)
 # Only the web server sets this.
-KILLE_HELPERS = env.bool("KILLE_HELPERS", False)
+KILLE_HELPERS = os.environ.get("KILLE_HELPERS") == "1"
 try:
-    KILLE_WEBHOOK_NETWORKS = list(map(ip_network, _list("KILLE_WEBHOOK_NETWORKS")))
+    KILLE_WEBHOOK_NETWORKS = list(map(ip_network, listed("KILLE_WEBHOOK_NETWORKS")))
 except ValueError as error:
     raise ImproperlyConfigured(f"KILLE_WEBHOOK_NETWORKS must list networks such as 10.1.0.0/16: {error}") from None
 
-# Not through django-environ, which takes a value that begins with $ for the name of another variable.
-SECRET_KEY = os.environ.get("SECRET_KEY") or secret_key(KILLE_HOME)
-KILLE_METRICS_TOKEN = os.environ.get("KILLE_METRICS_TOKEN", "")
+SECRET_KEY = text("SECRET_KEY") or secret_key(KILLE_HOME)
+KILLE_METRICS_TOKEN = text("KILLE_METRICS_TOKEN")
 DEBUG = False
-ALLOWED_HOSTS = _list("ALLOWED_HOSTS") or ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = listed("ALLOWED_HOSTS")
 
 _CODE = Path(__file__).parents[1]
 # The folders of the two apps' features. Each has its own templates, addresses and admin.
@@ -152,8 +131,8 @@ _SQLITE_PRAGMAS = "PRAGMA journal_mode=WAL; PRAGMA cache_size=-6000"
 _SQLITE_PRAGMAS += "; PRAGMA secure_delete=ON"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 _database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(KILLE_HOME / "kille.sqlite3")}
-if env.str("DATABASE_URL", ""):
-    _database = env.db_url("DATABASE_URL")
+if text("DATABASE_URL"):
+    _database = environ.Env.db_url_config(text("DATABASE_URL"))
 _options = _database.setdefault("OPTIONS", {})
 if _database.get("ENGINE") == "django.db.backends.sqlite3":
     # A deferred transaction that turns to writing fails on a lock, where an immediate one waits.
@@ -164,7 +143,7 @@ elif _database.get("ENGINE") == "django.db.backends.postgresql":
     _options.setdefault("application_name", "kille")
     _database["CONN_HEALTH_CHECKS"] = True
     # A web process's many threads share a few connections. Those of beat and the workers each keep their own.
-    if KILLE_HELPERS and (_pool_size := _whole_number("KILLE_POOL_SIZE", 16)):
+    if KILLE_HELPERS and (_pool_size := whole_number("KILLE_POOL_SIZE")):
         # A try to connect is soon given up for a new one, or after a long outage the pauses in it would be as long.
         _options["pool"] = {"min_size": 1, "max_size": _pool_size, "timeout": 5, "reconnect_timeout": 1}
 else:
@@ -196,12 +175,12 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ] + [{"NAME": "games.accounts.tokens.RevokingTokens"}]
 # Whom the login page says to ask about a forgotten password, where no mail can be sent.
-KILLE_CONTACT = env.str("KILLE_CONTACT", "")
-KILLE_SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
+KILLE_CONTACT = text("KILLE_CONTACT")
+KILLE_SENDS_MAIL = bool(text("EMAIL_URL"))
 if KILLE_SENDS_MAIL:
-    globals().update(env.email_url("EMAIL_URL"))
+    globals().update(environ.Env.email_url_config(text("EMAIL_URL")))
     EMAIL_TIMEOUT = 10
-    if not (DEFAULT_FROM_EMAIL := env.str("DEFAULT_FROM_EMAIL", "")):
+    if not (DEFAULT_FROM_EMAIL := text("DEFAULT_FROM_EMAIL")):
         raise ImproperlyConfigured("EMAIL_URL needs DEFAULT_FROM_EMAIL, the address that mail is sent from")
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
@@ -218,12 +197,12 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 REST_KNOX = {"TOKEN_TTL": None}
-CORS_ALLOWED_ORIGINS = _list("KILLE_CORS_ORIGINS")
+CORS_ALLOWED_ORIGINS = listed("KILLE_CORS_ORIGINS")
 CORS_URLS_REGEX = r"^/api/"
 CORS_ALLOW_HEADERS = [*default_headers, "if-match", "if-none-match", "idempotency-key"]
 CORS_EXPOSE_HEADERS = ["Content-Disposition", "Date", "ETag", "Idempotent-Replayed", "Link", "Retry-After"]
 
-_behind_proxy = _switch("KILLE_TLS_PROXY")
+_behind_proxy = switch("KILLE_TLS_PROXY")
 if _behind_proxy:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
@@ -257,6 +236,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_PERMISSIONS": ["games.site.api.access.MayRead"],
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "POSTPROCESSING_HOOKS": ["kille_project.api_examples.add_to"],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
@@ -266,7 +246,7 @@ SPECTACULAR_SETTINGS = {
 
 # Background work
 
-CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
+CELERY_BROKER_URL = text("CELERY_BROKER_URL")
 if not CELERY_BROKER_URL:
     # kombu warns of a broker that has no host.
     CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT = "localhost", "kille_project.broker:Transport"
@@ -298,7 +278,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": env.str("KILLE_LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["console"], "level": text("KILLE_LOG_LEVEL").upper()},
     "loggers": {
         # A refused request is the caller's business, and its reply says why.
         "django.request": {"level": "ERROR"},

@@ -12,6 +12,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from games.site import views
 from games.site.api.errors import NoSuchRoute
 from games.site.features import of_each_feature
+from kille_project.manual import urls as manual
 from kille_project.monitoring import health, metrics
 
 
@@ -42,6 +43,7 @@ urlpatterns = [
     # For the admin's pages, which name no icon.
     path("favicon.ico", login_not_required(RedirectView.as_view(url=static("games/icon.svg")))),
     *_all("pages"),
+    *manual.pages,
 ]
 
 handler400 = views.bad_request

@@ -16,6 +16,7 @@ from games.site.serving.heavy import ConcurrencyLimit
 from games.site.serving.rate_limits import in_this_process
 from games.spaces.models import Space
 from games.upkeep.upgrading import upgrade
+from kille_project.manual import building as manual
 from tests.support.api import Api
 from tests.support.servers import PostgreSQL, Redis
 from tests.support.service import QUICK_PASSWORDS, Service, migrated_database
@@ -30,8 +31,9 @@ settings.load_profile("seeded")
 
 
 def pytest_sessionstart():
-    """Or the first test that starts a server would wait for it, and give up."""
+    """Or the first test that starts a server would wait for these, and give up."""
     build.ensure_built()
+    manual.ensure_built()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -35,8 +35,10 @@ from games.zones import zones
 
 
 class Credentials(Input):
-    username = Text(max_length=150)
-    password = serializers.CharField(max_length=1000, trim_whitespace=False, write_only=True)
+    username = Text(max_length=150, help_text="The account's name.")
+    password = serializers.CharField(
+        max_length=1000, trim_whitespace=False, write_only=True, help_text="The account's password."
+    )
 
 
 class NewAccount(Credentials):
@@ -89,7 +91,10 @@ class Entrance(APIView):
 class Login(Entrance):
     @route("log_in", NewToken, body=Credentials)
     def post(self, request: Request, body: dict[str, Any]) -> NewToken:
-        """Get a token for a name and a password."""
+        """Get a token for a name and a password.
+
+        The token can do all that you can, and does not expire.
+        """
         for limit in login_limits(request, body["username"]):
             limit.check()
         user = authenticate(request, username=body["username"], password=body["password"])
@@ -121,10 +126,16 @@ class Tokens(viewsets.ViewSet):
 
     @route("create_token", NewToken, code=201, body=TokenOptions)
     def create(self, request: Request, body: dict[str, Any]) -> NewToken:
+        """Make a token for a program. It is shown only in this reply.
+
+        A `read` token gets a 403 for whatever would change something, and is shown no invitations. A new password
+        revokes all tokens, unless the user ticks the box that keeps them.
+        """
         return _new_token(caller(request), made_with=request.auth, **body)
 
     @route("revoke_token", code=204)
     def destroy(self, request: Request, id: str) -> None:
+        """Revoke a token."""
         get_object_or_404(AuthToken, user=request.user, token_key=id).delete()
 
 
@@ -141,7 +152,10 @@ class CurrentUser(Tagged):
 
     @route("change_me", Me, body=MeChange)
     def patch(self, request: Request, body: dict[str, Any]) -> Me:
-        """Set your time zone, or who sees your games, people and house rules. A private bot's games stay private."""
+        """Set your time zone, or who sees your games, people and house rules. A private bot's games stay private.
+
+        Until you set it, your zone is that of the first browser in which you logged in. Earlier games keep their days.
+        """
         user = caller(request)
         with spaces.changing(user.space):
             if "timezone" in body:
@@ -153,7 +167,11 @@ class CurrentUser(Tagged):
     @heavy(lambda _: helpers.for_writing)
     @route("delete_me", code=204, query=Confirmation)
     def delete(self, request: Request, query: dict[str, Any]) -> None:
-        """Delete your account and all that is yours, for good. Other people's games keep a nameless seat."""
+        """Delete your account and all that is yours, for good. Other people's games keep a nameless seat.
+
+        A club with no other member is closed too. If you are the only organiser of one that has others, the reply is a
+        409, `last_organiser`. A tournament that has not ended is cancelled if a bot of yours is in it.
+        """
         leaving.delete_account(caller(request), by=caller(request), confirm=query.get("confirm"))
 
 

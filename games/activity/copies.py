@@ -1,4 +1,7 @@
-"""Copies of rows as JSON, so that a removed thing can be put back with the id and the belongings that it had."""
+"""Copies of rows as JSON, so that a removed thing can be put back with the id and the belongings that it had.
+
+The copies are stored data: a migration that changes such a model must mend them, or they cannot be put back.
+"""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, cast

@@ -14,7 +14,15 @@ ViewT = TypeVar("ViewT", bound=View)
 
 
 class Bot(ABC, Generic[ViewT]):
-    """A strategy. One instance plays many seats at once, so it must keep nothing between calls."""
+    """The base class of a bot in ordinary Python, in `games.bots.bot`. A subclass defines `choose(view, rng)`.
+
+    One instance plays many seats at once, so it must keep nothing between calls, and take all its random numbers from
+    `rng`, a `random.Random`. The view has a script's fields as attributes, less `game`, `rank`, `ranks`, `random` and
+    `since`. Its cards have a `rank` of their own.
+
+    `games` lists the games that it plays. Raise `version` when its play changes. It has `move_seconds` for a move, by
+    default 1, and five times that for its first. Set that to None while you use a debugger.
+    """
 
     description: Reason = ""
     # Raise this whenever the bot's play changes: tables note it, and ratings keep versions apart.

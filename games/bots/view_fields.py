@@ -1,4 +1,4 @@
-"""What each field of a view means. The site shows this, and `kille view_fields` writes docs/view.md from it."""
+"""What each field of a view means. The site shows this, and the manual's page is made from it."""
 
 from typing import NamedTuple
 
@@ -139,3 +139,12 @@ SECTIONS = (
         },
     ),
 )
+
+
+def as_markdown() -> str:
+    lines = []
+    for title, text, rows in SECTIONS:
+        lines += [f"## {title}", "", text, "", "| name | meaning |", "|---|---|"]
+        lines += [f"| {', '.join(f'`{name}`' for name in names.split())} | {rows[names]} |" for names in rows]
+        lines.append("")
+    return "\n".join(lines).rstrip()

@@ -30,7 +30,7 @@ _NOT_TO_BE_KEPT = {"Cache-Control": "no-store"}
 
 
 class ListedPerson(Input):
-    name = Text(max_length=limits.FULL_NAME)
+    name = Text(max_length=limits.FULL_NAME, help_text="Their real name.")
     reference = Text(
         max_length=limits.REFERENCE,
         required=False,
@@ -41,7 +41,9 @@ class ListedPerson(Input):
 
 
 class ClassList(Input):
-    people = CountedList(child=ListedPerson(), min_length=1, max_length=limits.PEOPLE_IN_A_LIST)
+    people = CountedList(
+        child=ListedPerson(), min_length=1, max_length=limits.PEOPLE_IN_A_LIST, help_text="Those who need an account."
+    )
 
 
 class ClassListQuery(FileOptions):
@@ -81,7 +83,17 @@ class Accounts(APIView):
         responses={200: Enrolment, 201: Enrolment},
     )
     def post(self, request: Request, slug: str, query: dict[str, Any]) -> Response:
-        """For an organiser whom staff allow: make accounts from a class list, all or none. 201 if any was made."""
+        """For an organiser whom staff allow: make accounts from a class list, all or none. 201 if any was made.
+
+        Send `people` as JSON, or the list itself as the body or the upload field `file`. It may be CSV, tab-separated
+        text or xlsx. Its headings may be English or Swedish, such as Name, or Förnamn and Efternamn, and Student number
+        or ID. Without headings, the names must be in one or two columns and the numbers in one.
+
+        Sending it again makes accounts only for those who are new. A member is recognised by their number, or else by
+        their name, so give those who joined by link their real names first.
+
+        Each `link` sets the password once. It lasts 14 days, and the same list gives it again until it is used.
+        """
         club, by = club_or_404(slug, reader_of(request)), caller(request)
         permissions.check_may_make_accounts(by, club)
         people = _people(request, reading := Reading(encoding=query.get("encoding")))
@@ -114,6 +126,11 @@ def _people(request: Request, reading: Reading) -> list[Person]:
 class ResetLink(APIView):
     @route("make_reset_link", Slip)
     def post(self, request: Request, slug: str, username: str) -> Response:
-        """For an organiser: a new link that sets the password of an account that this club made. The last one ends."""
+        """For an organiser: a new link that sets the password of an account that this club made. The last one ends.
+
+        It lasts 14 days, or 3 if the account has a password. It works only while the account is a plain member of this
+        club and of no other, and is not staff, switched off or given any permission. Using it logs the account out
+        everywhere, and removes its tokens and its mail address.
+        """
         account = links.renew(member_or_404(request, slug, username), by=caller(request))
         return Response(slip_of(request, account.member, account), headers=_NOT_TO_BE_KEPT)

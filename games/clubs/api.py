@@ -69,12 +69,12 @@ class MemberInfo(Struct):
 
 
 class ClubName(Input):
-    name = Text(max_length=LONGEST_CLUB_NAME)
+    name = Text(max_length=LONGEST_CLUB_NAME, help_text="The slug is made from it.")
     timezone = zone_field()
 
 
 class ClubChange(Input):
-    name = Text(max_length=LONGEST_CLUB_NAME, required=False)
+    name = Text(max_length=LONGEST_CLUB_NAME, required=False, help_text="The slug stays as it is.")
     visibility = visibility_field()
     timezone = zone_field()
 
@@ -84,9 +84,15 @@ class Invitation(Input):
 
 
 class MemberChange(Input):
-    role = serializers.ChoiceField(Membership.Role.values, required=False)
+    role = serializers.ChoiceField(Membership.Role.values, required=False, help_text="Organisers run the club.")
     player = PlayerSlug(required=False, allow_null=True, help_text="Who they are on the roster; null for nobody.")
-    full_name = Text(max_length=limits.FULL_NAME, required=False, allow_blank=True, allow_null=True)
+    full_name = Text(
+        max_length=limits.FULL_NAME,
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        help_text="Their real name, which only they and the organisers see.",
+    )
     reference = Text(
         max_length=limits.REFERENCE,
         required=False,
@@ -125,6 +131,7 @@ class Clubs(SlugViewSet, Tagged):
 
     @route("get_club", ClubInfo)
     def retrieve(self, request: Request, slug: str) -> ClubInfo:
+        """A club that you belong to, or a public one."""
         return _whole_info(request, club_or_404(slug, reader_of(request)))
 
     @route("found_club", ClubInfo, code=201, body=ClubName)
@@ -149,7 +156,10 @@ class Clubs(SlugViewSet, Tagged):
     @heavy(lambda _: helpers.for_writing)
     @route("delete_club", code=204, query=Closing)
     def destroy(self, request: Request, slug: str, query: dict[str, Any]) -> None:
-        """Close a club, and delete its people, games and seasons for good. An empty one needs no `confirm`."""
+        """Close a club, and delete its people, games and seasons for good. An empty one needs no `confirm`.
+
+        Members keep their accounts and bots, and any live game in which they played as their own player.
+        """
         club = club_or_404(slug, reader_of(request))
         leaving.close_club(
             club, by=caller(request), confirm=query.get("confirm"), delete_accounts=query["delete_accounts"]
@@ -170,7 +180,11 @@ class Clubs(SlugViewSet, Tagged):
     @route("move_into_club", moving.Moved, body=MoveIn)
     @detail("post", url_path="move-in")
     def move_in(self, request: Request, slug: str, body: dict[str, Any]) -> moving.Moved:
-        """For an organiser: give the club people and games of your own, for good. The same name is the same person."""
+        """For an organiser: give the club people and games of your own, for good. The same name is the same person.
+
+        A moved game keeps its address. A game stays yours, with the reason in `left_behind`, if it has not ended, if
+        somebody else's private bot played in it, or if the club has it already.
+        """
         spend_heavy_request(request)
         return moving.move_in(club_or_404(slug, reader_of(request)), by=caller(request), **body)
 
@@ -196,6 +210,7 @@ class Members(SlugViewSet, Tagged):
 
     @route("get_member", MemberInfo)
     def retrieve(self, request: Request, slug: str, username: str) -> MemberInfo:
+        """One member. Only members see them."""
         member = member_or_404(request, slug, username)
         return member_info(
             member, in_full=member.user == request.user or permissions.may_organise(request.user, member.club)
@@ -210,7 +225,10 @@ class Members(SlugViewSet, Tagged):
 
     @route("remove_member", code=204)
     def destroy(self, request: Request, slug: str, username: str) -> None:
-        """Leave, or as an organiser remove somebody. That replaces the invitation, so that they cannot come back."""
+        """Leave, or as an organiser remove somebody. That replaces the invitation, so that they cannot come back.
+
+        The last organiser cannot leave, and nor can a member whose entry in a running season is pinned.
+        """
         members.remove(member_or_404(request, slug, username), by=caller(request))
 
 

@@ -1,4 +1,9 @@
-"""When a game was played, in the Extended Date/Time Format. docs/sources.md says which parts of it are read."""
+"""When a game was played, in the Extended Date/Time Format.
+
+It reads level 1 for the years 1 to 9999. Of level 2 it reads sets in square brackets, `X` and marks of doubt within an
+interval, and a mark on one part of a date, which counts for the whole. python-edtf writes no words for a date, and
+reads no Swedish.
+"""
 
 import re
 from calendar import monthrange

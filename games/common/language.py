@@ -1,4 +1,4 @@
-"""Sentences in the reader's language. docs/translating.md says how they are written.
+"""Sentences in the reader's language. docs/inside/developing.md says how they are written.
 
 The translations are Django's, which hands them in as it starts. Without Django everything is in English.
 """

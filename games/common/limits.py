@@ -1,4 +1,4 @@
-"""The limits on what a caller may ask. docs/api.md states them."""
+"""The limits on what a caller may ask. The manual's page of limits is made from these."""
 
 from datetime import timedelta
 
@@ -18,6 +18,8 @@ RECENT_GAMES = 2000
 HEAD_TO_HEAD_GAMES = 10_000
 RATED_PEOPLE = 500
 
+# Of the requests that a caller may make, only one in so many may be heavy.
+REQUESTS_FOR_A_HEAVY_ONE = 20
 FAILED_LOGINS_A_MINUTE = 10
 SIGNUPS_A_MINUTE = 30
 RESET_MAILS_A_MINUTE = 5
@@ -39,6 +41,8 @@ FIRST_LINK_LIFE = timedelta(days=14)
 RESET_LINK_LIFE = timedelta(days=3)
 
 WAIT_SECONDS = 60
+# Long polls in one web process, if its limit on open files allows.
+WAITERS = 200
 SILENT_CLIENT_SECONDS = 120
 MOVE_SECONDS = 7 * 24 * 3600
 DEFAULT_MOVE_SECONDS = 60

@@ -1,4 +1,4 @@
-"""The flat tables as files. docs/data.md explains their columns, and a new one goes last."""
+"""The datasets as files."""
 
 import operator
 from array import array
@@ -12,80 +12,15 @@ from django.db.models import QuerySet
 
 from games.common import workbooks
 from games.common.errors import ConflictError
-from games.common.language import _, gettext_noop
+from games.common.language import _
 from games.common.parallel import in_order, rarely_collecting
 from games.exports import rows
+from games.exports.columns import DATASETS, HEADINGS, Columns
 from games.exports.exports import ids_in_chunks
 from games.site.headings import in_words
 from games.site.writers import CsvWriter, Outlet, Writer, XlsxWriter
 from games.tables.models import Table
 
-Columns = Mapping[str, type]
-# Programs may go by position, so a new column comes last.
-RESULTS: Columns = {
-    "table": int, "id": str, "played_at": str, "status": str, "game": str, "variant": str, "stake": int,
-    "tournament": int, "seat": int, "player": str, "name": str, "won": bool, "net": int, "place": int,
-    "block": int, "origin": str, "day": date, "table_size": int, "bot_version": int, "title": str,
-    "source": str, "source_url": str, "notes": str, "earliest_day": date, "latest_day": date,
-}  # fmt: skip
-_OF_A_PLAYER_IN_A_DEAL: Columns = {
-    "table": int, "tournament": int, "block": int, "game": str, "variant": str,
-    "deal": int, "players": int, "seat": int, "player": str, "position": int,
-}  # fmt: skip
-HANDS: Columns = {
-    **_OF_A_PLAYER_IN_A_DEAL,
-    "ending": str, "dealt": str, "held": str, "won": bool, "went_out": bool, "causes": str,
-    "lives_lost": int, "lives": int,
-}  # fmt: skip
-CHOICES: Columns = {
-    **_OF_A_PLAYER_IN_A_DEAL,
-    "seq": int, "move": str, "card": str, "forced": str, "price": int,
-    "met": str, "passed_inn": bool, "passed_cavalier": bool, "holder": int, "outcome": str, "undone": bool,
-    "went_out": bool, "passed": str, "lives_lost": int,
-}  # fmt: skip
-DATASETS = {"results": RESULTS, "hands": HANDS, "choices": CHOICES}
-# For a workbook that people read. The other columns mean what the API's fields of the same names do.
-_HEADINGS = {
-    "table": gettext_noop("Table’s id"),
-    "title": gettext_noop("Title"),
-    "id": gettext_noop("Record’s id"),
-    "played_at": gettext_noop("Date as written"),
-    "day": gettext_noop("Date"),
-    "earliest_day": gettext_noop("Earliest possible day"),
-    "latest_day": gettext_noop("Latest possible day"),
-    "source": gettext_noop("Source"),
-    "source_url": gettext_noop("Link to the source"),
-    "notes": gettext_noop("Notes"),
-    "status": gettext_noop("Status"),
-    "origin": gettext_noop("Origin"),
-    "stake": gettext_noop("Stake"),
-    "tournament": gettext_noop("Tournament’s id"),
-    "block": gettext_noop("Block"),
-    "seat": gettext_noop("Seat, from 0"),
-    "bot_version": gettext_noop("Bot’s version"),
-    "won": gettext_noop("Is the winner"),
-    "net": gettext_noop("Net, in counters"),
-    "place": gettext_noop("Place in the result"),
-    "deal": gettext_noop("Deal’s number"),
-    "players": gettext_noop("Players dealt in"),
-    "ending": gettext_noop("How the deal ended"),
-    "dealt": gettext_noop("Cards dealt"),
-    "held": gettext_noop("Cards at the end"),
-    "went_out": gettext_noop("Went out"),
-    "causes": gettext_noop("Causes"),
-    "lives": gettext_noop("Lives left"),
-    "seq": gettext_noop("Event’s number"),
-    "move": gettext_noop("Move made"),
-    "forced": gettext_noop("Why the move was forced"),
-    "price": gettext_noop("Price of re-entry"),
-    "met": gettext_noop("Card met"),
-    "holder": gettext_noop("Seat that held it"),
-    "passed": gettext_noop("Cards passed"),
-    "passed_inn": gettext_noop("Passed an Inn"),
-    "passed_cavalier": gettext_noop("Passed a Cavalier"),
-    "outcome": gettext_noop("Outcome"),
-    "undone": gettext_noop("Was undone"),
-}
 # This many rows are held at once, in Arrow's compact form.
 ROWS_A_GROUP = 32_768
 MEDIA_TYPES = {"csv": "text/csv", "xlsx": workbooks.MEDIA_TYPE, "parquet": "application/vnd.apache.parquet"}
@@ -156,7 +91,7 @@ def stream(
     if extension == "xlsx":
         rows.check_fits_a_sheet(tables, name)
     columns = DATASETS[name]
-    writer = WRITERS[extension](dict(zip(in_words(columns, headings, _HEADINGS), columns.values(), strict=True)))
+    writer = WRITERS[extension](dict(zip(in_words(columns, headings, HEADINGS), columns.values(), strict=True)))
 
     def parts() -> Iterator[bytes]:
         for ids in ids_in_chunks(tables):

@@ -1,7 +1,8 @@
 from django.urls import path
 
 from games.exports import api
-from games.exports.files import DATASETS, WRITERS
+from games.exports.columns import DATASETS
+from games.exports.files import WRITERS
 
 routes = [
     path("exports/records.ndjson", api.RecordsExport.as_view(), name="records-export"),

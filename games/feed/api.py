@@ -43,7 +43,27 @@ class Changes(APIView):
         responses={200: ChangePage, 410: OpenApiResponse(ErrorResponse, "The cursor is too old.")},
     )
     def get(self, request: Request, query: dict[str, Any]) -> ChangePage:
-        """Every change once, the oldest first. With `wait`, a long poll."""
+        """Every change once, the oldest first. With `wait`, a long poll.
+
+        A change names things by id, and holds no name or card. Fetch them to see how they are now. A 404 then means
+        that one is gone, or that you may no longer see it. A page may be empty though `more` is true. More types may
+        come.
+
+        - `table.stored`: a game is imported, over or cancelled, or its removal is undone.
+        - `table.replaced`: it is corrected, a revision is restored, or its scorecard has changed.
+        - `table.changed`: it has other players or another owner, or has become public or private.
+        - `table.removed`: it or its tournament is removed.
+        - `player.changed`: a player is new or changed, perhaps in the name and slug at all their tables.
+        - `player.removed`: they are removed, or merged into another.
+        - `tournament.ended`, `tournament.removed`: it has finished, failed or been cancelled; it is removed.
+        - `tournament.changed`: after its end an entrant is renamed, its schedule is removed, or its games are opened.
+        - `round.ended`, `round.removed`: a round of bots is over, skipped or cancelled; its season is removed.
+        - `experiment.ended`: only its owner is told.
+
+        You are told only of what you may see. Joining or leaving a club is no change to its games, so after that, empty
+        your copy and begin again without `after`. Do the same after a 410, which means that the operator has pruned the
+        feed or restored an older backup.
+        """
         place, deadline = reading.place_of(query.get("after")), time.monotonic() + query["wait"]
         while True:
             # The reader is made anew, since they may have been removed from a club while they waited.
@@ -109,11 +129,11 @@ class Resent(Struct):
 
 
 class WebhookSettings(Input):
-    url = Text(max_length=LONGEST_URL)
+    url = Text(max_length=LONGEST_URL, help_text="Where each change is posted.")
     types = CountedList(
         child=serializers.ChoiceField(webhooks.TYPES), max_length=100, required=False, help_text="By default all."
     )
-    paused = serializers.BooleanField(required=False)
+    paused = serializers.BooleanField(required=False, help_text="While it is paused, its messages wait.")
 
 
 class NewWebhook(WebhookSettings):
@@ -130,7 +150,7 @@ class WebhookChange(WebhookSettings):
 
 
 class DeliveryFilter(Paged):
-    status = serializers.ChoiceField(Delivery.Status.values, required=False)
+    status = serializers.ChoiceField(Delivery.Status.values, required=False, help_text="Only those in this state.")
 
 
 class Webhooks(IdViewSet, Tagged):
@@ -141,22 +161,38 @@ class Webhooks(IdViewSet, Tagged):
 
     @route("list_webhooks", page_of_type(WebhookInfo), query=WebhookFilter)
     def list(self, request: Request, query: dict[str, Any]) -> object:
+        """A club's webhooks for its organisers, or the site's for staff."""
         _check_may_manage(request, club := query.get("club"))
         page = page_of(Webhook.objects.of(club or Space.SITE).select_related("space"), **paging(query))
         return paged(request, page, (_info(WebhookInfo, each) for each in page.rows))
 
     @route("get_webhook", WebhookInfo)
     def retrieve(self, request: Request, id: str) -> WebhookInfo:
+        """One webhook, without its secret."""
         return _info(WebhookInfo, _managed(request, id))
 
     @route("create_webhook", WebhookWithSecret, code=201, body=NewWebhook)
     def create(self, request: Request, body: dict[str, Any]) -> WebhookWithSecret:
-        """Have the feed's changes sent to an address from now on, signed as Standard Webhooks has it."""
+        """Have the feed's changes sent to an address from now on, signed as Standard Webhooks has it.
+
+        A club's webhook is told of the club's own changes, and must be on the public internet unless the operator
+        allows its network. The site's are told of all that is public. A `user:password@` in the address is sent as
+        basic authentication.
+
+        - Success is any 2xx within 15 seconds. A redirect is a failure.
+        - A message may come twice, and after a failure out of order. Its `webhook-id` header stays the same.
+        - It is tried again after 2 and 10 seconds, 1, 5 and 30 minutes, and 2, 5, 10, 20 and 24 hours. Then it has
+          `failed`.
+        - After a 429, 502, 503 or 504, or no answer, the webhook slows down. `Retry-After` is obeyed, up to 24 hours.
+        - It is paused after a 410, or when 20 or more tries have all failed for three days. So is a club's when whoever
+          set it up is no longer an organiser. `paused_because` says why.
+        """
         _check_may_manage(request, body.get("club"))
         return _info(WebhookWithSecret, webhooks.create(by=caller(request), **body))
 
     @route("change_webhook", WebhookInfo, body=WebhookChange)
     def partial_update(self, request: Request, id: str, body: dict[str, Any]) -> WebhookInfo:
+        """Change, pause or resume a webhook. While it is paused its messages wait: a club's for 30 days."""
         return _info(WebhookInfo, webhooks.change(_managed(request, id), by=caller(request), **body))
 
     @route("delete_webhook", code=204)
@@ -189,7 +225,10 @@ class Deliveries(IdViewSet):
 
     @route("list_deliveries", page_of_type(DeliveryInfo), query=DeliveryFilter)
     def list(self, request: Request, id: str, query: dict[str, Any]) -> object:
-        """The webhook's log, the last first."""
+        """The webhook's log, the last first.
+
+        It is kept for 30 days.
+        """
         window = paging(query)
         page = page_of(_managed(request, id).deliveries.filter(**query), **window)
         return paged(request, page, list(map(_delivery_info, page.rows)))

@@ -1,4 +1,7 @@
-"""One try to post a delivery to its receiver."""
+"""One try to post a delivery to its receiver.
+
+It connects to the very address that was checked, so a name cannot lead somewhere else in between.
+"""
 
 import asyncio
 import re

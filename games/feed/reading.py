@@ -1,4 +1,10 @@
-"""Reading the feed from a cursor."""
+"""Reading the feed from a cursor.
+
+Ids can commit out of order, so no reader goes by them: a row gets its position only after it has committed. A cursor
+has a position and that row's random token, by which we notice if a restored backup has given the position to another
+change. It also says where the feed ended when its reader began, so that a new reader is not told the ids of what was
+hidden before that.
+"""
 
 import re
 from collections.abc import Collection

@@ -117,7 +117,27 @@ class Imports(APIView):
     def post(self, request: Request, query: dict[str, Any]) -> Response:
         """Import a file of records or a scoresheet, whole or not at all. 201 if anything was stored.
 
-        Wait for the reply: if you hang up first, the import is given up.
+        Send the file as the body, or as the upload field `file`. Read the reply's `warnings`, which name all that was
+        not read. Wait for the reply: if you hang up first, the import is given up. While it is saved, other changes to
+        the same owner's games and people wait, and after 30 seconds get a 429, `importing`.
+
+        A game that comes again is recognised by the first of these that fits:
+
+        - It has the `id` of a stored game. If it differs, the reply is a 400, `changed_record`, unless you send
+          `replace`. A game that was played here cannot be replaced: that is a 400, `id_in_use`.
+        - It has exactly the content that a stored game has, or once had. It is a `duplicate`. With `replace`, an
+          earlier revision is brought back.
+        - It has no id, but the title, the date and most of the players of a game that you or a club of yours imported.
+          The reply is a 409, `may_be_correction`, with the `tables` that it may correct. Answer with `corrects`, or
+          with `replace` if there is only one.
+
+        A game with neither a title nor a date is taken as new, unless you send `replace`. Ids are each owner's own, so
+        an export adds `~` and a suffix to one that another owner uses for a different game.
+
+        A name that is none of your people's becomes a new person, with a warning if it looks misspelt. So does a name
+        that one of your bots has.
+
+        Each mistake has a `code`, and where they apply its `record`, `line`, `deal`, `move` and `player`.
         """
         target = Target(spaces.space_for(caller(request), query.get("club")), caller(request))
         reading = reading_for(reader_of(request), query.get("date_order"), query.get("encoding"))

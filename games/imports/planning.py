@@ -1,4 +1,4 @@
-"""The second step of an import: deciding what each game is. It writes nothing. docs/corrections.md has the rules."""
+"""The second step of an import: deciding what each game is. It writes nothing. `POST imports/` has the rules."""
 
 import hashlib
 import re

@@ -1,4 +1,9 @@
-"""The last step of an import: writing its games in short transactions, hidden, and then showing them all in one."""
+"""The last step of an import: writing its games in short transactions, hidden, and then showing them all in one.
+
+The tables and tallies of one import share a *changeset* number, and are hidden while it has a `HiddenChangeset` row.
+That row is also a lease that keeps the space's other changes waiting, so the plan stays true with no lock held. If the
+lease runs out, the hidden rows are cleared away.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -19,9 +19,16 @@ def save_network(
     players: int = 6,
     activation: str = "relu",
 ) -> None:
-    """Each layer is its weight, outputs by inputs, and its bias. `activation` comes after each but the last.
+    """Write a network that Kille can play. Each layer is its weight, outputs by inputs, and its bias.
 
-    Raises ValueError, and writes nothing, if the service would refuse the file.
+    `activation` is "relu" or "tanh", and comes after each layer but the last. It raises ValueError, and writes nothing,
+    if the service would refuse the file.
+
+    Any other writer of safetensors will do as well. The file has F32 tensors of finite numbers called `layers.N.weight`
+    and `layers.N.bias`, with N from 0, and the metadata `game`, `players` and `activation`.
+
+    The network makes the legal move that scores highest, and of equal scores the first. It makes the same move on every
+    machine, but your own framework may choose otherwise where two scores agree to six digits.
     """
     tensors = {}
     for number, layer in enumerate(layers):

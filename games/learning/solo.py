@@ -24,9 +24,13 @@ _USUAL_FIELD = 5
 
 
 class SoloEnv(gymnasium.Env[Observation, np.int64]):
-    """An episode is one game, from a seat that is drawn for it. The reward is the seat's net in stakes, at the end.
+    """A Gymnasium environment for one seat among bots, with the same actions, observations and reward as `env`.
 
-    A game in which the seat never gets a choice is passed over.
+    `field` has a bot for each other seat, from the learner's left: a slug, the path of a script or network, or a `Bot`.
+    By default it is five of the game's strongest. A bot's fault gives a warning, once.
+
+    The learner's seat is drawn for each episode. A game in which it never gets a choice is passed over, so the mean
+    reward is not quite its mean net. The mask is also in `info`, and `action_masks()` gives it to Stable-Baselines3.
     """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}

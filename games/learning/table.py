@@ -14,7 +14,17 @@ from games.rules.shuffle import derive_seed
 
 
 class TableEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
-    """An episode is one game. Every agent stays to its end, and is then rewarded with its net in stakes."""
+    """A PettingZoo AEC environment for a whole table. The agents `player_0`, `player_1` and so on take turns.
+
+    An episode is one game of the preset `variant`, with any `rules` that differ. Every agent stays to its end, and is
+    then rewarded with its net in stakes.
+
+    An action is an index into `actions`. One that is masked out makes the passive move, and `info` then has `illegal`.
+    An observation is a dict of `observation` and `action_mask`, which is all zeros for a seat that is not on turn.
+
+    `view(agent)` gives what a script would get, less `random`, and `record()` the episode as a record. With the
+    `render_mode` "ansi", `render()` tells the game as a bystander saw it, and with "human" each step prints that.
+    """
 
     metadata = {"name": "kille_v0", "render_modes": RENDER_MODES, "is_parallelizable": False}
 

@@ -47,7 +47,10 @@ class NewTable(Input):
     variant = VariantSlug(required=False, help_text=f"By default `{DEFAULT_VARIANT}`.")
     seats = Seats(child=EntryName(allow_null=True), help_text="Clockwise; null is an open seat. The last deals first.")
     move_seconds = serializers.IntegerField(
-        min_value=1, max_value=limits.MOVE_SECONDS, default=limits.DEFAULT_MOVE_SECONDS
+        min_value=1,
+        max_value=limits.MOVE_SECONDS,
+        default=limits.DEFAULT_MOVE_SECONDS,
+        help_text="A player's time for one move.",
     )
     club = ClubSlug(required=False, help_text="For an organiser: the game is the club's, and counts in its seasons.")
     kept = serializers.BooleanField(
@@ -63,7 +66,7 @@ class NewTable(Input):
 
 
 class Joining(Input):
-    player = EntryName()
+    player = EntryName(help_text="The slug of the player to seat.")
     seat = seat_field(required=False, help_text="By default the first that is open.")
     invite = Text(
         max_length=100,
@@ -78,8 +81,8 @@ class Whose(Input):
 
 
 class NewMove(Input):
-    seat = seat_field()
-    move = Text(max_length=30)
+    seat = seat_field(help_text="Your seat.")
+    move = Text(max_length=30, help_text="One of the `legal_moves`.")
     card = serializers.ChoiceField(CARD_KEYS, required=False, help_text="With the move `play`.")
     after = serializers.IntegerField(min_value=0, max_value=LARGEST_SEQ, help_text="The last `seq` that you saw.")
 
@@ -102,7 +105,19 @@ class LiveTables(Tables):
 
     @route("open_table", TableInfo, code=201, body=NewTable)
     def create(self, request: Request, body: dict[str, Any]) -> TableInfo:
-        """Open a live table. It begins when its seats are full."""
+        """Open a live table. It begins when its seats are full.
+
+        You can seat your own people and remote bots, and any bot that the service plays except other users' private
+        ones. A seat can be taken by those who can see your games or have the table's `invite`, or with `listed` by any
+        user. A table that is not full after 24 hours is cancelled.
+
+        With `paced`, a person's clock gets 0.7 seconds more for each event to watch, up to 25, and where several people
+        play, two minutes more for their first move. For the time that is left, compare `deadline` with the reply's
+        `Date` header.
+
+        A table is the club's if an organiser seats people from its roster. A linked member moves for their own person,
+        and the organiser for the others.
+        """
         body["variant"] = body.get("variant") or preset()
         return with_invite(play.let_bots_think(lobby.open_table(by=caller(request), **body)), request)
 
@@ -128,7 +143,16 @@ class LiveTables(Tables):
     @route("make_move", TableInfo, body=NewMove)
     @detail("post")
     def moves(self, request: Request, id: str, body: dict[str, Any]) -> TableInfo:
-        """Move for your seat. Sending the same move again is safe; any other for the same `after` gets a 409."""
+        """Move for your seat. Sending the same move again is safe; any other for the same `after` gets a 409.
+
+        That 409 is `stale_move`, and has the table's `seq`. An illegal move is a 400, with `legal_moves` and
+        `legal_cards`.
+
+        When a player's time runs out, the first of `legal_moves` is made for them, and marked `"forced": "timeout"`.
+        After two such moves in a row the seat is `away`, and its moves are made at once until `return/`. A remote bot
+        is also back when it asks for `turns/`. A move is judged by when it arrived, and time in which the service was
+        down is given back.
+        """
         table, whose = table_of(request, id), {"by": caller(request), "seat": body["seat"], "after": body["after"]}
         if refusal := wrong_form_of_move(body):
             play.note_illegal_move(table.pk, answer=body["move"], reason=refusal.reason, **whose)

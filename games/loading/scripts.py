@@ -1,4 +1,4 @@
-"""A script from the files that people keep it in: loose, in a folder, or in a zip. docs/bots.md states the limits."""
+"""A script from the files that people keep it in: loose, in a folder, or in a zip."""
 
 import io
 import os

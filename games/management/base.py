@@ -31,6 +31,7 @@ class Command(BaseCommand):
         "--verbosity",
         "--settings",
         "--pythonpath",
+        "--traceback",
         "--no-color",
         "--force-color",
     }

@@ -50,7 +50,7 @@ class VersionInfo(Struct):
 
 
 class PlayerFilter(Paged):
-    kind = serializers.ChoiceField(Player.Kind.values, required=False)
+    kind = serializers.ChoiceField(Player.Kind.values, required=False, help_text="Only players of this kind.")
     owner = Text(required=False, help_text="A user's name.")
     club = ClubSlug(required=False, help_text="The club on whose roster they are.")
     name = Text(required=False, help_text="The whole name, in any letter case.")
@@ -106,8 +106,12 @@ class Players(SlugViewSet, Tagged):
     def create(self, request: Request, body: dict[str, Any]) -> PlayerInfo:
         """Make a player of your own: a person, a policy bot, a script, a network or a remote bot.
 
-        A script is tried in a few games first. One that does not load is refused, with its `line`.
-        Send a network, or a zip of a script's files, as multipart/form-data.
+        A script is tried in a few games first. One that does not load is refused, with its `line`. Send a network, or a
+        zip of a script's files, as multipart/form-data.
+
+        With curl that is `-F name=Mine -F files=@mine.zip`, or `-F network=@mine.safetensors`. Hidden files,
+        `__pycache__` and `venv` are left out, and so is a folder around everything. A script that has faults in its
+        trial is kept, and `trial` lists them.
         """
         space = spaces.space_for(caller(request), body.pop("club", None))
         with _uploading(request, body):
@@ -117,7 +121,14 @@ class Players(SlugViewSet, Tagged):
 
     @route("change_player", PlayerInfo, body=PlayerChange)
     def partial_update(self, request: Request, slug: str, body: dict[str, Any]) -> PlayerInfo:
-        """Rename a player of yours, set its aliases, make it anonymous, or give it a new version."""
+        """Rename a player of yours, set its aliases, make it anonymous, or give it a new version.
+
+        After a rename, the old name is an alias: it means the same person in later imports.
+
+        Anonymity cannot be undone. It replaces the name and the slug everywhere, and the whole name where it stands in
+        their games' titles, sources and notes. A part of it, such as a first name, stays. If an old scoresheet with the
+        name is sent again, the anonymous player keeps their seat.
+        """
         player = player_or_404(slug, reader_of(request))
         permissions.check_may_change_player(request.user, player)
         with _uploading(request, body):
@@ -134,7 +145,10 @@ class Players(SlugViewSet, Tagged):
     @route("merge_player", PlayerInfo, body=Merge)
     @detail("post", parser_classes=[JSONParser])
     def merge(self, request: Request, slug: str, body: dict[str, Any]) -> PlayerInfo:
-        """Make two of your people one. The name and slug of this one become aliases of the other."""
+        """Make two of your people one. The name and slug of this one become aliases of the other.
+
+        Two who sat at one table cannot be merged, and nor can somebody at a table that has not ended.
+        """
         player, into = player_or_404(slug, reader_of(request)), body["into"]
         if player == into and player.slug != slug:  # A retry.
             permissions.check_may_change_player(request.user, player)
@@ -167,7 +181,10 @@ class Players(SlugViewSet, Tagged):
     @route("list_player_faults", results_of(FaultInfo))
     @detail("get", permission_classes=[IsAuthenticated])
     def faults(self, request: Request, slug: str) -> object:
-        """The recent faults of a bot of yours, the last first. One from a live table waits until its deal is public."""
+        """The recent faults of a bot of yours, the last first. One from a live table waits until its deal is public.
+
+        Save one as a file, and `kille ask` puts the same choice to the bot again.
+        """
         player = player_or_404(slug, reader_of(request))
         permissions.check_may_read_faults(request.user, player)
         return {"results": [fault_info(fault, root=api_root(request)) for fault in recent_faults(player)]}

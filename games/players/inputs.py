@@ -116,18 +116,18 @@ class BotInput(Input):
 
 
 class NewPlayer(BotInput):
-    name = Text(max_length=LONGEST_NAME)
+    name = Text(max_length=LONGEST_NAME, help_text="The slug is made from it.")
     kind = serializers.ChoiceField(
         ["person", "policy", "remote", "script", "network"],
         required=False,
         help_text="By default `policy`, `script` or `network` if one is given, or else `person`.",
     )
-    policy = PolicyField(required=False)
+    policy = PolicyField(required=False, help_text="A bot as a list of which cards to swap.")
     club = ClubSlug(required=False, help_text="For an organiser: add this person to the club's roster.")
 
 
 class PlayerChange(BotInput):
-    name = Text(max_length=LONGEST_NAME, required=False)
+    name = Text(max_length=LONGEST_NAME, required=False, help_text="The slug stays as it is.")
     kind = serializers.ChoiceField(
         ["person", "remote"], required=False, help_text="Offer a player as a remote bot, or stop doing so."
     )

@@ -1,4 +1,7 @@
-"""The usual spellings of a date in English and Swedish, turned into ISO 8601."""
+"""The usual spellings of a date in English and Swedish, turned into ISO 8601.
+
+It is ours because it must refuse the ambiguous dates that libraries guess at.
+"""
 
 import re
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""The limits on what a file may hold, all far above real use. docs/records.md states them."""
+"""The limits on what a file may hold, all far above real use."""
 
 from games.common.limits import MEBIBYTE
 

@@ -61,7 +61,7 @@ def _card_names(pack: Pack) -> dict[str, PackCard]:
 
 
 # Each with its usual Swedish name first.
-_OTHER_MOVE_NAMES = {
+OTHER_MOVE_NAMES = {
     "stand": ("nöjd", "står", "stå", "stands"),
     "swap": ("byter", "byte", "byt", "swaps"),
     "reenter": ("köper", "köper in", "reenters", "re-enter", "re-enters"),
@@ -77,7 +77,7 @@ _OTHER_MOVE_NAMES = {
     "fold": ("lägger sig", "lägger", "folds"),
 }
 _MOVE_NAMES = {str(move): str(move) for game in GAMES.values() for move in game.moves} | {
-    name: move for move, names in _OTHER_MOVE_NAMES.items() for name in names
+    name: move for move, names in OTHER_MOVE_NAMES.items() for name in names
 }
 MOVES = {folded(name): move for name, move in _MOVE_NAMES.items()}
 
@@ -125,5 +125,5 @@ def as_written(choice: str, pack: Pack) -> str:
         name = pack.name_of(pack.by_key[choice])
         # A cell of several cards is split at spaces and marks.
         return name if name.isalnum() else str(choice)
-    names = _OTHER_MOVE_NAMES.get(choice) or _OTHER_CAUSE_NAMES.get(choice)
+    names = OTHER_MOVE_NAMES.get(choice) or _OTHER_CAUSE_NAMES.get(choice)
     return names[0] if names and language.current() == "sv" else str(choice)

@@ -122,22 +122,24 @@ def _faults(rules: Rules, options: Mapping[str, object]) -> Iterator[InvalidOpti
             if isinstance(kind := inspect.type_info(fields[name]), inspect.VarTupleType):
                 reason = _("the option {option!r} is not well formed: {reason}", option=name, reason=str(error)[:200])
             else:
-                reason = _("the option {option!r} must be {allowed}", option=name, allowed=_allowed(kind))
+                reason = _("the option {option!r} must be {allowed}", option=name, allowed=allowed_values(kind))
             yield InvalidOptionError(name, reason)
 
 
-def _allowed(kind: inspect.Type) -> str:
+def allowed_values(kind: inspect.Type) -> str:
     match kind:
         case inspect.Metadata():
-            return _allowed(kind.type)
+            return allowed_values(kind.type)
         case inspect.UnionType():
-            return alternatives(map(_allowed, kind.types))
+            return alternatives(map(allowed_values, kind.types))
         case inspect.LiteralType():
             return alternatives(map(json.dumps, kind.values))
         case inspect.IntType():
             return _("a whole number from {least:,} to {most:,}", least=kind.ge, most=kind.le)
         case inspect.StrType():
             return _("a card's key")
+        case inspect.VarTupleType():
+            return _("a list of cards’ keys")
         case inspect.BoolType():
             return alternatives(["true", "false"])
     return "null"

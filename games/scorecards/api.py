@@ -45,11 +45,11 @@ class NewScorecard(Input):
     club = ClubSlug(required=False, help_text="For an organiser. By default the club that the players are of, if any.")
     variant = VariantSlug(required=False, help_text=f"By default `{DEFAULT_VARIANT}`.")
     rules = serializers.DictField(required=False, help_text="Options that differ from the variant's.")
-    title = Text(max_length=LONGEST["title"], required=False, allow_blank=True)
+    title = Text(max_length=LONGEST["title"], required=False, allow_blank=True, help_text="What the game is called.")
 
 
 class NewDeal(Input):
-    number = serializers.IntegerField(min_value=1, max_value=MOST_DEALS)
+    number = serializers.IntegerField(min_value=1, max_value=MOST_DEALS, help_text="The deal's number, from 1.")
     out = _slugs(help_text="Who went out. In five-card Kille, the knockers who lost and paid.")
     lives_lost = serializers.DictField(
         child=serializers.IntegerField(min_value=0, max_value=100), required=False, help_text="In a game with lives."
@@ -79,7 +79,12 @@ class _OfOneScorecard(Tagged):
 class Scorecards(IdViewSet, _OfOneScorecard):
     @route("open_scorecard", ScorecardInfo, code=status.HTTP_201_CREATED, body=NewScorecard)
     def create(self, request: Request, body: dict[str, Any]) -> ScorecardInfo:
-        """Begin to keep score of a game that is played with real cards. Its `id` is its table's."""
+        """Begin to keep score of a game that is played with real cards. Its `id` is its table's.
+
+        The game is stored like an import whose cards and moves are unknown, so it is exported, corrected and removed in
+        the same ways. The `key` in `scorer_url` lets anybody score, and that in `follow_url` watch, until 48 hours
+        after the last deal.
+        """
         card = scoring.open_card(body.pop("players"), by=caller(request), **{"variant": preset(), **body})
         info = scorecard_info(request, access_or_404(card.pk, request.user))
         info.warnings = scoring.warnings_of(card)
@@ -87,6 +92,10 @@ class Scorecards(IdViewSet, _OfOneScorecard):
 
     @route("get_scorecard", ScorecardInfo, query=Keyed)
     def retrieve(self, request: Request, id: str, query: dict[str, Any]) -> ScorecardInfo:
+        """Who is in, who deals, the pot and the prices, and at the end who pays whom.
+
+        For up to 13 people the settlement has the fewest payments possible.
+        """
         return scorecard_info(request, access_or_404(id, request.user, query["key"]))
 
 
@@ -98,7 +107,11 @@ class ScoredDeals(viewsets.ViewSet, _OfOneScorecard):
 
     @route("score_deal", ScorecardInfo, query=DealQuery, body=NewDeal)
     def create(self, request: Request, id: str, query: dict[str, Any], body: dict[str, Any]) -> ScorecardInfo:
-        """Add the next deal. The same deal sent twice counts once, and another in its place is a 409."""
+        """Add the next deal. The same deal sent twice counts once, and another in its place is a 409.
+
+        That 409 is `deal_differs`, and one for an old `version` is `changed`. An outcome that the rules do not allow is
+        a 400, `impossible_deal`.
+        """
         access = _for_scoring(request, id, query["key"])
         card, deal = access.card, _by_seat(access.card.table, body)
         if query["dry_run"]:

@@ -201,7 +201,9 @@ def all_optional(fields: dict[str, Any]) -> dict[str, Any]:
 
 class Paged(Input):
     cursor = CursorField(required=False, help_text="From `next` or `previous`.")
-    page_size = serializers.IntegerField(min_value=1, max_value=limits.PAGE_SIZE, default=limits.DEFAULT_PAGE_SIZE)
+    page_size = serializers.IntegerField(
+        min_value=1, max_value=limits.PAGE_SIZE, default=limits.DEFAULT_PAGE_SIZE, help_text="How many rows a page has."
+    )
 
 
 class Keyed(Input):

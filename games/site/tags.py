@@ -74,6 +74,14 @@ def nav_link(context: template.Context, name: str, label: str) -> str:
 
 
 @register.simple_tag
+def manual_link(place: str, label: str = "") -> str:
+    """To a page of the manual, or to a heading on it, as in `guides/club#each-evening`."""
+    page, mark, heading = place.partition("#")
+    address = reverse("manual_page", args=[f"{page}/"]) + mark + heading
+    return format_html('<a href="{}" hreflang="en">{}</a> ', address, label or _("Help with this page"))
+
+
+@register.simple_tag
 def page_scripts() -> str:
     """What every page has, the admin's too: the scripts' catalogue, and the script that looks after forms and times."""
     return format_html(

@@ -28,9 +28,12 @@ _FEW_PLAYERS = 200
 
 class PlayerStatsFilter(StatsFilter, Paged):
     page_size = serializers.IntegerField(
-        min_value=1, max_value=limits.PLAYERS_IN_A_PAGE, default=limits.DEFAULT_PAGE_SIZE
+        min_value=1,
+        max_value=limits.PLAYERS_IN_A_PAGE,
+        default=limits.DEFAULT_PAGE_SIZE,
+        help_text="How many rows a page has.",
     )
-    player = PlayerMet(required=False)
+    player = PlayerMet(required=False, help_text="Only this player.")
     ordering = serializers.ChoiceField(
         [sign + figure for figure in FIGURES for sign in ("", "-")],
         default="-games",
@@ -53,7 +56,11 @@ class PlayerStats(Figures):
     @heavy(_helper_for_the_players)
     @route("get_player_stats", page_of_type(stats.PlayerStats), query=PlayerStatsFilter)
     def get(self, request: Request, query: dict[str, Any]) -> object:
-        """How each player has done. Money is in stakes."""
+        """How each player has done. Money is in stakes.
+
+        The first page fixes the order for at least an hour, so following `next` gives each player once. As CSV or xlsx,
+        the next page is in the `Link` header.
+        """
         order = {name: query.pop(name) for name in ("ordering", "min_games")} | paging(query)
         page = stats.page_of_players(Search(reader=reader_of(request), **query), **order)
         return page_of_type(stats.PlayerStats)(**paged(request, page))
@@ -62,7 +69,10 @@ class PlayerStats(Figures):
 class CardStats(Figures):
     @route("get_card_stats", results_of(stats.CardStats), query=StatsFilter)
     def get(self, request: Request, query: dict[str, Any]) -> object:
-        """How each card has fared in one-card Kille, or in the relative that `game` or `variant` names."""
+        """How each card has fared in one-card Kille, or in the relative that `game` or `variant` names.
+
+        A user's own game is counted only under its `variant`. Deals whose play is not known are left out.
+        """
         search = Search(reader=reader_of(request), **query)
         for field in query.keys() & {"game", "variant", "rules_of"}:
             if getattr(query[field], "game", query[field]) not in SWAPPING_GAMES:
@@ -89,6 +99,9 @@ class HeadToHead(Figures):
     @heavy()
     @route("get_head_to_head", head_to_head.HeadToHead, query=PairFilter)
     def get(self, request: Request, query: dict[str, Any]) -> object:
-        """How two people or bots have done in the finished games that both were in."""
+        """How two people or bots have done in the finished games that both were in.
+
+        If both have over 10,000 games, only the latest 10,000 of one are read. Filters bring earlier ones within reach.
+        """
         a, b = query.pop("a"), query.pop("b")
         return head_to_head.between(a, b, Search(reader=reader_of(request), **query))

@@ -31,11 +31,11 @@ class _KindOfTable(Input):
         "variant, then at that stake.",
     )
     rules_of = VariantSlug(required=False, help_text="Played by this variant's rules, at any stake.")
-    game = serializers.ChoiceField(list(GAMES), required=False)
-    tournament = Id(required=False)
+    game = serializers.ChoiceField(list(GAMES), required=False, help_text="Only this kind of game.")
+    tournament = Id(required=False, help_text="A tournament's id.")
     table_size = serializers.IntegerField(min_value=2, max_value=13, required=False, help_text="The number of seats.")
-    stake = serializers.IntegerField(min_value=1, max_value=LARGEST_STAKE, required=False)
-    origin = serializers.ChoiceField(Table.Origin.values, required=False)
+    stake = serializers.IntegerField(min_value=1, max_value=LARGEST_STAKE, required=False, help_text="In counters.")
+    origin = serializers.ChoiceField(Table.Origin.values, required=False, help_text="How the games came here.")
     club = ClubSlug(required=False, help_text="The club whose games they are.")
     owner = OwnerName(required=False, help_text="The user who opened or imported the games, or `club.SLUG`.")
 
@@ -62,9 +62,9 @@ class HistoryFilter(_KindOfTable):
         required=False,
         help_text="True for the games that the statistics count, which leave out a rerun unless `tournament` names it.",
     )
-    table = Id(required=False)
+    table = Id(required=False, help_text="A table's id.")
     tables = CommaList(Id(), source="table_ids", required=False, help_text="Up to 200 ids, with commas between.")
-    status = serializers.ChoiceField(Table.Status.values, required=False)
+    status = serializers.ChoiceField(Table.Status.values, required=False, help_text="Only tables in this state.")
     since = Moment(as_written=True, required=False, help_text="Played on or after this day, or at or after this time.")
     until = Moment(
         as_written=True, required=False, help_text="Played on or before this day, or at or before this time."
@@ -112,7 +112,10 @@ class GameEventsQuery(Input):
 
 class EventsQuery(Wait, GameEventsQuery, TableQuery):
     page_size = serializers.IntegerField(
-        min_value=1, max_value=limits.EVENTS_IN_A_PAGE, default=limits.EVENTS_IN_A_PAGE
+        min_value=1,
+        max_value=limits.EVENTS_IN_A_PAGE,
+        default=limits.EVENTS_IN_A_PAGE,
+        help_text="How many events a page has.",
     )
 
 

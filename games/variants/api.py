@@ -44,12 +44,12 @@ class VariantInfo(Struct):
 
 
 class VariantFilter(Paged):
-    game = serializers.ChoiceField(list(GAMES), required=False)
+    game = serializers.ChoiceField(list(GAMES), required=False, help_text="Only this game's.")
     owner = Text(required=False, help_text="A user's name.")
 
 
 class VariantChange(Input):
-    name = Text(max_length=100, required=False)
+    name = Text(max_length=100, required=False, help_text="What pages call it.")
     rules = serializers.DictField(required=False, help_text="The options that differ.")
 
 
@@ -60,7 +60,7 @@ class NewVariant(VariantChange):
         help_text="By default it is made from the name. Your user name is put before it.",
     )
     based_on = VariantSlug(required=False, help_text=f"By default the first preset of `game`, or `{DEFAULT_VARIANT}`.")
-    game = serializers.ChoiceField(list(GAMES), required=False)
+    game = serializers.ChoiceField(list(GAMES), required=False, help_text="In place of `based_on`.")
 
 
 class Variants(SlugViewSet, Tagged):
@@ -77,6 +77,7 @@ class Variants(SlugViewSet, Tagged):
 
     @route("get_variant", VariantInfo)
     def retrieve(self, request: Request, slug: str) -> VariantInfo:
+        """A variant with all its options. A game with lives also has its whole `definition`."""
         return _info(get_object_or_404(_variants(request), slug=slug))
 
     @route("create_variant", VariantInfo, code=201, body=NewVariant)

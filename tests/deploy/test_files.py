@@ -9,8 +9,8 @@ import subprocess
 import pytest
 
 from games.site.serving import helpers
+from kille_project.environment import VARIABLES
 from tests.support.deployment import DEPLOY, lines_of, make_programs, program
-from tests.support.service import CHECKOUT
 
 NEEDED = {"DOMAIN": "kille.example", "SECRET_KEY": "se$cret #1", "POSTGRES_PASSWORD": "p@ss/$word"}
 
@@ -49,8 +49,7 @@ def compose(tmp_path):
 
 
 def test_compose_passes_on_every_documented_setting(compose):
-    table = (CHECKOUT / "docs/operations.md").read_text(encoding="utf-8").split("## Settings")[1].split("\n## ")[0]
-    names = re.findall(r"`([A-Z_]+)`", " ".join(re.findall(r"^\|[^|]+", table, re.MULTILINE)))
+    names = list(VARIABLES)
     settings = {name: f"$own {name}" for name in names} | {"WORKER_CONCURRENCY": "7"} | NEEDED
     assert {"KILLE_PRIVATE", "DATABASE_URL", "DEFAULT_FROM_EMAIL", "KILLE_POOL_SIZE"} < set(names)
 

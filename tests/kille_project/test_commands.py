@@ -1,6 +1,5 @@
 import json
 import re
-import shlex
 import tomllib
 
 import pytest
@@ -71,10 +70,11 @@ def test_the_version_is_kille_s(embedded, arguments):
     assert embedded.run(*arguments.split()).stdout == f"Kille {declared}\n"
 
 
-def test_the_help_has_a_line_for_each_of_kille_s_commands_and_django_s_still_run(embedded):
+def test_the_help_has_a_line_for_each_command_that_users_need_and_django_s_still_run(embedded):
     ours = {name for name, app in get_commands().items() if app in ("kille_project", "games", "tournaments")}
 
-    assert set(re.findall(r"^  (\w+) +[A-Z].+\.$", embedded.run("--help").stdout, re.MULTILINE)) == ours
+    listed = set(re.findall(r"^  (\w+) +[A-Z].+\.$", embedded.run("--help").stdout, re.MULTILINE))
+    assert ours ^ listed == {"train_expert", "update_catalogues", "update_reference", "view_fields"}
     assert "showmigrations" in embedded.run("help", "--commands").stdout
     assert "0001_initial" in embedded.run("showmigrations", "games").stdout
     assert "--json" in embedded.run("help", "replay").stdout
@@ -96,15 +96,3 @@ def test_replay_loads_nothing_that_is_slow_to_start(embedded):
     loaded = set(re.findall(r"\| +([\w.]+)$", embedded.run("replay", CASES / "scoresheet.csv").stderr, re.MULTILINE))
     assert "games.rules.match" in loaded
     assert not loaded & {"numpy", "celery", "rest_framework", "rich", "django.db.models", "kille_project.home"}
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/comparing.md"])
-def test_the_docs_show_real_output(embedded, page):
-    examples = re.findall(
-        r"^\$ kille (.*?)( \| head -1)?\n((?:[^$`\n].*\n|\n)+)", (CHECKOUT / page).read_text(), re.MULTILINE
-    )
-
-    assert len(examples) == 2
-    for command, only_first, shown in examples:
-        printed = embedded.run(*shlex.split(command)).stdout
-        assert (printed.splitlines(keepends=True)[0] if only_first else printed) == shown

@@ -60,7 +60,9 @@ def test_from_a_wheel(tmp_path, source):
         does_the_main_job(service)
         made = ok(service.client(service.token("ada")).post("players/", json={"name": "Mine", "script": STANDS}))
         in_swedish = service.client().get(f"{service.url}/rules/", headers={"Accept-Language": "sv"}).text
+        guide = service.client().get(f"{service.url}/manual/guides/client-author/").text
 
+    assert "/remote_bot.py" in guide
     assert "Hoppa till innehållet" in in_swedish
     assert [(trial["moves"] > 0, trial["faults"]) for trial in made["trial"]] == [(True, [])] * len(GAMES)
 

@@ -1,15 +1,13 @@
-"""What docs/operations.md tells an admin to do."""
+"""What the operator's guide tells an admin to do."""
 
 import re
-import shlex
-import shutil
 import subprocess
 
 import pytest
 
 from tests.support.cases import CASES
 from tests.support.servers import postgresql_program
-from tests.support.service import CHECKOUT, Service, ok, wait_for_tournament
+from tests.support.service import Service, ok, wait_for_tournament
 
 pytestmark = pytest.mark.processes
 
@@ -109,26 +107,3 @@ def test_reads_and_live_moves_succeed_while_a_large_tournament_writes_and_the_lo
     log = service.log.read_text()
     assert " INFO " in log
     assert not re.search(f"{token}|hush-hush|harlequin|cuckoo|Traceback", log)
-
-
-def test_the_commands_of_the_api_walk_through_work(embedded):
-    shutil.which("curl") or pytest.skip("curl is not installed")
-    pages = "".join(
-        (CHECKOUT / "docs" / page).read_text(encoding="utf-8")
-        for page in ("api.md", "clubs.md", "scorecards.md", "following.md", "ratings.md", "privacy.md")
-    )
-    blocks = re.findall(r"```sh\n(.*?)```", pages, re.DOTALL)
-    script = "\n".join(["set -euo pipefail", f'kille() {{ {shlex.join(embedded.program)} "$@"; }}', *blocks])
-    environment = {**embedded.start().environment, "API": f"{embedded.url}/api/v1", "no_proxy": "*"}
-
-    done = subprocess.run(
-        ["bash", "-c", script], env=environment, capture_output=True, text=True, check=False, timeout=300
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert "{'Åsa': ['lowest', 'pig']}" in done.stdout
-    assert '"player":"ada.asa","name":"Åsa","causes":["lowest","pig"]' in done.stdout
-    assert done.stdout.endswith("404\n200\n404\n")
-    assert "rank,entrant,player" in done.stdout
-    assert "{'from': 'ada.nils', 'to': 'ada.maja', 'amount': 1," in done.stdout
-    assert ",ada.wary,Wary,ada," in done.stdout
-    assert '"rank":1,"player":"club.visby.asa","name":"Åsa","owner":null,"points":3.0' in done.stdout

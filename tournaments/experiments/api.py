@@ -44,7 +44,9 @@ class RivalName(EntryName):
 
 
 class NewExperiment(Input):
-    kind = serializers.ChoiceField(Experiment.Kind.values)
+    kind = serializers.ChoiceField(
+        Experiment.Kind.values, help_text="Whether two bots or two sets of rules are compared."
+    )
     a = RivalName(required=False, help_text="For `bots`: a slug or `slug@VERSION`.")
     b = RivalName(required=False, help_text="For `bots`: the one that `a` is compared with.")
     field = CountedList(
@@ -100,6 +102,11 @@ class Experiments(IdViewSet):
         """Compare two bots, or a variant and a change of it. Only you see the experiment.
 
         An organiser may compare two entries of one season, though they are private.
+
+        It counts against your daily allowance of games. A fixed number of `games` is charged at the start, and what was
+        not played comes back if you cancel. Otherwise it is charged as it plays. A game counts as five if a script
+        takes part, or as one for every 10 million fuel if that is more. Long games and slow bots count as several too.
+        A run that uses up the allowance stops with what it has.
         """
         kind = body.pop("kind")
         _check_fields(kind, body)

@@ -35,7 +35,10 @@ class ClubExport(Export):
 
     @route("export_club", responses={(200, _ZIP): OpenApiTypes.BINARY})
     def get(self, request: Request, slug: str) -> StreamingHttpResponse:
-        """For an organiser: the club's people, games and seasons. `kille import_club` takes it into another server."""
+        """For an organiser: the club's people, games and seasons. `kille import_club` takes it into another server.
+
+        `records.ndjson` in the zip has the games as records.
+        """
         club = club_or_404(slug, reader_of(request))
         permissions.check_may_organise(request.user, club)
         return download(request, club_export.archive_of(club, _in_a_helper(request)), f"{club.slug}.zip", _ZIP)

@@ -21,13 +21,24 @@ class RatingsFilter(Input):
 class Ratings(Figures):
     @route("get_ratings", results_of(Rating), query=RatingsFilter)
     def get(self, request: Request, query: dict[str, Any]) -> object:
-        """A ladder for each variant, fitted over all its finished tournaments that you can see."""
+        """A ladder for each variant, fitted over all its finished tournaments that you can see.
+
+        Each version of a bot is rated apart. A tournament that repeats another's games counts once.
+        """
         return results_of(Rating)(ladders(reader_of(request), **query))
 
 
 class ClubRatings(Figures):
     @route("get_club_ratings", clubs.ClubRatings, query=ClubRatingsFilter)
     def get(self, request: Request, slug: str, query: dict[str, Any]) -> object:
-        """The club's people, rated over its latest finished games that you can see."""
+        """The club's people, rated over its latest finished games that you can see.
+
+        In each game a person beats the rivals who have a lower net, or with equal nets a worse place. Guests and bots
+        are left out. The interval is about ±15 after one game and ±6 after 100. It takes the latest 2,000 games, or
+        fewer if those have over 500 people.
+
+        A rating measures how often somebody beats others, and not by how much. So an unusual habit of buying back in
+        can move it without winning any money.
+        """
         reader = reader_of(request)
         return clubs.ratings_of(club_or_404(slug, reader), reader, **query)

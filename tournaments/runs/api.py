@@ -110,7 +110,15 @@ class Tournaments(IdViewSet):
 
     @route("create_tournament", TournamentInfo, code=201, body=NewTournament)
     def create(self, request: Request, body: dict[str, Any]) -> TournamentInfo:
-        """Schedule a tournament of bots."""
+        """Schedule a tournament of bots.
+
+        It is for staff. It is public unless a private bot is entered, and each bot's version is fixed when it starts.
+        It ends as `failed` if a bot can no longer be used, or if one batch of its games fails five times.
+
+        A remote bot could remember cards, so its tournament is not dealt in duplicate and takes no `seed`. About 18
+        tables are then in play at once. A remote bot that misses a move and stays silent has its moves made for it, as
+        faults, until it calls again.
+        """
         own = take(body, "seed", "starts_at")
         return tournament_info(request, creating.create_tournament(settings_from(body), by=caller(request), **own).pk)
 
@@ -123,7 +131,12 @@ class Tournaments(IdViewSet):
     @route("get_standings", Standings)
     @detail("get", renderer_classes=TABULAR)
     def standings(self, request: Request, id: str) -> Standings:
-        """The standings as they are now."""
+        """The standings as they are now.
+
+        `told_apart_from_next` means that the entrant is clearly better than the one below. Among equal bots, at most
+        one tournament in twenty has any such row. While it runs the test is stricter, so that this holds however often
+        you look.
+        """
         return results.standings_of(tournament_or_404(id, reader_of(request)))
 
     @route("cancel_tournament", TournamentInfo)
@@ -145,7 +158,12 @@ class TournamentGame(APIView):
     @heavy(helper_for_a_game)
     @route("get_tournament_game", Record)
     def get(self, request: Request, id: str, n: str) -> object:
-        """Game `n`, from 1. If the tournament keeps only totals, the game is played again from its seed."""
+        """Game `n`, from 1. If the tournament keeps only totals, the game is played again from its seed.
+
+        Where that cannot be done, the reply is a 409: `not_played` if the tournament never reached the game,
+        `bot_missing` if a bot's version is no longer installed, `version_missing` if this release has other rules or
+        shuffles, and `not_repeatable` if a bot now plays otherwise. A game that a schedule has removed is a 410.
+        """
         tournament = tournament_with_game(request, int(id), int(n))
         replaying.check_is_open(tournament, reader_of(request))
         return replaying.record_of_game(tournament, int(n))

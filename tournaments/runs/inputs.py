@@ -22,7 +22,7 @@ from tournaments.schedules.models import Schedule
 
 
 class SetupInput(Input):
-    name = Text(max_length=200)
+    name = Text(max_length=200, help_text="What pages call it.")
     entrants = CountedList(
         child=EntryName(),
         max_length=MOST_ENTRANTS,
@@ -37,8 +37,16 @@ class SetupInput(Input):
     table_size = serializers.IntegerField(
         required=False, help_text="By default the number of entrants where the game allows it, or else 6."
     )
-    pairing = serializers.ChoiceField([key for key, _label in Setup.OFFERED_PAIRINGS], required=False)
-    rank_by = serializers.ChoiceField(Setup.RankBy.values, required=False)
+    pairing = serializers.ChoiceField(
+        [key for key, _label in Setup.OFFERED_PAIRINGS],
+        required=False,
+        help_text="By default `league`. In a `knockout` the better half of each table goes on.",
+    )
+    rank_by = serializers.ChoiceField(
+        Setup.RankBy.values,
+        required=False,
+        help_text="By default `mean_net`, since always buying back in wins most games and loses money.",
+    )
     keep = serializers.ChoiceField(
         Setup.Keep.values, required=False, help_text="With `totals` no game is stored. By default `games`."
     )
@@ -65,9 +73,9 @@ def settings_from(body: dict[str, Any]) -> Settings:
 
 
 class TournamentFilter(Paged):
-    status = serializers.ChoiceField(Tournament.Status.values, required=False)
-    variant = VariantSlug(required=False)
-    schedule = Id(required=False)
+    status = serializers.ChoiceField(Tournament.Status.values, required=False, help_text="Only those in this state.")
+    variant = VariantSlug(required=False, help_text="Only those of this variant.")
+    schedule = Id(required=False, help_text="Only this schedule's runs.")
     club = ClubSlug(source="space", required=False, help_text="The club whose rounds they are.")
     owner = OwnerName(source="created_by__space", required=False, help_text="Who made or started them.")
 

@@ -1,6 +1,9 @@
 """Batches' results on their way to their run.
 
 Workers only add rows here, so none waits for another. Whoever has the run locked takes all its rows at once.
+
+Beat does that every second. So does a worker after the run's last batch, after a bot's time-out, when beat is not
+running, and always on SQLite, which has one writer anyway. So does whoever cancels the run.
 """
 
 import logging

@@ -35,7 +35,7 @@ class NewSchedule(SetupInput):
     )
     cron = Text(max_length=200, help_text="Minute, hour, day of month, month and day of week.")
     timezone = Text(max_length=64, required=False, help_text="An IANA name; by default UTC.")
-    paused = serializers.BooleanField(required=False)
+    paused = serializers.BooleanField(required=False, help_text="A paused schedule starts no run.")
     keep_runs = serializers.IntegerField(
         min_value=1,
         max_value=MOST_KEPT_RUNS,
@@ -91,11 +91,17 @@ class Schedules(IdViewSet, Tagged):
 
     @route("get_schedule", ScheduleInfo)
     def retrieve(self, request: Request, id: str) -> ScheduleInfo:
+        """A schedule, with the times of its next runs."""
         return _info(schedule_or_404(id, reader_of(request)))
 
     @route("create_schedule", ScheduleInfo, code=201, body=NewSchedule)
     def create(self, request: Request, body: dict[str, Any]) -> ScheduleInfo:
-        """Make a schedule. Each run is a tournament with a seed of its own."""
+        """Make a schedule. Each run is a tournament with a seed of its own.
+
+        `cron` takes all that Debian's crontab(5) has but `@reboot`. It also takes ranges that wrap (`fri-mon`), the
+        last day (`L`), the nearest weekday (`15W`), the second Friday (`fri#2`) and the last one (`5L`). When the
+        clocks change, a time that is skipped runs at 03:00, and one that comes twice runs the first time.
+        """
         schedule = Schedule(created_by=caller(request), **take(body, *_TIMING))
         return _info(scheduling.save(schedule, settings_from(body)))
 
@@ -123,6 +129,7 @@ class Schedules(IdViewSet, Tagged):
     @route("pause_schedule", ScheduleInfo)
     @detail("post")
     def pause(self, request: Request, id: str) -> ScheduleInfo:
+        """Start no more runs until `resume/`. One that is running goes on."""
         return _info(scheduling.set_paused(schedule_or_404(id, reader_of(request)).pk, paused=True))
 
     @route("resume_schedule", ScheduleInfo)

@@ -1,4 +1,8 @@
-"""Starting a round of bots, and taking in its results. A round is a sealed tournament that keeps only totals."""
+"""Starting a round of bots, and taking in its results. A round is a sealed tournament that keeps only totals.
+
+A benchmark does not play each ending four times, as `compare` does. That would need a third as many games, but a script
+would be run nearly three times as often for them.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

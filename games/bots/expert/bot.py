@@ -1,4 +1,9 @@
-"""The strongest bot. docs/strategy.md says how it was made and how good it is."""
+"""The strongest bot. docs/inside/methods.md says how it was made.
+
+It does not adapt to the table, since its view says too little. To play as `counter` where nobody has bought back in
+gains up to 0.009 stakes among `threshold-5`, but loses up to 0.067 among `always-stand`. No single command makes the
+policy of version 1.
+"""
 
 from functools import cached_property
 from random import Random

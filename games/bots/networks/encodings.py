@@ -1,7 +1,4 @@
-"""A seat's view as numbers from 0 to 1. Trained models depend on these layouts, so they never change.
-
-Seats are counted from the observer's own, to the left. docs/learning.md lists the fields.
-"""
+"""A seat's view as numbers from 0 to 1. Trained models depend on these layouts, so they never change."""
 
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, Generic, TypeVar
@@ -33,7 +30,13 @@ _WITH_CARDS = frozenset([ev.Swapped, ev.Revealed, ev.Met])
 
 
 class Encoding(ABC, Generic[ViewT]):
-    """The features of the table come first, and then the same features for each seat."""
+    """An observation is made from the seat's view alone, as numbers from 0 to 1. Its layout is the same in every
+    release.
+
+    The table's numbers come first. Then come those of each seat, from the observer's own to the left. A card is one
+    number for each rank of the pack, from the lowest. An amount of money is `amount / (amount + the first pot)`. A
+    seat's place is its turn divided by the number in the deal, so it is 1 for the dealer, and 0 for a seat that is out.
+    """
 
     actions: tuple[Choice, ...]
     table_features: int
@@ -62,6 +65,14 @@ class Encoding(ABC, Generic[ViewT]):
 
 
 class OneCardEncoding(Encoding[OneCardView]):
+    """The table: the card held; the card dealt; a low Harlequin; the pot; the price; the share of players in; the
+    chances used / 2.
+
+    Each seat: its place; its re-entries / 3; whether in this deal it has stood, offered, swapped, had a swap undone,
+    been struck, proposed, accepted, declined and referred; the card that it showed; the card that it gave; the card
+    that it got.
+    """
+
     actions = tuple(OneCardMove)
 
     _DEALT, _FIGURES = _CARDS, 2 * _CARDS
@@ -110,7 +121,12 @@ class OneCardEncoding(Encoding[OneCardView]):
 
 
 class RelativeEncoding(Encoding[RelativeView]):
-    """The cards take as many features as the game's pack has ranks."""
+    """The table: the card held; the card dealt; the pot; the price; the share of players in.
+
+    Each seat: its place; its re-entries / 3; its lives / 9; whether in this deal it has stood, offered, swapped, had a
+    swap undone, lost a life, withdrawn, insisted, accepted, declined and lost its turn to the Dragoon; the card that it
+    showed; the card that it gave; the card that it got.
+    """
 
     _FLAGS: ClassVar[dict[type, int]] = {
         kind: place
@@ -155,6 +171,11 @@ class RelativeEncoding(Encoding[RelativeView]):
 
 
 class TrickEncoding(Encoding[TrickView]):
+    """The table: the hand, with 0.5 for each copy; the pot.
+
+    Each seat: its place; its card in this trick; its cards in earlier tricks, with 0.5 for each copy.
+    """
+
     actions: tuple[Choice, ...] = RANKS
 
     table_features = _CARDS + 1
@@ -175,6 +196,8 @@ class TrickEncoding(Encoding[TrickView]):
 
 
 class FiveCardEncoding(TrickEncoding):
+    """As in Krypkille, and then for each seat whether it has knocked, and whether it has still to bid."""
+
     actions = (*RANKS, *Bid)
 
     _KNOCKED, _TO_BID = TrickEncoding.seat_features, TrickEncoding.seat_features + 1

@@ -1,4 +1,4 @@
-"""A network's file, and the tables that it fits. docs/learning.md states the format and the limits."""
+"""A network's file, and the tables that it fits. `save_network` describes the format."""
 
 import json
 import math

@@ -1,4 +1,4 @@
-"""The strongest bot in the games of tricks. docs/simulating.md says how it plays and how good it is.
+"""The strongest bot in the games of tricks.
 
 It counts in whole numbers, so every machine plays alike.
 """

@@ -1,4 +1,4 @@
-"""What a script may use as it runs. docs/bots.md states these.
+"""What a script may use as it runs.
 
 Work is counted in fuel, which is about one unit for each WebAssembly instruction, and the same on every machine.
 """

@@ -1,6 +1,10 @@
 """One instance of the sandbox: a fresh CPython in WebAssembly, whose only way out is one function of ours.
 
 It runs in the calling thread, which lets go of the GIL meanwhile. Fuel bounds its time, and its store its memory.
+
+It follows wasmtime's advice on untrusted code and on determinism: it imports nothing of the system, NaNs are made
+canonical, and all that comes out is checked. A change here, or to what `simulate` charges, may change what a stored
+script plays. A tournament's checksums then refuse a game that comes out otherwise.
 """
 
 import threading

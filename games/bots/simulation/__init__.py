@@ -1,4 +1,4 @@
-"""What a move is worth, found by playing the game out from a script's view. docs/simulating.md describes it."""
+"""What a move is worth, found by playing the game out from a script's view."""
 
 from collections.abc import Callable, Mapping
 from random import Random
@@ -36,8 +36,17 @@ def simulate(
 ) -> float:
     """This seat's mean net in stakes, if it makes the move and `bot` then plays every seat to the end of the game.
 
-    The unseen cards are dealt anew for each of the games, and alike for every move. `charge` is told the fuel that
-    the work takes as it goes on, and may raise to stop it. Bad input raises ValueError or TypeError.
+    `view` is the dict that `choose` was given, and `games` is 1 to 10,000. `bot` is a built-in bot: by default
+    `counter` in one-card Kille, `reckoner` in the games with lives, and quick rules of thumb in the games of tricks.
+    Bad input raises ValueError or TypeError.
+
+    The unseen cards are dealt anew for each game. They agree with all that the rules have shown you, but take no hint
+    from the others' choices. Every move gets the same deals, which follow from the view and its `random`. For other
+    deals, pass `{**view, "random": 0.25}`.
+
+    A script pays for it in fuel. To try every move 100 times at six seats takes 1.4 billion in one-card Kille, 2 to 5
+    in the games of tricks and 5 to 8 in the games with lives. Outside a script, `charge` is told the fuel as the work
+    goes on, and may raise to stop it.
     """
     charge = charge or _free
     charge(fuel.TO_READ)

@@ -13,7 +13,7 @@ class Command(base.Command):
     help = "Copy the SQLite database to a new file. The service may be running."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help="Where to write. It must not exist yet.")
 
     def handle(self, *, file: Path, **_: Any) -> None:
         if connection.vendor != "sqlite":

@@ -24,14 +24,14 @@ class Command(BotsAndRulesCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("bot", help=BOT_HELP)
-        parser.add_argument("--table-size", type=int, default=2)
+        parser.add_argument("--table-size", type=int, default=2, help="By default 2.")
         self.add_rules_arguments(parser)
         parser.add_argument("--deals", type=int, default=300_000, help="Deals for the responder to learn from.")
         parser.add_argument(
             "--games", type=int, default=60_000, help="Games to measure it in, and a third as many to learn re-entry."
         )
-        parser.add_argument("--seed", default="kille")
-        parser.add_argument("--json", action="store_true", dest="as_json")
+        parser.add_argument("--seed", default="kille", help="The same seed gives the same result.")
+        parser.add_argument("--json", action="store_true", dest="as_json", help="Print the result as JSON.")
 
     def handle(self, *, table_size: int, deals: int, games: int, seed: str, as_json: bool, **options: Any) -> None:
         if table_size not in GAME.record_sizes:

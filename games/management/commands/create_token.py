@@ -15,7 +15,7 @@ class Command(base.Command):
     help = "Print a new API token for each user, alone on its line."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("usernames", nargs="+", metavar="USERNAME")
+        parser.add_argument("usernames", nargs="+", metavar="USERNAME", help="Whose token it is.")
         parser.add_argument("--create", action="store_true", help="Make the users that do not exist, with no password.")
         parser.add_argument("--staff", action="store_true", help="Make them staff, who may run tournaments.")
         parser.add_argument("--name", help="What the token is for.")

@@ -8,7 +8,8 @@ from typing import Any
 from django.core.management import CommandError
 from django.db.models import QuerySet
 
-from games.exports.files import DATASETS, WRITERS, parts_of_all
+from games.exports.columns import DATASETS
+from games.exports.files import WRITERS, parts_of_all
 from games.management import base
 from games.management.bots_and_rules import add_jobs_argument, check_jobs
 from games.management.flags import add_filter_flags, search_from

@@ -11,7 +11,7 @@ class Command(base.Command):
     help = "Load a backup, or any SQLite database of Kille's, into an empty database: SQLite or PostgreSQL."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help="It may be from an earlier release, and is not changed.")
 
     def handle(self, *, file: Path, **_: Any) -> None:
         self.prepare_database()

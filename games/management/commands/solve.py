@@ -18,7 +18,7 @@ class Command(BotsAndRulesCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         self.add_rules_arguments(parser)
-        parser.add_argument("--json", action="store_true", dest="as_json")
+        parser.add_argument("--json", action="store_true", dest="as_json", help="Print the result as JSON.")
 
     def handle(self, *, variant: str, as_json: bool, **options: Any) -> None:
         rules = self.rules_of(variant, options["rules"])

@@ -16,7 +16,7 @@ class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         effort = courses.EXPERT_EFFORT
         parser.add_argument("file", type=Path, help="Where to write. `expert` plays by games/bots/expert/policy.json.")
-        parser.add_argument("--seed", default="kille")
+        parser.add_argument("--seed", default="kille", help="The same seed gives the same policy.")
         parser.add_argument("--deals", type=int, default=effort.deals, help="Deals to learn their choices from.")
         parser.add_argument("--games", type=int, default=effort.games, help="Games to learn re-entry from.")
 

@@ -4,10 +4,10 @@ import codecs
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
-from games.common.language import _, gettext_noop
+from games.common.language import _
 from games.common.workbooks import Workbook
 from games.records.record import UNSEEN
-from games.records.scoresheets.columns import COLUMNS, OF_THE_SOURCE
+from games.records.scoresheets.columns import COLUMNS, MEANINGS, OF_THE_SOURCE
 from games.records.scoresheets.xlsx_files import HELP_SHEET, LISTS_SHEET
 from games.rules.card_names import KILLE_PACK
 from games.rules.one_card.moves import OneCardMove
@@ -21,43 +21,6 @@ SHEETS = {
     OF_TRICKS: (*_OF_ANY_GAME, "deal", "player", "card", "moves", "drew", "out", "won", "game id"),
     OF_RESULTS: (*_OF_ANY_GAME, "player", "place", "net", "game id"),
     OF_LIVES: (*_OF_ANY_GAME, "deal", "player", "shown", "moves", "drew", "out", "lives", "game id"),
-}
-_MEANINGS = {
-    "game": gettext_noop("The game's name. Write it on the game's first row; an empty cell repeats the one above."),
-    "date": gettext_noop("When it was played, such as 2026-03-06, c. 1850 or 1850–1860."),
-    "variant": gettext_noop("The rules. Empty means classic one-card Kille, so any other game must name its own."),
-    "stake": gettext_noop(
-        "The stake, in whole counters. Empty means the variant's own, which is 1 for those in the list."
-    ),
-    "deal": gettext_noop("The deal's number, from 1 in each game. List deal 1 in turn order, with the dealer last."),
-    "player": gettext_noop("The player's name, spelt the same way each time. Each player has a row in each deal."),
-    "shown": gettext_noop(
-        "The card held at the showdown. Write ? for one that nobody saw, and then mark who went out."
-    ),
-    "card": gettext_noop("The hand as dealt, with spaces between the cards. In Krypkille it may be left empty."),
-    "moves": gettext_noop(
-        "The player's choices in order, with spaces between. Standing, leaving and folding may be left empty. "
-        "In a game of tricks, any bid and then the cards played."
-    ),
-    "drew": gettext_noop("The cards that the player turned up or took from the stock, with spaces between."),
-    "out": gettext_noop(
-        "An x if the player went out in this deal, or in five-card Kille knocked and lost. It is checked against the "
-        "rules. If nobody noted the cards or the moves, this is enough."
-    ),
-    "won": gettext_noop("In five-card Kille, an x if the player won the deal. It is needed if the play is not noted."),
-    "lives": gettext_noop(
-        "Optional, in a game with lives: how many the player has left after this deal. It is checked too."
-    ),
-    "place": gettext_noop("1 for the winner, 2 for the next, and so on. Players may share a place."),
-    "net": gettext_noop(
-        "What the player won, or with a minus lost, in whole counters. Give it for all of a game or for none."
-    ),
-    "game id": gettext_noop(
-        "Optional: any name that no other game of yours has. A corrected sheet is then sure to be recognised."
-    ),
-    "source": gettext_noop("Optional: the book, letter or archive that the game is from. Write it once in each game."),
-    "source link": gettext_noop("Optional: the source's address on the web, which begins with http:// or https://."),
-    "game notes": gettext_noop("Optional: notes on the game as a whole."),
 }
 _MOVES = ("stand", "swap", "stand reenter", "swap reenter", "reenter", *map(str, OneCardMove))
 _CARD_WORDS = [*(names.english for names in KILLE_PACK.names.values()), UNSEEN]
@@ -94,7 +57,7 @@ def blank_xlsx(filled: Mapping[str, Sequence[Sequence[str]]] | None = None, *, h
     explained = workbook.add_sheet(HELP_SHEET)
     explained.set_column(0, 0, 22)
     explained.set_column(1, 1, 100, wrapped)
-    for number, (column, meaning) in enumerate(_MEANINGS.items()):
+    for number, (column, meaning) in enumerate(MEANINGS.items()):
         explained.write_row(number, 0, [f"{column} ({COLUMNS[column][0]})", _(meaning)])
 
     (lists := workbook.add_sheet(LISTS_SHEET)).hide()
@@ -105,7 +68,7 @@ def blank_xlsx(filled: Mapping[str, Sequence[Sequence[str]]] | None = None, *, h
 
 def _hint(column: str, choices: dict[str, list[str]], *, kind: str) -> dict[str, object]:
     # Anything else may still be typed, since a cell can hold several words.
-    hint = {"validate": "any", "input_title": column, "input_message": _(_MEANINGS[column]), "show_error": False}
+    hint = {"validate": "any", "input_title": column, "input_message": _(MEANINGS[column]), "show_error": False}
     # The lists of cards and moves are one-card Kille's.
     listed = "shown" if column == "drew" else column
     if listed in choices and (kind == OF_ONE_CARD or column in ("variant", "out")):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
 
-from games.common.language import _
+from games.common.language import _, gettext_noop
 from games.common.text import Memo, alternatives, quoted
 from games.records.mistakes import Mistake, RecordError
 from games.records.spellings import folded
@@ -33,6 +33,45 @@ COLUMNS = {
     "source": ("källa",),
     "source link": ("källänk", "source url", "source_url"),
     "game notes": ("spelanteckningar",),
+}
+# For the blank workbook, and for the manual.
+MEANINGS = {
+    "game": gettext_noop("The game's name. Write it on the game's first row; an empty cell repeats the one above."),
+    "date": gettext_noop("When it was played, such as 2026-03-06, c. 1850 or 1850–1860."),
+    "variant": gettext_noop("The rules. Empty means classic one-card Kille, so any other game must name its own."),
+    "stake": gettext_noop(
+        "The stake, in whole counters. Empty means the variant's own, which is 1 for those in the list."
+    ),
+    "deal": gettext_noop("The deal's number, from 1 in each game. List deal 1 in turn order, with the dealer last."),
+    "player": gettext_noop("The player's name, spelt the same way each time. Each player has a row in each deal."),
+    "shown": gettext_noop(
+        "The card held at the showdown. Write ? for one that nobody saw, and then mark who went out."
+    ),
+    "card": gettext_noop("The hand as dealt, with spaces between the cards. In Krypkille it may be left empty."),
+    "moves": gettext_noop(
+        "The player's choices in order, with spaces between. Standing, leaving and folding may be left empty. "
+        "In a game of tricks, any bid and then the cards played."
+    ),
+    "drew": gettext_noop("The cards that the player turned up or took from the stock, with spaces between."),
+    "out": gettext_noop(
+        "An x if the player went out in this deal, or in five-card Kille knocked and lost. It is checked against the "
+        "rules. If nobody noted the cards or the moves, this is enough."
+    ),
+    "won": gettext_noop("In five-card Kille, an x if the player won the deal. It is needed if the play is not noted."),
+    "lives": gettext_noop(
+        "Optional, in a game with lives: how many the player has left after this deal. It is checked too."
+    ),
+    "cause": gettext_noop("Optional: why the player went out or lost lives, such as Pig or lowest."),
+    "place": gettext_noop("1 for the winner, 2 for the next, and so on. Players may share a place."),
+    "net": gettext_noop(
+        "What the player won, or with a minus lost, in whole counters. Give it for all of a game or for none."
+    ),
+    "game id": gettext_noop(
+        "Optional: any name that no other game of yours has. A corrected sheet is then sure to be recognised."
+    ),
+    "source": gettext_noop("Optional: the book, letter or archive that the game is from. Write it once in each game."),
+    "source link": gettext_noop("Optional: the source's address on the web, which begins with http:// or https://."),
+    "game notes": gettext_noop("Optional: notes on the game as a whole."),
 }
 # The columns that say where a game comes from, and their fields in a record.
 OF_THE_SOURCE = {"source": "source", "source link": "source_url", "game notes": "notes"}

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from threading import Lock
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 from weakref import WeakValueDictionary
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from games.rules.cards import PackCard, Ranks
 from games.rules.packs import Call, Names, Pack
@@ -14,20 +14,28 @@ from games.rules.packs import Call, Names, Pack
 class Power(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """What a card does when it is asked for. It is always shown, and with nothing set it only refuses the swap."""
 
-    # The asker goes on to the next player, or the next card.
-    passes: bool = False
-    # The lives that the asker loses.
-    costs: int = 0
-    undoes: Literal["all", "chain"] | None = None
-    # The holder, and all who were passed, lose their turns.
-    skips: bool = False
-    # There are no more turns.
-    stops: bool = False
-    # The asker may insist, and the holder swaps after all or becomes their host, who answers for a guest that loses
-    # with this card. From the stock it only refuses.
-    shelters: str | None = None
-    # If this card is offered it is shown, and the holder loses a life too.
-    hurt_by: str | None = None
+    passes: Annotated[
+        bool,
+        Meta(description="The asker goes on to the next player or card. It allows no other power."),
+    ] = False
+    costs: Annotated[int, Meta(description="The lives that the asker loses, up to 3.")] = 0
+    undoes: Annotated[
+        Literal["all", "chain"] | None,
+        Meta(description="`all` undoes every swap of the deal, and `chain` those of the offered card."),
+    ] = None
+    skips: Annotated[bool, Meta(description="The holder, and all who were passed, lose their turns.")] = False
+    stops: Annotated[bool, Meta(description="There are no more turns.")] = False
+    shelters: Annotated[
+        str | None,
+        Meta(
+            description="A card's key. As at Cuccù's Inn, the asker may insist, and the holder swaps after all or pays "
+            "for a guest who loses with that card. One kind of card can have it, with no other power. From the stock "
+            "it only refuses."
+        ),
+    ] = None
+    hurt_by: Annotated[
+        str | None, Meta(description="A card's key. If that card is offered it is shown, and the holder loses a life.")
+    ] = None
 
 
 class CallWords(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -39,17 +47,26 @@ class CallWords(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
 
 
 class Rank(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, cache_hash=True):
-    """One kind of card. `other_names` are listed with it, and `spellings` only read in records."""
+    """One kind of card. A record may call it by any of its names, so no two cards may share one."""
 
-    key: str
-    name: str
-    copies: int
-    power: Power | None = None
-    call: str | CallWords | None = None
-    swedish: str = ""
-    native: str = ""
-    other_names: tuple[str, ...] = ()
-    spellings: tuple[str, ...] = ()
+    key: Annotated[
+        str,
+        Meta(
+            description="Its name in the API, of `a-z`, `0-9`, `-` and `_`, and the cause of a life that it takes. It "
+            "may not be a word of the game, such as `swap`."
+        ),
+    ]
+    name: Annotated[str, Meta(description="Its name on pages. With the name of a built-in card it has that picture.")]
+    copies: Annotated[int, Meta(description="How many the pack has.")]
+    power: Annotated[Power | None, Meta(description="A card with none simply changes hands.")] = None
+    call: Annotated[
+        str | CallWords | None,
+        Meta(description="What is called out when it is shown: a text, or `{native, english, swedish}`."),
+    ] = None
+    swedish: Annotated[str, Meta(description="Its name on Swedish pages.")] = ""
+    native: Annotated[str, Meta(description="Its name in the game's own language.")] = ""
+    other_names: Annotated[tuple[str, ...], Meta(description="More names, which are listed with it.")] = ()
+    spellings: Annotated[tuple[str, ...], Meta(description="More names, which are only read in records.")] = ()
 
     @property
     def every_name(self) -> list[str]:

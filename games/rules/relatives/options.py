@@ -49,6 +49,12 @@ _ABOUT = {
     "all_come_back": gettext_noop(
         "If nobody has a life left, the whole table can begin anew. Otherwise only that deal's losses are undone."
     ),
+    # The form for a game of one's own asks for these card by card, so only the manual shows them.
+    "fool": "A card that loses a life at the showdown whatever its rank, as well as the lowest other card.",
+    "announced": "The cards that are turned face up when they are dealt.",
+    "never_offered": "The cards whose holder can only stand.",
+    "never_lose": "The cards that are not compared at the showdown. At most half of the pack may be such cards.",
+    "pack": "The kinds of card, from the lowest. What the base variant says of a card that is not in it falls away.",
 }
 
 
@@ -71,12 +77,11 @@ class RelativeRules(Rules, frozen=True, kw_only=True, dict=True, cache_hash=True
     two_fools: Annotated[Literal["lose", "rank_high"], _about("two_fools")] = "lose"
     compares_lifeless: Annotated[bool, _about("compares_lifeless")] = True
     all_come_back: Annotated[bool, _about("all_come_back")] = False
-    fool_key: str | None = field(default=None, name="fool")
-    announced_keys: tuple[str, ...] = field(default=(), name="announced")
-    never_offered_keys: tuple[str, ...] = field(default=(), name="never_offered")
-    never_lose_keys: tuple[str, ...] = field(default=(), name="never_lose")
-    # From the lowest.
-    ranks: tuple[Rank, ...] = field(default=(), name="pack")
+    fool_key: Annotated[str | None, _about("fool")] = field(default=None, name="fool")
+    announced_keys: Annotated[tuple[str, ...], _about("announced")] = field(default=(), name="announced")
+    never_offered_keys: Annotated[tuple[str, ...], _about("never_offered")] = field(default=(), name="never_offered")
+    never_lose_keys: Annotated[tuple[str, ...], _about("never_lose")] = field(default=(), name="never_lose")
+    ranks: Annotated[tuple[Rank, ...], _about("pack")] = field(default=(), name="pack")
 
     @classmethod
     @cache

@@ -1,4 +1,7 @@
-"""Paging by key. A page begins after a row's key, so rows that are added meanwhile shift nothing."""
+"""Paging by key. A page begins after a row's key, so rows that are added meanwhile shift nothing.
+
+DRF's cursors cannot page by several columns.
+"""
 
 import base64
 import re

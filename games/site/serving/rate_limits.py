@@ -19,6 +19,7 @@ from rest_framework.throttling import BaseThrottle
 
 from games.common.errors import BusyError
 from games.common.language import _, gettext_noop, ngettext
+from games.common.limits import REQUESTS_FOR_A_HEAVY_ONE
 from games.site.db import locks
 
 logger = logging.getLogger(__name__)
@@ -139,6 +140,8 @@ def caller_of(request: HttpRequest) -> str:
 
 
 def spend_heavy_request(request: HttpRequest) -> None:
-    """Count an import, an export, an analysis or the trial of a script, of which a twentieth as many are allowed."""
+    """Count an import, an export, an analysis or the trial of a script, of which far fewer are allowed."""
     if most := settings.KILLE_REQUESTS_A_MINUTE:
-        RequestLimit("imports, exports and analyses", caller_of(request), max(1, most // 20)).spend()
+        RequestLimit(
+            "imports, exports and analyses", caller_of(request), max(1, most // REQUESTS_FOR_A_HEAVY_ONE)
+        ).spend()

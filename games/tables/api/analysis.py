@@ -120,7 +120,15 @@ class ChoiceOdds(OfOneTable):
     @heavy()
     @route("get_odds", Odds, query=OddsQuery)
     def get(self, request: Request, id: str, query: dict[str, Any]) -> Odds:
-        """The risk of each legal move, given only what the seat knew. It is not for the games of tricks."""
+        """The risk of each legal move, given only what the seat knew. It is not for the games of tricks.
+
+        The errors are those of sampling, and do not allow for players who are unlike the model. For an offer of
+        re-entry the odds do not weigh the price. A script that uses `random` or `simulate` is sampled.
+
+        Refusals: 403 `hidden_cards` while the deal's cards are not public; 400 `wrong_game`, `not_a_choice`,
+        `unknown_play` where the rules could not follow the record, `unseen_card` where the seat saw a card that is `?`,
+        and `too_slow`.
+        """
         position = positions.position_at(edition_asked_for(request, id, query).transcript(request.user), query["at"])
         model = _model(request, query, position.before.rules, position.before.size)
         try:
@@ -147,7 +155,12 @@ class TableReview(OfOneTable):
     @heavy()
     @route("get_review", Review, query=ReviewQuery)
     def get(self, request: Request, id: str, query: dict[str, Any]) -> Review:
-        """Each player's costliest choices, luck and skill, over the public deals. Not for the games of tricks."""
+        """Each player's costliest choices, luck and skill, over the public deals. Not for the games of tricks.
+
+        A player who was due to go out 2.5 times and went out once has saved 1.5 exits, which are split so that `par -
+        went_out = skill + luck`. Re-entry is not judged. The model cannot be a script or a plug-in, which would be too
+        slow.
+        """
         edition = edition_asked_for(request, id, query)
         table, transcript, names = edition.table, edition.transcript(request.user), edition.names
         positions.check_game(transcript)
@@ -182,7 +195,13 @@ class DealWhatIf(APIView):
     @heavy()
     @route("what_if", WhatIf, query=TableQuery, body=Supposition)
     def post(self, request: Request, id: str, query: dict[str, Any], body: dict[str, Any]) -> WhatIf:
-        """Play a deal again with one move changed, or under other rules. A bot moves where the record does not fit."""
+        """Play a deal again with one move changed, or under other rules. A bot moves where the record does not fit.
+
+        A player repeats their recorded move when they face the same choice with the same cards. The stake and the size
+        of the hands cannot change, and after the first deal nor can the lives. The table's own seed is never used. A
+        move that is not legal is a 400, `illegal_move`, and one whose choice never comes under the other rules
+        `not_reached`.
+        """
         edition = edition_asked_for(request, id, query)
         transcript, change = edition.transcript(request.user), _change(body)
         game, events, names = transcript.game, positions.visible_events(transcript), edition.names

@@ -28,6 +28,8 @@ ToldEvent: Any = reduce(or_, map(_as_told, EVENT_TYPES.values()))
 
 
 class RecordMove(Struct):
+    """`card` goes with the move `play`. `forced` says why a move was made for the player."""
+
     player: str
     move: str
     card: str | UnsetType = UNSET
@@ -38,6 +40,10 @@ class RecordDeal(Struct):
     """`cards` are as dealt and `shown` at the end; a game of tricks has `hands`. A card or a move is `?` if unknown.
 
     With `out`, `lives` or `winner`, the cards and the moves may be left out, but for the re-entries.
+
+    `stock` has the cards that were drawn, in order. `out`, `winner`, `lives` and `causes` are checked against the
+    replay. In a whole export, a deal with moves and something unknown must have `causes`, even as `{}`. Without them it
+    is taken to be from a release that filled in `stand`, and its stands are dropped.
     """
 
     cards: dict[str, str] | UnsetType = UNSET
@@ -62,6 +68,10 @@ class Record(Struct):
     """The portable form of a game: what was dealt and what was chosen.
 
     If only its outcome is known it has `result`. Its `deals` are then empty, and need not be sent.
+
+    `players` sit clockwise, and `dealer` deals first: by default the last. `variant` is `classic` by default, and
+    `rules` are the options that differ. If `rules` has every option, as in an export, `variant` is only a label. `id`
+    is what makes two imports the same game. `format` and `game` are optional. An unknown field is refused.
     """
 
     players: list[str]

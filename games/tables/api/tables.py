@@ -41,12 +41,24 @@ class OfOneTable(Tagged):
 class Tables(IdViewSet, OfOneTable):
     @route("list_tables", page_of_type(TableInfo), query=PagedHistoryFilter)
     def list(self, request: Request, query: dict[str, Any]) -> object:
-        """Games, the latest `day` first, and within a day the last stored. Those with no date are last."""
+        """Games, the latest `day` first, and within a day the last stored. Those with no date are last.
+
+        Filters combine within one deal: `offered=3&outcome=pig` finds a swap in which a 3 was offered and met the Pig.
+        A card's key matches in every game that has it, unless `game` or `variant` is given too.
+
+        `search` ignores letter case and accents, but å, ä and ö are letters of their own. It has no wildcards or
+        phrases.
+
+        A game's `day` is the date that is written in its `played_at`, for every reader. A game that is played here is
+        dated in the time zone of its user or club. An approximate date fits a period only if all its days do, and a
+        game with no date fits none. An imported time with no offset is taken as UTC.
+        """
         window = paging(query)
         return paged(request, listings.tables(Search(reader=reader_of(request), **query), **window))
 
     @route("get_table", TableInfo, query=TableQuery)
     def retrieve(self, request: Request, id: str, query: dict[str, Any]) -> TableInfo:
+        """One game."""
         table = table_of(request, id, query["key"])
         return edition_of(table, query.get("revision"), reader_of(request)).info(with_invite(table, request))
 
@@ -58,7 +70,14 @@ class Tables(IdViewSet, OfOneTable):
     @route("list_events", EventPage, query=EventsQuery)
     @detail("get")
     def events(self, request: Request, id: str, query: dict[str, Any]) -> EventPage:
-        """The table's log. A card that you may not see is null."""
+        """The table's log. A card that you may not see is null.
+
+        While a deal is in play, only its owner may ask for a `seat`. When it ends its cards are shown, except that
+        cards thrown in or folded, and a lone knocker's, stay hidden until the game is over. The cards of a bot that the
+        service plays are hidden from its owner too.
+
+        A game of which only the result is known has no state and no analyses: they give a 409, `no_replay`.
+        """
         after, size = query["after"], query["page_size"]
         edition = edition_asked_for(request, id, query)
         if query["wait"] and (table := edition.table).seq <= after:

@@ -16,7 +16,7 @@ from games.tables.filters import TableQuery
 
 
 class UnknownsQuery(TableQuery):
-    from_deal = serializers.IntegerField(min_value=1, default=1)
+    from_deal = serializers.IntegerField(min_value=1, default=1, help_text="The first deal to work out.")
     to_deal = serializers.IntegerField(
         min_value=1, default=MOST_DEALS, help_text="The deals share the work, so a few are cut short less often."
     )
@@ -28,7 +28,13 @@ class TableUnknowns(OfOneTable):
     @heavy()
     @route("list_unknowns", Deductions, query=UnknownsQuery)
     def get(self, request: Request, id: str, query: dict[str, Any]) -> Deductions:
-        """For each `?` in the record, what it can have been. A game in play is read as far as its cards are public."""
+        """For each `?` in the record, what it can have been. A game in play is read as far as its cards are public.
+
+        Each list stands alone: two `?` that can each be the Pig need not both be. A `?` that is a player's last move
+        also covers any later ones. A few `?` are usually settled in full. A large deal of which only the outcome is
+        known is often cut short: ask for it alone to give it more steps. The answers never enter the record or the
+        statistics.
+        """
         edition = edition_asked_for(request, id, query)
         events, table = edition.log(request.user).public_events(), edition.table
         record = whole_record(events, edition.names, table.heading, table.unplayed or "")

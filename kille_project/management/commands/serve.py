@@ -4,6 +4,7 @@ import secrets
 import signal
 import socket
 from argparse import ArgumentParser
+from concurrent.futures import ThreadPoolExecutor
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,12 @@ from django.core.management import CommandError
 from django.db import connection
 
 import kille_project
-from games.bots.scripts import build
+from games.bots.scripts import build as sandbox
+from games.common.errors import UnavailableError
 from games.common.parallel import every_core
 from games.management.base import Command as BaseCommand
 from games.upkeep.upgrading import upgrade
+from kille_project.manual import building as manual
 from kille_project.supervisor import Child, ChildFailedError, supervise
 from tournaments.runs import demo
 from tournaments.runs.models import Tournament
@@ -27,14 +30,14 @@ class Command(BaseCommand):
     help = "Migrate, then run the web server, a Celery worker and beat until stopped."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--host", default="127.0.0.1", help="The address to listen on.")
-        parser.add_argument("--port", type=int, default=8000, help="The port to listen on; 0 takes any free one.")
+        parser.add_argument("--host", default="127.0.0.1", help="The address to listen on; by default 127.0.0.1.")
+        parser.add_argument("--port", type=int, default=8000, help="The port; by default 8000. 0 takes any free one.")
         parser.add_argument("--no-demo", action="store_true", help="On a first run, make no demo league of bots.")
 
     def handle(self, *, host: str, port: int, no_demo: bool, **_: Any) -> None:
         with _listen(host, port) as listener:
             upgrade(self.say)
-            self.build_sandbox()
+            self.build_what_is_cached()
             if not User.objects.filter(is_superuser=True).exists():
                 self.make_admin()
                 if not no_demo and not Tournament.objects.unscoped().exists():
@@ -58,11 +61,13 @@ class Command(BaseCommand):
             except ChildFailedError as error:
                 raise CommandError(error) from error
 
-    def build_sandbox(self) -> None:
-        try:
-            build.ensure_built()
-        except build.SandboxError as error:
-            self.say(f"{error}\nEverything but scripts works without it.")
+    def build_what_is_cached(self) -> None:
+        with ThreadPoolExecutor() as pool:
+            for building in [pool.submit(each.ensure_built) for each in (sandbox, manual)]:
+                try:
+                    building.result()
+                except UnavailableError as error:
+                    self.say(f"{error}\nEverything else works without it.")
 
     def make_admin(self) -> None:
         # Somebody may have taken the name before the first `serve`, and must not be promoted for it.

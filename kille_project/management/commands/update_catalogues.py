@@ -8,7 +8,7 @@ from django.core.management.commands import makemessages
 
 from games.common import language
 
-_NOT_OURS = ("tests", "benchmarks", "examples", "docs", "deploy", "build", "migrations", "starters")
+_NOT_OURS = ("tests", "benchmarks", "examples", "docs", "theme", "deploy", "build", "migrations", "starters")
 
 
 class _MakeMessages(makemessages.Command):

@@ -9,7 +9,8 @@ import pytest
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, resolve
 
-from games.exports.files import DATASETS, WRITERS
+from games.exports.columns import DATASETS
+from games.exports.files import WRITERS
 from tests.support.bots import STANDS
 from tests.support.cases import RECORDS
 from tests.support.clubs import entrant, found, new_season, swapping
@@ -182,6 +183,7 @@ PAGES = [
     ("GET", "/account/bots/upload/", None, LOGGED_IN),
     ("GET", "/account/bots/ada.secret/upload/", None, (LOGIN, 404, 200, 403)),
     ("GET", "/bots/view/", None, (200, 200, 200, 200)),
+    *(("GET", f"/manual/{path}", None, ALL) for path in ("", "guides/club/", "searchindex.js")),
     ("GET", "/account/bots/ada.secret/", None, (LOGIN, 404, 200, 403)),
     ("POST", "/account/bots/ada.data/", {"private": "on"}, (LOGIN, 403, 302, 403)),
     ("GET", "/account/bots/random/", None, (LOGIN, 403, 403, 200)),

@@ -6,6 +6,7 @@ from django.core.management import CommandError, call_command
 
 from games.analysis import duel
 from games.bots.expert.policy import load
+from tests.support.manual import PAGES
 from tests.support.service import CHECKOUT
 
 
@@ -72,6 +73,5 @@ def test_bad_input_is_named(arguments, reason):
         run(*arguments)
 
 
-@pytest.mark.parametrize("variant", ["classic", "oberg-1967"])
-def test_the_docs_hold_the_tables_that_the_command_prints(variant):
-    assert run("strategy_tables", "--variant", variant) in (CHECKOUT / "docs/strategy.md").read_text()
+def test_the_tables_are_for_the_variant_that_is_named():
+    assert run("strategy_tables", "--variant", "no-reentry").split("\n\n")[1] in PAGES["reference/strategy.md"]

@@ -42,7 +42,7 @@ def test_the_shipped_policy_fits_the_situations_and_the_docs_state_its_command()
     policy = load()
 
     assert (policy.deals.sizes, policy.offers.sizes) == (situations.IN_DEAL_SIZES, situations.OFFER_SIZES)
-    assert f"kille {policy.made_by} games/bots/expert/policy.json" in (CHECKOUT / "docs/strategy.md").read_text()
+    assert f"kille {policy.made_by} games/bots/expert/policy.json" in (CHECKOUT / "docs/inside/methods.md").read_text()
 
 
 def test_a_situation_follows_cards_through_swaps_and_the_pig():

@@ -25,4 +25,5 @@ def test_every_field_of_every_game_is_explained_and_no_other():
 def test_the_docs_have_the_same():
     call_command("view_fields", stdout=(printed := StringIO()))
 
-    assert (CHECKOUT / "docs/view.md").read_text() == printed.getvalue()
+    assert "| `since` |" in printed.getvalue()
+    assert (CHECKOUT / "docs/reference/view.md").read_text().endswith(printed.getvalue())

@@ -17,7 +17,7 @@ from openpyxl import load_workbook
 
 from games.common import workbooks
 from games.exports import exports, files
-from games.exports.files import DATASETS
+from games.exports.columns import DATASETS
 from games.rules.registry import PRESETS
 from games.site.writers import workbook_of
 from games.tables.models import Table
@@ -196,14 +196,17 @@ def test_the_command_writes_what_the_api_gives_and_says_when_it_cannot(ada, mixe
 
 
 def test_the_docs_queries_give_the_figures_of_the_statistics(ada, mixed, tmp_path, monkeypatch):
-    page = (CHECKOUT / "docs/data.md").read_text(encoding="utf-8")
+    page = (CHECKOUT / "docs/guides/researcher.md").read_text(encoding="utf-8").partition("## Take the data out")[2]
     monkeypatch.chdir(tmp_path)
     for command in re.findall(r"^kille (.*)", page, re.MULTILINE):
         name, *arguments = shlex.split(command)
         call_command(name, *arguments, *(["--jobs=1"] if name == "run_tournament" else []), stdout=io.StringIO())
-    results, hands, choices, stood = (
-        duckdb.sql(query).fetchall() for query in re.findall(r"```sql\n(.*?)```", page, re.DOTALL)
-    )
+    results, choices = (duckdb.sql(query).fetchall() for query in re.findall(r"```sql\n(.*?)```", page, re.DOTALL))
+
+    hands = duckdb.sql(
+        "SELECT player, count(*), count_if(list_contains(split(causes, ' '), 'pig') IS TRUE) "
+        "FROM 'kille-data/hands.csv' GROUP BY player"
+    ).fetchall()
 
     players = ada.all("stats/players/")
     assert {(*row[:3], round(row[3], 6)) for row in results} == set(
@@ -216,13 +219,6 @@ def test_the_docs_queries_give_the_figures_of_the_statistics(ada, mixed, tmp_pat
         for move, share in (("stand", row["out_after_standing"]), ("swap", row["out_after_swapping"]))
         if share["of"]
     }
-    assert sum(count for _, count in stood) >= sum(row[2] for row in choices if row[1] == "stand") > 0
-
-
-def test_the_docs_name_every_column():
-    named = set(re.findall(r"`(\w+)`", (CHECKOUT / "docs/data.md").read_text(encoding="utf-8")))
-
-    assert {column for columns in DATASETS.values() for column in columns} - named == set()
 
 
 @pytest.mark.parametrize("text", ["=1+1", "{=1+1}", "https://example.org", "<r><t>x</t></r>", "007", " a "])

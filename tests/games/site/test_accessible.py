@@ -31,7 +31,7 @@ def paths(site):
         "variants/design/?based_on=cuccu", "variants/hexenspiel/",
         "rules/", "import/", "play/", "clubs/", f"clubs/{club['slug']}/roster/", f"clubs/{club['slug']}/members/",
         "account/", "account/games/", "account/password/", "account/reset-link/", "account/bots/new/",
-        "account/bots/upload/", "bots/view/",
+        "account/bots/upload/", "bots/view/", "manual/guides/researcher/",
         f"tables/{table}/correct/", "account/activity/", f"clubs/{club['slug']}/activity/",
         "account/delete/", *(f"clubs/{club['slug']}/{page}/" for page in ("settings", "close", "ratings")),
         *(f"clubs/{club['slug']}/{page}/" for page in ("accounts", "slips", f"members/{slip['username']}")),

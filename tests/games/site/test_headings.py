@@ -7,7 +7,7 @@ import re
 import pytest
 from openpyxl import load_workbook
 
-from games.exports.files import DATASETS
+from games.exports.columns import DATASETS
 from games.rules.registry import GAMES
 from tests.support.clubs import found, new_season, result
 from tests.support.tournaments import play_all, run

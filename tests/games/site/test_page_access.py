@@ -16,7 +16,7 @@ pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("published")]
 PASSWORD = "a pig bites back"
 PUBLIC = [
     "/", "/tournaments/", "/history/", "/history/deals/", "/statistics/", "/players/random/", "/variants/",
-    "/rules/", "/import/", "/import/scoresheet.csv",
+    "/manual/", "/rules/", "/import/", "/import/scoresheet.csv",
 ]  # fmt: skip
 
 

@@ -2,7 +2,6 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from django.core.management import call_command
@@ -132,10 +131,3 @@ def test_requests_that_race_cannot_pass_a_limit(allow):
 
     lists = ("variants/?owner=ada", "players/?owner=ada", "players/ada.bot/versions/")
     assert [len(ada.all(each)) for each in lists] == [2, 2, 2]
-
-
-def test_the_docs_state_them():
-    docs = (Path(__file__).parents[3] / "docs/api.md").read_text(encoding="utf-8")
-
-    assert f"house rules | {limits.VARIANTS_AN_OWNER:,} |" in docs
-    assert f"a bot's versions | {limits.BOTS_A_USER:,}; {limits.VERSIONS_A_BOT:,} |" in docs

@@ -13,7 +13,7 @@ class Command(base.Command):
     help = "Remove ended tournaments with all their tables. Statistics and ratings follow."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("ids", nargs="*", type=int, metavar="ID")
+        parser.add_argument("ids", nargs="*", type=int, metavar="ID", help="In place of --before.")
         parser.add_argument(
             "--before", metavar="DATE", help="Every tournament that ended before this date, such as 2026-01-01."
         )

@@ -35,7 +35,7 @@ class Command(BotsAndRulesCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--bots", required=True, help=f"With commas between. {BOT_HELP}")
         parser.add_argument("--games", required=True, help="Tables in all; rounded up to whole blocks.")
-        parser.add_argument("--table-size")
+        parser.add_argument("--table-size", help="By default the number of bots if the game allows it, or else 6.")
         parser.add_argument("--variant", help="By default classic.")
         parser.add_argument("--rules", default="{}", metavar="JSON", help="The options that differ from the variant's.")
         parser.add_argument("--keep", help="games (the default), or totals to store no game.")
@@ -43,7 +43,7 @@ class Command(BotsAndRulesCommand):
         parser.add_argument("--pairing", help="league (the default) or knockout.")
         parser.add_argument("--rank-by", help="mean_net (the default) or win_rate.")
         parser.add_argument("--seed", help="The same seed and bots give the same games.")
-        parser.add_argument("--name", default="From the command line")
+        parser.add_argument("--name", default="From the command line", help="What the site calls it.")
         parser.add_argument(
             "--json", action="store_true", dest="as_json", help="Print the standings as the API gives them."
         )

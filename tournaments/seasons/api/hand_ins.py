@@ -58,7 +58,12 @@ class ReadingEntries(SlugViewSet):
     @route("download_entry_source", query=HandedInVersion, responses={(200, _BYTES): bytes})
     @detail("get", **_A_FILE)
     def source(self, request: Request, id: str, slug: str, query: dict[str, Any]) -> HttpResponseBase:
-        """For an organiser: the entered version, as a .py, .zip, .json or .safetensors file."""
+        """For an organiser: the entered version, as a .py, .zip, .json or .safetensors file.
+
+        Organisers can read the entered version and those that have played. They cannot read one that was saved after
+        the hand-in time or replaced without playing, an entry that is not `readable`, or anything of a member who has
+        left.
+        """
         _hand_in, version = hand_ins.find(
             season_or_404(id, reader_of(request)), slug, query["version"], by=request.user
         )
@@ -100,7 +105,12 @@ class Similarity(APIView):
     @heavy()
     @route("get_similarity", similarity.AlikePairs)
     def get(self, request: Request, id: str) -> similarity.AlikePairs:
-        """For an organiser: up to 500 pairs of entries, the most alike first. Likeness is no proof of copying."""
+        """For an organiser: up to 500 pairs of entries, the most alike first. Likeness is no proof of copying.
+
+        `score` compares runs of ten tokens in the first 128 KiB of each script, without names, comments and the
+        starters' code. Data files and networks match only if they are identical. `same_choices` compares the bots'
+        moves in the same 120 views. A request works for 15 seconds, so ask again until `pending` is 0.
+        """
         season = season_or_404(id, reader_of(request))
         return similarity.most_alike(season, hand_ins.of_season(season, by=request.user))
 

@@ -59,12 +59,17 @@ class NewRound(Input):
 
 
 class ScoredSitting(Input):
-    sitting = serializers.IntegerField(min_value=1, max_value=2**15 - 1)
+    sitting = serializers.IntegerField(
+        min_value=1, max_value=2**15 - 1, help_text="Its number in the evening's plan, from 1."
+    )
 
 
 class Sitting(ScoredSitting):
     move_seconds = serializers.IntegerField(
-        min_value=1, max_value=limits.MOVE_SECONDS, default=sittings.DEFAULT_MOVE_SECONDS
+        min_value=1,
+        max_value=limits.MOVE_SECONDS,
+        default=sittings.DEFAULT_MOVE_SECONDS,
+        help_text="A player's time for one move.",
     )
 
 
@@ -92,12 +97,27 @@ class Rounds(viewsets.ViewSet, Tagged):
 
     @route("get_round", WholeRound)
     def retrieve(self, request: Request, id: str, round_id: str) -> WholeRound:
+        """A round of bots, or by its date an evening with its seating plan.
+
+        A round's seed and games are secret from everybody, staff too. An entrant gets ten `own_games` to watch from
+        their bot's seat, and up to three in which it had a fault.
+        """
         return whole_round(request, season_or_404(id, reader_of(request)), round_id)
 
     @heavy(lambda request: helpers.for_writing if stated_length(request) > len("{}") else None)
     @route("start_round", WholeRound, code=201, body=NewRound)
     def create(self, request: Request, id: str, body: dict[str, Any]) -> WholeRound:
-        """For an organiser: start a round of bots now, with no body, or plan an evening for the `players`."""
+        """For an organiser: start a round of bots now, with no body, or plan an evening for the `players`.
+
+        A round of bots pins each entry's version as it starts, and one runs at a time. An entry that cannot play is
+        named in `left_out`, and with too few bots the round is `skipped`. Its games count against the daily allowance
+        of whoever starts it, as an experiment's with scripts do. For a round by cron that is the season's maker, or
+        else its longest-standing organiser.
+
+        A seating plan has tables that differ by at most one seat. It spreads that evening's meetings as evenly as it
+        can, and then keeps apart those who have met most in the season. Posting again replaces the plan, except the
+        sittings that have been begun.
+        """
         season = season_or_404(id, reader_of(request))
         permissions.check_may_organise(request.user, season.club)
         if season.is_of_bots:

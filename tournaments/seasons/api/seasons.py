@@ -72,13 +72,13 @@ class SeasonInfo(Struct, kw_only=True):
 
 
 class SeasonSettings(Input):
-    name = Text(max_length=LONGEST_SEASON_NAME)
+    name = Text(max_length=LONGEST_SEASON_NAME, help_text="What pages call it.")
     variant = VariantSlug(
         required=False,
         allow_null=True,
         help_text="Bots play `classic` by default. For people, only games by its rules count; by default all do.",
     )
-    starts_on = serializers.DateField(required=False, allow_null=True)
+    starts_on = serializers.DateField(required=False, allow_null=True, help_text="The first day.")
     ends_on = serializers.DateField(required=False, allow_null=True, help_text="The last day.")
     timezone = Text(
         max_length=64, required=False, help_text="Of its start, its end and its cron line; by default its club's."
@@ -135,8 +135,8 @@ class SeasonSettings(Input):
 
 
 class NewSeason(SeasonSettings):
-    club = ClubSlug()
-    kind = serializers.ChoiceField(Season.Kind.values)
+    club = ClubSlug(help_text="A club that you organise.")
+    kind = serializers.ChoiceField(Season.Kind.values, help_text="Whose results it counts.")
 
 
 class SeasonChange(SeasonSettings):
@@ -152,8 +152,8 @@ class Cut(Input):
 
 
 class SeasonFilter(Paged):
-    club = ClubSlug(required=False)
-    kind = serializers.ChoiceField(Season.Kind.values, required=False)
+    club = ClubSlug(required=False, help_text="Only this club's.")
+    kind = serializers.ChoiceField(Season.Kind.values, required=False, help_text="Only seasons of this kind.")
     owner = OwnerName(source="created_by__space", required=False, help_text="Who made them.")
 
 
@@ -176,11 +176,20 @@ class Seasons(IdViewSet, Tagged):
 
     @route("get_season", SeasonInfo, query=Keyed)
     def retrieve(self, request: Request, id: str, query: dict[str, Any]) -> SeasonInfo:
+        """A season, with its settings."""
         return _info(shared_season(id, query["key"]) or season_or_404(id, reader_of(request)))
 
     @route("create_season", SeasonInfo, code=201, body=NewSeason)
     def create(self, request: Request, body: dict[str, Any]) -> SeasonInfo:
-        """For an organiser: make a season of the members' bots or of the club's people, or a championship."""
+        """For an organiser: make a season of the members' bots or of the club's people, or a championship.
+
+        Those who tie in a round share the points of the places that they take up. A round's `format` and `variant` are
+        fixed once one has been played.
+
+        In a season of people, every finished game of the club's within the dates counts, and an evening is the games of
+        one day. A game before 05:00 belongs to the day before, if the club played then. A championship counts only the
+        games of its own seating plans.
+        """
         return _info(organising.create(by=caller(request), **body))
 
     @route("change_season", SeasonInfo, body=SeasonChange)
@@ -196,13 +205,23 @@ class Seasons(IdViewSet, Tagged):
     @route("end_season", SeasonInfo)
     @detail("post")
     def end(self, request: Request, id: str) -> SeasonInfo:
-        """End a season of bots now, for good. For a season of people, today becomes the last day."""
+        """End a season of bots now, for good. For a season of people, today becomes the last day.
+
+        A round that is running still counts.
+        """
         return _info(organising.end(season_or_404(id, reader_of(request)), by=caller(request)))
 
     @route("make_the_cut", WholeRound, code=201, body=Cut)
     @detail("post")
     def final(self, request: Request, id: str, body: dict[str, Any]) -> WholeRound:
-        """For an organiser: make a championship's cut. The round's `plan` ends with the final."""
+        """For an organiser: make a championship's cut. The round's `plan` ends with the final.
+
+        Every qualifying game must have its result. The order is by points, net, wins, mean place, and last a lot that
+        is the same each time it is drawn. The cut can be made again until the final has begun.
+
+        The finalists take the top places by their result in the final, which gives no points. The others follow in the
+        qualifying order.
+        """
         season = season_or_404(id, reader_of(request))
         return whole_round(request, season, str(finals.make(season, by=caller(request), **body)))
 
@@ -281,6 +300,9 @@ class Entries(ReadingEntries):
         """For a member: enter a bot. It takes the place of any that you have entered, and then the reply is a 200.
 
         The club's organisers can then read it, as the reply's `notice` says.
+
+        After your hand-in time the reply is a 409. The entry is then pinned to the version that it had at that time. A
+        later hand-in time, or an extension, lets in the versions that were saved before it.
         """
         season = season_or_404(id, reader_of(request))
         entered, is_new = entries.enter(season, body["player"], by=caller(request))

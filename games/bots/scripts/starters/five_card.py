@@ -3,7 +3,7 @@
 #     kille compare five_card.py sampler --variant femkortskille --games 600
 #
 # The file is run once for each game, so a variable outside `choose` can remember things until the game ends.
-# All that your seat knows is in the view. docs/bots.md lists its fields.
+# All that your seat knows is in the view. "The view" in the manual lists its fields.
 from typing import Any
 
 

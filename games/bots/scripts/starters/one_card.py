@@ -3,7 +3,7 @@
 #     kille compare one_card.py threshold-5
 #
 # The file is run once for each game, so a variable outside `choose` can remember things until the game ends.
-# All that your seat knows is in the view. docs/bots.md lists its fields.
+# All that your seat knows is in the view. "The view" in the manual lists its fields.
 from typing import Any
 
 
