@@ -11,7 +11,7 @@ from django.utils import timezone
 from games.accounts import permissions
 from games.clubs.models import Membership
 from games.common import limits
-from games.common.errors import ConflictError, ForbiddenError, GoneError, InvalidError
+from games.common.errors import ConflictError, ForbiddenError, InvalidError
 from games.common.language import _, gettext_noop
 from games.live import play
 from games.live.directors import director_of
@@ -100,13 +100,6 @@ def table_to_join(table_id: int | str, user: User, invite: str) -> Table:
     return table if table and is_invitation(table, invite) else table_or_404(table_id, Reader.of(user))
 
 
-def check_has_not_missed(table_id: int, invite: str) -> None:
-    """For somebody who cannot see a table. If they were invited, they learn why."""
-    if (table := Table.objects.unscoped().filter(pk=table_id).first()) and is_invitation(table, invite):
-        reason = _("This table is not open any more. It has begun without you, or was cancelled.")
-        raise GoneError(reason, code="not_open")
-
-
 @transaction.atomic
 def join(
     table_id: int, entry: Entry, *, by: User, seat: int | None = None, invite: str = "", only_seat: bool = False
@@ -123,6 +116,8 @@ def join(
         raise InvalidError(_("{player!r} has a seat already.", player=player.slug), code="already_seated", field="seat")
     if only_seat and permissions.own_seats(by, table):
         raise InvalidError(_("You have a seat at this table already."), code="already_seated")
+    if table.seq:
+        raise ConflictError(_("This table is full, and its game has begun."), code="not_open")
     if table.status != Table.Status.OPEN or (table.deadline and table.deadline <= timezone.now()):
         raise ConflictError(_("This table is not open any more."), code="not_open")
     if not is_invited(by, table, invite):

@@ -1,8 +1,10 @@
 """Opening, joining, playing at and leaving a live table."""
 
+from http import HTTPStatus
+
 from django.contrib import messages
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -12,8 +14,9 @@ from games.accounts import permissions
 from games.clubs import members
 from games.common.language import _
 from games.common.text import is_printable, quoted
-from games.live import lobby, presence
+from games.live import latecomers, lobby, presence
 from games.live.forms import JoinForm, NewTableForm
+from games.live.latecomers import invite_in
 from games.players.models import Entry
 from games.rules.registry import DEFAULT_VARIANT
 from games.rules.visibility import check_seat
@@ -28,7 +31,7 @@ from games.tables.finding import is_invitation, table_or_404
 from games.tables.listings import TableInfo
 from games.tables.models import Table
 from games.tables.search import Search
-from games.tables.views.tables import INVITE_COOKIE, find_table, invite_in, script_data, step_in
+from games.tables.views.tables import find_table, script_data, step_in
 from games.variants.models import Variant
 from games.variants.variants import preset
 
@@ -73,14 +76,15 @@ def waiting_room(request: HttpRequest, table: Table, info: TableInfo) -> HttpRes
         "form": JoinForm(user=caller(request)) if roles.may_write(request.user) else None,
     }
     response = render(request, "live/lobby.html", context)
-    if is_invitation(table, invite):
-        path = reverse("table", args=[table.pk])
-        response.set_cookie(INVITE_COOKIE, invite, path=path, httponly=True, samesite="Lax")
+    if is_invited:
+        latecomers.remember(request, response, table)
     return response
 
 
 @button
 def join(request: HttpRequest, table_id: int) -> HttpResponse:
+    if latecomers.missed_table(request, table_id):
+        return redirect("table-play", table_id)
     table = lobby.table_to_join(table_id, caller(request), invite_in(request))
     form = JoinForm(request.POST, user=caller(request))
     if form.is_valid():
@@ -122,7 +126,12 @@ def _linked_variant(request: HttpRequest) -> Variant:
 @require_safe
 @never_cache
 def play(request: HttpRequest, table_id: int) -> HttpResponse:
-    table, info = find_table(request, table_id)
+    try:
+        table, info = find_table(request, table_id)
+    except Http404:
+        if (missed := latecomers.missed_table(request, table_id)) is None:
+            raise
+        return render(request, "live/missed.html", {"has_begun": missed.seq > 0}, status=HTTPStatus.GONE)
     if not table.has_replay:
         return redirect(with_key(request, "table", table_id))
     seats = permissions.own_seats(request.user, table)
@@ -137,6 +146,7 @@ def play(request: HttpRequest, table_id: int) -> HttpResponse:
         "rules": table.ruleset.rules(table.stake),
         "may_leave": seat is not None and table.is_live and table.origin == Table.Origin.LIVE,
         "audience": audiences.of_table(table),
+        "came_too_late": not seats and latecomers.came_for_a_seat(request, table),
         "other_seats": [info.seats[each] for each in seats if each != seat],
         "data": script_data(info, seat=seat, move_seconds=table.move_seconds or 0),
     }

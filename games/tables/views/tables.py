@@ -13,7 +13,7 @@ from games.activity.forms import as_it_was_shown, offer_undo
 from games.common.errors import InvalidError
 from games.common.language import _
 from games.imports import editions, revisions
-from games.live import lobby
+from games.live import latecomers
 from games.records.parsing import parse_record
 from games.records.replaying import replay
 from games.rules.registry import stored_rules
@@ -33,18 +33,17 @@ from games.tables.finding import table_or_404
 from games.tables.listings import TableInfo
 from games.tables.models import Table
 
-# So that an invitation outlives logging in or signing up.
-INVITE_COOKIE = "invite"
 _REVISIONS_LISTED = 20
-
-
-def invite_in(request: HttpRequest) -> str:
-    return request.GET.get("invite") or request.COOKIES.get(INVITE_COOKIE, "")
 
 
 @require_safe
 def table_page(request: HttpRequest, table_id: int, revision: int | None = None) -> HttpResponse:
-    present, info = find_table(request, table_id)
+    try:
+        present, info = find_table(request, table_id)
+    except Http404:
+        if latecomers.missed_table(request, table_id) is None:
+            raise
+        return redirect(reverse("table-play", args=[table_id], query=request.GET))
     if not present.seq:
         return redirect(with_key(request, "table-play", table_id))
     reader, pinned = reader_of(request), _in_address(request, RevisionQuery).get("revision", revision)
@@ -98,12 +97,7 @@ def share(request: HttpRequest, table_id: int) -> HttpResponse:
 
 
 def find_table(request: HttpRequest, table_id: int) -> tuple[Table, TableInfo]:
-    invite = invite_in(request)
-    try:
-        table = table_or_404(table_id, reader_of(request), key=request.GET.get("key") or invite)
-    except Http404:
-        lobby.check_has_not_missed(table_id, invite)
-        raise
+    table = table_or_404(table_id, reader_of(request), key=request.GET.get("key") or latecomers.invite_in(request))
     if (info := listings.table_info(table)) is None:
         raise Http404
     return table, info

@@ -77,7 +77,7 @@ def test_an_invitation_lets_a_stranger_see_an_open_table_and_sit_down(anybody, a
     guest.post(f"{page}join/", {"name": "Bo"})
 
     assert bo.get(f"tables/{table['id']}/")["status"] == "playing"
-    assert "It has begun without you" in late.get(f"{page}play/").text
+    assert "This table is full" in late.get(f"{page}play/").text
     anybody.get(f"tables/{table['id']}/", key=table["invite"], expect=404)
 
 
