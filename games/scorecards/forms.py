@@ -7,7 +7,6 @@ from django.utils.translation import gettext_lazy
 from games.common.text import tidy_name
 from games.records.limits import LARGEST_STAKE
 from games.records.record import LONGEST_NAME
-from games.rules.registry import DEFAULT_VARIANT
 from games.rules.state import MOST_SEATS
 from games.site.forms import Form, NameChoiceField, NameField
 from games.site.scopes import Reader
@@ -21,9 +20,7 @@ class ScorecardForm(Form):
         max_length=2 * MOST_SEATS * LONGEST_NAME,
         help_text=gettext_lazy("One on each line, clockwise. The last deals first. A new name makes a new person."),
     )
-    variant = NameChoiceField(
-        None, label=gettext_lazy("Rules"), to_field_name="slug", empty_label=None, initial=DEFAULT_VARIANT
-    )
+    variant = NameChoiceField(None, label=gettext_lazy("Rules"), to_field_name="slug", empty_label=None)
     stake = forms.IntegerField(
         label=gettext_lazy("Stake"),
         min_value=1,

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 
 from games.players.forms import MOST_LISTED
 from games.players.players import people_of
-from games.rules.registry import SWAPPING_GAMES, game_of
+from games.rules.registry import DEFAULT_VARIANT, SWAPPING_GAMES, game_of
 from games.scorecards import scoring
 from games.scorecards.forms import ScorecardForm
 from games.scorecards.keys import access_or_404
@@ -34,11 +34,12 @@ _LATEST_TABLES = 100
 
 @form_page
 def new_scorecard(request: HttpRequest) -> HttpResponse:
-    """The address may name the `club`, and a scorecard whose players play `again`."""
+    """The address may name the `club`, the `variant`, and a scorecard whose players play `again`."""
     user = caller(request)
     club = spaces.club_or_404(request.GET["club"], reader_of(request)) if request.GET.get("club") else None
     space = spaces.space_for(user, club)
-    form = ScorecardForm(posted(request), user=user, initial=_again(space, request.GET.get("again", "")))
+    initial = {"variant": request.GET.get("variant") or DEFAULT_VARIANT} | _again(space, request.GET.get("again", ""))
+    form = ScorecardForm(posted(request), user=user, initial=initial)
     if form.is_valid():
         with form.showing_refusals():
             data = form.cleaned_data
