@@ -150,3 +150,20 @@ def obstacles(page):
     for each in Axe().run(page, options=options).response["violations"]:
         found.append((each["id"], [node["target"] for node in each["nodes"]][:4]))
     return [(page.url, each) for each in found]
+
+
+def press(page, control):
+    """Reach it by the Tab key alone, from a focus that can be seen, and press Enter."""
+    expect(control).to_be_enabled()
+    expect(page.locator("main :focus-visible")).to_be_in_viewport()
+    is_ahead = "to => to.compareDocumentPosition(document.activeElement) & Node.DOCUMENT_POSITION_PRECEDING"
+    key = "Tab" if control.evaluate(is_ahead) else "Shift+Tab"
+    while not control.evaluate("to => to === document.activeElement"):
+        page.keyboard.press(key)
+        assert page.evaluate("document.activeElement.matches('main :focus-visible')")
+    page.keyboard.press("Enter")
+
+
+def skip_to_the_content(page):
+    for key in ("Tab", "Enter", "Tab"):
+        page.keyboard.press(key)

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE, on_a_slow_line, sign_up, sit_down
+from tests.support.browser import NO_PAUSES, PHONE, on_a_slow_line, sign_up, sit_down
 from tests.support.cases import RECORDS
 from tests.support.service import ok
 
@@ -52,6 +52,25 @@ def test_a_game_of_tricks_says_how_it_stands(phone):
     expect(phone.locator(".standing")).to_contain_text("Deal 1 of 4. The fifth trick takes 4 counters")
     expect(phone.locator(".score")).to_have_text(["\N{MINUS SIGN}1"] * 4)
     expect(phone.get_by_role("link", name="how to play")).to_have_attribute("href", "/rules/#five_card")
+
+
+def test_a_trick_lies_large_by_its_players_whole_names(phone, site):
+    phone.set_viewport_size({"width": 360, "height": 640})
+    phone.add_init_script(NO_PAUSES)
+    sign_up(phone)
+    table = sit_down(phone, "krypkille", 4)
+    phone.locator("[data-part=moves] button").first.tap()
+    expect(phone.locator("[data-part=hand] .card")).to_have_count(9)
+    expect(phone.locator("[data-part=moves] button").first).to_be_enabled()
+
+    state = ok(site.staff.get(f"tables/{table}/state/"))
+    plays = state["trick"] or state["last_trick"]
+    expect(phone.locator(".played .card")).to_have_count(len(plays))
+    for play in plays:
+        card = phone.locator(f"[data-seat='{play['seat']}'] .played .card")
+        assert card.get_attribute("data-card") == play["card"]
+        assert card.evaluate("card => card.clientWidth") >= 48
+    assert phone.locator(".plate > span").evaluate_all("all => all.every(one => one.scrollWidth <= one.clientWidth)")
 
 
 def test_skipping_is_at_once_and_a_second_tap_plays_no_card(phone, site):
@@ -190,21 +209,40 @@ def test_a_hidden_tab_hears_of_the_start_and_a_player_leaves_and_comes_back(visi
     host.reload()
     expect(host.locator("[data-seat='1'] .note")).to_have_text("Away")
     friend.goto(link)
-    friend.get_by_role("button", name="I am back").tap()
-    expect(friend.get_by_role("button", name="I am back")).to_be_hidden()
+    expect(friend.locator("[data-seat='1'] .note")).to_have_text("Away")
+    friend.get_by_role("button", name="I am back").press("Enter")
+    expect(friend.locator("[data-part=asked]")).to_be_focused()
+    for page in (friend, host):
+        expect(page.locator("[data-seat='1'] .note")).to_be_empty()
 
 
-def test_a_showdown_is_shown_however_short_the_time(page):
+def test_a_showdown_and_one_s_own_loss_are_shown_however_short_the_time(page):
     page.goto("/rules/")
     steps = page.evaluate("""async () => {
         const { plan } = await import("/static/games/js/pacing.js");
         const events = Array.from({ length: 40 }, (_, at) => ({ seq: at + 1, text: "Bo stands.", type: "stood" }));
         events[30].type = "deal_ended";
-        return [plan(events, 0), plan(events, 9000)];
+        for (const seat of [1, 2]) Object.assign(events[30 + seat], { type: "lives_lost", seat });
+        return [plan(events, 0, 2), plan(events, 15000, 2)];
     }""")
 
-    assert [step["seq"] for step in steps[0]] == [31]
-    assert (len(steps[1]), round(sum(step["dwell"] for step in steps[1]))) == (40, 9000)
+    assert [(step["seq"], step["dwell"]) for step in steps[0]] == [(31, 1500), (33, 1500)]
+    assert (len(steps[1]), round(sum(step["dwell"] for step in steps[1]))) == (40, 15000)
+    assert steps[1][32]["dwell"] == 2500
+
+
+def test_one_s_own_loss_is_told_first_and_stays_until_one_has_chosen_again(page):
+    page.goto("/rules/")
+    lines = page.evaluate("""async () => {
+        const { recap } = await import("/static/games/js/recap.js");
+        const loss = (deal, seat, name) => ({ type: "lives_lost", deal, seat, text: `${name} loses.` });
+        const stood = (forced) => ({ type: "stood", deal: 3, seat: 0, forced });
+        const events = [loss(1, 1, "Bo"), loss(1, 0, "Åsa"), loss(2, 2, "Cia"), stood("timeout"), stood(null)];
+        const words = (node) => node.textContent ?? node;
+        return [0, 1, 2, 4, 5].map((count) => recap(events.slice(0, count), 0).map(words).join("").replace(/ +/g, " "));
+    }""")
+
+    assert lines == ["", "Deal 1: Bo loses.", *["Deal 1: Åsa loses. Bo loses."] * 2, "Deal 2: Cia loses."]
 
 
 def test_only_the_bots_of_the_chosen_game_are_offered_each_with_a_word_on_it(phone):
@@ -215,6 +253,17 @@ def test_only_the_bots_of_the_chosen_game_are_offered_each_with_a_word_on_it(pho
     assert "counter" not in bots.evaluate("menu => [...menu.options].map((option) => option.value)")
     bots.select_option("random")
     expect(phone.get_by_text("Makes any legal move")).to_be_visible()
+
+
+def test_the_chosen_game_goes_along_to_a_house_rule_and_to_a_scorecard(phone):
+    sign_up(phone)
+    phone.get_by_label("Variant").select_option("gnav")
+    phone.get_by_role("link", name="Make a house rule").tap()
+    expect(phone.get_by_text("It begins as Gnav")).to_be_visible()
+
+    phone.go_back()
+    phone.get_by_role("link", name="Keep the score here").tap()
+    expect(phone.get_by_label("Rules")).to_have_value("gnav")
 
 
 def test_a_swedish_phone_plays_in_swedish_and_can_switch(visitor, site):

@@ -26,6 +26,9 @@ def test_a_game_is_played_to_its_end_on_a_phone(page, site, variant, seats):
 
     assert play_to_the_end(page, site, variant, seats)["status"] == "finished"
     expect(page.locator('.lives[data-lives="0"]')).to_have_count(seats - 1)
+    expect(page.locator(".recap")).to_contain_text(re.compile("loses? .*li(fe|ves)"))
+    page.evaluate("scrollTo(0, 0)")
+    expect(page.locator(".recap")).to_be_in_viewport(ratio=1)
 
 
 @pytest.mark.processes

@@ -36,6 +36,6 @@ def test_a_scheduled_tournament_finishes_and_replays(page, site, variant, bot):
     expect(page.locator(".board")).to_have_attribute("data-seq", str(table["seq"]))
 
 
-@pytest.mark.parametrize("variant", BOTS)
-def test_a_game_is_played_to_its_end(page, site, variant):
-    assert play_to_the_end(page, site, variant, 3)["status"] == "finished"
+def test_krypkille_is_played_to_its_end(page, site):
+    """Five-card Kille is played by keyboard, in `test_page.py`."""
+    assert play_to_the_end(page, site, "krypkille", 3)["status"] == "finished"

@@ -5,7 +5,7 @@ import uuid
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE, log_in_as_admin, obstacles
+from tests.support.browser import PHONE, log_in_as_admin, obstacles, press, skip_to_the_content
 from tests.support.service import ok
 
 SMALL_PHONE = PHONE | {"viewport": {"width": 360, "height": 640}}
@@ -198,3 +198,31 @@ def test_a_game_is_picked_and_scored_with_lives_or_tricks(site, visitor, variant
 
     expect(phone.locator("[data-part=figures] dd").first).to_have_text("Åsa")
     expect(phone.locator("[data-part=deals] li")).to_have_text([told])
+
+
+def test_a_game_is_scored_to_its_end_by_keyboard_and_read_out(site, page):
+    people = [ok(site.staff.post("players/", json={"name": f"{name} {uuid.uuid4().hex[:6]}"})) for name in NAMES[:3]]
+    a, b, c = (person["name"] for person in people)
+    card = ok(site.staff.post("scorecards/", json={"players": [person["slug"] for person in people]}))
+    page.goto(card["scorer_url"])
+    news, score = page.locator("[data-part=news][aria-live]"), page.get_by_role("button", name="Score deal")
+    expect(news).to_have_text("No deal is scored.")
+    skip_to_the_content(page)
+
+    def press_and_hear(button, told):
+        press(page, button)
+        expect(news).to_have_text(told)
+        # The server has answered, so the tiles are drawn for the last time.
+        expect(page.locator("[data-part=tiles]")).to_contain_text("deals")
+
+    press_and_hear(page.get_by_role("button", name="Nobody lost"), "Deal 1: Nobody lost.")
+    press_and_hear(page.get_by_role("button", name="Undo"), "No deal is scored.")
+    expect(page.get_by_role("heading", name="Deal 1: who went out?")).to_be_focused()
+    press(page, tile(page, a))
+    expect(tile(page, a)).to_be_focused()
+    press_and_hear(score, f"Deal 1: {a} went out.")
+    press(page, tile(page, b))
+    press(page, score)
+
+    expect(news).to_have_text(f"Deal 2: {b} went out. {c} wins.")
+    expect(page.locator(":focus-visible")).to_contain_text(f"{a} pays {c}")

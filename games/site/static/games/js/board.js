@@ -1,6 +1,6 @@
 /** The table from above, with what every game has: seats, a dealer and a pot. A game's drawing adds the cards. */
 import { usePackOf } from "./cards.js";
-import { element, plate } from "./dom.js";
+import { element } from "./dom.js";
 import { drawingOf } from "./games/registry.js";
 import { arrange } from "./seating.js";
 import { gettext, ngettext, pgettext, signed } from "./words.js";
@@ -20,9 +20,12 @@ export class Board {
   #root;
   #seats;
   #state;
+  #event;
 
-  constructor(root, names) {
+  /** A table that `isLive` is being played, so its hands are hidden, but for the player's own below it. */
+  constructor(root, names, { isLive = false } = {}) {
     this.#root = root;
+    this.isLive = isLive;
     this.names = names;
     this.#seats = names.map((name, seat) => {
       const [hand, note] = [element("div", { class: "hand" }), element("span", { class: "note" })];
@@ -60,6 +63,12 @@ export class Board {
     box.append(Object.assign(score, { textContent: text, ariaLabel: label, title: label }));
   }
 
+  markAway(seats) {
+    if (String(seats) === String(this.away)) return;
+    this.away = seats;
+    if (this.#state) this.show(this.#state, this.#event);
+  }
+
   call({ said, language, meaning }) {
     this.#call.replaceChildren(element("strong", { lang: language }, said), meaning);
     this.#call.hidden = false;
@@ -69,7 +78,7 @@ export class Board {
   show(state, event, crossed = null) {
     const first = !this.#state;
     const turned = first || state.seat !== this.#state.seat;
-    this.#state = state;
+    [this.#state, this.#event] = [state, event];
     if (first) this.#build();
     if (turned) this.#arrange();
 
@@ -103,7 +112,9 @@ export class Board {
     const count = this.#seats.length;
     const { clientWidth, clientHeight, style } = this.#root;
     if (!clientWidth) return;
-    const { card, seatWidth, places } = arrange(clientWidth, clientHeight, count, drawingOf(this.#state.game).seatWidth);
+    const drawing = drawingOf(this.#state.game);
+    const layout = (this.isLive && drawing.liveLayout) || drawing;
+    const { card, seatWidth, places } = arrange(clientWidth, clientHeight, count, layout);
     style.setProperty("--card", `${card}px`);
     style.setProperty("--seat", `${seatWidth}px`);
     // Whoever is watched as sits at the bottom.
@@ -113,4 +124,10 @@ export class Board {
       box.style.setProperty("--y", `${y}px`);
     });
   }
+}
+
+/** A long name is cut before its number, which is all that tells `threshold-4` from `threshold-6#2`. */
+function plate(name) {
+  const [, stem, number] = name.match(/^(.*?)([\d#]{0,5})$/s);
+  return element("span", { class: "plate", title: name }, element("span", {}, stem), number);
 }

@@ -17,8 +17,6 @@ export class Choice {
   /** Say something, and offer no move. */
   say(text) {
     const { prompt, moves, hand } = this.#parts;
-    // The focus would otherwise fall back to the top of the page with its button.
-    if (moves.contains(document.activeElement)) moves.focus({ preventScroll: true });
     prompt.textContent = text;
     moves.replaceChildren();
     hand.hidden = false;
@@ -33,7 +31,7 @@ export class Choice {
   ask(state, choose) {
     const offer = (move, attributes, ...label) => {
       const button = element("button", { type: "button", ...attributes }, ...label);
-      button.addEventListener("click", () => choose(move));
+      button.addEventListener("click", () => button.getAttribute("aria-disabled") !== "true" && choose(move));
       return button;
     };
     const words = state.legal_moves.filter((move) => move !== "play");
@@ -43,12 +41,13 @@ export class Choice {
     this.#parts.moves.append(
       ...words.map((move, index) => {
         const key = element("kbd", { "aria-hidden": true }, `${index + 1}`);
-        return offer({ move }, { class: "primary large" }, moveLabel(state.game, move, state), key);
+        return offer({ move }, { class: "primary large", "aria-keyshortcuts": index + 1 }, moveLabel(state.game, move, state), key);
       }),
       ...cards.map((key) => (state.legal_cards.includes(key) ? offer({ move: "play", card: key }, {}, card(key)) : card(key))),
     );
     const buttons = this.#buttons();
-    afterAnyTap((ready) => buttons.forEach((button) => (button.disabled = !ready)));
+    // Tab would pass over a button that is `disabled`.
+    afterAnyTap((ready) => buttons.forEach((button) => button.setAttribute("aria-disabled", !ready)));
   }
 
   /** Say how the game ended, and offer what to do next. */
@@ -56,7 +55,7 @@ export class Choice {
     const { afterwards } = this.#parts;
     this.say(text);
     afterwards.hidden = false;
-    afterAnyTap((ready) => (afterwards.inert = !ready));
+    afterAnyTap((ready) => (afterwards.style.pointerEvents = ready ? "" : "none"));
   }
 
   #buttons() {

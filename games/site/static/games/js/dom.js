@@ -47,9 +47,3 @@ export function complain(notice, error, retry) {
   notice.replaceChildren(error.message, " ", button ?? "");
   notice.hidden = false;
 }
-
-/** A long name is cut before its number, which is all that tells `threshold-4` from `threshold-6#2`. */
-export function plate(name) {
-  const [, stem, number] = name.match(/^(.*?)([\d#]{0,5})$/s);
-  return element("span", { class: "plate", title: name }, element("span", {}, stem), number);
-}

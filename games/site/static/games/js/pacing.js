@@ -1,23 +1,28 @@
 /** Which of a live table's new events to show, and for how long, so that watching takes none of the player's time. */
+import { isLossOf } from "./recap.js";
 import { timeFor } from "./story.js";
 
 const PACE = 0.6;
-const SHOWDOWN_MILLISECONDS = 2200;
-// A showdown is seen even if that costs the player a moment.
-const LEAST_FOR_A_SHOWDOWN = 1200;
+// A showdown and a loss of one's own are shown for this long, and for the least even if that costs the player a moment.
+const ESSENTIAL_MILLISECONDS = 2500;
+const LEAST_FOR_AN_ESSENTIAL = 1500;
 // Anything briefer is only flicker.
 const LEAST_FOR_A_STEP = 120;
 
-export const endsDeal = (event) => event.type === "deal_ended" || event.type === "tricks_ended";
+const endsDeal = (event) => event.type === "deal_ended" || event.type === "tricks_ended";
 
-/** The steps as `{seq, dwell}`, within `budget` milliseconds. The first showdown among them is `essential`. */
-export function plan(events, budget) {
-  const showdown = events.find(endsDeal);
-  const reserved = showdown ? Math.max(LEAST_FOR_A_SHOWDOWN, Math.min(SHOWDOWN_MILLISECONDS, budget / 2)) : 0;
-  const wanted = (event) => (endsDeal(event) ? SHOWDOWN_MILLISECONDS : timeFor(event) * PACE);
-  const total = events.filter((event) => event !== showdown).reduce((sum, event) => sum + wanted(event), 0);
-  const share = Math.min(1, (budget - reserved) / total);
+/** The steps as `{seq, dwell}`, within `budget` milliseconds. The first showdown and the first loss of `seat` are `essential`. */
+export function plan(events, budget, seat) {
+  const isOwnLoss = (event) => isLossOf(seat, event);
+  const essentials = [events.find(endsDeal), events.find(isOwnLoss)].filter(Boolean);
+  const reserved = Math.max(LEAST_FOR_AN_ESSENTIAL, Math.min(ESSENTIAL_MILLISECONDS, budget / 3));
+  const wanted = (event) => (endsDeal(event) || isOwnLoss(event) ? ESSENTIAL_MILLISECONDS : timeFor(event) * PACE);
+  const total = events.filter((event) => !essentials.includes(event)).reduce((sum, event) => sum + wanted(event), 0);
+  const share = Math.min(1, (budget - reserved * essentials.length) / total);
   return events
-    .map((event) => ({ seq: event.seq, essential: event === showdown, dwell: event === showdown ? reserved : wanted(event) * share }))
+    .map((event) => {
+      const essential = essentials.includes(event);
+      return { seq: event.seq, essential, dwell: essential ? reserved : wanted(event) * share };
+    })
     .filter(({ dwell }) => dwell >= LEAST_FOR_A_STEP);
 }

@@ -5,7 +5,9 @@ import { Board } from "./board.js";
 import { Choice } from "./choice.js";
 import { Clock } from "./clock.js";
 import { complain, pageData, partsOf, pause } from "./dom.js";
-import { endsDeal, plan } from "./pacing.js";
+import { keepFocusIn } from "./focus.js";
+import { plan } from "./pacing.js";
+import { recap } from "./recap.js";
 import { remembered } from "./sources.js";
 import { Story } from "./story.js";
 import { gettext } from "./words.js";
@@ -13,12 +15,14 @@ import { gettext } from "./words.js";
 const FETCHED_AHEAD = 3;
 // While it is another's turn, so that we are not far behind when ours comes.
 const MOST_MILLISECONDS_BEHIND = 8000;
-const OUTCOMES = ["went_out", "lives_lost", "pot_taken"];
+// Coming back is no event, so it wakes no poll.
+const POLL_SECONDS_WHILE_ONE_IS_AWAY = 3;
 
 const table = pageData("table");
 const { api, seat, names } = table;
-const parts = partsOf(document.querySelector(".theatre"));
-const [board, story, choice] = [new Board(parts.board, names), new Story(parts), new Choice(parts)];
+const theatre = document.querySelector(".theatre");
+const parts = partsOf(theatre);
+const [board, story, choice] = [new Board(parts.board, names, { isLive: true }), new Story(parts), new Choice(parts)];
 const clock = new Clock(parts.clock, () => lookAtTable().catch(() => {}));
 const stateAt = remembered((at) => get(`${api}state/`, { at, seat }));
 const events = [];
@@ -29,7 +33,7 @@ let hurry = new AbortController();
 async function lookAtTable() {
   const info = await get(api);
   clock.set(info.status === "playing" ? secondsUntil(info.deadline) : null);
-  board.away = info.away;
+  board.markAway(info.away);
   parts.away.hidden = !info.away.includes(seat);
   return info;
 }
@@ -39,10 +43,7 @@ function show(state) {
   board.show(state, events[seq - 1], seq === shown + 1 ? events[seq - 1] : null);
   story.tell(events, seq);
   choice.showHand(state);
-  const ended = events.slice(0, seq).findLast(endsDeal);
-  const outcome = events.slice(0, seq).filter((event) => event.deal === ended?.deal && OUTCOMES.includes(event.type));
-  const told = outcome.map((event) => event.text).join(" ");
-  parts.recap.textContent = told && gettext("In deal {deal}: {outcome}", { deal: ended.deal, outcome: told });
+  parts.recap.replaceChildren(...recap(events.slice(0, seq), seat));
   shown = seq;
 }
 
@@ -55,7 +56,7 @@ function timeToWatch(info, latest) {
 
 /** Show the events that lead up to the latest, one by one. */
 async function catchUp(budget) {
-  const steps = plan(events.slice(shown, -1), budget);
+  const steps = plan(events.slice(shown, -1), budget, seat);
   const { signal } = (hurry = new AbortController());
   const skipped = new Promise((resolve) => signal.addEventListener("abort", () => resolve(null)));
   let due = performance.now();
@@ -112,7 +113,8 @@ function finish(state) {
 /** Wait for news and show it. Gives whether there can be more. */
 async function followOnce() {
   const behind = shown === 0 || shown < events.length;
-  const page = await get(`${api}events/`, { after: events.length, seat, wait: behind ? 0 : POLL_SECONDS });
+  const patience = board.away.length ? POLL_SECONDS_WHILE_ONE_IS_AWAY : POLL_SECONDS;
+  const page = await get(`${api}events/`, { after: events.length, seat, wait: behind ? 0 : patience });
   parts.connection.hidden = true;
   events.push(...page.results);
   // A move of ours whose answer was lost has got through after all.
@@ -125,6 +127,7 @@ async function followOnce() {
   const [info, latest] = await Promise.all([lookAtTable(), stateAt(events.length)]);
   if (shown > 0) await catchUp(timeToWatch(info, latest));
   show(latest);
+  story.readOutFromHere();
   if (live && !latest.finished) awaitTurn(latest);
   else finish(latest);
   return live && !latest.finished;
@@ -139,6 +142,7 @@ async function comeBack() {
   }
 }
 
+keepFocusIn(theatre, () => parts.asked);
 parts.skip.addEventListener("click", () => hurry.abort());
 parts.back.addEventListener("click", comeBack);
 for (let more = true; more; ) {

@@ -5,6 +5,8 @@ const SAMPLES = 720;
 const ROUNDNESS = 0.7;
 const PLATE_HEIGHT = 24;
 const SMALLEST_CARD = 20;
+// The height of a seat at the top and one at the bottom, in cards.
+const SEAT_ROWS = 3.8;
 
 const bulged = (value) => Math.sign(value) * Math.abs(value) ** ROUNDNESS;
 
@@ -24,9 +26,9 @@ function rim(width, height, seat) {
   return points;
 }
 
-/** The largest cards that fit, and each seat's top left corner. `seatWidth` is in cards. */
-export function arrange(width, height, count, seatWidth) {
-  for (let card = Math.floor(Math.min(width / (seatWidth * 2 + 3), height / 6.8)); ; card--) {
+/** The largest cards that fit, and each seat's top left corner. `seatWidth`, and the `middle` that is kept free, are in cards. */
+export function arrange(width, height, count, { seatWidth, middle = 3 }) {
+  for (let card = Math.floor(Math.min(width / (seatWidth * 2 + middle), height / (SEAT_ROWS + middle))); ; card--) {
     const seat = { width: card * seatWidth, height: card * 1.5 + PLATE_HEIGHT };
     const points = rim(width, height, seat);
     const room = points.at(-1).distance / count;

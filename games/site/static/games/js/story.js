@@ -25,6 +25,12 @@ export class Story {
     this.#caption.textContent = events[upTo - 1].text;
   }
 
+  /** Have a screen reader say each line that is added, also those whose step is skipped on the table. */
+  readOutFromHere() {
+    // Once the lines so far are drawn, or they would be read out too.
+    requestAnimationFrame(() => requestAnimationFrame(() => this.#list.setAttribute("aria-live", "polite")));
+  }
+
   #line({ seq, deal, text }) {
     const opensDeal = this.#events[seq - 2]?.deal !== deal;
     // The arrow keys reach every step, so the lines need not be hundreds of tab stops.

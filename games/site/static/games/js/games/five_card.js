@@ -2,7 +2,7 @@
 import { gettext, ngettext, pgettext, signed } from "../words.js";
 import { drawTricks } from "./tricks.js";
 
-export { animate } from "./tricks.js";
+export { animate, liveLayout } from "./tricks.js";
 
 export const seatWidth = 2.8;
 
@@ -14,7 +14,7 @@ export function draw(board, state, event) {
     if (bid === "fold" || (bid && !playing)) board.note(seat, BIDS[bid]);
   }
   drawTricks(board, state, event, seatWidth);
-  for (const { seat, bid } of state.seats) board.hand(seat).firstChild?.classList.toggle("folded", bid === "fold");
+  for (const { seat, bid } of state.seats) board.hand(seat).classList.toggle("folded", bid === "fold");
   drawStanding(board, state);
 
   if (event.type === "skituppslag_shown") board.note(event.seat, "Skituppslag!", "good");

@@ -3,7 +3,7 @@ import { phraseOf } from "../cards.js";
 import { gettext, ngettext, pgettext } from "../words.js";
 import { drawTricks } from "./tricks.js";
 
-export { animate } from "./tricks.js";
+export { animate, liveLayout } from "./tricks.js";
 
 export const seatWidth = 3;
 

@@ -2,6 +2,7 @@
  * Each game's drawing, by the `game` of its states. A drawing is a module that exports:
  *
  *   seatWidth                           how wide a seat is, in cards
+ *   liveLayout                          optional: another `seatWidth`, and the room in the `middle`, for a live table
  *   draw(board, state, event)           fill `board.hand(seat)`, `board.centre` and `board.standing` for the state after the event
  *   animate(board, event, {backwards})  move what was just drawn, after a step over this one event
  *   prompt(state)                       what to ask the player who is on turn

@@ -1,18 +1,20 @@
 /** The scorecard: tap who lost, and then the button under the thumb. */
 import "../awake.js";
 import { element, pageData, partsOf } from "../dom.js";
+import { keepFocusIn } from "../focus.js";
 import { gettext, ngettext, number, signed } from "../words.js";
 import { Draft } from "./draft.js";
 import { keepForOffline } from "./offline.js";
 import { Outbox } from "./outbox.js";
 import { goneAfter, standingAfter } from "./standing.js";
-import { dealInWords, figures, theEnd } from "./telling.js";
+import { dealInWords, figures, news, theEnd } from "./telling.js";
 
 const POLL_MILLISECONDS = 2500;
 const SECOND_TAP_MILLISECONDS = 600;
 
 const data = pageData("data");
-const parts = partsOf(document.getElementById("scorecard"));
+const root = document.getElementById("scorecard");
+const parts = partsOf(root);
 const outbox = new Outbox(data.api, data.card, followOutbox);
 let draft = new Draft();
 // By slug, the price of each re-entry that the draft leads to. It is null while the server has not said.
@@ -96,6 +98,12 @@ function button(label, onTap, attributes = {}) {
   return made;
 }
 
+/** What is the same is left alone, or a screen reader would say it again, and a button would lose a tap. */
+function fill(part, ...children) {
+  const fresh = element("div", {}, ...children);
+  if (fresh.innerHTML !== part.innerHTML) part.replaceChildren(...fresh.childNodes);
+}
+
 function tile(card, now, slug, isOpen) {
   const isIn = now.in.includes(slug);
   const lost = draft.lives_lost[slug];
@@ -159,10 +167,11 @@ function drawTrouble(card) {
   const { refusal, taps } = outbox;
   const unsent = taps.filter((each) => each.deal).map(({ deal }) => element("li", { value: deal.number }, dealInWords(card, deal)));
   parts.trouble.hidden = !refusal && !wasOvertaken;
-  if (!refusal) return parts.trouble.replaceChildren(gettext("Somebody else scored that deal first. This is how it stands now."));
+  if (!refusal) return fill(parts.trouble, wasOvertaken && gettext("Somebody else scored that deal first. This is how it stands now."));
   const advice = mending === refusal ? gettext("Mend that deal below. These wait to be sent:") : gettext("These were not saved:");
   const drop = () => (begin(new Draft()), outbox.resolve(null));
-  parts.trouble.replaceChildren(
+  fill(
+    parts.trouble,
     element("p", {}, refusal.message, " ", unsent.length && advice),
     element("ol", {}, ...unsent),
     button(unsent.length ? gettext("Drop them") : gettext("Go on"), drop),
@@ -172,9 +181,10 @@ function drawTrouble(card) {
 function drawNetwork() {
   const waiting = outbox.taps.length;
   parts.network.hidden = !outbox.isOffline;
-  parts.network.textContent = waiting
+  const notice = waiting
     ? ngettext("No network. {count} change is kept, and is sent when it returns.", "No network. {count} changes are kept, and are sent when it returns.", waiting)
     : gettext("No network, so this may be behind.");
+  fill(parts.network, outbox.isOffline && notice);
 }
 
 function draw() {
@@ -184,7 +194,6 @@ function draw() {
   const looks = JSON.stringify([card, now, chosen, offers, refusal?.message, isOffline, taps.length, wasOvertaken]);
   if (looks === drawn) return;
   drawn = looks;
-  const focused = document.activeElement.dataset.key;
   const isOver = now.isSettled && card.status === "finished";
   const mayScore = card.may_score && (!refusal || mending === refusal);
   const isOpen = mayScore && !isOver && now.in.length > 1;
@@ -192,12 +201,11 @@ function draw() {
   drawNetwork();
   drawTrouble(card);
   [parts.figures.hidden, parts.deal.hidden, parts.end.hidden, parts.onward.hidden] = [isOver, isOver, !isOver, !isOver];
-  parts.figures.replaceChildren(...figures(card, now, data.hasReentry));
-  parts.end.replaceChildren(...(isOver ? theEnd(card) : []));
+  fill(parts.figures, ...figures(card, now, data.hasReentry));
+  fill(parts.end, ...(isOver ? theEnd(card) : []));
   parts.question.textContent = now.in.length > 1 ? question(card, now, isOpen) : gettext("One is left.");
-  const tiles = card.players.map((slug) => tile(card, now, slug, isOpen));
-  if (tiles.map((each) => each.outerHTML).join("") !== parts.tiles.innerHTML) parts.tiles.replaceChildren(...tiles);
-  parts.offers.replaceChildren(...offerButtons(card, now));
+  fill(parts.tiles, ...card.players.map((slug) => tile(card, now, slug, isOpen)));
+  fill(parts.offers, ...offerButtons(card, now));
   parts.details.replaceChildren(...detailMenus(card));
   parts.more.hidden = !parts.details.children.length;
   parts.deals.replaceChildren(...now.deals.map((deal) => element("li", {}, dealInWords(card, deal))));
@@ -205,9 +213,10 @@ function draw() {
   [parts.done.disabled, parts.undo.disabled] = [draft.isEmpty, !now.deals.length || Boolean(refusal)];
   parts.done.textContent = gettext("Score deal {number}", { number: number(now.number) });
   parts.nobody.textContent = card.game === "five_card" ? gettext("Nobody knocked") : gettext("Nobody lost");
-  if (focused) document.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+  fill(parts.news, news(card, now, isOver));
 }
 
+keepFocusIn(root, () => (parts.end.hidden ? parts.question : parts.end));
 parts.done.addEventListener("click", score);
 parts.nobody.addEventListener("click", once(score));
 parts.undo.addEventListener("click", once(undo));

@@ -20,6 +20,14 @@ export function dealInWords(card, { out = [], lives_lost = {}, winner, reenter }
   return sentences.filter(Boolean).join(" ") || gettext("Nobody lost.");
 }
 
+/** For a screen reader: the latest deal, and the end if it has come. */
+export function news(card, { deals }, isOver) {
+  const latest = deals.length ? `${gettext("Deal {number}:", { number: deals.length })} ${dealInWords(card, deals.at(-1))}` : gettext("No deal is scored.");
+  return isOver ? `${latest} ${verdict(card)}` : latest;
+}
+
+const verdict = (card) => (card.winner ? gettext("{name} wins.", { name: card.names[card.winner] }) : gettext("The game is over."));
+
 export function figures(card, now, hasReentry) {
   const known = (value) => (now.isSettled && value !== null ? value : UNKNOWN);
   const prices = Object.values(card.prices);
@@ -36,7 +44,7 @@ export function theEnd(card) {
   const byNet = [...card.players].sort((a, b) => card.net[b] - card.net[a]).filter((slug) => card.net[slug] !== null);
   const { evening } = card;
   return [
-    element("h2", {}, card.winner ? gettext("{name} wins.", { name: card.names[card.winner] }) : gettext("The game is over.")),
+    element("h2", {}, verdict(card)),
     element("p", { class: "muted" }, byNet.map((slug) => `${card.names[slug]} ${signed(card.net[slug])}`).join(" · ")),
     payments(gettext("For this game"), card.settlement),
     evening?.games > 1 && payments(gettext("Or for the evening’s {count} games together", { count: evening.games }), evening.settlement),
