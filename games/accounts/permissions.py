@@ -87,9 +87,7 @@ def seats_of(user: User) -> QuerySet[Seat]:
 
 def check_may_move(user: Caller, table: Table, seat: int) -> None:
     if seat not in own_seats(user, table):
-        raise ForbiddenError(
-            _("Only its owner may move for seat {seat}.", seat=seat), code="not_your_seat", field="seat"
-        )
+        raise ForbiddenError(_("Only its owner may move for that seat."), code="not_your_seat", field="seat")
 
 
 def check_may_answer_for(user: Caller, player: Player) -> None:
@@ -158,10 +156,14 @@ def check_may_change_player(user: Caller, player: Player) -> None:
         raise _denied(_("Only its owner may change a player."))
 
 
+def may_change_variant(user: Caller, variant: Variant) -> bool:
+    return not variant.is_preset and _manages(user, variant.space_id)
+
+
 def check_may_change_variant(user: Caller, variant: Variant) -> None:
     if variant.is_preset:
         raise ForbiddenError(_("A preset is fixed. Make a variant that is based on it."), code="preset")
-    if not _manages(user, variant.space_id):
+    if not may_change_variant(user, variant):
         raise _denied(_("Only its owner may change a variant."))
 
 

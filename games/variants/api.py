@@ -100,7 +100,7 @@ class Variants(SlugViewSet, Tagged):
 
     @route("change_variant", VariantInfo, body=VariantChange)
     def partial_update(self, request: Request, slug: str, body: dict[str, Any]) -> VariantInfo:
-        """Change a variant of your own, until it has been played."""
+        """Rename a variant of your own at any time, or change its rules until it has been played. Its slug stays."""
         variant = get_object_or_404(_variants(request), slug=slug)
         return _info(
             variants.change_variant(variant, by=caller(request), name=body.get("name"), options=body.get("rules", {}))

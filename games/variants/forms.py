@@ -39,9 +39,11 @@ def usual_options(rules: Rules) -> list[str]:
     return list(BASES[rules.game].usual_options if isinstance(rules, RelativeRules) else rules.options)
 
 
-class HouseRuleForm(Form):
+class NameForm(Form):
     name = NameField(label=gettext_lazy("Name"), max_length=100)
 
+
+class HouseRuleForm(NameForm):
     def __init__(self, *args: Any, base: Rules, options: Iterable[str], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._listed = base.listed_values()

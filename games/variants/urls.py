@@ -10,6 +10,7 @@ pages = [
     path("variants/new/", making.new_variant, name="variant-new"),
     path("variants/design/", making.design, name="variant-design"),
     re_path(r"^variants/(?P<slug>[\w.@+-]+)/$", variants.variant, name="variant"),
+    re_path(r"^variants/(?P<slug>[\w.@+-]+)/rename/$", making.rename, name="variant-rename"),
     re_path(r"^variants/(?P<slug>[\w.@+-]+)/remove/$", variants.remove, name="variant-remove"),
     path("rules/", variants.rules, name="rules"),
     path("cards/plain.svg", faces.plain_face, name="plain-face"),

@@ -95,10 +95,14 @@ def create_variant(
 
 @transaction.atomic
 def change_variant(variant: Variant, *, by: User, name: str | None, options: Mapping[str, object]) -> Variant:
-    variant = _lock_unplayed(variant, by)
+    """Its name can always change, since games and links have its slug. Its rules are fixed once it is in use."""
+    permissions.check_may_change_variant(by, variant)
+    variant = hold(variant)
     before = variant.name, variant.options
     variant.name = name or variant.name
-    _set_rules(variant, variant.rules, options)
+    if with_options(variant.rules, options) != variant.rules:
+        _check_is_unplayed(variant)
+        _set_rules(variant, variant.rules, options)
     variant.save()
     if (variant.name, variant.options) != before:
         undo = {"variant": variant.pk, "before": before, "now": (variant.name, variant.options)}
@@ -109,7 +113,9 @@ def change_variant(variant: Variant, *, by: User, name: str | None, options: Map
 
 @transaction.atomic
 def delete_variant(variant: Variant, *, by: User) -> None:
-    undo = {"copy": copies.remove([_lock_unplayed(variant, by)])}
+    permissions.check_may_change_variant(by, variant)
+    _check_is_unplayed(held := hold(variant))
+    undo = {"copy": copies.remove([held])}
     text = translatable("Removed the house rule {name}.", name=variant.name)
     actions.note(variant.space_id, by, "remove_variant", text, undo=undo)
 
@@ -137,14 +143,12 @@ def is_in_use(variant: Variant) -> bool:
     )
 
 
-def _lock_unplayed(variant: Variant, by: User) -> Variant:
-    permissions.check_may_change_variant(by, variant)
-    if is_in_use(variant := hold(variant)):
+def _check_is_unplayed(variant: Variant) -> None:
+    if is_in_use(variant):
         raise ConflictError(
-            _("This variant has been played or scheduled, so it cannot change. Make one that is based on it."),
+            _("This variant has been played or scheduled, so only its name can change. Make one that is based on it."),
             code="variant_played",
         )
-    return variant
 
 
 def with_options(base: RulesT, options: Mapping[str, object]) -> RulesT:

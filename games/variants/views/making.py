@@ -1,4 +1,4 @@
-"""The pages that make a house rule, and a game of one's own, which is tried out before it is saved."""
+"""The pages that make or rename a house rule, and a game of one's own, which is tried out before it is saved."""
 
 import hashlib
 from typing import Any
@@ -6,10 +6,12 @@ from urllib.parse import urlencode
 
 import msgspec
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
+from games.accounts import permissions
 from games.analysis import sketch
 from games.common.language import _
 from games.common.text import is_printable
@@ -22,9 +24,9 @@ from games.site.scopes import reader_of
 from games.site.serving import helpers
 from games.site.serving.heavy import heavy
 from games.spaces.models import Space
-from games.variants.forms import HouseRuleForm, PackForms, usual_options
+from games.variants.forms import HouseRuleForm, NameForm, PackForms, usual_options
 from games.variants.models import Variant
-from games.variants.variants import create_variant, with_options
+from games.variants.variants import change_variant, create_variant, with_options
 
 _OPTIONS = (
     "lives", "stake", "dealers_draws", "stock_acts", "ties", "draws_for_ties", "two_fools", "compares_lifeless",
@@ -38,8 +40,8 @@ def _base_of(request: HttpRequest, *, default: str) -> Variant:
     return get_object_or_404(Variant.objects.visible_to(reader_of(request)), slug=slug)
 
 
-def _check_name_is_free(request: HttpRequest, form: HouseRuleForm) -> None:
-    if form.is_valid() and caller(request).space.variants.filter(name=form.cleaned_data["name"]).exists():
+def _check_name_is_free(form: NameForm, others: QuerySet[Variant]) -> None:
+    if form.is_valid() and others.filter(name=form.cleaned_data["name"]).exists():
         form.add_error("name", _("You have a house rule of that name already."))
 
 
@@ -47,7 +49,7 @@ def _check_name_is_free(request: HttpRequest, form: HouseRuleForm) -> None:
 def new_variant(request: HttpRequest) -> HttpResponse:
     base = _base_of(request, default=DEFAULT_VARIANT)
     form = HouseRuleForm(posted(request), base=base.rules, options=usual_options(base.rules))
-    _check_name_is_free(request, form)
+    _check_name_is_free(form, caller(request).space.variants.all())
     if form.is_valid():
         with form.showing_refusals():
             made = create_variant(
@@ -64,6 +66,21 @@ def new_variant(request: HttpRequest) -> HttpResponse:
     return render(request, "variants/new_variant.html", context)
 
 
+@form_page
+def rename(request: HttpRequest, slug: str) -> HttpResponse:
+    variant = get_object_or_404(Variant.objects.visible_to(reader_of(request)), slug=slug)
+    permissions.check_may_change_variant(request.user, variant)
+    form = NameForm(posted(request), initial={"name": variant.name})
+    if form.has_changed():
+        _check_name_is_free(form, variant.space.variants.exclude(pk=variant.pk))
+    if form.is_valid():
+        with form.showing_refusals():
+            change_variant(variant, by=caller(request), name=form.cleaned_data["name"], options={})
+            messages.success(request, _("The name is saved."))
+            return redirect("variant", variant.slug)
+    return render(request, "variants/rename.html", {"form": form, "variant": variant})
+
+
 @heavy(lambda request: helpers.for_reading if request.method == "POST" else None)
 @form_page
 def design(request: HttpRequest) -> HttpResponse:
@@ -73,7 +90,7 @@ def design(request: HttpRequest) -> HttpResponse:
         raise Http404
     form, cards = HouseRuleForm(posted(request), base=before, options=_OPTIONS), PackForms(posted(request), before)
     context: dict[str, Any] = {"form": form, "cards": cards.shown, "base": base}
-    _check_name_is_free(request, form)
+    _check_name_is_free(form, caller(request).space.variants.all())
     if cards.is_valid() and form.is_valid() and "add" not in request.POST:
         with form.showing_refusals():
             # The cards' own forms have what these options did to the pack.

@@ -129,8 +129,13 @@ def _column(variant: Variant, played: list[VariantStats], reader: Reader) -> Col
 @require_safe
 def variant(request: HttpRequest, slug: str) -> HttpResponse:
     found = get_object_or_404(Variant.objects.visible_to(reader_of(request)), slug=slug)
-    adapt = "variant-design" if found.rules.is_own else "variant-new"
-    return render(request, "variants/variant.html", {"variant": found, "game": game_of(found.rules), "adapt": adapt})
+    context = {
+        "variant": found,
+        "game": game_of(found.rules),
+        "adapt": "variant-design" if found.rules.is_own else "variant-new",
+        "may_change": permissions.may_change_variant(request.user, found),
+    }
+    return render(request, "variants/variant.html", context)
 
 
 @require_safe
