@@ -1,4 +1,4 @@
-/** What every page needs: the reader's time zone, guards against a second tap, and passwords that can be shown. */
+/** What every page needs: the reader's time zone, guards against a second tap and lost edits, and passwords that can be shown. */
 import { element } from "./dom.js";
 import { afterAnyTap } from "./taps.js";
 import { gettext, language } from "./words.js";
@@ -15,6 +15,16 @@ function useOwnZone() {
   for (const time of document.querySelectorAll("time[data-zone]")) {
     if (time.dataset.zone !== zone) time.textContent = `${format.format(new Date(time.dateTime))} (${zone})`;
   }
+}
+
+/** A button beside a form of settings acts on what is saved, and its reply would take the edits away. */
+function guardEdits(form) {
+  let isEdited = Boolean(form.querySelector(".errorlist"));
+  form.addEventListener("input", () => (isEdited = true));
+  document.addEventListener("submit", (event) => {
+    if (!isEdited || event.target === form) return;
+    if (!confirm(gettext("Your changes on this page are not saved. Go on without them?"))) event.preventDefault();
+  });
 }
 
 function sendOnce(event) {
@@ -58,6 +68,7 @@ afterAnyTap((ready) => buttons.forEach((button) => (button.style.pointerEvents =
 useOwnZone();
 document.querySelectorAll("a[data-leads-back]").forEach(leadBackHere);
 document.querySelectorAll("input[type=password]").forEach(offerToShow);
+document.querySelectorAll("form:has([name=as_shown])").forEach(guardEdits);
 document.addEventListener("submit", sendOnce);
 addEventListener("pageshow", ({ persisted }) => {
   if (persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward") renewForms();
