@@ -17,10 +17,8 @@ from games.rules.views import BYSTANDER, EYES_OF, Eyes, Snapshot, table_fields
 
 
 class HiddenCardsError(ForbiddenError):
-    def __init__(self, seat: int, deal: int) -> None:
-        reason = _(
-            "Only its owner may see what seat {seat} knows of deal {deal} before it is public.", seat=seat, deal=deal
-        )
+    def __init__(self, deal: int) -> None:
+        reason = _("Only its owner may see what that seat knows of deal {deal} before it is public.", deal=deal)
         super().__init__(reason, code="hidden_cards", field="seat")
 
 
@@ -129,4 +127,4 @@ class Transcript:
             return public
         if seat in public or seat in self._own_seats:
             return EYES_OF[seat]
-        raise HiddenCardsError(seat, deal)
+        raise HiddenCardsError(deal)

@@ -43,6 +43,11 @@ def examples_among(candidates: Iterable[tuple[int, int]], contest: Contest, name
     return list(islice(filter(None, (_example(contest, *each, names) for each in candidates)), MOST_EXAMPLES))
 
 
+def seat_name(seat: int) -> str:
+    """People count seats from 1."""
+    return _("Seat {number}", number=seat + 1)
+
+
 def _example(contest: Contest, block: int, seat: int, names: tuple[str, str]) -> Example | None:
     games = [play_line(contest, block, seat, rival) for rival in (A, B)]
     if games[A].state.result.net[seat] == games[B].state.result.net[seat]:
@@ -58,7 +63,7 @@ def _example(contest: Contest, block: int, seat: int, names: tuple[str, str]) ->
 
     def game(rival: int) -> ExampleGame:
         events, end = games[rival].events, games[rival].state.result
-        made, players = events[seq - 1], [f"Seat {each}" for each in range(contest.size)]
+        made, players = events[seq - 1], list(map(seat_name, range(contest.size)))
         players[seat] = "AB"[rival]
         title = _(
             "Game {number}, with {bot} as {player}",
