@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy
@@ -65,9 +65,12 @@ class WebhookAdmin(WithActions):
         self.for_each(request, chosen, webhooks.send_test, _("A test is on its way."))
 
     @admin.action(description=gettext_lazy("Make a new secret"))
-    def rotate(self, request: HttpRequest, chosen: QuerySet[Webhook]) -> None:
-        for each in chosen:
-            self._show_secret(request, webhooks.rotate(each, by=caller(request)))
+    def rotate(self, request: HttpRequest, chosen: QuerySet[Webhook]) -> HttpResponse | None:
+        warning = _("The old secret stops working after 24 hours. The receiver must have the new one by then.")
+        if not (question := self.asking_first(request, chosen, warning)):
+            for each in chosen:
+                self._show_secret(request, webhooks.rotate(each, by=caller(request)))
+        return question
 
     def _show_secret(self, request: HttpRequest, webhook: Webhook) -> None:
         shown = _("Its secret is shown only now: {secret}", secret=webhook.secret)

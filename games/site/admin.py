@@ -5,10 +5,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
 from django.contrib import admin, messages
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.contrib.admin.views.main import PAGE_VAR
 from django.core.paginator import Paginator
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
 from django.utils.functional import cached_property
 
 from games.common.errors import RefusalError
@@ -76,6 +78,15 @@ class ForStaff(admin.ModelAdmin[Any]):
 
 
 class WithActions(ForStaff):
+    def asking_first(self, request: HttpRequest, chosen: QuerySet[Any], warning: str) -> HttpResponse | None:
+        """For an action that cannot be undone: the page that asks, or None once that has been answered."""
+        if request.POST.get("post"):
+            return None
+        _do, action, label = self.get_action(request.POST["action"])  # type: ignore[misc]
+        context = {"title": label, "opts": self.opts, "action": action, "warning": warning, "chosen": chosen}
+        context |= {"checkbox": ACTION_CHECKBOX_NAME, **self.admin_site.each_context(request)}
+        return TemplateResponse(request, "admin/confirm_action.html", context)
+
     def for_each(self, request: HttpRequest, chosen: QuerySet[Any], do: Callable[[Any], object], done: str) -> None:
         for each in chosen:
             try:

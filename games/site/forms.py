@@ -1,4 +1,4 @@
-"""What all forms share, and the page that asks before something is deleted."""
+"""What all forms share, and the page that asks before something is deleted or stopped."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -96,6 +96,8 @@ class Question:
     button: str
     back: str
     stays: str = ""
+    # The label of the way back, where "Keep it" does not fit.
+    decline: str = ""
     # What has to be typed to go on, if anything.
     word: str = ""
     # The address of a copy to take first.

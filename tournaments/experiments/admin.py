@@ -1,12 +1,13 @@
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy
 
 from games.common.language import _
 from games.site.admin import WithActions, time_column
 from tournaments.experiments import running
 from tournaments.experiments.models import Experiment
+from tournaments.runs import describing
 
 
 @admin.register(Experiment)
@@ -29,5 +30,7 @@ class ExperimentAdmin(WithActions):
         running.remove(obj)
 
     @admin.action(description=gettext_lazy("Cancel the chosen"))
-    def cancel(self, request: HttpRequest, chosen: QuerySet[Experiment]) -> None:
-        self.for_each(request, chosen, lambda each: running.cancel(each.pk), _("It is cancelled."))
+    def cancel(self, request: HttpRequest, chosen: QuerySet[Experiment]) -> HttpResponse | None:
+        if not (question := self.asking_first(request, chosen, describing.of_cancelling())):
+            self.for_each(request, chosen, lambda each: running.cancel(each.pk), _("It is cancelled."))
+        return question

@@ -1,6 +1,5 @@
 """A user's experiments: starting one, watching its interval narrow, and its example games."""
 
-from contextlib import suppress
 from functools import partial
 
 from django.contrib.auth.decorators import login_required
@@ -10,14 +9,12 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games.common.errors import ConflictError
-from games.common.language import _
-from games.records.record import LONGEST
+from games.common.language import _, pgettext
 from games.rules.registry import game_of
 from games.site import charts
 from games.site.db.paging import page_of
 from games.site.filters import window_of
-from games.site.forms import Question, button, confirming, form_page
+from games.site.forms import Question, confirming, form_page
 from games.site.roles import caller
 from games.site.scopes import reader_of
 from games.site.tags import signed
@@ -29,7 +26,7 @@ from tournaments.experiments import running, wording
 from tournaments.experiments.designs import design_of
 from tournaments.experiments.forms import BotsForm, RulesForm, fitting
 from tournaments.experiments.replies import experiment_info, own_experiment
-from tournaments.runs import allowance
+from tournaments.runs import allowance, describing
 
 
 @form_page
@@ -77,13 +74,20 @@ def experiment(request: HttpRequest, experiment_id: int) -> HttpResponse:
     return render(request, "experiments/experiment.html", context)
 
 
-@button
+@form_page
 def cancel(request: HttpRequest, experiment_id: int) -> HttpResponse:
     found = own_experiment(request, experiment_id)
-    # It may have ended while the button was on its way, and then its page says so.
-    with suppress(ConflictError):
-        running.cancel(found.pk)
-    return redirect("experiment", found.pk)
+    if found.has_ended:
+        return redirect("experiment", found.pk)
+    question = Question(
+        _("Stop {name}?", name=wording.title(found)),
+        goes=[describing.of_games_left(found.games - found.games_played)],
+        stays=_("The result so far stays. A stopped experiment cannot be resumed."),
+        button=pgettext("an experiment", "Stop it"),
+        decline=pgettext("an experiment", "Let it go on"),
+        back=reverse("experiment", args=[found.pk]),
+    )
+    return confirming(request, question, lambda _typed: running.cancel(found.pk), done=_("The experiment is stopped."))
 
 
 @form_page
@@ -119,10 +123,9 @@ def example(request: HttpRequest, experiment_id: int, number: int, rival: str) -
     title = _(
         "Example {number}, with {bot} as {player}", number=number, bot=getattr(result, rival), player=rival.upper()
     )
-    retitled = record | {"title": title[: LONGEST["title"]]}
     return replay_page(
         request,
-        retitled,
+        wording.with_seats_named(record, seat=examples[number - 1].seat, title=title),
         back=(reverse("experiment", args=[found.pk]), wording.title(found)),
         download="?download",
         audience=audiences.only_you(),

@@ -67,6 +67,14 @@ def of_a_block() -> str:
     )
 
 
+def of_cancelling() -> str:
+    return _("The games that are left will never be played. Those that were played stay.")
+
+
+def of_games_left(games: int) -> str:
+    return ngettext("the {count:,} game that is left to play", "the {count:,} games that are left to play", games)
+
+
 def _described(setup: Setup, entrants: int, table_size: int, stages: Sequence[Stage]) -> str:
     sentences = [_(_FORMS[setup.pairing, setup.rank_by], entrants=entrants, size=table_size)]
     if setup.pairing == Setup.Pairing.KNOCKOUT:

@@ -112,11 +112,12 @@ def test_a_second_tap_does_nothing_on_the_page_that_the_first_one_led_to(phone, 
 
     sign_up(phone, "/account/")
     phone.get_by_role("button", name="Make a token").tap()
-    revoke, sent = phone.get_by_role("button", name="Revoke"), []
+    revoke, sent = phone.locator("summary", has_text="Revoke"), []
     expect(revoke).to_have_count(1)
     tap_and_stop_the_time(phone.get_by_role("button", name="Make a token"))
     phone.on("request", lambda request: request.method == "POST" and sent.append(request.url))
-    tap_blindly(revoke.first)
+    revoke.first.press("Enter")
+    tap_blindly(phone.get_by_role("button", name="Revoke the token"))
     expect(phone.locator("form[aria-busy]")).to_have_count(0)
     expect(revoke).to_have_count(2)
 

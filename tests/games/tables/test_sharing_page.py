@@ -30,7 +30,8 @@ def test_a_secretary_shares_a_game_and_takes_the_link_back(visitor, complaints):
     expect(stranger.locator(".story")).to_contain_text("Åsa is bitten by the Pig")
     expect(stranger.locator(".odds .option").first).to_be_visible()
 
-    secretary.get_by_role("button", name="Stop sharing").click()
+    secretary.get_by_text("Stop sharing").click()
+    secretary.get_by_role("button", name="Withdraw the link").click()
     expect(secretary.get_by_role("button", name="Share by link")).to_be_visible()
     assert stranger.goto(link).status == 404
     complaints[:] = [each for each in complaints if "status of 404" not in each]

@@ -166,8 +166,11 @@ def test_staff_can_stop_one_in_the_admin_without_seeing_its_question(ada, staff,
     listing = "/admin/tournaments/experiment/"
 
     pages = [client.get(listing), client.get(f"{listing}{made['id']}/change/")]
-    pages.append(client.post(listing, {"action": "cancel", "_selected_action": made["id"]}, follow=True))
-    assert [(page.status_code, "threshold" in page.text) for page in pages] == [(200, False)] * 3
+    sent = {"action": "cancel", "_selected_action": made["id"]}
+    pages.append(client.post(listing, sent))
+    assert ada.get(f"experiments/{made['id']}/")["status"] != "cancelled"
+    pages.append(client.post(listing, sent | {"post": "yes"}, follow=True))
+    assert [(page.status_code, "threshold" in page.text) for page in pages] == [(200, False)] * 4
     assert ada.get(f"experiments/{made['id']}/")["status"] == "cancelled"
 
 

@@ -53,7 +53,8 @@ def test_the_interval_is_drawn_as_it_narrows_until_it_is_stopped(page):
     expect(page.locator("details li").nth(2)).to_be_attached()
     expect(page.locator("main svg").first).to_be_visible()
     assert page.evaluate("window.neverReloaded")
-    page.get_by_role("button", name="Stop it").click(delay=2500)  # A slow press outlasts a refresh.
+    page.get_by_role("link", name="Stop it").click(delay=2500)  # A slow press outlasts a refresh.
+    page.get_by_role("button", name="Stop it").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("cancelled")
     expect(page.get_by_role("row", name=re.compile("^deals", re.IGNORECASE))).to_contain_text(
         re.compile(r"[-\u2212]\d")
