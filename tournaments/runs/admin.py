@@ -34,13 +34,6 @@ class SetupAdmin(WithActions):
     list_select_related = ("variant",)
     change_form_template = "runs/admin/change_form.html"
 
-    def get_urls(self) -> list[URLPattern]:
-        name = f"tournaments_{self.opts.model_name}_advice"
-        return [path("advice/", self.admin_site.admin_view(self.advise), name=name), *super().get_urls()]
-
-    def advise(self, request: HttpRequest) -> HttpResponse:
-        return JsonResponse({"text": Draft(request.GET).advice()})
-
     def get_form(self, request: HttpRequest, obj: Model | None = None, change: bool = False, **kwargs: Any) -> Any:
         # Django makes a new class for each request.
         form: Any = super().get_form(request, obj, change, **kwargs)
@@ -70,6 +63,14 @@ class TournamentAdmin(SetupAdmin):
     started = time_column("started_at", gettext_lazy("Started"))
     ended = time_column("ended_at", gettext_lazy("Ended"))
 
+    def get_urls(self) -> list[URLPattern]:
+        advise = self.admin_site.admin_view(self.advise)
+        return [path("advice/", advise, name="tournaments_tournament_advice"), *super().get_urls()]
+
+    def advise(self, request: HttpRequest) -> HttpResponse:
+        """For every form with a box of entrants."""
+        return JsonResponse({"text": Draft(request.GET).advice()})
+
     def get_fields(self, request: HttpRequest, obj: Model | None = None) -> Any:
         return self._SHOWN if obj else (*SETUP, "starts_at", "seed")
 
@@ -80,9 +81,7 @@ class TournamentAdmin(SetupAdmin):
         return super().get_form(request, obj, change, **({} if obj else {"form": TournamentForm}), **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Tournament, form: Any, change: bool) -> None:
-        obj.pk = creating.create_tournament(
-            form.settings, by=caller(request), seed=obj.seed, starts_at=obj.starts_at
-        ).pk
+        obj.pk = form.create().pk
 
     @admin.display(description=gettext_lazy("Name"), ordering="name")
     def title(self, tournament: Tournament) -> str:
@@ -120,8 +119,10 @@ class TournamentAdmin(SetupAdmin):
         return standings_table(standings_of(tournament))
 
     @admin.action(description=gettext_lazy("Cancel the chosen"))
-    def cancel(self, request: HttpRequest, chosen: QuerySet[Tournament]) -> None:
-        self.for_each(request, chosen, lambda each: lifecycle.cancel(each.pk), _("It is cancelled."))
+    def cancel(self, request: HttpRequest, chosen: QuerySet[Tournament]) -> HttpResponse | None:
+        if not (question := self.asking_first(request, chosen, describing.of_cancelling())):
+            self.for_each(request, chosen, lambda each: lifecycle.cancel(each.pk), _("It is cancelled."))
+        return question
 
     @admin.action(description=gettext_lazy("Run again, with a new seed"))
     def run_again(self, request: HttpRequest, chosen: QuerySet[Tournament]) -> None:

@@ -203,6 +203,9 @@ def save_new(
 def run_again(tournament: Tournament, *, by: User | None, seed: str = "") -> Tournament:
     """A new tournament with the same settings, and a new seed unless one is given."""
     settings = Settings.of(tournament, [entrant.entry for entrant in tournament.entrants.select_related("player")])
+    if tournament.schedule:
+        # The time in a run's name would be wrong for this one.
+        settings = replace(settings, name=tournament.schedule.name_of_run(timezone.now()))
     # Rounding up to whole blocks may have taken the number past the limit, and will again.
     return create_tournament(replace(settings, games=min(settings.games, settings.most_games)), by=by, seed=seed)
 

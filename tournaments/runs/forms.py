@@ -1,17 +1,19 @@
-"""The admin's forms for a tournament, with the box of entrants."""
+"""The forms for a tournament, with the box of entrants. The site and the admin share them."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 from django import forms
 from django.contrib.auth.models import User
 from django.db.models import Q
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy
 
 from games.bots.registry import installed_bots
-from games.common.errors import RefusalError
+from games.common.errors import InvalidError, RefusalError
 from games.common.language import _, gettext_noop, listed
 from games.common.times import zone_called
 from games.players.bots import descriptions, games_of
@@ -22,8 +24,8 @@ from games.site.scopes import OPERATOR, Reader
 from games.variants.models import Variant
 from games.variants.variants import at_hand, preset
 from tournaments.runs import describing
-from tournaments.runs.creating import MOST_ENTRANTS, Settings
-from tournaments.runs.models import Setup
+from tournaments.runs.creating import MOST_ENTRANTS, Settings, create_tournament
+from tournaments.runs.models import Setup, Tournament
 from tournaments.schedules.models import Schedule
 from tournaments.scoring.pairing import plan
 
@@ -36,6 +38,10 @@ _KINDS: dict[str, str] = {
 }
 SETUP = ("name", "variant", "bots", "pairing", "table_size", "games", "rank_by", "keep", "move_seconds")
 _ZONE = "zone_of_start"
+_ASKED_ABOUT = "past_start"
+_WITH_HIDDEN = '{}<input type="hidden" name="{}" value="{}">'
+# A start that was "now" as it was typed needs no question.
+_TIME_TO_FILL_IN = timedelta(minutes=5)
 
 
 @dataclass
@@ -55,7 +61,7 @@ class Offer:
 class EntrantsBox(forms.Textarea):
     """`user` is the one in whose name the bots are entered."""
 
-    template_name = "runs/admin/entrants.html"
+    template_name = "runs/entrants_box.html"
     user: User
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
@@ -121,14 +127,18 @@ class SetupForm(forms.ModelForm[Any]):
             "and slug@2 enters version 2 of a bot."
         ),
     )
+    # The fields that the site's pages fold away until they are asked for.
+    rare: tuple[str, ...] = ("table_size", "rank_by", "keep", "move_seconds", "seed", "keep_runs", "skip_while_running")
     settings: Settings
+    # The admin, which makes its forms itself, sets this on the class.
     user: User
 
     class Media:
-        js = (forms.Script("tournaments/admin.js", type="module"),)
+        js = (forms.Script("tournaments/setup.js", type="module"),)
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, user: User | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.user = user or self.user
         self.fields["keep"].required = False
         pairing: Any = self.fields["pairing"]
         pairing.choices = Setup.OFFERED_PAIRINGS
@@ -142,7 +152,8 @@ class SetupForm(forms.ModelForm[Any]):
             menu.queryset = menu.queryset.filter(Q(pk__in=latest) | Q(pk__in=usual))
         games = self.fields["games"]
         games.help_text = format_html(
-            '{}<br>{}<output id="advice" for="id_variant id_bots id_pairing id_table_size id_games"></output>',
+            '{}<br>{}<output id="advice" for="id_variant id_bots id_pairing id_table_size id_games" data-address="{}">'
+            "</output>",
             games.help_text,
             _(
                 "For a sure result a league needs 400 games for each entrant under Classic rules, and twice as many "
@@ -150,7 +161,12 @@ class SetupForm(forms.ModelForm[Any]):
                 "fewer the standings are provisional. Close rivals need more: four times the games halve the margin "
                 "of error."
             ),
+            reverse("admin:tournaments_tournament_advice"),
         )
+
+    @property
+    def has_rare_errors(self) -> bool:
+        return any(name in self.errors for name in self.rare)
 
     def clean_keep(self) -> str:
         return self.cleaned_data["keep"] or Setup.Keep.GAMES
@@ -179,7 +195,7 @@ class TournamentForm(SetupForm):
         for box, label in zip(start.widget.widgets, (_("Day of the start"), _("Time of the start")), strict=True):
             box.attrs["aria-label"] = label
         start.help_text = format_html(
-            '{}<input type="hidden" name="{}" value="{}">',
+            _WITH_HIDDEN,
             _("The time is read in the zone {zone}. Leave both boxes empty to start now.", zone=self.zone),
             _ZONE,
             self.zone,
@@ -191,7 +207,37 @@ class TournamentForm(SetupForm):
 
     def check(self, settings: Settings) -> Settings:
         settings.check_may_enter(self.user)
-        return settings.checked(seed=self.cleaned_data["seed"])
+        checked = settings.checked(seed=self.cleaned_data["seed"])
+        self._ask_about_a_past_start()
+        return checked
+
+    def _ask_about_a_past_start(self) -> None:
+        """It is more often a slip than a wish to start now. The question comes last, so that it is not overlooked."""
+        start, now = self.cleaned_data["starts_at"], timezone.now()
+        if start is None or start > now:
+            return
+        if now - start > _TIME_TO_FILL_IN and self.data.get(_ASKED_ABOUT) != start.isoformat():
+            field = self["starts_at"]
+            field.help_text = format_html(_WITH_HIDDEN, field.help_text, _ASKED_ABOUT, start.isoformat())
+            reason = _("That time has passed. Change it, or save again to start the tournament now.")
+            raise InvalidError(reason, code="invalid", field="starts_at")
+        self.cleaned_data["starts_at"] = None
+
+    def create(self) -> Tournament:
+        given = {name: self.cleaned_data[name] for name in ("seed", "starts_at")}
+        return create_tournament(self.settings, by=self.user, **given)
+
+
+class TournamentPageForm(TournamentForm):
+    starts_at = forms.SplitDateTimeField(
+        label=gettext_lazy("Starts"),
+        required=False,
+        widget=forms.SplitDateTimeWidget(date_attrs={"type": "date"}, time_attrs={"type": "time"}),
+    )
+
+    class Meta:
+        model = Tournament
+        fields = (*SETUP, "starts_at", "seed")
 
 
 class Draft(forms.Form):

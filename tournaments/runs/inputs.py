@@ -17,12 +17,12 @@ from games.spaces.fields import ClubSlug, OwnerName
 from games.variants.fields import VariantSlug
 from games.variants.variants import preset
 from tournaments.runs.creating import MOST_ENTRANTS, MOST_GAMES, MOST_UNSTORED_GAMES, Settings
-from tournaments.runs.models import Setup, Tournament
+from tournaments.runs.models import LONGEST_NAME, Setup, Tournament
 from tournaments.schedules.models import Schedule
 
 
 class SetupInput(Input):
-    name = Text(max_length=200)
+    name = Text(max_length=LONGEST_NAME)
     entrants = CountedList(
         child=EntryName(),
         max_length=MOST_ENTRANTS,
@@ -52,7 +52,7 @@ class Rerun(Input):
 
 
 class NewTournament(SetupInput, Rerun):
-    starts_at = Moment(required=False, help_text="By default now.")
+    starts_at = Moment(required=False, help_text="By default now. With a time that has passed, it starts at once.")
 
 
 def take(body: dict[str, Any], *names: str) -> dict[str, Any]:

@@ -25,6 +25,7 @@ from tournaments.scoring.evidence import Measure
 from tournaments.scoring.pairing import League, Plan, plan
 from tournaments.scoring.totals import Series, Totals, Who
 
+LONGEST_NAME = 200
 MOST_KEPT_RUNS = 10_000
 # So much of a run's fuel counts as one game of its user's daily allowance.
 FUEL_A_GAME = 10_000_000
@@ -112,7 +113,7 @@ class Setup(Scoped):
 
     name = models.CharField(
         gettext_lazy("name"),
-        max_length=200,
+        max_length=LONGEST_NAME,
         help_text=gettext_lazy("What it is called on the pages. Anybody can see it, unless a private bot is entered."),
     )
     variant = models.ForeignKey(

@@ -9,6 +9,7 @@ _GAME = rf"^tournaments/(?P<id>{ID_PATTERN})/games/(?P<n>{ID_PATTERN})"
 pages = [
     path("", views.home, name="home"),
     path("tournaments/", views.tournaments, name="tournaments"),
+    path("tournaments/new/", views.new, name="tournament-new"),
     path("tournaments/demo/remove/", views.remove_demo, name="demo-remove"),
     path("tournaments/<int:tournament_id>/", views.tournament, name="tournament"),
     path("tournaments/<int:tournament_id>/games/", views.find_game, name="tournament-games"),

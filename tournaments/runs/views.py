@@ -21,7 +21,7 @@ from games.records.record import LONGEST
 from games.site import roles
 from games.site.db.paging import page_of
 from games.site.filters import Filters
-from games.site.forms import Question, button, confirming, flashing_refusals, form_page, onward
+from games.site.forms import Question, button, confirming, flashing_refusals, form_page, onward, posted
 from games.site.inputs import ID_PATTERN, paging
 from games.site.roles import caller
 from games.site.scopes import OPERATOR, VISITOR, Reader, reader_of
@@ -37,6 +37,7 @@ from tournaments.ratings import reruns
 from tournaments.ratings.ladders import Rating, ladders
 from tournaments.runs import charts, creating, delays, demo, describing, lifecycle, replaying, results
 from tournaments.runs.finding import helper_for_a_game, listed_tournaments, tournament_or_404, tournament_with_game
+from tournaments.runs.forms import TournamentPageForm
 from tournaments.runs.inputs import ListFilter
 from tournaments.runs.models import Setup, Tournament
 from tournaments.schedules.models import Schedule
@@ -80,6 +81,16 @@ def tournaments(request: HttpRequest) -> HttpResponse:
         )
         context["schedules"] = _schedules(filters.values, reader)
     return render(request, "runs/list.html", context, status=filters.status)
+
+
+@form_page
+def new(request: HttpRequest) -> HttpResponse:
+    check_is_staff(request)
+    form = TournamentPageForm(posted(request), user=caller(request), label_suffix="")
+    if form.is_valid():
+        with flashing_refusals(request):
+            return redirect("tournament", form.create().pk)
+    return render(request, "runs/new.html", {"form": form})
 
 
 @require_safe
@@ -175,13 +186,23 @@ def _schedules(wanted: Mapping[str, Any], reader: Reader) -> QuerySet[Schedule]:
     return found.none() if "space" in wanted else found.order_by("paused", "-pk")[:_SCHEDULES_LISTED]
 
 
-@button
+@form_page
 def cancel(request: HttpRequest, tournament_id: int) -> HttpResponse:
     check_is_staff(request)
-    with flashing_refusals(request):
-        lifecycle.cancel(tournament_or_404(tournament_id, reader_of(request)).pk)
-        messages.success(request, _("The tournament is cancelled. The games that were played stay."))
-    return back_to(request, "tournament", tournament_id)
+    found = tournament_or_404(tournament_id, reader_of(request))
+    if found.has_ended:
+        messages.info(request, _("The tournament has ended already."))
+        return back_to(request, "tournament", found.pk)
+    question = Question(
+        _("Cancel {name}?", name=found.title),
+        goes=[describing.of_games_left(found.games - found.games_played)],
+        stays=_("The games that were played stay. A cancelled tournament cannot be resumed."),
+        button=_("Cancel the tournament"),
+        decline=_("Let it go on"),
+        back=onward(request) or reverse("tournament", args=[found.pk]),
+    )
+    done = _("The tournament is cancelled. The games that were played stay.")
+    return confirming(request, question, lambda _typed: lifecycle.cancel(found.pk), done=done)
 
 
 @button

@@ -1,45 +1,22 @@
 from typing import Any
 
-from django import forms
 from django.contrib import admin
 from django.db import connection
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
-from django.utils import timezone
 from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy
 
 from games.common.language import _
-from games.common.times import zones
 from games.site.admin import time_column
 from games.site.roles import caller
-from games.site.stale_forms import KeepingOthersChanges, Value
 from games.site.tags import when
 from tournaments.runs.admin import SetupAdmin, standings_table
-from tournaments.runs.creating import Settings
-from tournaments.runs.forms import SETUP, SetupForm
+from tournaments.runs.forms import SETUP
 from tournaments.runs.results import schedule_standings
 from tournaments.schedules import scheduling
+from tournaments.schedules.forms import ScheduleForm
 from tournaments.schedules.models import Schedule
-
-
-class ScheduleForm(KeepingOthersChanges, SetupForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["timezone"].widget = forms.Select(choices=[(zone, zone) for zone in sorted(zones())])
-        if self.instance.pk:
-            self.initial["bots"] = " ".join(map(str, self.instance.entries()))
-        else:
-            self.initial.setdefault("timezone", timezone.get_current_timezone_name())
-
-    def shown_unless_told(self) -> dict[str, Value]:
-        """A box that is not ticked is not sent, so only a form that showed the pause can end it."""
-        return {"paused": False}
-
-    def check(self, settings: Settings) -> Settings:
-        timing = {name: self.cleaned_data[name] for name in ("cron", "timezone")}
-        schedule = Schedule(pk=self.instance.pk, created_by=self.instance.created_by, **timing)
-        return scheduling.check(schedule, settings, by=self.user)
 
 
 @admin.register(Schedule)
@@ -67,9 +44,7 @@ class ScheduleAdmin(SetupAdmin):
         return found
 
     def save_model(self, request: HttpRequest, obj: Schedule, form: Any, change: bool) -> None:
-        obj.created_by = obj.created_by or caller(request)
-        scheduling.save(obj, form.settings)
-        form.tell_of_others(request)
+        form.store(request, and_run=request.POST.get("_continue") == "run")
 
     def delete_model(self, request: HttpRequest, obj: Schedule) -> None:
         scheduling.remove(obj)

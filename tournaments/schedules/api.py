@@ -95,7 +95,7 @@ class Schedules(IdViewSet, Tagged):
 
     @route("create_schedule", ScheduleInfo, code=201, body=NewSchedule)
     def create(self, request: Request, body: dict[str, Any]) -> ScheduleInfo:
-        """Make a schedule. Each run is a tournament with a seed of its own."""
+        """Make a schedule. Each run is a tournament with its own seed, named like "Nightly, 2027-03-06 02:30"."""
         schedule = Schedule(created_by=caller(request), **take(body, *_TIMING))
         return _info(scheduling.save(schedule, settings_from(body)))
 

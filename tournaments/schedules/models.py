@@ -1,12 +1,18 @@
 from collections.abc import Iterable, Mapping
+from datetime import datetime
+from itertools import count
+from zoneinfo import ZoneInfo
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy
 
 from games.players.models import Entry, Player
-from tournaments.runs.models import MOST_KEPT_RUNS, Setup, Tournament, entries_in, ids_in, lineup_of
+from tournaments.runs.models import LONGEST_NAME, MOST_KEPT_RUNS, Setup, Tournament, entries_in, ids_in, lineup_of
 from tournaments.scoring.pairing import default_table_size
+
+# More runs than fit in the hour that comes twice when the clocks are put back.
+_NAMES_COMPARED = 200
 
 
 class Schedule(Setup):
@@ -71,6 +77,14 @@ class Schedule(Setup):
     def table_size_for(self, entrants: int) -> int:
         """Of a run with so many. One owner's choice must not stop the others' runs, so the tables shrink if need be."""
         return min(self.table_size or default_table_size(self.variant.rules, entrants), entrants)
+
+    def name_of_run(self, start: datetime) -> str:
+        """As in "Nightly, 2027-03-06 02:30", in its own zone. Another in the same minute ends in "(2)"."""
+        taken = set(self.runs.order_by("-pk").values_list("name", flat=True)[:_NAMES_COMPARED])
+        time = f", {start.astimezone(ZoneInfo(self.timezone)):%Y-%m-%d %H:%M}"
+        endings = (time if number == 1 else f"{time} ({number})" for number in count(1))
+        names = (self.name[: LONGEST_NAME - len(ending)] + ending for ending in endings)
+        return next(name for name in names if name not in taken)
 
     def unended_run(self) -> "Tournament | None":
         """The latest, if there are several."""

@@ -48,11 +48,12 @@ def left_out(schedule: Schedule, entries: Sequence[Entry]) -> dict[Entry, Reason
     return reasons | misfits(able, schedule.variant.rules, schedule.table_size_for)
 
 
-def _settings_of_a_run(schedule: Schedule) -> Settings:
+def _settings_of_a_run(schedule: Schedule, start: datetime) -> Settings:
     settings = settings_of(schedule)
     absent = left_out(schedule, settings.entrants)
     entrants = [each for each in settings.entrants if each not in absent]
-    return replace(settings, entrants=entrants, table_size=schedule.table_size_for(len(entrants)))
+    name, size = schedule.name_of_run(start), schedule.table_size_for(len(entrants))
+    return replace(settings, name=name, entrants=entrants, table_size=size)
 
 
 def check(schedule: Schedule, settings: Settings, *, by: User | None = None) -> Settings:
@@ -106,7 +107,7 @@ def change(
     schedule_id: int, *, timing: Mapping[str, Any], settings: Mapping[str, Any], by: User | None = None
 ) -> Schedule:
     """Change only what is given."""
-    schedule = _lock(schedule_id)
+    schedule = lock(schedule_id)
     for name, value in timing.items():
         setattr(schedule, name, value)
     return save(schedule, replace(settings_of(schedule), **settings), by=by)
@@ -115,7 +116,7 @@ def change(
 @transaction.atomic
 def set_paused(schedule_id: int, *, paused: bool) -> Schedule:
     """Pause or resume. What falls due during a pause is not made up."""
-    schedule = _lock(schedule_id)
+    schedule = lock(schedule_id)
     if schedule.paused != paused:
         schedule.paused = paused
         schedule.next_run_at = next(iter(next_runs(schedule)), None)
@@ -126,11 +127,11 @@ def set_paused(schedule_id: int, *, paused: bool) -> Schedule:
 @transaction.atomic
 def remove(schedule: Schedule) -> None:
     """Its runs stay, as tournaments of no schedule."""
-    changes.note_changed(_lock(schedule.pk).runs.all())
+    changes.note_changed(lock(schedule.pk).runs.all())
     schedule.delete()
 
 
-def _lock(schedule_id: int) -> Schedule:
+def lock(schedule_id: int) -> Schedule:
     return versions.locked(
         get_object_or_404(Schedule.objects.unscoped().select_for_update(no_key=True), pk=schedule_id)
     )
@@ -144,8 +145,10 @@ def next_runs(schedule: Schedule) -> list[datetime]:
     )
 
 
+@transaction.atomic
 def run_now(schedule: Schedule, *, by: User | None) -> Tournament:
-    return create_tournament(_settings_of_a_run(schedule), by=by, schedule=schedule)
+    schedule = lock(schedule.pk)
+    return create_tournament(_settings_of_a_run(schedule, timezone.now()), by=by, schedule=schedule)
 
 
 def start_due() -> None:
@@ -173,7 +176,7 @@ def _start_run(schedule_id: int) -> None:
 
 
 def _create_run(schedule: Schedule, latest: datetime) -> None:
-    settings = _settings_of_a_run(schedule)
+    settings = _settings_of_a_run(schedule, latest)
     try:
         create_tournament(settings, by=schedule.created_by, schedule=schedule, starts_at=latest, occurrence=latest)
     except RefusalError as refusal:

@@ -24,7 +24,9 @@ def paths(site):
     # Paused, so that nothing is sent. The new person gives it a delivery to list.
     hook = ok(site.staff.post("webhooks/", json={"club": club["slug"], "url": "https://club.example/", "paused": True}))
     ok(site.staff.post("players/", json={"name": "Eva", "club": club["slug"]}))
+    rule = ok(site.staff.post("variants/", json={"name": "Fredag"}))["slug"]
     return [
+        f"variants/{rule}/rename/",
         f"clubs/{club['slug']}/webhooks/", f"clubs/{club['slug']}/webhooks/{hook['id']}/",
         f"tables/{table}/", f"tables/{tricks}/?at=12", "history/", "history/deals/", "history/swaps/", "history/exits/",
         "history/?player=nobody", "players/", f"players/{person}/", "statistics/", "variants/", "variants/new/",

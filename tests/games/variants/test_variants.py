@@ -47,9 +47,29 @@ def test_only_its_owner_changes_a_variant(ada, bo):
         ("tournaments/", {"name": "T", "entrants": ["random"] * 3, "games": 3}),
     ],
 )
-def test_a_variant_that_has_been_played_cannot_change(staff, path, body):
+def test_a_variant_that_has_been_played_can_change_only_its_name(staff, path, body):
     staff.create("variants/", {"name": "Mine"})
     staff.create(path, {**body, "variant": "boss.mine"})
 
     assert staff.error("PATCH", "variants/boss.mine/", {"rules": {"stake": 2}}, expect=409)["code"] == "variant_played"
     staff.delete("variants/boss.mine/", expect=409)
+    before = staff.get("variants/boss.mine/")
+    assert staff.patch("variants/boss.mine/", {"name": "Ours", "rules": before["rules"]}) == before | {"name": "Ours"}
+
+
+@pytest.mark.parametrize("base", ["classic", "gnav"])
+def test_a_played_house_rule_is_renamed_on_its_page_and_that_is_undone(ada, bo, base):
+    for name in ("Mine", "Other"):
+        ada.create("variants/", {"name": name, "based_on": base})
+    table = ada.create("tables/", {"seats": ["random"] * 3, "variant": "ada.mine"})["id"]
+    browser, address = ada.browser(), "/variants/ada.mine/rename/"
+    assert [address in each.get("/variants/ada.mine/").text for each in (browser, bo.browser())] == [True, False]
+
+    assert "of that name already" in browser.post(address, {"name": "Other"}).text
+    assert browser.post(address, {"name": "Fredag"}).url == "/variants/ada.mine/"
+    assert ("Fredag" in browser.get(f"/tables/{table}/").text, ada.get(f"tables/{table}/")["variant"]) == (
+        True,
+        "ada.mine",
+    )
+    browser.post(f"/activity/{ada.all('activity/')[0]['id']}/undo/")
+    assert ada.get("variants/ada.mine/")["name"] == "Mine"

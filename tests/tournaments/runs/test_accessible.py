@@ -34,7 +34,7 @@ def paths(site):
         f"seasons/{bots}/entries/", f"seasons/{bots}/entries/{bot}/", f"seasons/{bots}/similarity/",
         f"seasons/{bots}/similarity/pair/?a={bot}&b={bot}",
         f"seasons/{people}/plan/", evening, f"{evening}scoresheets/",
-        "admin/tournaments/tournament/",
+        "tournaments/new/", f"schedules/{nightly}/settings/", "admin/tournaments/tournament/",
         "admin/tournaments/tournament/add/", f"admin/tournaments/tournament/{cup}/change/",
         f"admin/tournaments/schedule/{nightly}/change/",
     ]  # fmt: skip

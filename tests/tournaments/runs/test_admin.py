@@ -32,11 +32,10 @@ def form(**fields):
     }
 
 
-def act(browser, model, action):
+def act(browser, model, action, post="yes"):
     chosen = list(model.objects.unscoped().values_list("pk", flat=True))
-    return browser.post(
-        f"/admin/tournaments/{model._meta.model_name}/", {"action": action, "_selected_action": chosen}, follow=True
-    ).text
+    sent = {"action": action, "_selected_action": chosen, "post": post}
+    return browser.post(f"/admin/tournaments/{model._meta.model_name}/", sent, follow=True).text
 
 
 def test_an_admin_creates_watches_cancels_and_runs_again(browser):
@@ -50,6 +49,8 @@ def test_an_admin_creates_watches_cancels_and_runs_again(browser):
         False,
     )
 
+    assert "will never be played" in act(browser, Tournament, "cancel", post="")
+    assert Tournament.objects.unscoped().get().status == "scheduled"
     act(browser, Tournament, "cancel")
     act(browser, Tournament, "run_again")
     play_all()
@@ -207,14 +208,32 @@ def test_the_number_of_games_that_is_advised_is_the_least_that_is_sure(browser, 
     assert (is_provisional(needed), is_provisional(needed - 12)) == (False, True)
 
 
-def test_the_admin_and_the_page_link_to_each_other_and_have_the_same_buttons(browser, nightly):
+def test_the_admin_and_the_page_link_to_each_other(browser, nightly):
     for model, key in (("tournament", schedule(["random"] * 3, games=3).pk), ("schedule", nightly[0])):
         own, admin = f"/{model}s/{key}/", f"/admin/tournaments/{model}/{key}/change/"
-        pages = [browser.get(page).text for page in (own, admin)]
-        buttons = [re.findall(r'formaction="([^"?]*)', page) for page in pages]
-        assert (f'href="{admin}"' in pages[0], f'href="{own}"' in pages[1], buttons[0]) == (True, True, buttons[1])
-        assert {browser.post(f"{button}?next={admin}").status_code for button in buttons[0]} == {302}
-    assert list(Tournament.objects.unscoped().order_by("pk").values_list("status", flat=True)) == [
-        "cancelled",
-        *["scheduled"] * 2,
-    ]
+        assert (f'href="{admin}"' in browser.get(own).text, f'href="{own}"' in browser.get(admin).text) == (True, True)
+
+
+def test_the_only_way_to_run_a_schedule_from_its_form_saves_it_first(browser, staff, nightly):
+    _key, page, sent = nightly
+    shown = browser.get(page).text
+    assert ('name="_continue" value="run"' in shown, "formaction" in shown) == (True, False)
+
+    browser.post(page, sent | {"bots": "expert " * 3, "_continue": "Save and continue editing"})
+    browser.post(page, sent | {"bots": "counter " * 3, "_continue": "run", "as_shown": ""})
+    assert [each["entrants"] for each in staff.all("tournaments/")] == [["counter"] * 3]
+
+
+@pytest.mark.parametrize("address", [ADD, "/tournaments/new/"])
+def test_a_start_in_the_past_is_asked_about(browser, address):
+    sent = form(starts_at_0="2020-01-01", starts_at_1="02:30")
+    asked = browser.post(address, sent).text
+    answer = {"past_start": hidden(asked, "past_start")}
+    another = browser.post(address, sent | answer | {"starts_at_0": "2021-01-01"}).text
+    assert ["That time has passed" in page for page in (asked, another)] == [True, True]
+    assert not Tournament.objects.unscoped().exists()
+
+    before = datetime.now(UTC)
+    browser.post(address, sent | answer)
+    browser.post(address, form(starts_at_0=f"{before:%Y-%m-%d}", starts_at_1=f"{before:%H:%M}", zone_of_start="UTC"))
+    assert [each.starts_at >= before for each in Tournament.objects.unscoped()] == [True, True]

@@ -28,7 +28,7 @@ def test_it_is_marked_wherever_its_games_count(league, ada):
 
 
 @pytest.mark.parametrize("has_ended", [False, True])
-def test_one_press_removes_all_of_it(league, staff, has_ended):
+def test_all_of_it_is_removed(league, staff, has_ended):
     if has_ended:
         lifecycle.cancel(league.pk)
     browser = staff.browser()

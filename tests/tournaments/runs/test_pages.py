@@ -87,7 +87,7 @@ def test_a_schedule_s_runs_are_found_by_its_name(client, staff):
         staff.create(f"schedules/{key}/run/", {})
 
     def found(text):
-        return [each.name for each in client.get("/tournaments/", {"schedule": text}).context["page"].rows]
+        return [each.schedule.name for each in client.get("/tournaments/", {"schedule": text}).context["page"].rows]
 
     assert found(keys[0]) == found("östra") == ["Östra serien"]
     assert f'<option value="{keys[1]}">Nightly</option>' in client.get("/tournaments/").text
@@ -129,6 +129,17 @@ def test_a_form_that_reaches_the_server_twice_runs_one_tournament(boss):
         assert Tournament.objects.unscoped().count() == before + 1
 
 
+def test_cancelling_asks_first_and_says_what_is_lost(boss, staff):
+    cup = schedule(["random"] * 3, games=3000)
+    address = f"/tournaments/{cup.pk}/cancel/?next=/"
+
+    assert f'formaction="/tournaments/{cup.pk}/cancel/' not in boss.get(f"/tournaments/{cup.pk}/").text
+    assert "the 3,000 games that are left to play" in boss.get(address).text
+    assert staff.get(f"tournaments/{cup.pk}/")["status"] == "scheduled"
+    assert (boss.post(address).url, staff.get(f"tournaments/{cup.pk}/")["status"]) == ("/", "cancelled")
+    assert "has ended already" in boss.get(address, follow=True).text
+
+
 def test_a_season_s_stale_settings_keep_what_another_organiser_changed(boss, staff):
     club = staff.create("clubs/", {"name": "Visby"})["slug"]
     key = staff.create("seasons/", {"club": club, "name": "Term", "kind": "bots"})["id"]
@@ -154,6 +165,22 @@ def test_an_experiment_that_does_not_fit_its_variant_is_told_why(boss, change, r
     assert reason in boss.post("/experiments/", {"kind": "rules"} | form | change).text
 
 
+@pytest.mark.parametrize(
+    ("bots", "told", "first", "last"),
+    [
+        (["counter"] * 3, "counter plays in all 3 seats.", "1", "3"),
+        (["counter", "counter", "random"], "by counter in 2 seats and random in 1 seat.", "1 (counter)", "3 (random)"),
+    ],
+)
+def test_a_comparison_of_rules_counts_seats_from_one_and_names_each_bot_once(boss, staff, bots, told, first, last):
+    made = staff.create("experiments/", {"kind": "rules", "change": {"reentry": "none"}, "bots": bots, "games": 2})
+    play_all()
+
+    shown = boss.get(f"/experiments/{made['id']}/").text
+    seats = re.findall("Net of seat ([^<]*)", shown)
+    assert (told in shown, seats[0], seats[-1]) == (True, first, last)
+
+
 def test_an_experiment_is_stored_in_english_and_told_in_swedish(boss):
     form = {"kind": "bots", "bots-a": "threshold-5", "bots-b": "always-swap", "bots-variant": "no-reentry"}
     page = boss.post("/experiments/", form | {"bots-table_size": 3}, headers=SWEDISH).url
@@ -163,6 +190,8 @@ def test_an_experiment_is_stored_in_english_and_told_in_swedish(boss):
     assert (stored.name, "is better than" in stored.result["text"]) == ("threshold-5 against always-swap", True)
     assert re.search(r"threshold-5 är bättre än always-swap: dess netto är \d,\d{3} ", shown)
     assert ("threshold-5 mot always-swap" in shown, "holding" in shown.partition("<main")[2]) == (True, False)
+    example = boss.get(f"{page}examples/1/a/", headers=SWEDISH).context["data"]["names"]
+    assert list(example) == ["A" if name == "A" else f"Plats {seat}" for seat, name in enumerate(example, 1)]
 
 
 def test_why_a_round_was_skipped_is_told_in_each_reader_s_language(boss, staff):

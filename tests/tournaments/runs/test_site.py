@@ -1,8 +1,12 @@
 """Tournaments and the other pages, in a real browser and under the content security policy."""
 
+import re
+from itertools import count
+
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.browser import log_in_as_admin
 from tests.support.servers import wait_until
 from tests.support.service import ok, wait_for_tournament
 
@@ -19,6 +23,9 @@ def test_a_tournament_is_watched_to_its_finish(page, site):
     page.goto(f"/tournaments/{tournament}/")
     page.evaluate("window.neverReloaded = true")
     expect(page.get_by_role("heading", level=1)).to_have_text("Cup running")
+    # The standings and their sections will come in before it.
+    seed = page.locator("summary", has_text="The seed")
+    seed.press("Enter")
 
     def play_on():
         for turn in ok(site.staff.get("turns/", params={"wait": 1}))["results"]:
@@ -33,6 +40,80 @@ def test_a_tournament_is_watched_to_its_finish(page, site):
     expect(page.locator(".standings a")).to_have_text(order)
     expect(page.locator(".estimates .axis.y text")).to_have_text(order)
     assert page.evaluate("window.neverReloaded")
+    expect(page.locator("details[open] > summary")).to_have_text(["The seed"])
+    expect(seed).to_be_focused()
+
+
+def test_a_refresh_keeps_what_was_entered(page):
+    def serve(route):
+        news, reply = next(counter), route.fetch()
+        fields = '<input name="a" aria-label="Text"><select name="b"><option>x</option><option>y</option></select>'
+        region = f'<div id="live" data-refresh="0.05">{"<button>New</button>" * min(news, 50)}{news}{fields}</div>'
+        route.fulfill(response=reply, body=reply.text().replace("</main>", f"{region}{script}</main>"))
+
+    counter, script = (
+        count(),
+        '<p id="stale" hidden></p><script type="module" src="/static/games/js/refresh.js"></script>',
+    )
+    page.route("**/login/", serve)
+    page.goto("/login/")
+    page.get_by_label("Text").fill("half a wor")
+    page.locator("select").select_option("y")
+    page.get_by_label("Text").evaluate("field => { field.title = 'old'; field.blur() }")
+
+    expect(page.get_by_title("old")).to_have_count(0)
+    expect(page.get_by_label("Text")).to_have_value("half a wor")
+    expect(page.locator("select")).to_have_value("y")
+    page.unroute_all(behavior="ignoreErrors")
+
+
+def test_a_schedule_is_made_changed_and_deleted_by_keyboard_alone(page, site):
+    def tab_to(target):
+        for _ in range(200):
+            page.keyboard.press("Tab")
+            if target.evaluate("each => each === document.activeElement"):
+                return page.keyboard
+        pytest.fail(f"Tab does not reach {target}.")
+
+    def follow(role, name):
+        with page.expect_navigation():
+            tab_to(page.get_by_role(role, name=name, exact=True)).press("Enter")
+
+    log_in_as_admin(page, site)
+    page.goto("/tournaments/")
+    follow("link", "New schedule")
+    tab_to(page.get_by_label("Name")).type("Keyed")
+    tab_to(page.get_by_label("Entrants")).type("random random")
+    tab_to(page.get_by_label("Find a bot")).type("always-stand")
+    tab_to(page.get_by_role("button", name="Enter always-stand")).press("Enter")
+    tab_to(page.get_by_label("Number of games")).type("3")
+    expect(page.locator("#advice")).to_contain_text("It will play 3, which is too few.")
+    expect(page.locator("[name=cron]")).to_be_hidden()
+    tab_to(page.get_by_label("Repeats")).press("End")
+    tab_to(page.locator("[name=cron]")).type("@yearly")
+    follow("button", "Save")
+
+    follow("link", "Change…")
+    tab_to(page.get_by_label("Name")).type("Rekeyed")
+    follow("button", "Save and run it now")
+    expect(page.get_by_role("link", name=re.compile(r"Rekeyed, \d{4}-"))).to_be_visible()
+    follow("link", "Delete…")
+    follow("button", "Delete it")
+    expect(page.get_by_role("status")).to_have_text("The schedule is deleted.")
+
+
+def test_a_button_beside_unsaved_settings_asks_first(page, site):
+    club = ok(site.staff.post("clubs/", json={"name": "Unsaved"}))["slug"]
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    log_in_as_admin(page, site)
+    page.goto(f"/clubs/{club}/settings/")
+    page.get_by_label("Name").fill("Edited")
+    page.locator("[name=visibility]").click()
+    page.get_by_role("button", name="Save").click()
+
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Edited")
+    assert asked == ["Your changes on this page are not saved. Go on without them?"]
 
 
 def test_no_page_is_wider_than_a_phone(visitor, site):
@@ -89,7 +170,8 @@ def test_the_home_page_sees_a_later_tournament_which_staff_cancel_and_run_again(
     assert page.evaluate("window.neverReloaded")
 
     page.get_by_role("link", name="Later").click()
-    page.get_by_role("button", name="Cancel").dblclick()
+    page.get_by_role("link", name="Cancel").click()
+    page.get_by_role("button", name="Cancel the tournament").dblclick()
     expect(page.get_by_role("heading", level=1)).to_have_text("Later cancelled")
     page.get_by_role("link", name="Open it in the admin").click()
     page.get_by_role("button", name="Run again").dblclick()

@@ -223,3 +223,16 @@ def test_a_stored_size_that_is_the_default_becomes_empty(staff):
 
     import_module("tournaments.migrations.0013_what_played").empty_default_sizes(apps, None)
     assert list(Schedule.objects.unscoped().order_by("pk").values_list("table_size", flat=True)) == [None, None, 3, 6]
+
+
+@pytest.mark.parametrize("name", ["Nightly", "N" * 200])
+def test_each_run_has_a_name_of_its_own(staff, set_clock, name):
+    key = staff.create("schedules/", NIGHTLY | {"name": name})["id"]
+    set_clock("2027-01-11T01:30:20Z")
+    scheduling.start_due()
+    extra = staff.create(f"schedules/{key}/run/")
+    set_clock("2027-01-11T09:00Z")
+    staff.create(f"tournaments/{extra['id']}/rerun/")
+
+    endings = [", 2027-01-11 10:00", ", 2027-01-11 02:30 (2)", ", 2027-01-11 02:30"]
+    assert [each["name"] for each in staff.all("tournaments/")] == [name[: 200 - len(end)] + end for end in endings]

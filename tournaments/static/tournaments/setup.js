@@ -1,4 +1,4 @@
-/** The admin's form for a tournament or a schedule: choosing its entrants, and how many games they need. */
+/** The form for a tournament or a schedule, on the site and in the admin: choosing its entrants, and how many games they need. */
 const PAUSE_MILLISECONDS = 300;
 const DRAFT = ["variant", "bots", "pairing", "rank_by", "table_size", "games"];
 
@@ -28,7 +28,7 @@ async function advise() {
   asking = new AbortController();
   const draft = new URLSearchParams(DRAFT.map((name) => [name, fields[name].value]));
   try {
-    const response = await fetch(`${document.getElementById("adviser").dataset.address}?${draft}`, { signal: asking.signal });
+    const response = await fetch(`${advice.dataset.address}?${draft}`, { signal: asking.signal });
     advice.textContent = (await response.json()).text;
   } catch {
     // The rule of thumb above it is still there.
