@@ -203,8 +203,10 @@ def test_the_admin_makes_one_shows_its_log_sends_again_and_removes_it(staff):
     assert [verifier.verify(*request)["data"]["ids"] for request in receiver.requests] == [["7"], ["7"]]
     assert "HTTP 204" in admin.get(re.search(r'href="([^"]+)">Its deliveries', page)[1]).text
     assert admin.get(f"/admin/games/delivery/{delivery.pk}/change/").text.count("HTTP 204") == 3
+    asked = admin.post("/admin/games/webhook/", {"action": "rotate", "_selected_action": delivery.webhook_id}).text
+    assert ("stops working after 24 hours" in asked, "whsec_" in asked) == (True, False)
     for action, said in (("rotate", "whsec_"), ("send_test", "on its way")):
-        chosen = {"action": action, "_selected_action": delivery.webhook_id}
+        chosen = {"action": action, "_selected_action": delivery.webhook_id, "post": "yes"}
         assert said in admin.post("/admin/games/webhook/", chosen, follow=True).text
     admin.post(f"/admin/games/webhook/{delivery.webhook_id}/delete/", {"post": "yes"})
     assert staff.all("webhooks/") == []
