@@ -96,7 +96,7 @@ class Schedules(IdViewSet, Tagged):
 
     @route("create_schedule", ScheduleInfo, code=201, body=NewSchedule)
     def create(self, request: Request, body: dict[str, Any]) -> ScheduleInfo:
-        """Make a schedule. Each run is a tournament with a seed of its own.
+        """Make a schedule. Each run is a tournament with its own seed, named like "Nightly, 2027-03-06 02:30".
 
         `cron` takes all that Debian's crontab(5) has but `@reboot`. It also takes ranges that wrap (`fri-mon`), the
         last day (`L`), the nearest weekday (`15W`), the second Friday (`fri#2`) and the last one (`5L`). When the
