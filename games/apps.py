@@ -18,6 +18,7 @@ class GamesConfig(AppConfig):
         language.use(translation)
         connection_created.connect(import_module("games.site.db.locks").bound)
         connection_created.connect(import_module("games.site.db.write_queue").join)
+        connection_created.connect(import_module("games.site.db.alphabet").teach_sqlite)
         post_save.connect(import_module("games.spaces.spaces").follow_user, sender=settings.AUTH_USER_MODEL)
         user_logged_in.connect(import_module("games.zones.zones").follow_login)
         follow_bot = import_module("games.tables.withholding").follow_bot

@@ -21,7 +21,7 @@ from tests.support.servers import PostgreSQL, Redis
 from tests.support.service import QUICK_PASSWORDS, Service, migrated_database
 from tournaments.runs import result_queue
 
-pytest_plugins = ["tests.support.browser"]
+pytest_plugins = ["tests.support.browser", "tests.support.filled_site"]
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -14,6 +14,7 @@ from games.accounts import tokens
 from games.accounts.logins import login_limits
 from games.accounts.models import TokenTerms
 from games.accounts.tokens import TokenOptions
+from games.accounts.users import as_registered
 from games.clubs import members
 from games.clubs.api import MemberInfo, member_info
 from games.common.errors import InvalidError
@@ -165,7 +166,7 @@ class Users(SlugViewSet):
     @route("delete_user", code=204, query=Confirmation)
     def destroy(self, request: Request, username: str, query: dict[str, Any]) -> None:
         """For staff: delete somebody's account, as they could themselves."""
-        user = get_object_or_404(User, username=username)
+        user = get_object_or_404(User, username=as_registered(username))
         leaving.delete_account(user, by=caller(request), confirm=query.get("confirm"))
 
 

@@ -91,7 +91,7 @@ class ResetLinkForm(Form):
 
     def clean_username(self) -> User:
         name = self.cleaned_data["username"]
-        if user := User.objects.filter(username=users.as_registered(name), is_active=True).first():
+        if (user := users.user_called(name)) and user.is_active:
             return user
         raise forms.ValidationError(_("There is no account called {name!r} that can log in.", name=name))
 

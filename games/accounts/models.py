@@ -21,5 +21,5 @@ class TokenTerms(models.Model):
 
     @classmethod
     def of(cls, token: AuthToken) -> "TokenTerms":
-        """A token that was made in Knox's own admin has the default ones."""
+        """A token from before there were terms has the default ones."""
         return getattr(token, "terms", None) or cls()

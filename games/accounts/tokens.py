@@ -31,21 +31,25 @@ def create_token(
     made_with: AuthToken | None = None,
 ) -> tuple[AuthToken, str]:
     """A new token and its secret, which is not stored and cannot be shown again."""
-    if expires_at and expires_at <= timezone.now():
-        raise InvalidError(_("That time has passed."), code="invalid", field="expires_at")
+    check_may_be_made(user, expires_at)
     # Or whoever had a token for a day could keep the account for ever.
     if made_with and made_with.expiry:
         expires_at = min(expires_at or made_with.expiry, made_with.expiry)
-    if tokens_of(user).count() >= limits.TOKENS_A_USER:
-        raise ConflictError(
-            _("A user may have {most:,} tokens. Revoke one first.", most=limits.TOKENS_A_USER), code="too_many_tokens"
-        )
     with transaction.atomic():
         token, secret = AuthToken.objects.create(user)
         token.expiry = expires_at
         token.save(update_fields=["expiry"])
         TokenTerms.objects.create(token=token, name=name, scope=scope)
     return token, secret
+
+
+def check_may_be_made(user: User, expires_at: datetime | None) -> None:
+    if expires_at and expires_at <= timezone.now():
+        raise InvalidError(_("That time has passed."), code="invalid", field="expires_at")
+    if tokens_of(user).count() >= limits.TOKENS_A_USER:
+        raise ConflictError(
+            _("A user may have {most:,} tokens. Revoke one first.", most=limits.TOKENS_A_USER), code="too_many_tokens"
+        )
 
 
 def tokens_of(user: User) -> QuerySet[AuthToken]:

@@ -64,6 +64,12 @@ def as_registered(username: str) -> str:
     return alike[0] if len(alike) == 1 else name
 
 
+def user_called(username: str) -> User | None:
+    """In any letter case, as at the login."""
+    name = as_registered(username)
+    return None if "\0" in name else User.objects.filter(username=name).first()
+
+
 def _taken(username: str) -> InvalidError:
     return InvalidError(_("The name {name!r} is taken.", name=username), code="unique", field="username")
 

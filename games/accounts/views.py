@@ -40,7 +40,8 @@ from games.common.errors import ForbiddenError
 from games.common.language import _
 from games.players.models import Player
 from games.site import roles
-from games.site.forms import button, form_page, onward, posted
+from games.site.db.alphabet import Alphabetical
+from games.site.forms import button, form_page, onward, posted, unless_gone
 from games.site.roles import caller
 from games.site.serving.rate_limits import RateLimit, address_of
 
@@ -151,7 +152,7 @@ def account(request: HttpRequest) -> HttpResponse:
         "secret": request.get_signed_cookie(_JUST_MADE, default=None, salt=str(user.pk)),
         "tokens": [(token, TokenTerms.of(token)) for token in tokens.tokens_of(user)],
         # An import can make hundreds of people.
-        "players": user.space.players.order_by(bots_first, "pk")[:_MOST_PLAYERS],
+        "players": user.space.players.order_by(bots_first, Alphabetical("name"), "pk")[:_MOST_PLAYERS],
         "sends_mail": settings.KILLE_SENDS_MAIL,
         "account": links.account_of(user),
     }
@@ -175,6 +176,7 @@ def mail_address(request: HttpRequest) -> HttpResponse:
 
 
 @button
+@unless_gone("account")
 def revoke_token(request: HttpRequest, key: str) -> HttpResponse:
     get_object_or_404(AuthToken, user=request.user, token_key=key).delete()
     messages.success(request, _("The token is revoked."))

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from games.bots.bot import Bot
-from games.bots.faults import FaultError, error_fault, illegal_fault
+from games.bots.faults import FaultError, error_fault, illegal_fault, stopped_at
 from games.bots.supervised import Supervised, slow_move_fault
 from games.bots.time_limit import OvertimeError, call_within
 from games.rules.match import Match
@@ -39,8 +39,7 @@ class ClassBot(Supervised):
         except OvertimeError as error:
             lines, frames = _place(error.stack)
             line = lines[-1] if lines else None
-            where = frames and f"It had got this far:\n{frames}".rstrip()
-            raise FaultError(slow_move_fault(seconds or 0, line=line, traceback=where)) from None
+            raise FaultError(slow_move_fault(seconds or 0, line=line, traceback=stopped_at(frames))) from None
         except (Exception, SystemExit) as error:
             lines, frames = _place(traceback.extract_tb(error.__traceback__))
             raise FaultError(error_fault(type(error).__name__, str(error), lines=lines, frames=frames)) from None

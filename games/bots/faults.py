@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from msgspec import Struct, structs
 
-from games.common.language import Reason, translatable
-from games.common.text import as_printable, quoted
+from games.common.language import Reason, _, gettext_noop, translatable
+from games.common.text import as_printable, shortened
 from games.rules.cards import RANKS
 from games.rules.moves import Forced
 
@@ -16,6 +16,7 @@ FaultKind = Literal["error", "illegal", "timeout"]
 MOST_CAUSES = 20
 OUT_OF_MEMORY = "memory"
 _LONGEST_MESSAGE = 1000
+_STOPPED_AT = gettext_noop("It had got this far:")
 
 
 class BotFault(Struct, kw_only=True):
@@ -73,10 +74,20 @@ def error_fault(name: str, text: str, *, lines: Sequence[int] = (), frames: str 
     )
 
 
+def stopped_at(frames: str) -> str:
+    """The traceback of a bot that was stopped, as it is stored."""
+    return frames and f"{_STOPPED_AT}\n{frames}".rstrip()
+
+
+def shown_traceback(traceback: str) -> str:
+    """With our own first line in the reader's language. The rest is Python's."""
+    return _(_STOPPED_AT) + traceback.removeprefix(_STOPPED_AT) if traceback.startswith(_STOPPED_AT) else traceback
+
+
 def illegal_fault(answer: object, legal: Iterable[str], *, shown: str = "") -> BotFault:
     """`shown` stands for an answer that is not at hand."""
     is_text = isinstance(answer, str)
-    shown = shown or quoted(str(answer) if is_text else answer)
+    shown = shown or shortened(repr(str(answer) if is_text else answer))
     listed = ", ".join(repr(str(choice)) for choice in legal)
     return BotFault(
         kind="illegal",

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from games.bots.bot import Bot
 from games.bots.simple import with_no_swap
 from games.bots.tracking import track
+from games.common.json_errors import shape_in_words
 from games.common.language import _, translatable
 from games.rules.cards import RANKS, PackCard
 from games.rules.moves import Choice
@@ -83,8 +84,10 @@ class Policy(Struct, forbid_unknown_fields=True, omit_defaults=True):
 def parse_policy(data: object) -> Policy:
     try:
         return msgspec.convert(data, Policy)
-    except (msgspec.ValidationError, UnicodeError) as error:
-        raise PolicyError(str(error)) from None
+    except msgspec.ValidationError as error:
+        raise PolicyError(shape_in_words(error)) from None
+    except UnicodeError:
+        raise PolicyError(_("Control characters are not allowed.")) from None
 
 
 class PolicyBot(Bot[SwapView[Any]]):

@@ -21,6 +21,7 @@ from games.clubs.models import ClubAccount, Membership
 from games.common import limits
 from games.common.errors import ForbiddenError
 from games.common.language import _, translatable
+from games.site.db.alphabet import Alphabetical
 from games.spaces import spaces
 from games.spaces.models import Space
 
@@ -41,7 +42,7 @@ def _in_a_clubs_care() -> QuerySet[ClubAccount]:
 
 def in_the_care_of(club: Space) -> QuerySet[ClubAccount]:
     """The accounts whose passwords its organisers may have reset, and that they may delete with the club."""
-    return _in_a_clubs_care().filter(member__club=club).order_by("member__full_name", "pk")
+    return _in_a_clubs_care().filter(member__club=club).order_by(Alphabetical("member__full_name"), "pk")
 
 
 def account_of(user: User) -> ClubAccount | None:

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from games.accounts import permissions
+from games.accounts.users import as_registered
 from games.accounts.views import PasswordReset
 from games.classes import enrolling, links, slips
 from games.classes.forms import ClassListForm, WelcomeForm
@@ -81,7 +82,7 @@ def waiting_slips(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method == "POST":
         links.renew_lapsed(club, by=caller(request))
         return redirect("club-slips", slug)
-    only = request.GET.get("member")
+    only = as_registered(request.GET["member"]) if "member" in request.GET else None
     accounts = [each for each in links.in_the_care_of(club) if only in (None, each.member.user.username)]
     waiting = [slips.slip_of(request, each.member, each) for each in accounts if links.is_waiting(each)]
     if (kind := request.GET.get("format", "")) in _DOWNLOADS:

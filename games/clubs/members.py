@@ -200,4 +200,4 @@ def _check_can_be_linked(member: Membership, player: Player) -> None:
 def member_or_404(request: HttpRequest, slug: str, username: str) -> Membership:
     club = club_or_404(slug, reader_of(request))
     permissions.check_may_see_members(request.user, club)
-    return get_object_or_404(club.memberships, user__username=username)
+    return get_object_or_404(club.memberships, user__username=users.as_registered(username))

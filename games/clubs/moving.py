@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from games.accounts import permissions
 from games.activity import actions
+from games.common.alphabet import alphabetical
 from games.common.errors import ConflictError, InvalidError
 from games.common.language import _, translatable
 from games.feed import changes
@@ -154,7 +155,7 @@ class _Mover:
         self.tallies.save()
         for person_id in gone:
             forget(person_id)
-        self.report.people.sort(key=lambda each: each.name.casefold())
+        self.report.people.sort(key=lambda each: alphabetical(each.name))
 
     def _moves(self, player: Player) -> bool:
         return (player.space_id, player.kind) == (self.own.pk, Player.Kind.PERSON)

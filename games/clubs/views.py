@@ -28,9 +28,10 @@ from games.players.models import Player
 from games.privacy import leaving
 from games.privacy.views import choose_visibility
 from games.site import roles
+from games.site.db.alphabet import Alphabetical
 from games.site.db.paging import page_of, page_of_ranking
 from games.site.filters import window_of
-from games.site.forms import Form, Question, button, confirming, flashing_refusals, form_page, posted
+from games.site.forms import Form, Question, button, confirming, flashing_refusals, form_page, posted, unless_gone
 from games.site.roles import caller
 from games.site.scopes import reader_of
 from games.site.serving.heavy import heavy, in_a_helper
@@ -50,7 +51,7 @@ def _button(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
     @wraps(view)
     def pressed(request: HttpRequest, slug: str, **others: str) -> HttpResponse:
-        return view(request, slug, **others) if request.method == "POST" else redirect("club-members", slug)
+        return view(request, slug=slug, **others) if request.method == "POST" else redirect("club-members", slug)
 
     return pressed
 
@@ -67,9 +68,10 @@ def club_list(request: HttpRequest) -> HttpResponse:
             club = sent_before or clubs.found(name, by=caller(request), zone=zone_of_browser(request))
             return redirect("club", club.slug)
     every = clubs_as_seen_by(reader_of(request))
+    own = every.filter(memberships__user=request.user.pk or 0).order_by(Alphabetical("name"), "pk")
     context = {
         "form": form,
-        "own": every.filter(memberships__user=request.user.pk or 0).order_by("name")[:_OWN_CLUBS_LISTED],
+        "own": own[:_OWN_CLUBS_LISTED],
         "page": page_of(every, **window_of(request)),
     }
     return render(request, "clubs/list.html", context)
@@ -107,10 +109,10 @@ def member_list(request: HttpRequest, slug: str) -> HttpResponse:
     permissions.check_may_see_members(request.user, club)
     is_organiser = permissions.may_organise(request.user, club)
     # In the order of real names, the list would tell a member who is who.
-    order = ("full_name", "user__username") if is_organiser else ("user__username",)
+    order = map(Alphabetical, ("full_name", "user__username") if is_organiser else ("user__username",))
     context = {
         "club": club,
-        "members": club.memberships.select_related("user", "player", "account").order_by("-role", *order),
+        "members": club.memberships.select_related("user", "player", "account").order_by("-role", *order, "pk"),
         "own": permissions.membership_of(request.user, club),
         "is_organiser": is_organiser,
         "invitation": invite_url(request, club) if is_organiser else None,
@@ -166,7 +168,11 @@ def member(request: HttpRequest, slug: str, username: str) -> HttpResponse:
 
 @login_required
 @_button
+@unless_gone("club-members", "slug")
 def remove_member(request: HttpRequest, slug: str, username: str) -> HttpResponse:
+    if username == caller(request).username and not caller(request).memberships.filter(club__slug=slug).exists():
+        messages.info(request, _("You have left that club already."))
+        return redirect("clubs")
     found = member_or_404(request, slug, username)
     permissions.check_may_act_for_member(request.user, found.club, found.user_id)
     with flashing_refusals(request):
@@ -189,6 +195,7 @@ def renew_invite(request: HttpRequest, slug: str) -> HttpResponse:
 
 @heavy(in_a_helper)
 @form_page
+@unless_gone("clubs")
 def close(request: HttpRequest, slug: str) -> HttpResponse:
     club = club_or_404(slug, reader_of(request))
     permissions.check_may_organise(request.user, club)
@@ -238,7 +245,7 @@ def roster(request: HttpRequest, slug: str) -> HttpResponse:
             messages.success(request, _("{name} is on the roster.", name=person.name))
             return redirect("club-roster", slug)
     is_organiser = permissions.may_organise(request.user, club)
-    people = Player.objects.of(club).select_related("membership__user").order_by("name_key", "pk")
+    people = Player.objects.of(club).select_related("membership__user").order_by(Alphabetical("name"), "pk")
     page = page_of_ranking(lambda: list(people.values_list("pk", flat=True)), **window_of(request))
     context = {
         "club": club,

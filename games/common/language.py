@@ -13,6 +13,7 @@ from typing import Any, Protocol
 from msgspec import Struct
 
 ENGLISH = "en"
+CODES = (ENGLISH, "sv")
 CATALOGUES = Path(__file__).parents[1] / "locale"
 
 
@@ -64,9 +65,9 @@ def current() -> str:
 
 
 @contextmanager
-def in_english() -> Iterator[None]:
-    """For text that is data, such as the title in a record."""
-    with _translations.override(ENGLISH):
+def spoken(code: str) -> Iterator[None]:
+    """In place of the reader's language, as for the title in a record, which is data."""
+    with _translations.override(code):
         yield
 
 

@@ -1,8 +1,10 @@
 """People's text: tidying it, and quoting it in a message."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import reduce
 from string import ascii_uppercase
@@ -92,8 +94,14 @@ def column_letters(position: int) -> str:
 
 
 def quoted(value: object) -> str:
-    """Somebody's input, short and printable enough to stand in a message."""
-    text = repr(value)
+    """Somebody's input, short and printable enough to stand in a message. What came as JSON is written as JSON."""
+    if value is None or isinstance(value, bool | list | dict):
+        with suppress(TypeError, ValueError, RecursionError):
+            return shortened(as_printable(json.dumps(value, ensure_ascii=False)))
+    return shortened(repr(value))
+
+
+def shortened(text: str) -> str:
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
 
 

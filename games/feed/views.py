@@ -13,7 +13,7 @@ from games.feed.forms import WebhookForm
 from games.feed.models import Delivery, Webhook
 from games.site.db.paging import page_of
 from games.site.filters import window_of
-from games.site.forms import Question, button, confirming, flashing_refusals, form_page, posted
+from games.site.forms import Question, button, confirming, flashing_refusals, form_page, posted, unless_gone
 from games.site.roles import caller
 from games.site.scopes import reader_of
 from games.spaces.models import Space
@@ -89,6 +89,7 @@ def send_again(request: HttpRequest, slug: str, webhook_id: int, delivery_id: in
 
 
 @form_page
+@unless_gone("club-webhooks", "slug")
 def remove(request: HttpRequest, slug: str, webhook_id: int) -> HttpResponse:
     found = _webhook(request, slug, webhook_id)
     question = Question(

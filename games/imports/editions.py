@@ -19,11 +19,11 @@ from games.site.scopes import Reader
 from games.tables import finding, log, store
 from games.tables.listings import TableInfo
 from games.tables.models import Table
-from games.tables.seating import OPEN_SEAT, Seated, distinct_names, names_at
+from games.tables.seating import OPEN_SEAT, Seated, distinct_names, seated_at
 
 
 class Edition:
-    """The table as it is now. Its events and names are read when they are first asked for."""
+    """The table as it is now. Its events and seats are read when they are first asked for."""
 
     def __init__(self, table: Table) -> None:
         self.table = table
@@ -37,8 +37,16 @@ class Edition:
         return log.read(self.table.pk)[: self.table.seq]
 
     @cached_property
+    def seats(self) -> list[Seated]:
+        return seated_at([self.table.pk])[self.table.pk]
+
+    @property
     def names(self) -> list[str]:
-        return names_at(self.table.pk)
+        return [seat.name for seat in self.seats]
+
+    @property
+    def shown_names(self) -> list[str]:
+        return [seat.shown_name for seat in self.seats]
 
     def transcript(self, user: Caller) -> Transcript:
         return finding.transcript_of(self.table, user, self.events)
@@ -67,29 +75,28 @@ class _Earlier(_Pinned):
 
     def __init__(self, present: Table, revision: Revision, reader: Reader) -> None:
         content, seats = revisions.content_of(revision), revisions.seats_of(revision)
-        self._players = [seat.player for seat in seats]
         game = TableMaker(present.space, reader).played(
             content,
             [seat.player_id or 0 for seat in seats],
             record_id=present.heading.id,
             revision=revision.number,
         )
-        self._results = store.prepare([game], encoded=[content.events]).rows.seats
+        results = store.prepare([game], encoded=[content.events]).rows.seats
         game.table.pk = present.pk
         super().__init__(game.table)
         self._rules, self.events = game.state.rules, list(game.events)
-        self.names = distinct_names(
+        names = distinct_names(
             (seat.player.name if seat.player else seat.removed_name or OPEN_SEAT, 1) for seat in seats
         )
-
-    def info(self, present: TableInfo) -> TableInfo:
-        table, span = self.table, edtf.span_of(self.table.played_at)
-        seats = [
+        self.seats = [
             Seated(row.number, name, who.slug, who.kind, None, row.net, row.place, str(who.pk))
             if who
             else Seated(row.number, name, None, None, None, row.net, row.place, None)
-            for row, name, who in zip(self._results, self.names, self._players, strict=True)
+            for row, name, who in zip(results, names, (seat.player for seat in seats), strict=True)
         ]
+
+    def info(self, present: TableInfo) -> TableInfo:
+        table, span = self.table, edtf.span_of(self.table.played_at)
         return structs.replace(
             present,
             status=str(table.status),
@@ -100,7 +107,7 @@ class _Earlier(_Pinned):
             game=table.game,
             variant=table.variant and table.variant.slug,
             rules=self._rules.options,
-            seats=seats,
+            seats=self.seats,
             winner=None if table.winner_seat is None else self.names[table.winner_seat],
             winner_seat=table.winner_seat,
             won_after_reentry=table.won_after_reentry if table.has_replay else None,
@@ -123,7 +130,7 @@ def edition_of(table: Table, number: int | None, reader: Reader) -> Edition:
     present = _Pinned(table)
     if number == present.number:
         # Read before the revision is looked for, so that a correction cannot come between.
-        present.events, present.names  # noqa: B018
+        present.events, present.seats  # noqa: B018
     if revision := table.revisions.filter(number=number).first():
         if not shows_revisions(table, reader):
             reason = _(

@@ -96,8 +96,8 @@ class NewTableForm(JoinForm):
         if data.get("friends", 0) >= data.get("seats", MOST_SEATS):
             self.add_error("friends", _("Leave a seat for yourself."))
         if data.get("bot") and data.get("variant") and data["variant"].game not in games_of(data["bot"]):
-            game = GAMES[data["variant"].game].label
-            self.add_error("bot", _("{bot} does not play {game}. Choose another.", bot=data["bot"].name, game=game))
+            bot, game = data["bot"].shown_name, GAMES[data["variant"].game].label
+            self.add_error("bot", _("{bot} does not play {game}. Choose another.", bot=bot, game=game))
 
     def seating(self) -> list[Entry | None]:
         """The user, the open seats, then the bots."""

@@ -9,6 +9,7 @@ from django.core.management import CommandError
 from drf_standardized_errors.formatter import flatten_errors
 from rest_framework.exceptions import ValidationError
 
+from games.accounts import users
 from games.site.inputs import Input
 from games.site.scopes import OPERATOR
 from games.tables.filters import HistoryFilter
@@ -37,7 +38,7 @@ def search_from(options: Mapping[str, Any]) -> Search:
     )
 
 
-def user_called(name: str) -> User:
-    if (user := User.objects.filter(username=name).first()) is None:
+def existing_user(name: str) -> User:
+    if (user := users.user_called(name)) is None:
         raise CommandError(f"there is no user {name!r}")
     return user

@@ -12,6 +12,7 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 
 from games.accounts import permissions
+from games.accounts.users import as_registered
 from games.bots.networks.network import NetworkShape
 from games.bots.policy import Policy, parse_policy
 from games.common.times import Instant
@@ -81,7 +82,7 @@ class Players(SlugViewSet, Tagged):
         window = paging(query)
         filters = {
             "kind": query.get("kind"),
-            "space__handle": query.get("owner"),
+            "space__handle": "owner" in query and as_registered(query["owner"]),
             "space": query.get("club"),
             "name_key": players.name_key(query.get("name", "")),
         }

@@ -7,7 +7,7 @@ import msgspec
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import F, Q, QuerySet, Sum
 
-from games.bots.faults import OUT_OF_MEMORY, BotFault
+from games.bots.faults import OUT_OF_MEMORY, BotFault, shown_traceback
 from games.players.models import Fault, Player
 from games.tables.finding import transcript_of
 from games.tables.models import Table
@@ -116,3 +116,8 @@ def _in_hidden_deals(faults: Iterable[Fault]) -> set[int]:
             if fault.table_id == table.pk and not (fault.seq in deals and transcript.is_public(deals[fault.seq]))
         }
     return hidden
+
+
+def in_words(fault: Fault | BotFault) -> dict[str, str]:
+    """The fields of a reply that go by the reader's language."""
+    return {"message": str(fault.message), "traceback": shown_traceback(fault.traceback)}

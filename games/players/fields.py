@@ -7,6 +7,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
+from games.bots.names import bot_name
 from games.common.errors import InvalidError
 from games.common.language import _, either, gettext_noop
 from games.common.text import is_printable, quoted
@@ -31,6 +32,9 @@ class PlayerSlug(NamedSlug):
 
     def like(self, name: str, reader: Reader) -> list[Player]:
         return players_like(name, Player.objects.visible_to(reader))
+
+    def described(self, found: Player) -> str:
+        return bot_name(found.label) if found.is_built_in else super().described(found)
 
     def why_not(self, data: Any, reader: Reader) -> str:
         is_a_name = isinstance(data, str) and is_printable(data)

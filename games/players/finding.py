@@ -7,10 +7,12 @@ from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.utils.text import slugify
 
+from games.bots.names import built_in_names
 from games.common.text import MOST_COMPARED, SUGGESTED
 from games.players import aliases
 from games.players.models import Alias, Player
 from games.players.players import name_key
+from games.site.db.alphabet import Alphabetical
 from games.site.scopes import Reader
 from games.tables.search import Search
 
@@ -35,21 +37,24 @@ def with_part_of_a_name(text: str) -> Q:
     key = name_key(text)
     by_alias = Alias.objects.filter(name_key__contains=key).values("player")
     unaccented = Q(slug__regex=rf"(^|\.)[^.]*{stem}[^.]*$") if (stem := slugify(text)) else Q()
-    return Q(name_key__contains=key) | Q(pk__in=by_alias) | unaccented
+    translated = [slug for slug, shown in built_in_names().items() if key in shown]
+    return Q(name_key__contains=key) | Q(pk__in=by_alias) | unaccented | Q(slug__in=translated)
 
 
 def players_called(name: str, among: QuerySet[Player]) -> list[Player]:
     by_alias = Alias.objects.filter(name_key=name_key(name)).values("player")
-    return list(among.filter(Q(name_key=name_key(name)) | Q(pk__in=by_alias)).order_by("pk")[:SUGGESTED])
+    translated = [slug for slug, shown in built_in_names().items() if shown == name_key(name)]
+    called = Q(name_key=name_key(name)) | Q(pk__in=by_alias) | Q(slug__in=translated)
+    return list(among.filter(called).order_by("pk")[:SUGGESTED])
 
 
 def players_like(name: str, among: QuerySet[Player], most: int = SUGGESTED) -> list[Player]:
     """Those who have it in their name, or else have one that is spelt nearly so."""
-    if found := list(among.filter(with_part_of_a_name(name)).order_by("name_key", "pk")[:most]):
+    if found := list(among.filter(with_part_of_a_name(name)).order_by(Alphabetical("name"), "pk")[:most]):
         return found
     keys = among.filter(name_key__startswith=name_key(name)[:1]).values_list("name_key", flat=True)[:MOST_COMPARED]
     close = get_close_matches(name_key(name), set(keys), SUGGESTED, cutoff=0.75)
-    return list(among.filter(name_key__in=close).order_by("name_key", "pk")[:most])
+    return list(among.filter(name_key__in=close).order_by(Alphabetical("name"), "pk")[:most])
 
 
 def slugs_seen(reader: Reader, slugs: Iterable[str | None]) -> set[str]:

@@ -12,6 +12,7 @@ from games.players import players
 from games.players.aliases import names_of
 from games.players.models import Player
 from games.records.record import LONGEST_NAME
+from games.site.db.alphabet import Alphabetical
 from games.site.forms import Form, NameChoiceField, NameField
 from games.site.scopes import OPERATOR
 from games.site.stale_forms import KeepingOthersChanges
@@ -31,7 +32,8 @@ class PersonField(NameChoiceField):
         super().__init__(None, to_field_name="slug", **kwargs)
 
     def offer_people_of(self, space: Space, *, but: Player | None = None) -> None:
-        self.queryset = people = players.people_of(space).exclude(pk=but.pk if but else 0).order_by("name_key")
+        people = players.people_of(space).exclude(pk=but.pk if but else 0)
+        self.queryset = people.order_by(Alphabetical("name"), "pk")
         if _are_too_many(people):
             self._typed_for, self.widget, self.help_text = space, forms.TextInput(), _("Type their name.")
             self.error_messages["invalid_choice"] = _("Nobody else here has that name.")
@@ -54,7 +56,7 @@ class PeopleField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
 def offer_ticks(ticks: forms.BoundField, space: Space) -> None:
     """For a PeopleField. Whoever is ticked already is always listed."""
     field: Any = ticks.field
-    field.queryset = listed = players.people_of(space).order_by("name_key")
+    field.queryset = listed = players.people_of(space).order_by(Alphabetical("name"), "pk")
     if _are_too_many(listed):
         tables = Table.objects.of(space).order_by("-history_key")[:_LATEST_TABLES]
         seated = (

@@ -3,6 +3,7 @@
 import re
 from copy import copy
 
+from games.bots.names import is_a_built_in_name
 from games.feed import changes
 from games.players.models import LONGEST_LABEL, Player, with_owner
 from games.spaces.models import Space
@@ -33,7 +34,7 @@ def settle(player: Player) -> None:
 def _could_pass_for_another(player: Player) -> bool:
     if stem := _WITH_AN_OWNER.fullmatch(player.name_key):
         return player.name_key in _qualified_names(stem[1], beside=player)
-    return bool(_ENDS_AS_A_COPY.fullmatch(player.name_key))
+    return bool(_ENDS_AS_A_COPY.fullmatch(player.name_key)) or is_a_built_in_name(player.name_key)
 
 
 def _qualified_names(name_key: str, *, beside: Player) -> set[str]:

@@ -10,6 +10,7 @@ from django.dispatch import Signal
 from games.accounts import permissions
 from games.activity import actions, copies
 from games.clubs.models import Membership
+from games.common.alphabet import alphabetical
 from games.common.errors import ConflictError, InvalidError
 from games.common.language import _, translatable
 from games.feed import changes
@@ -183,7 +184,7 @@ def _unless_entered(player: Player) -> Iterator[None]:
 def carry_link(player: Player, *, into: Player) -> None:
     """For two people who are being merged."""
     linked = Membership.objects.filter(player__in=[player, into])
-    if len(names := sorted(linked.values_list("user__username", flat=True))) > 1:
+    if len(names := sorted(linked.values_list("user__username", flat=True), key=alphabetical)) > 1:
         reason = _(
             "They are linked to two members, {first} and {second}. Take one link away first.",
             first=names[0],

@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy
 
 from games.bots.faults import FaultKind
+from games.bots.names import shown_name
 from games.records.record import LONGEST_NAME
 from games.site.models import ReasonField
 from games.site.scopes import Reader, Scoped
@@ -108,6 +109,13 @@ class Player(Scoped):
     def label(self) -> str:
         """What it is called in games and standings. No two bots have the same."""
         return self.qualified_name or self.name
+
+    @property
+    def shown_name(self) -> str:
+        """For a page, in the reader's language."""
+        return shown_name(self.name, self.slug)
+
+    name_in_a_menu = shown_name
 
     @property
     def club(self) -> Space | None:

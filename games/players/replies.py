@@ -13,6 +13,7 @@ from games.bots.policy import Policy
 from games.bots.scripts.trial import Trial
 from games.common.times import Instant
 from games.players import bots
+from games.players.faults import in_words
 from games.players.files import FileInfo
 from games.players.models import BotVersion, Fault, Player
 from games.site.replies import reply
@@ -71,12 +72,12 @@ def fault_info(fault: Fault, *, root: str) -> FaultInfo:
             if fault.in_others_experiment or not fault.experiment_id
             else f"{root}experiments/{fault.experiment_id}/"
         )
-    about = {"message": str(fault.message), "view": msgspec.json.decode(fault.view), "at": fault.created_at}
+    about = in_words(fault) | {"view": msgspec.json.decode(fault.view), "at": fault.created_at}
     return reply(FaultInfo, fault, url=url, seq=fault.seq, **about)
 
 
 def unstored_fault_info(fault: BotFault, version: int | None) -> FaultInfo:
-    return reply(FaultInfo, fault, message=str(fault.message), version=version)
+    return reply(FaultInfo, fault, **in_words(fault), version=version)
 
 
 def trials_of(version: BotVersion) -> list[TrialInfo]:
@@ -90,6 +91,7 @@ class PlayerInfo(Struct):
     """`kind` is `person`, `bot`, `policy`, `script`, `network`, `remote`, or `local` for a class from a local file.
 
     `label` is what games and standings call it: its name, with its owner's if another bot could be meant.
+    `shown_name` is its name on a page, which for a built-in bot goes by `Accept-Language`.
     A single player has its `aliases`. A single bot shows its `policy`, `network` or `script` to its owner and staff,
     with the other `files` of a script that has any, and a script's `trial` to its owner.
     """
@@ -98,6 +100,7 @@ class PlayerInfo(Struct):
     slug: str
     name: str
     label: str
+    shown_name: str
     kind: str
     owner: str | None
     games: list[str]

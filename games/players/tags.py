@@ -7,6 +7,7 @@ from django import template
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
+from games.bots.names import shown_name
 from games.common.language import _
 from games.players.finding import slugs_seen
 from games.site.scopes import reader_of
@@ -23,6 +24,7 @@ def players_seen(context: template.Context, rows: Iterable[Any]) -> set[str]:
 @register.simple_tag
 def player_link(slug: str | None, name: str, seen: Collection[str], style: str = "") -> str:
     """Somebody whose own page is private is only named."""
+    name = shown_name(name, slug)
     if slug not in seen:
         return format_html('<span class="{}">{}</span>', style, name)
     return format_html('<a class="{}" href="{}">{}</a>', style, reverse("player", args=[slug]), name)

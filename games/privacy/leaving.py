@@ -14,6 +14,7 @@ from django.db.models import PROTECT, Exists, F, ManyToOneRel, Max, OuterRef, Pr
 from django.dispatch import Signal
 
 from games.accounts import permissions
+from games.accounts.users import as_registered
 from games.activity import actions
 from games.activity.models import Action
 from games.classes import links
@@ -107,7 +108,7 @@ def delete_account(user: User, *, by: User, confirm: str | None) -> None:
         things = listed([_("the account {name}", name=user.username), *losses_of_account(user)])
         reason = _("This deletes {things}, for good. To do so, give the user name as `confirm`.", things=things)
         raise InvalidError(reason, code="required", field="confirm")
-    if User.normalize_username(confirm) != user.username:
+    if as_registered(confirm) != user.username:
         raise InvalidError(_("That is not the user name, {name}.", name=user.username), code="invalid", field="confirm")
     for club in _clubs_alone(user):
         _close(club)

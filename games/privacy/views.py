@@ -2,7 +2,6 @@
 
 from django import forms
 from django.contrib import auth, messages
-from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -44,11 +43,10 @@ def choose_visibility(request: HttpRequest, space: Space) -> None:
 def delete(request: HttpRequest) -> HttpResponse:
     """The user's own account, or for staff the one that `username` names."""
     by, name = caller(request), request.GET.get("username")
-    if name and name != by.username and not roles.may_administer(by):
+    user = users.user_called(name) if name else by
+    if user != by and not roles.may_administer(by):
         raise PermissionDenied
-    if (
-        user := User.objects.filter(username=users.as_registered(name.replace("\0", ""))).first() if name else by
-    ) is None:
+    if user is None:
         messages.error(request, _("There is no user {name}{hint}.", name=quoted(name), hint=""))
         return redirect("account")
     permissions.check_may_delete_account(by, user)

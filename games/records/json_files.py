@@ -8,6 +8,7 @@ from typing import Any, TextIO
 
 import msgspec
 
+from games.common.json_errors import syntax_in_words
 from games.common.language import _
 from games.common.text import quoted
 from games.records import limits
@@ -114,7 +115,7 @@ def _broken(line: int, piece: bytes, error: msgspec.DecodeError) -> Document:
     found = re.search(r": (.*) \(byte ([0-9]+)\)", str(error))
     at = int(found[2]) if found else len(piece.rstrip())
     if found and (rest := piece[at : at + 20].partition(b"\n")[0].decode(errors="ignore")):
-        reason = _("this is not JSON: {cause} at {text}", cause=found[1], text=quoted(rest))
+        reason = _("this is not JSON: {cause} at {text}", cause=syntax_in_words(found[1]), text=quoted(rest))
     else:
         reason = _("this is not JSON: it stops before it is closed")
     return Document(line, Mistake(code="invalid_json", reason=reason, line=line + piece.count(b"\n", 0, at)))

@@ -9,6 +9,7 @@ from typing import Annotated, Any, ClassVar, Self
 import msgspec
 from msgspec import Meta, Struct, inspect
 
+from games.common.json_errors import shape_in_words
 from games.common.language import _, gettext_noop
 from games.common.text import alternatives
 from games.rules.card_names import KILLE_PACK
@@ -120,7 +121,9 @@ def _faults(rules: Rules, options: Mapping[str, object]) -> Iterator[InvalidOpti
             msgspec.convert(value, fields[name])
         except msgspec.ValidationError as error:
             if isinstance(kind := inspect.type_info(fields[name]), inspect.VarTupleType):
-                reason = _("the option {option!r} is not well formed: {reason}", option=name, reason=str(error)[:200])
+                reason = _(
+                    "the option {option!r} is not well formed: {reason}", option=name, reason=shape_in_words(error)
+                )
             else:
                 reason = _("the option {option!r} must be {allowed}", option=name, allowed=_allowed(kind))
             yield InvalidOptionError(name, reason)

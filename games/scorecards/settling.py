@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from datetime import date
 from typing import NamedTuple
 
+from games.common.alphabet import alphabetical
 from games.common.language import ngettext
 from games.common.payments import Payment, payments
 from games.players.models import Player
@@ -44,7 +45,7 @@ def of_an_evening(space_id: int, day: date) -> Settlement:
             continue
         counted += 1
         nets.update({person: net or 0 for person, net in own.items()})
-    return Settlement(counted, sorted(payments(nets), key=lambda each: each.payer.name_key), left_out)
+    return Settlement(counted, sorted(payments(nets), key=lambda each: alphabetical(each.payer.name)), left_out)
 
 
 def of_its_evening(table: Table) -> Settlement | None:

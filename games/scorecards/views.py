@@ -20,6 +20,7 @@ from games.scorecards.forms import ScorecardForm
 from games.scorecards.keys import access_or_404
 from games.scorecards.models import Scorecard
 from games.scorecards.replies import scorecard_info
+from games.site.db.alphabet import Alphabetical
 from games.site.forms import form_page, posted
 from games.site.roles import caller
 from games.site.scopes import reader_of
@@ -51,7 +52,7 @@ def new_scorecard(request: HttpRequest) -> HttpResponse:
         "form": form,
         "club": club,
         "clubs": spaces.organised_by(user),
-        "people": people_of(space).filter(anonymous=False).order_by("name_key")[:MOST_LISTED],
+        "people": people_of(space).filter(anonymous=False).order_by(Alphabetical("name"), "pk")[:MOST_LISTED],
         "unfinished": [(each.table, scoring.people_at(each.table)) for each in unfinished.order_by("-pk")[:_LISTED]],
     }
     return render(request, "scorecards/new.html", context)

@@ -5,14 +5,15 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
 from django.contrib import admin, messages
-from django.contrib.admin.views.main import PAGE_VAR
+from django.contrib.admin.views.main import PAGE_VAR, ChangeList
 from django.core.paginator import Paginator
-from django.db.models import Model, QuerySet
+from django.db.models import CharField, Model, QuerySet
 from django.http import HttpRequest
 from django.utils.functional import cached_property
 
 from games.common.errors import RefusalError
 from games.site import roles
+from games.site.db.alphabet import Alphabetical
 from games.site.scopes import Scoped, reader_of
 from games.site.tags import when
 
@@ -32,7 +33,21 @@ class CountingAhead(Paginator[Any]):
         return rows.order_by().values("pk")[: (self.shown + self.PAGES_AHEAD) * self.per_page].count()
 
 
-class ForStaff(admin.ModelAdmin[Any]):
+class _AlphabeticalList(ChangeList):
+    def get_ordering_field(self, field_name: Any) -> Any:
+        column = super().get_ordering_field(field_name)
+        texts = {field.name for field in self.opts.fields if isinstance(field, CharField)}
+        return Alphabetical(column) if column in texts else column
+
+
+class SortingAlphabetically(admin.ModelAdmin[Any]):
+    """A click on a column of text gives the site's order, and not the database's."""
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
+        return _AlphabeticalList
+
+
+class ForStaff(SortingAlphabetically):
     """Open to all staff, as the same things are in the API. Only what is `allowed` can be done to a row."""
 
     allowed: tuple[str, ...] = ()
@@ -65,6 +80,11 @@ class ForStaff(admin.ModelAdmin[Any]):
 
     def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return "delete" in self.allowed and roles.may_administer(request.user)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would list the rows of our own bookkeeping too, by the names of their classes."""
+        _listed, _counts, forbidden, protected = super().get_deleted_objects(objs, request)
+        return list(map(str, objs)), {}, forbidden, protected
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
         for each in queryset:

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from functools import wraps
+from typing import Any, TypeVar, cast
 
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods, require_POST
@@ -59,6 +60,28 @@ def button(view: ViewT) -> ViewT:
 def form_page(view: ViewT) -> ViewT:
     """For a page with a form that needs a login."""
     return login_required(require_http_methods(["GET", "HEAD", "POST"])(view))
+
+
+def unless_gone(page: str, *path: str) -> Callable[[ViewT], ViewT]:
+    """For a view that removes something, which another tab or person may have done first.
+
+    That leads to `page`, whose address is made from the parts of the view's own that `path` names.
+    """
+
+    def decorate(view: ViewT) -> ViewT:
+        @wraps(view)
+        def guarded(request: HttpRequest, **parts: object) -> HttpResponse:
+            try:
+                return view(request, **parts)
+            except Http404:
+                if request.method != "POST":
+                    raise
+                messages.info(request, _("It is gone already, so there was nothing more to do."))
+                return redirect(page, *(parts[name] for name in path))
+
+        return cast("ViewT", guarded)
+
+    return decorate
 
 
 def onward(request: HttpRequest) -> str | None:

@@ -1,5 +1,6 @@
 """The template library `kille`."""
 
+from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 from functools import cache
 from math import ceil
@@ -16,6 +17,7 @@ from django.utils.translation.trans_real import DjangoTranslation
 from django.views.i18n import JSONCatalog
 
 from games.bots.faults import view_text
+from games.bots.names import bot_name, shown_name
 from games.common import language
 from games.common.intervals import Interval
 from games.common.language import _, ngettext
@@ -29,6 +31,8 @@ from games.site.wording import card_name
 
 register = template.Library()
 register.filter(view_text)
+register.filter(bot_name)
+register.filter(shown_name)
 register.filter(card_name)
 register.filter(wording.contest_status)
 register.filter(wording.option_name)
@@ -91,6 +95,11 @@ def _catalogue(code: str) -> str:
 @register.filter
 def words(key: str | None, game: Game[Any] | str | None = None) -> str:
     return wording.word_for(key, game) if key else _NOTHING
+
+
+@register.filter
+def bot_names(labels: Iterable[str]) -> str:
+    return ", ".join(map(bot_name, labels))
 
 
 @register.filter

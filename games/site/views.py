@@ -69,6 +69,11 @@ _STALE_FORM = Mishap(
     gettext_noop("Nothing was saved"),
     gettext_noop("The form is too old, or cookies are off. Reload it and try again."),
 )
+_NOT_THERE_NOW = Mishap(
+    Card.INN,
+    gettext_noop("Nothing was saved"),
+    gettext_noop("What this was for has been removed since you opened the page, or is not yours to see any more."),
+)
 _LOGIN_ENDED = Mishap(
     Card.HUSSAR,
     gettext_noop("Nothing was saved"),
@@ -120,7 +125,7 @@ def _text_to_return(request: HttpRequest) -> str:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _page(request, HTTPStatus.NOT_FOUND)
+    return _page(request, HTTPStatus.NOT_FOUND, mishap=_NOT_THERE_NOW if request.method == "POST" else None)
 
 
 def only_for_a_form(request: HttpRequest) -> HttpResponse:

@@ -3,6 +3,7 @@
 from rest_framework import serializers
 
 from games.common.language import gettext_noop
+from games.site.db.alphabet import Alphabetical
 from games.site.inputs import BySlug, Zone, menu_of
 from games.site.scopes import Reader
 from games.spaces import spaces
@@ -19,7 +20,7 @@ class ClubSlug(BySlug):
         return Space.clubs(reader).filter(slug=slug).first()
 
     def menu(self, reader: Reader) -> list[tuple[str, str]]:
-        return menu_of(Space.clubs(reader).order_by("name"), str)
+        return menu_of(Space.clubs(reader).order_by(Alphabetical("name"), "pk"), str)
 
 
 class OwnerName(BySlug):

@@ -15,12 +15,13 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from games.accounts import permissions
-from games.accounts.users import ANONYMOUS
+from games.accounts.users import ANONYMOUS, as_registered
 from games.clubs.models import Membership
 from games.common.errors import BusyError, NotFoundError
 from games.common.language import _
 from games.feed import changes
 from games.site import roles, versions
+from games.site.db.alphabet import Alphabetical
 from games.site.db.snapshots import release_connection
 from games.site.scopes import VISITOR, Reader
 from games.spaces.models import Space
@@ -90,7 +91,7 @@ def is_public(space_id: int) -> bool:
 
 def organised_by(user: roles.Caller) -> QuerySet[Space]:
     organising = Membership.objects.filter(user=user.pk or 0, role=Membership.Role.ORGANISER)
-    return Space.objects.unscoped().filter(pk__in=organising.values("club")).order_by("name", "pk")
+    return Space.objects.unscoped().filter(pk__in=organising.values("club")).order_by(Alphabetical("name"), "pk")
 
 
 def space_for(user: User, club: Space | None) -> Space:
@@ -107,7 +108,7 @@ def club_or_404(slug: str, reader: Reader) -> Space:
 
 def id_of_owner(handle: str) -> int | None:
     """The id of a space, for a filter. It tells the reader nothing, since the filter finds only what they may see."""
-    return Space.objects.unscoped().filter(handle=handle).values_list("pk", flat=True).first()
+    return Space.objects.unscoped().filter(handle=as_registered(handle)).values_list("pk", flat=True).first()
 
 
 def own_slug(space: Space, name: str, *, fallback: str) -> str:

@@ -10,7 +10,7 @@ from games.records.results import told
 from games.site.admin import ForStaff
 from games.tables.finding import log_of
 from games.tables.models import Table
-from games.tables.seating import names_at
+from games.tables.seating import shown_names_at
 
 
 @admin.register(Table)
@@ -25,7 +25,7 @@ class TableAdmin(ForStaff):
         if not table.seq:
             return _("The table has not begun.")
         transcript = log_of(table, AnonymousUser())
-        events = told(transcript.game, transcript.steps(), names_at(table.pk))
+        events = told(transcript.game, transcript.steps(), shown_names_at(table.pk))
         return format_html(
             "<ol>{}</ol>", format_html_join("", "<li>{}. {}</li>", ((event["seq"], event["text"]) for event in events))
         )

@@ -8,6 +8,7 @@ from django.urls import reverse
 from games.common.language import _, listed
 from games.site import dates
 from games.tables.listings import TableInfo
+from games.tables.titles import shown_title
 
 
 class Citation(NamedTuple):
@@ -19,8 +20,8 @@ class Citation(NamedTuple):
 
 def citation_of(request: HttpRequest, info: TableInfo) -> Citation:
     """A reader who came by a shared link gets its key in the address, which would not open without it."""
-    players = listed([seat.name for seat in info.seats])
-    name = _("“{text}”", text=info.title) if info.title else _("A game between {players}", players=players)
+    players = listed([seat.shown_name for seat in info.seats])
+    name = _("“{text}”", text=shown_title(info.title)) if info.title else _("A game between {players}", players=players)
     source = ", ".join(filter(None, [" ".join(info.source.split()).rstrip("."), info.source_url]))
     sentences = (
         ", ".join(filter(None, [name, dates.in_words(info.played_at or "")])),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from django.db.models import QuerySet
@@ -159,7 +160,14 @@ def tables(search: Search, *, cursor: Cursor | None, size: int) -> Page[TableInf
     return Page(_table_infos(page.rows), page.next, page.previous)
 
 
-def deals(search: Search, *, cursor: Cursor | None, size: int, url: StepUrl) -> Page[DealInfo]:
+def deals(
+    search: Search,
+    *,
+    cursor: Cursor | None,
+    size: int,
+    url: StepUrl,
+    name: Callable[[Seated], str] = attrgetter("name"),
+) -> Page[DealInfo]:
     def info(row: Any, seats: Sequence[Seated], table: dict[str, Any], pack: Pack) -> DealInfo:
         return DealInfo(
             table=str(row.table_id),
@@ -169,11 +177,11 @@ def deals(search: Search, *, cursor: Cursor | None, size: int, url: StepUrl) -> 
             **table,
             number=row.number,
             end_seq=row.end_seq,
-            dealer=seats[row.dealer].name,
-            players=[each.name for each in seats if row.dealt_in >> each.seat & 1],
+            dealer=name(seats[row.dealer]),
+            players=[name(each) for each in seats if row.dealt_in >> each.seat & 1],
             ending=row.ending,
-            out=[each.name for each in seats if row.went_out >> each.seat & 1],
-            winner=None if row.winner is None else seats[row.winner].name,
+            out=[name(each) for each in seats if row.went_out >> each.seat & 1],
+            winner=None if row.winner is None else name(seats[row.winner]),
         )
 
     return _rows(search.deals, info, cursor, size)

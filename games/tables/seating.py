@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from games.bots.names import shown_name
 from games.players.models import Entry, Player, with_owner, with_version
 from games.records.record import LONGEST_NAME
 from games.tables.models import Seat
@@ -38,6 +39,11 @@ class Seated(Struct):
     net: int | None
     place: int | None
     player_id: str | None
+
+    @property
+    def shown_name(self) -> str:
+        """For a page or a story, in the reader's language."""
+        return shown_name(self.name, self.player)
 
 
 class Naming(NamedTuple):
@@ -133,6 +139,10 @@ def _seated(rows: Sequence[Any]) -> list[Seated]:
 
 def names_at(table_id: int) -> list[str]:
     return [seat.name for seat in seated_at([table_id])[table_id]]
+
+
+def shown_names_at(table_id: int) -> list[str]:
+    return [seat.shown_name for seat in seated_at([table_id])[table_id]]
 
 
 def players_at(table_ids: Collection[int]) -> dict[int, list[Player | None]]:

@@ -7,13 +7,22 @@ from django import template
 from games.common.language import _
 from games.tables.listings import HistoryRow, TableInfo
 from games.tables.seating import Seated
+from games.tables.titles import shown_title
 
 register = template.Library()
+register.filter(shown_title)
 
 
 @register.filter
 def table_name(table: TableInfo | HistoryRow) -> str:
-    return table.title or _("Table {number}", number=table.id if isinstance(table, TableInfo) else table.table)
+    return shown_title(table.title) or _(
+        "Table {number}", number=table.id if isinstance(table, TableInfo) else table.table
+    )
+
+
+@register.filter
+def winner_of(table: TableInfo) -> str:
+    return "" if table.winner_seat is None else table.seats[table.winner_seat].shown_name
 
 
 @register.filter

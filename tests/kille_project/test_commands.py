@@ -73,6 +73,7 @@ def test_the_version_is_kille_s(embedded, arguments):
 
 def test_the_help_has_a_line_for_each_of_kille_s_commands_and_django_s_still_run(embedded):
     ours = {name for name, app in get_commands().items() if app in ("kille_project", "games", "tournaments")}
+    ours -= {"changepassword", "createsuperuser"}  # Django's, with our way of finding a user.
 
     assert set(re.findall(r"^  (\w+) +[A-Z].+\.$", embedded.run("--help").stdout, re.MULTILINE)) == ours
     assert "showmigrations" in embedded.run("help", "--commands").stdout

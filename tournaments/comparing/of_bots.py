@@ -7,6 +7,7 @@ from typing import Literal, Self
 
 from msgspec import Struct, field
 
+from games.bots.names import bot_name
 from games.bots.registry import slowness_of
 from games.bots.supervised import begin_batch
 from games.common import pausing
@@ -233,13 +234,14 @@ def text_of(result: BotsResult) -> str:
 
 
 def _sentence(result: BotsResult) -> str:
+    a, b = bot_name(result.a), bot_name(result.b)
     if result.ci95 is None:
-        return _("Too few games were played to tell {a} from {b}.", a=result.a, b=result.b)
+        return _("Too few games were played to tell {a} from {b}.", a=a, b=b)
     fewest = _FEWEST_BLOCKS * result.table_size
     return _(
         _TOO_FEW if result.verdict == "undecided" and result.games < fewest else _SENTENCES[result.verdict],
-        a=result.a,
-        b=result.b,
+        a=a,
+        b=b,
         margin=result.margin,
         fewest=fewest,
         gap=abs(result.difference),

@@ -8,6 +8,7 @@ from django import forms
 from django.contrib.auth.models import User
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
+from games.bots.names import bot_name
 from games.bots.registry import EARLIER, STRONGEST, installed_bots
 from games.common.language import _, pgettext
 from games.players.bots import descriptions, games_of
@@ -181,5 +182,5 @@ def _bots(user: User) -> dict[str, list[tuple[str, str, Collection[str]]]]:
     built_in = installed_bots() | {f"{slug}@{version}": bot for (slug, version), bot in EARLIER.items()}
     return {
         pgettext("bots", "Yours"): own,
-        pgettext("bots", "Built in"): [(name, name, bot.games) for name, bot in built_in.items()],
+        pgettext("bots", "Built in"): [(name, bot_name(name), bot.games) for name, bot in built_in.items()],
     }

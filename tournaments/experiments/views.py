@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from games.bots.names import bot_name
 from games.common.errors import ConflictError
 from games.common.language import _
 from games.records.record import LONGEST
@@ -17,7 +18,7 @@ from games.rules.registry import game_of
 from games.site import charts
 from games.site.db.paging import page_of
 from games.site.filters import window_of
-from games.site.forms import Question, button, confirming, form_page
+from games.site.forms import Question, button, confirming, form_page, unless_gone
 from games.site.roles import caller
 from games.site.scopes import reader_of
 from games.site.tags import signed
@@ -87,6 +88,7 @@ def cancel(request: HttpRequest, experiment_id: int) -> HttpResponse:
 
 
 @form_page
+@unless_gone("experiments")
 def remove(request: HttpRequest, experiment_id: int) -> HttpResponse:
     found = own_experiment(request, experiment_id)
     question = Question(
@@ -116,8 +118,12 @@ def example(request: HttpRequest, experiment_id: int, number: int, rival: str) -
     record = getattr(examples[number - 1], rival).record
     if "download" in request.GET:
         return JsonResponse(record)
+    bot = bot_name(getattr(result, rival))
     title = _(
-        "Example {number}, with {bot} as {player}", number=number, bot=getattr(result, rival), player=rival.upper()
+        "Example {number}, with {bot} as {player}",
+        number=number,
+        bot=bot,
+        player=rival.upper(),
     )
     retitled = record | {"title": title[: LONGEST["title"]]}
     return replay_page(

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from games.bots.names import bot_name
 from games.common.language import Message, _, gettext_noop, pgettext
 from games.rules.game import Game
 from games.site.wording import option_name, option_value, word_for
@@ -28,7 +29,7 @@ def title(experiment: Experiment) -> str:
     """Its `name` has keys in it, for the API."""
     design = design_of(experiment)
     if isinstance(design, BotsDesign):
-        return pgettext("a title", "{a} against {b}", a=design.a.name, b=design.b.name)
+        return pgettext("a title", "{a} against {b}", a=bot_name(design.a.name), b=bot_name(design.b.name))
     variant = variant_name(design.variant)
     if not design.change:
         return pgettext("a title", "{variant} with no change", variant=variant)

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from games.common import limits
+from games.common.alphabet import alphabetical
 from games.common.finishes import Finish
 from games.common.intervals import Interval
 from games.players.models import Player
@@ -76,7 +77,7 @@ def _up_to_the_most_people(games: list[list[Finish]]) -> list[list[Finish]]:
 
 def _ranked(fits: Mapping[int, Fit], roster: Mapping[int, Player]) -> Iterator[PersonRating]:
     pools: defaultdict[int, list[int]] = defaultdict(list)
-    for pk in sorted(fits, key=lambda pk: (fits[pk].provisional, -fits[pk].rating, roster[pk].slug)):
+    for pk in sorted(fits, key=lambda pk: (fits[pk].provisional, -fits[pk].rating, alphabetical(roster[pk].name), pk)):
         pools[fits[pk].pool].append(pk)
     for number, pool in enumerate(sorted(pools.values(), key=len, reverse=True), 1):
         for pk, rank in zip(pool, ranks_of([(not fits[pk].provisional, fits[pk].rating) for pk in pool]), strict=True):

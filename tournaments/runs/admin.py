@@ -8,6 +8,7 @@ from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy
 
+from games.bots.names import bot_name
 from games.common.language import _, ngettext
 from games.site.admin import WithActions, time_column
 from games.site.roles import caller
@@ -105,7 +106,9 @@ class TournamentAdmin(SetupAdmin):
 
     @admin.display(description=gettext_lazy("Entrants"))
     def lineup(self, tournament: Tournament) -> str:
-        return ", ".join(name.entrant for name in names_of(list(tournament.entrants.select_related("player"))))
+        return ", ".join(
+            bot_name(name.entrant) for name in names_of(list(tournament.entrants.select_related("player")))
+        )
 
     @admin.display(description=gettext_lazy("SHA-256 of salt and seed"))
     def hash(self, tournament: Tournament) -> str:

@@ -159,7 +159,7 @@ class TournamentGameEvents(APIView):
         game = replaying.watch(tournament_with_game(request, int(id), int(n)), int(n), reader_of(request))
         steps = game.transcript.steps(after=query["after"], seat=game.viewpoint(query.get("seat")))
         status = Table.Status.PLAYING if game.transcript.is_live else Table.Status.FINISHED
-        return EventPage(None, None, told(game.transcript.game, steps, game.names), len(game.transcript), status)
+        return EventPage(None, None, told(game.transcript.game, steps, game.shown_names), len(game.transcript), status)
 
 
 class TournamentGameState(APIView):

@@ -229,8 +229,10 @@ def any_are_free() -> bool:
 
 
 def reason_for(error: Exception) -> Reason:
-    """An error in words for whoever started the run."""
-    return error.reason if isinstance(error, RefusalError) else f"{type(error).__name__}: {error}"[:1000]
+    """An error in words for whoever can see the run. The caller logs it, for the operator."""
+    if isinstance(error, RefusalError):
+        return error.reason
+    return translatable("Something went wrong on the server. Its log has the details, for the site’s admin.")
 
 
 @contextmanager

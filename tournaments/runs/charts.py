@@ -5,6 +5,7 @@ from itertools import islice
 from math import ceil
 from typing import NamedTuple
 
+from games.bots.names import bot_name
 from games.common.intervals import Interval
 from games.common.language import _, pgettext
 from games.site import charts
@@ -53,7 +54,7 @@ def standings_chart(standings: Standings) -> Chart | None:
     )
     stages = [row.stage for row in rows]
     return charts.estimates(
-        [row.entrant for row in rows],
+        [bot_name(row.entrant) for row in rows],
         _by_stage(found, stages) if len(set(stages)) > 1 else {axis: found},
         summary=summary,
         axis=axis,
@@ -73,7 +74,7 @@ def _by_stage(found: Sequence[Estimate], stages: Sequence[int]) -> dict[str, lis
 
 def curves(standings: Standings, nets: Mapping[str, Sequence[tuple[int, float]]]) -> Curves:
     """The leaders' curves, as many as can be told apart."""
-    leaders = {row.entrant: nets[row.entrant] for row in standings.ranked[: charts.MOST_LINES]}
+    leaders = {bot_name(row.entrant): nets[row.entrant] for row in standings.ranked[: charts.MOST_LINES]}
     chart = charts.lines(
         leaders,
         summary=_("Each leading entrant's mean net as its games add up."),
@@ -84,7 +85,7 @@ def curves(standings: Standings, nets: Mapping[str, Sequence[tuple[int, float]]]
 
 
 def net_over_runs(standings: Standings, nets: Mapping[str, Sequence[tuple[int, float]]]) -> Curves:
-    leaders = {row.entrant: nets[row.entrant] for row in standings.results if nets.get(row.entrant)}
+    leaders = {bot_name(row.entrant): nets[row.entrant] for row in standings.results if nets.get(row.entrant)}
     leaders = dict(islice(leaders.items(), charts.MOST_LINES))
     summary = _("Each leading entrant's mean net in each of the latest runs.")
     return Curves(
@@ -100,9 +101,15 @@ def heat_map(standings: Standings) -> list[tuple[str, list[Cell | None]]]:
         lead, interval = meeting.mean_net_lead, meeting.mean_net_lead_ci95
         shade = ceil(_SHADES * abs(lead) / widest) * (1 if lead > 0 else -1)
         one, other, games = meeting.entrant, meeting.opponent, meeting.games
-        cells[one, other] = Cell(other, games, meeting.ahead, meeting.behind, lead, interval, shade)
+        cells[one, other] = Cell(bot_name(other), games, meeting.ahead, meeting.behind, lead, interval, shade)
         cells[other, one] = Cell(
-            one, games, meeting.behind, meeting.ahead, -lead, interval and (-interval[1], -interval[0]), -shade
+            bot_name(one),
+            games,
+            meeting.behind,
+            meeting.ahead,
+            -lead,
+            interval and (-interval[1], -interval[0]),
+            -shade,
         )
     names = [row.entrant for row in standings.ranked[:_MOST_IN_HEAT_MAP]] if cells else []
-    return [(name, [cells.get((name, opponent)) for opponent in names]) for name in names]
+    return [(bot_name(name), [cells.get((name, opponent)) for opponent in names]) for name in names]

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy
 
+from games.bots.names import bot_name
 from games.bots.registry import installed_bots
 from games.common.errors import RefusalError
 from games.common.language import _, gettext_noop, listed
@@ -68,7 +69,7 @@ class EntrantsBox(forms.Textarea):
 def _built_in() -> list[Offer]:
     about = descriptions()
     return [
-        Offer(slug, slug, about[slug], [game for game in GAMES if game in bot.games])
+        Offer(slug, bot_name(slug), about[slug], [game for game in GAMES if game in bot.games])
         for slug, bot in installed_bots().items()
     ]
 

@@ -7,6 +7,7 @@ from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
 from games.common import limits
+from games.common.alphabet import alphabetical
 from games.common.language import _
 from games.common.text import near_match, quoted
 from games.players.fields import EntryName
@@ -94,7 +95,7 @@ class SchedulesCalled(serializers.Field[list[int], str, str, Any]):
             return []
         uses = Counter(name for _key, name in rows)
         labelled = [(str(key), name if uses[name] == 1 else f"{name} ({key})") for key, name in rows]
-        return sorted(labelled, key=lambda each: each[1].casefold())
+        return sorted(labelled, key=lambda each: alphabetical(each[1]))
 
 
 class StatusChoice(serializers.ChoiceField):

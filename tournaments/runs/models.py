@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
 from games.bots.scripts.limits import MOVE_FUEL
-from games.common.language import pgettext
+from games.common.language import _, pgettext
 from games.players.models import Entry, Player
 from games.rules.shuffle import derive_seed
 from games.site.models import ReasonField
@@ -309,7 +309,9 @@ class Tournament(Setup, Run):
 
     @property
     def title(self) -> str:
-        """Its name. That of a season's round was made for it, and so is put into the reader's language."""
+        """Its name. That of the demo or a season's round was made for it, and so is put into the reader's language."""
+        if self.demo:
+            return _("Demo league")
         season, found, number = self.name.rpartition(", round ")
         if not (found and self.club):
             return self.name

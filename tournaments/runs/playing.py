@@ -19,7 +19,7 @@ from games.players.faults import Author, Occasion
 from games.players.models import Player
 from games.site.db import bulk, locks
 from games.spaces.models import Space
-from games.tables import codec, store
+from games.tables import codec, store, titles
 from games.tables.derived import tallies
 from games.tables.derived.deriving import Played, Sitter
 from games.tables.models import Table
@@ -207,7 +207,7 @@ def table_for(tournament: Tournament, fixture: Fixture, **fields: object) -> Tab
         origin=Table.Origin.TOURNAMENT,
         tournament_id=tournament.pk,
         tournament_game=fixture.number,
-        title=f"{tournament.name}, game {fixture.number}" if tournament.demo else "",
+        title=titles.of_a_demo_game(fixture.number) if tournament.demo else "",
         **fields,
     )
 

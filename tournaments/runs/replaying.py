@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from django.contrib.auth.models import AnonymousUser
 from django.core.cache import cache
 
+from games.bots.names import bot_name
 from games.common.errors import ConflictError, ForbiddenError, GoneError
-from games.common.language import _, in_english, pgettext
+from games.common.language import ENGLISH, _, pgettext, spoken
 from games.exports.exports import record_of_table
 from games.players.models import Fault
 from games.records.record import LONGEST, Heading
@@ -46,7 +47,7 @@ def record_of_game(tournament: Tournament, number: int) -> dict[str, Any]:
         return record
     fixture, events = _played_again(tournament, number)
     names = _names(tournament, fixture.seating)
-    with in_english():
+    with spoken(ENGLISH):
         title = title_of_game(tournament, number)[: LONGEST["title"]]
     heading = Heading(variant=tournament.variant.slug, id=f"{tournament.seed_hash[:24]}-{number}", title=title)
     return as_json(record_of(events, names, heading))
@@ -127,6 +128,10 @@ class Watched(NamedTuple):
     transcript: Transcript
     names: Sequence[str]
     seat: int | None
+
+    @property
+    def shown_names(self) -> list[str]:
+        return list(map(bot_name, self.names))
 
     def viewpoint(self, asked: int | None) -> int | None:
         if self.seat is not None and asked not in (None, self.seat):

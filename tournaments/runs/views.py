@@ -21,7 +21,7 @@ from games.records.record import LONGEST
 from games.site import roles
 from games.site.db.paging import page_of
 from games.site.filters import Filters
-from games.site.forms import Question, button, confirming, flashing_refusals, form_page, onward
+from games.site.forms import Question, button, confirming, flashing_refusals, form_page, onward, unless_gone
 from games.site.inputs import ID_PATTERN, paging
 from games.site.roles import caller
 from games.site.scopes import OPERATOR, VISITOR, Reader, reader_of
@@ -145,10 +145,10 @@ def _own_game(request: HttpRequest, round_: Tournament, number: int) -> HttpResp
         "round": getattr(round_, "round", None),
         "audience": audiences.only_you(),
         "title": replaying.title_of_game(round_, number),
-        "viewpoints": [(seat, game.names[seat or 0])],
+        "viewpoints": [(seat, game.shown_names[seat or 0])],
         "data": {
             "api": events.removesuffix("events/"),
-            "names": game.names,
+            "names": game.shown_names,
             "seq": len(game.transcript),
             "at": step.get("at"),
             "seat": seat,
@@ -196,6 +196,7 @@ def run_again(request: HttpRequest, tournament_id: int) -> HttpResponse:
 
 @heavy(in_a_helper)
 @form_page
+@unless_gone("tournaments")
 def remove(request: HttpRequest, tournament_id: int) -> HttpResponse:
     check_is_staff(request)
     found = tournament_or_404(tournament_id, reader_of(request))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
+from games.common.alphabet import alphabetical
 from games.common.intervals import ratio
 from tournaments.scoring.totals import plus, ranks_of
 
@@ -82,4 +83,4 @@ def standings_of(
             total.who, total.by_round[index] = score.who, points
             total.played = plus(total.played, score.played)
     ranked = zip(ranks_of([total.points for total in totals.values()]), totals.values(), strict=True)
-    return sorted(ranked, key=lambda row: (row[0], -(row[1].played.mean_net or 0), row[1].who.name.casefold()))
+    return sorted(ranked, key=lambda row: (row[0], -(row[1].played.mean_net or 0), alphabetical(row[1].who.name)))

@@ -13,6 +13,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.accounts import permissions
+from games.accounts.users import as_registered
 from games.activity import actions
 from games.clubs.models import Membership
 from games.common.errors import ConflictError, InvalidError
@@ -144,7 +145,7 @@ def _locked_with_member(season: Season, username: str, by: User) -> tuple[Season
     permissions.check_may_organise(by, season.club)
     organising.check_takes_entries(season)
     organising.check_has_not_ended(season := organising.lock(season.pk))
-    if (found := season.club.memberships.filter(user__username=username).first()) is None:
+    if (found := season.club.memberships.filter(user__username=as_registered(username)).first()) is None:
         raise InvalidError(
             _("The club has no member {name}.", name=quoted(username)), code="does_not_exist", field="member"
         )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from games.common.alphabet import alphabetical
 from games.common.edtf import names_a_day
 from games.players.models import Player
 from games.tables import evenings
@@ -147,4 +148,4 @@ def _ranked(evening: dict[int, Played], leads: Counter[int], names: dict[int, Na
     present = [player_id for player_id in evening if player_id in names]
     ranks = ranks_of([(evening[each].net, leads[each]) for each in present])
     scores = [Score(each, names[each], rank, evening[each]) for each, rank in zip(present, ranks, strict=True)]
-    return sorted(scores, key=lambda score: (score.rank, score.who.name.casefold()))
+    return sorted(scores, key=lambda score: (score.rank, alphabetical(score.who.name)))

@@ -11,6 +11,7 @@ from django.utils.html import format_html
 from django.utils.timezone import get_current_timezone_name
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
+from games.bots.names import bot_name
 from games.bots.registry import installed_bots
 from games.bots.scripts.limits import FUEL_A_SECOND, MOVE_FUEL
 from games.common.language import _
@@ -243,7 +244,7 @@ class BotsSeasonForm(SeasonForm):
         about = descriptions()
         field: Any = self.fields["house_bots"]
         field.choices = [
-            (name, format_html("<span>{}<small>{}</small></span>", name, about.get(name, "")))
+            (name, format_html("<span>{}<small>{}</small></span>", bot_name(name), about.get(name, "")))
             for name in dict.fromkeys([*about, *self.initial.get("house_bots", ())])
         ]
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from games.bots.scripts.trial import Trial
 from games.common.times import Instant
+from games.players.faults import in_words
 from games.players.models import Player
 from games.players.trials import trials_in
 from games.site.replies import reply
@@ -96,9 +97,9 @@ def faults_of(season: Season, version: Version) -> list[EntryFault]:
     )
     stored = version.player.faults.filter(version=version.number, tournament_id__in=rounds).defer("view", "printed")
     return [
-        *(reply(EntryFault, each, round=None, message=str(each.message)) for each in (trial.faults if trial else ())),
+        *(reply(EntryFault, each, round=None, **in_words(each)) for each in (trial.faults if trial else ())),
         *(
-            reply(EntryFault, each, round=rounds[each.tournament_id or 0], message=str(each.message))
+            reply(EntryFault, each, round=rounds[each.tournament_id or 0], **in_words(each))
             for each in stored.order_by("pk")
         ),
     ]

@@ -13,6 +13,7 @@ from django.db.models import Q
 from games.accounts import permissions
 from games.bots.registry import split_version
 from games.clubs.models import Membership
+from games.common.alphabet import alphabetical
 from games.common.errors import ForbiddenError, NotFoundError
 from games.common.language import _
 from games.common.text import is_printable, quoted
@@ -69,7 +70,7 @@ def of_season(season: Season, *, by: Caller) -> list[HandIn]:
     """One for each member, whether or not they have entered, by name."""
     permissions.check_may_organise(by, season.club)
     organising.check_takes_entries(season)
-    return sorted(_of_season(season), key=lambda each: each.who.casefold())
+    return sorted(_of_season(season), key=lambda each: alphabetical(each.who))
 
 
 def not_yet_played(season: Season, *, by: Caller) -> list[str]:

@@ -9,12 +9,12 @@ from django.db.models import Count, Max, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
-from games.common.language import _
 from games.players.models import Entry, Player
 from games.rules.registry import DEFAULT_VARIANT, GAMES, PRESETS
 from games.site.models import ReasonField
 from games.site.scopes import Reader, Scoped
 from games.spaces.models import SharedLink, Space, is_open_to
+from games.tables import titles
 from games.tables.models import Table
 from games.variants.models import Variant
 from tournaments.runs.models import Tournament
@@ -265,9 +265,7 @@ class PlannedGame(models.Model):
         constraints = (models.UniqueConstraint(fields=["season", "date", "sitting", "number"], name="planned_once"),)
 
     def __str__(self) -> str:
-        if self.is_final:
-            return _("The final")
-        return _("Sitting {sitting}, table {number}", sitting=self.sitting, number=self.number)
+        return titles.of_the_final() if self.is_final else titles.of_a_planned_game(self.sitting, self.number)
 
     @property
     def people(self) -> list[Player]:

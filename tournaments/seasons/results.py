@@ -17,6 +17,7 @@ from games.common.intervals import Interval, rounded
 from games.common.language import _, gettext_noop, ngettext
 from games.common.times import Instant
 from games.site import roles
+from games.site.db.alphabet import Alphabetical
 from games.site.scopes import Reader
 from games.tables.seating import Naming, names_together
 from tournaments.scoring import championships
@@ -237,7 +238,7 @@ class Results:
             SeasonStanding(
                 None, "", "", owner, 0, 0, 0, 0, None, 0, {}, full_name=name or None, reference=reference or None
             )
-            for owner, name, reference in rows.order_by("full_name", "pk").values_list(
+            for owner, name, reference in rows.order_by(Alphabetical("full_name"), "pk").values_list(
                 "user__username", "full_name", "reference"
             )
         ]

@@ -9,7 +9,7 @@ from django.utils.text import capfirst
 
 from games.accounts import permissions
 from games.common.errors import ConflictError, InvalidError
-from games.common.language import _, in_english
+from games.common.language import _
 from games.exports.scoresheets import Heading
 from games.imports import saving
 from games.imports.contents import Incoming
@@ -83,8 +83,7 @@ def enter_result(fixture: Fixture, result: Mapping[str, Mapping[str, int]], *, b
     game, table = fixture
     permissions.check_may_organise(by, club := game.season.club)
     if table is None:
-        with in_english():
-            heading, rules = {"id": game.game_id, "title": str(game), "played_at": str(game.date)}, game.variant.rules
+        heading, rules = {"id": game.game_id, "title": str(game), "played_at": str(game.date)}, game.variant.rules
         label, options = game.variant.slug, ImportOptions(answers={0: "new"}, names_are_exact=True, asks=True)
     else:
         permissions.check_may_correct(by, table)

@@ -92,8 +92,10 @@ def _parts_of(file: bytes) -> tuple[Tensors, Mapping[str, str]]:
         raise NetworkError(_("This is no safetensors file. Write one with games.learning.save_network."))
     try:
         tensors = dict(safetensors.deserialize(file))  # type: ignore[no-untyped-call]
-    except safetensors.SafetensorError as error:
-        raise NetworkError(_("The network's file is damaged or cut short: {error}", error=quoted(str(error)))) from None
+    except safetensors.SafetensorError:
+        raise NetworkError(
+            _("The network’s file is damaged or cut short. Save it again, and send all of it.")
+        ) from None
     # The library has checked the header, but gives its metadata only from a file on disk.
     header = file[_LENGTH_BYTES : _LENGTH_BYTES + int.from_bytes(file[:_LENGTH_BYTES], "little")]
     return tensors, json.loads(header).get("__metadata__") or {}

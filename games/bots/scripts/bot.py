@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self
 
 import msgspec
 
-from games.bots.faults import BotFault, FaultError, illegal_fault
+from games.bots.faults import BotFault, FaultError, illegal_fault, shown_traceback
 from games.bots.plain_view import earlier_views, last_choice, plain_view
 from games.bots.scripts import limits, messages
 from games.bots.scripts.faults import raised_fault, stopped_fault
@@ -87,7 +87,7 @@ class ScriptBot(Supervised):
             if outcome.line:
                 reason = _("Line {line}: {reason}", line=outcome.line, reason=reason)
             elif outcome.traceback:
-                reason = outcome.traceback
+                reason = shown_traceback(outcome.traceback)
             raise ScriptError(_("The script does not load. {reason}", reason=reason), line=outcome.line)
 
     def attempt(self, view: View, rng: Random, match: Match | None) -> Choice:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from games.bots.faults import OUT_OF_MEMORY, BotFault, error_fault
+from games.bots.faults import OUT_OF_MEMORY, BotFault, error_fault, stopped_at
 from games.bots.scripts import limits
 from games.bots.scripts.messages import Failure, Frame, Progress
 from games.bots.scripts.sandbox import Stop
@@ -32,7 +32,7 @@ def stopped_fault(why: Stop, budget: int, progress: Progress, program: Program, 
         cause=_CAUSES.get(why, why),
         message=_message(why, budget),
         line=next(reversed(_lines(progress.frames)), None),
-        traceback=frames and f"It had got this far:\n{frames}".rstrip(),
+        traceback=stopped_at(frames),
         printed=as_printable(progress.printed),
     )
 

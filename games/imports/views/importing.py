@@ -18,6 +18,7 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games.common import language, limits, workbooks
+from games.common.alphabet import alphabetical
 from games.common.errors import BusyError
 from games.common.language import _
 from games.common.text import as_printable
@@ -186,7 +187,7 @@ def _context(request: HttpRequest, job: ImportJob, report: Report) -> dict[str, 
     }
     if report.outcome and job.status == _Status.CHECKED:
         people = people_of(club or caller(request).space).order_by("-pk")[:_MOST_KNOWN]
-        known = {each.slug: each for each in sorted(people, key=lambda each: each.name_key)}
+        known = {each.slug: each for each in sorted(people, key=lambda each: alphabetical(each.name))}
         new = sorted(report.outcome.new_people, key=lambda each: each.resembles not in known)
         mapped = _MOST_MAPPED if known else 0
         context |= {

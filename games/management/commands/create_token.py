@@ -31,12 +31,12 @@ class Command(base.Command):
 
 
 def _user(name: str, *, create: bool, staff: bool) -> User:
-    user = User.objects.filter(username=User.normalize_username(name)).first()
+    user = users.user_called(name)
     if user is None and not create:
         raise CommandError(f"there is no user {name!r}; add --create to make one")
     user = user or users.create_user(name)
     if not user.is_active:
-        raise CommandError(f"the user {name!r} is not active, so a token would be refused")
+        raise CommandError(f"the user {user.username!r} is not active, so a token would be refused")
     if staff:
         user.is_staff = True
         user.save(update_fields=["is_staff"])

@@ -16,7 +16,7 @@ from games.imports.planning import Answer, ImportOptions, Target, answers_in
 from games.imports.replies import ImportReport, report_of
 from games.management import base
 from games.management.file_flags import add_file_flags
-from games.management.flags import user_called
+from games.management.flags import existing_user
 from games.records.mistakes import RecordError
 from games.records.reading import Reading
 from games.site.scopes import OPERATOR
@@ -51,7 +51,7 @@ class Command(base.Command):
         self.prepare_database()
         if user and options["public"]:
             raise CommandError("the archive belongs to no user, so give --public or --user")
-        importer = user_called(user) if user else None
+        importer = existing_user(user) if user else None
         space = spaces.archive() if options["public"] else _space_for(importer, options["club"])
         target, chosen = Target(space, importer), ImportOptions(replace=replace, answers=options["corrects"])
         refused = False

@@ -21,7 +21,7 @@ from games.players.replies import player_info
 from games.records.record import LONGEST_NAME
 from games.site import versions
 from games.site.filters import Filters
-from games.site.forms import button
+from games.site.forms import button, unless_gone
 from games.site.inputs import Paged, Text, paging
 from games.site.roles import caller
 from games.site.scopes import OPERATOR, reader_of
@@ -77,6 +77,7 @@ def merge(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @button
+@unless_gone("players")
 def remove(request: HttpRequest, slug: str) -> HttpResponse:
     player = get_object_or_404(Player.objects.visible_to(reader_of(request)), slug=slug)
     with as_it_was_shown(request, player):

@@ -204,7 +204,7 @@ class DealWhatIf(APIView):
             result=_result(game, other.deal, names),
             choices=[WhoChose(seq, by) for seq, by in other.authors.items()],
             made_up=other.made_up,
-            events=told(game_of(rules), steps, names),
+            events=told(game_of(rules), steps, edition.shown_names),
             faults=[
                 unstored_fault_info(fault, entry.version)
                 for fault in take_faults(bot)

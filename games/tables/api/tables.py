@@ -71,7 +71,7 @@ class Tables(IdViewSet, OfOneTable):
         events = []
         if table.seq > after:
             transcript = edition.log(request.user)
-            events = told(transcript.game, transcript.steps(after=after, limit=size, seat=seat), edition.names)
+            events = told(transcript.game, transcript.steps(after=after, limit=size, seat=seat), edition.shown_names)
 
         here = remove_query_param(request.build_absolute_uri(), "wait")
         onward = replace_query_param(here, "after", after + size) if after + size < table.seq else None

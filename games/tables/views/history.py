@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
@@ -31,7 +32,7 @@ def step_address(table_id: int, seq: int) -> str:
 
 _LISTINGS: dict[str, Callable[..., Page[Any]]] = {
     "tables": listings.tables,
-    "deals": partial(listings.deals, url=step_address),
+    "deals": partial(listings.deals, url=step_address, name=attrgetter("shown_name")),
     "swaps": partial(listings.swaps, url=step_address),
     "exits": partial(listings.eliminations, url=step_address),
 }

@@ -1,5 +1,6 @@
 """One table: its replay, its lobby and its live play. No card is in these pages: their scripts ask the API."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
@@ -10,17 +11,19 @@ from django.views.decorators.http import require_safe
 
 from games.accounts import permissions
 from games.activity.forms import as_it_was_shown, offer_undo
+from games.bots.names import bot_name, built_in_names
 from games.common.errors import InvalidError
 from games.common.language import _
 from games.imports import editions, revisions
 from games.live import lobby
 from games.records.parsing import parse_record
 from games.records.replaying import replay
+from games.records.writing import as_json
 from games.rules.registry import stored_rules
 from games.rules.visibility import Transcript
 from games.site import versions
 from games.site.filters import Filters
-from games.site.forms import button
+from games.site.forms import button, unless_gone
 from games.site.inputs import Input
 from games.site.roles import caller
 from games.site.scopes import reader_of
@@ -32,6 +35,7 @@ from games.tables.filters import RevisionQuery, StateQuery
 from games.tables.finding import table_or_404
 from games.tables.listings import TableInfo
 from games.tables.models import Table
+from games.tables.seating import distinct_names
 
 # So that an invitation outlives logging in or signing up.
 INVITE_COOKIE = "invite"
@@ -71,13 +75,16 @@ def table_page(request: HttpRequest, table_id: int, revision: int | None = None)
         query = checked_step(request, transcript)
         step = {"at": query.get("at"), "seat": query.get("seat"), "seq": table.seq}
         context |= {
-            "viewpoints": [(seat, info.seats[seat].name) for seat in transcript.viewpoints()],
-            "data": script_data(info, **step, revision=edition.number, pinned=pinned is not None),
+            "viewpoints": [(seat, info.seats[seat].shown_name) for seat in transcript.viewpoints()],
+            "data": script_data(
+                info, **step, revision=edition.number, pinned=pinned is not None, bots=built_in_names()
+            ),
         }
     return render(request, "tables/replay.html", context)
 
 
 @button
+@unless_gone("history")
 def remove(request: HttpRequest, table_id: int) -> HttpResponse:
     table = table_or_404(table_id, reader_of(request))
     with as_it_was_shown(request, table):
@@ -121,7 +128,8 @@ def _sharing(request: HttpRequest, table: Table) -> audiences.Sharing | None:
 
 
 def script_data(info: TableInfo, **more: object) -> dict[str, object]:
-    return {"api": reverse("api:table-detail", args=[info.id]), "names": [seat.name for seat in info.seats], **more}
+    names = [seat.shown_name for seat in info.seats]
+    return {"api": reverse("api:table-detail", args=[info.id]), "names": names, **more}
 
 
 def checked_step(request: HttpRequest, transcript: Transcript) -> dict[str, Any]:
@@ -157,9 +165,10 @@ def replay_page(
     download: str,
     audience: str,
 ) -> HttpResponse:
-    """`back` is the address and the name of the page that the game belongs to."""
+    """For a game between bots. `back` is the address and the name of the page that it belongs to."""
     played = replay(parse_record(record))
-    transcript, names, end = Transcript(played.events), played.record.players, played.state.result
+    transcript, end = Transcript(played.events), played.state.result
+    names = distinct_names((bot_name(name), 1) for name in played.record.players)
     title = played.record.heading.title
     step = checked_step(request, transcript)
     context = {
@@ -172,7 +181,8 @@ def replay_page(
         "viewpoints": list(enumerate(names)),
         "results": list(zip(names, end.places, end.net or [None] * len(names), strict=True)) if end else [],
         "data": {
-            "record": record,
+            # The story is told from this, and so gets its names from it.
+            "record": as_json(replace(played.record, players=tuple(names))),
             "names": names,
             "seq": len(transcript),
             "at": step.get("at"),

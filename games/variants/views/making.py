@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from games.analysis import sketch
+from games.bots.names import bot_name
 from games.common.language import _
 from games.common.text import is_printable
 from games.rules.registry import DEFAULT_VARIANT, RELATIVES
@@ -86,6 +87,11 @@ def design(request: HttpRequest) -> HttpResponse:
                 made = create_variant(space=caller(request).space, name=name, based_on=base, options=options)
                 messages.success(request, _("{name} is saved, and can be played.", name=made.name))
                 return redirect("variant", made.slug)
-            context |= {"tried": rules, "digest": digest, "sketch": sketch.sketch_of(rules), "bot": sketch.BOT}
+            context |= {
+                "tried": rules,
+                "digest": digest,
+                "sketch": sketch.sketch_of(rules),
+                "bot": bot_name(sketch.BOT),
+            }
     context["presets"] = Variant.objects.of(Space.SITE).filter(game__in=RELATIVES).order_by("pk")
     return render(request, "variants/design.html", context)

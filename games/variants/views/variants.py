@@ -18,7 +18,7 @@ from games.rules.registry import GAMES, RELATIVES, game_of
 from games.rules.visibility import Transcript
 from games.site.db.paging import page_of
 from games.site.filters import window_of
-from games.site.forms import Question, confirming, form_page
+from games.site.forms import Question, confirming, form_page, unless_gone
 from games.site.roles import caller
 from games.site.scopes import Reader, reader_of
 from games.site.wording import value_in
@@ -88,6 +88,7 @@ def variants(request: HttpRequest) -> HttpResponse:
 
 
 @form_page
+@unless_gone("variants")
 def remove(request: HttpRequest, slug: str) -> HttpResponse:
     variant = get_object_or_404(Variant.objects.visible_to(reader_of(request)), slug=slug)
     permissions.check_may_change_variant(request.user, variant)

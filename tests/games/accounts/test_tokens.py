@@ -1,5 +1,6 @@
 """A token's name, scope and expiry."""
 
+import re
 from datetime import datetime
 
 from django.core.management import call_command
@@ -57,3 +58,30 @@ def test_the_page_and_the_command_take_the_terms_too(ada):
     assert (command["name"], command["scope"], command["expires_at"]) == ("Command", "read", "2099-01-01T00:00:00Z")
     assert (page["name"], page["scope"]) == ("Page", "write")
     assert (datetime.fromisoformat(page["expires_at"]) - timezone.now()).days == 6
+
+
+def test_a_token_that_is_revoked_twice_leads_back_to_the_account(ada, bo):
+    browser, address = ada.browser(), f"/account/tokens/{ada.create('auth/tokens/')['id']}/revoke/"
+    assert "It is gone already" in bo.browser().post(address, follow=True).text
+    first, second = (browser.post(address, follow=True) for _tab in range(2))
+
+    assert ("The token is revoked." in first.text, "It is gone already" in second.text) == (True, True)
+    assert second.redirect_chain == [("/account/", 302)]
+
+
+def test_the_admin_makes_lists_and_deletes_tokens_in_swedish(ada, admin_client):
+    admin_client.defaults["HTTP_ACCEPT_LANGUAGE"] = "sv"
+    listing, form = "/admin/knox/authtoken/", {"user": ada.user.pk, "name": "Tavlan", "scope": "read"}
+    refused = admin_client.post(f"{listing}add/", form | {"expiry_0": "2020-01-01", "expiry_1": "12:00"})
+    assert refused.context["adminform"].form.non_field_errors()
+
+    page = admin_client.post(f"{listing}add/", form, follow=True).text
+    holder = Client(headers={"Authorization": f"Token {re.search(': ([0-9a-f]{64})<', page)[1]}"})
+    assert ("Tavlan" in page, re.search("(?i)auth token|expiry<|digest", page)) == (True, None)
+    assert [holder.get("/api/v1/me/").status_code, holder.post("/api/v1/clubs/").status_code] == [200, 403]
+
+    token = f"{listing}{AuthToken.objects.get(terms__name='Tavlan').pk}"
+    admin_client.post(f"{token}/change/", {"expiry_0": "2099-01-01", "expiry_1": "12:00"})
+    assert AuthToken.objects.get(terms__name="Tavlan").expiry.year == 2099
+    admin_client.post(f"{token}/delete/", {"post": "yes"})
+    assert holder.get("/api/v1/me/").status_code == 401

@@ -1,6 +1,11 @@
+import html
+import json
+import re
+
 import pytest
 
 from tests.support.cases import RECORDS
+from tests.support.clubs import result
 
 pytestmark = pytest.mark.usefixtures("published")
 
@@ -57,3 +62,13 @@ def test_a_renamed_or_anonymous_player_is_so_throughout_history(ada):
         "exports/results.csv",
     ):
         assert "cia" not in ada.text(path).lower()
+
+
+def test_a_players_page_offers_their_games_as_it_has_filtered_them(ada):
+    winners = {"2026-03-06": "Åsa", "2026-03-13": "Åsa", "2026-03-20": "Dag"}
+    ada.upload(*(result(day, **{name: 2}, Bo=-1, Cia=-1) for day, name in winners.items()))
+    page = ada.browser().get("/players/ada.asa/", {"since": "2026-03-07"}).text
+    links = [html.unescape(each) for each in re.findall(r'href="(/api/v1/exports/[^"]*)"', page)]
+
+    assert [ada.send("GET", link).status_code for link in links] == [200] * 7
+    assert [json.loads(line)["played_at"] for line in ada.text(links[-1]).splitlines()] == ["2026-03-13"]

@@ -22,7 +22,7 @@ def placed(content):
         (BO_SWAPS, BO_SWAPS.replace("swap", "swop"), ("unknown_move", 1, 2, "Bo"), "did you mean 'swap'"),
         ('"hussar"', '"ace"', ("unknown_card", 2, None, "Cia"), "'ace' is no card"),
         ('"hussar"', "7.5", ("unknown_card", 2, None, "Cia"), "7.5 is no card"),
-        ('"hussar"', "true", ("unknown_card", 2, None, "Cia"), "True is no card"),
+        ('"hussar"', "true", ("unknown_card", 2, None, "Cia"), "true is no card"),
         ('"8", "Cia": "pig"', '"3", "Cia": "3"', ("third_copy", 1, None, "Cia"), "only two of each"),
         ('"inn", "7"', '"inn"', ("too_few_stock_cards", 1, 4, "Dag"), "card 2 is drawn"),
         ('"inn", "7"', '"inn", "7", "8"', ("too_many_stock_cards", 1, None, "Dag"), "the moves draw 2"),

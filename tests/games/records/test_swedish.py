@@ -20,7 +20,7 @@ REFUSED = {
     "det finns inget förslag att svara på; de tillåtna dragen är stand, swap",
     "deal,player,moves\n1,Åsa,": "rad 1: rubrikraden saknar 'card' (kort) eller 'shown' (visat); "
     "utan den måste 'ute' (out) eller 'liv' (lives) säga hur varje giv slutade",
-    '{"players" []}': "parti 1, rad 1: det här är inte JSON: expected ':' vid '[]}'",
+    '{"players" []}': "parti 1, rad 1: det här är inte JSON: ':' saknas vid '[]}'",
     '{"title": "' + "x" * 5_000_000 + '"}': "parti 1, rad 1: ett parti får ha högst 4\u00a0194\u00a0304 tecken",
     "%PDF-1.7": "filen är varken text eller en xlsx-arbetsbok; spara den som .xlsx eller CSV",
 }

@@ -66,7 +66,7 @@ def test_an_option_that_names_a_lacking_card_falls_away():
     ("options", "words"),
     [
         ({"pack": "big"}, "not well formed"),
-        ({"pack": [*PLAIN, card("x", power={"flies": True})]}, "unknown field `flies`"),
+        ({"pack": [*PLAIN, card("x", power={"flies": True})]}, "no field 'flies'"),
         ({"pack": PLAIN[:1]}, "2 to 40 kinds"),
         ({"pack": [card(str(number)) for number in range(41)]}, "2 to 40 kinds"),
         ({"pack": [card(str(number), 12) for number in range(11)]}, "at most 120 cards"),

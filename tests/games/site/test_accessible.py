@@ -11,11 +11,14 @@ from tests.support.service import ok
 
 pytestmark = pytest.mark.processes
 
+SCROLLS_SIDEWAYS = "[...document.querySelectorAll('.scroll')].some((each) => each.scrollWidth > each.clientWidth)"
+
 
 @pytest.fixture(scope="module")
 def paths(site):
     table = site.store({**RECORDS[0], "id": "accessible", "title": "Fredag", "played_at": "2026-03-06T19:00:00Z"})
     tricks = site.store(random_record(3, size=4, variant="femkortskille"))
+    site.store(random_record(4, names=["Kortspelssällskapsordföranden", "Blompottan", "Bo", "Cia"], title="Höst" * 9))
     person, rival, *_ = (seat["player"] for seat in ok(site.staff.get(f"tables/{table}/"))["seats"])
     bot = ok(site.staff.post("players/", json={"name": "Still", "script": STANDS}))["slug"]
     club = ok(site.staff.post("clubs/", json={"name": "Visby"}))
@@ -54,6 +57,8 @@ def test_the_pages(screen, site, paths, complaints):
             screen.locator("#operations-tag-tables").click()
             expect(screen.locator(".opblock").first).to_be_visible()
         found += obstacles(screen)
+        if path.startswith("history/") and screen.evaluate(SCROLLS_SIDEWAYS):
+            found.append((path, "its list runs off the side"))
         if path.startswith("api/"):
             screen.locator("#operations-tables-open_table .opblock-summary-control").click()
             expect(screen.locator(".opblock-body").first).to_contain_text("no-reentry")
@@ -83,3 +88,20 @@ def test_the_pages_that_come_of_doing_something(screen, site):
     expect(screen.locator(".odds .option").first).to_be_visible()
     found += obstacles(screen)
     assert found == []
+
+
+def test_a_field_says_what_is_wrong_in_the_pages_language(page, site):
+    def refusal(name, text):
+        page.fill(f"[name={name}]", text)
+        page.locator("main form button.primary").click()
+        return page.locator(f"[name={name}]").evaluate("field => field.validationMessage")
+
+    log_in_as_admin(page, site)
+    page.goto("/language/sv/?next=/play/")
+    assert [refusal("seats", text) for text in ("", "99", "1", "3.5")] == [
+        "Fyll i det här fältet.", "Ange högst 13.", "Ange minst 3.", "Ange ett heltal.",
+    ]  # fmt: skip
+    # As a script would mend it, with no event.
+    page.locator("[name=seats]").evaluate("field => { field.value = 4; field.focus(); }")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/tables/*/play/")

@@ -13,7 +13,9 @@ from games.tables.models import Table
 from games.variants.models import Variant
 from games.variants.variants import variant_with
 from tests.support.bots import script
-from tests.support.clubs import result
+from tests.support.clubs import found, new_season, result
+from tests.support.evenings import roster
+from tests.support.spaces import text_of
 
 pytestmark = pytest.mark.usefixtures("published")
 
@@ -88,6 +90,7 @@ def test_a_trials_fault_is_told_in_each_reader_s_language(ada, little_fuel, body
     made = speak(ada, "sv").create("players/", {"name": "Mine", "script": script(body), "games": ["krypkille"]})
 
     assert shown in made["trial"][0]["faults"][0]["message"]
+    assert "It had got" not in made["trial"][0]["faults"][0]["traceback"]
     assert stored in speak(ada, "en").get("players/ada.mine/")["trial"][0]["faults"][0]["message"]
 
 
@@ -108,9 +111,9 @@ def test_a_game_is_the_same_game_in_both_languages(ada):
     table = ada.create("tables/", {"seats": ["random", None, None]})
     assert table["seats"][1]["name"] == "Open seat"
 
-    in_swedish = ada.exported(), [ada.text(f"exports/{name}.csv") for name in ("results", "hands", "choices")]
+    swedish = ada.exported(), [ada.text(f"exports/{name}.csv") for name in ("results", "hands", "choices")]
     speak(ada, "en")
-    assert in_swedish == (ada.exported(), [ada.text(f"exports/{name}.csv") for name in ("results", "hands", "choices")])
+    assert swedish == (ada.exported(), [ada.text(f"exports/{name}.csv") for name in ("results", "hands", "choices")])
     assert ada.upload(game, expect=200)["duplicates"] == 1
     assert set(Table.objects.unscoped().values_list("title", flat=True)) == {""}
 
@@ -136,3 +139,52 @@ def test_a_webhooks_body_has_no_words(staff):
     body = re.sub(r"\d{4}-[^\"]+", "TIME", Delivery.objects.get().body)
     data = f'{{"type":"player.changed","ids":["{player["id"]}"],"at":"TIME"}}'
     assert body == f'{{"type":"player.changed","timestamp":"TIME","data":{data}}}'
+
+
+def in_swedish(api):
+    browser = api.browser()
+    browser.defaults["HTTP_ACCEPT_LANGUAGE"] = "sv"
+    return browser
+
+
+def test_a_built_in_bot_has_a_swedish_name_on_pages_and_its_slug_in_data(ada):
+    table = speak(ada, "sv").create("tables/", {"seats": ["random", "random", "expert@1"]})
+    browser, address = in_swedish(ada), f"tables/{table['id']}/"
+
+    assert browser.get(f"/{address}").context["data"]["names"] == ["slumpen", "slumpen#2", "experten@1"]
+    assert "slumpen#2" in ada.get(f"{address}events/")["results"][1]["text"]
+    names = ["random", "random#2", "expert@1"]
+    assert [seat["name"] for seat in table["seats"]] == ada.get(f"{address}record/")["players"] == names
+    assert browser.get("/history/", {"player": "Slumpen"}).context["filters"].values["player"].slug == "random"
+    assert [each["shown_name"] for each in ada.all("players/", search="tröskel-12")] == ["tröskel-12"]
+
+
+def test_nobody_else_gets_a_built_in_bots_swedish_name(ada):
+    table = ada.upload(result("2026-03-06", expert=2, Bo=-1, Cia=-1))["results"][0]["table"]
+
+    assert "experten" not in in_swedish(ada).get(f"/tables/{table}/").text
+    assert ada.create("players/", {"name": "Slumpen", "kind": "remote"})["label"] == "Slumpen (ada)"
+
+
+def test_a_plans_titles_are_in_each_readers_language(ada):
+    found(ada)
+    season, people = new_season(ada, "people"), roster(ada, ["Åsa", "Bo", "Cia"])
+    ada.create(f"{season}rounds/", {"players": people, "date": "2026-03-06", "sittings": 2})
+    for sitting, code in ((1, "en"), (2, "sv")):
+        speak(ada, code).post(f"{season}rounds/2026-03-06/scorecards/", {"sitting": sitting})
+    ada.upload(result("2026-03-06", title="The final at the inn", Åsa=2, Bo=-1, Cia=-1))
+
+    swedish, english = (browser.get("/history/").text for browser in (in_swedish(ada), ada.browser()))
+    assert re.findall(r"Sitt\w+ \d, \w+ 1", swedish) == ["Sittning 2, bord 1", "Sittning 1, bord 1"]
+    assert re.findall(r"Sitt\w+ \d, \w+ 1", english) == ["Sitting 2, table 1", "Sitting 1, table 1"]
+    assert "The final at the inn" in swedish
+
+
+def test_a_plans_scoresheets_have_titles_in_the_language_asked_for(ada):
+    found(ada)
+    season = new_season(ada, "people")
+    ada.create(f"{season}rounds/", {"players": roster(ada, ["Åsa", "Bo", "Cia"]), "date": "2026-03-06"})
+
+    assert "Sittning 1, bord 1" in text_of(
+        ada.send("GET", f"{season}rounds/2026-03-06/scoresheets.xlsx", headings="sv")
+    )

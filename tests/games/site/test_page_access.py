@@ -84,7 +84,8 @@ def test_a_token_is_shown_once_and_revoked_only_by_its_owner(ada, bo):
     assert secret not in client.get("/account/").text
 
     revoke = f"/account/tokens/{AuthToken.objects.latest('created').token_key}/revoke/"
-    assert logged_in(bo).post(revoke).status_code == 404
+    logged_in(bo).post(revoke)
+    assert with_token.get("/api/v1/me/").status_code == 200
     client.post(revoke)
     assert with_token.get("/api/v1/me/").status_code == 401
 

@@ -52,6 +52,7 @@ def test_a_pinned_page_keeps_its_game_and_says_when_there_is_a_later_one(ada):
     for page in (browser.get(address, {"revision": 1, "at": 5, "seat": 3}), browser.get(f"{address}revisions/1/")):
         assert reference_on(page) == reference
         assert "<h1>At the inn</h1>" in page.text
+        assert re.search(r"Classic</a>.*4 seats\s+· stake 1\s+· c. 1850", page.text, re.DOTALL)
         assert re.search(f'A later revision exists.*<a href="{address}">See the latest, revision 2', page.text)
         assert (page.context["data"]["names"], page.context["data"]["revision"]) == (FIRST["players"], 1)
         assert "Correct this game" not in page.text

@@ -138,7 +138,16 @@ def test_a_failed_step_can_be_tried_again(page, pig, complaints):
     page.unroute("**/state/*")
     page.get_by_role("button", name="Try again").click()
     reach(page, DEALT)
-    complaints.remove("Failed to load resource: net::ERR_FAILED")
+
+    page.route("**/*seat=0*", lambda route: route.abort())
+    page.get_by_label("Watch as").select_option(label="Ada")
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    expect(page.get_by_label("Watch as")).to_have_value("")
+    page.unroute("**/*seat=0*")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator(".seat.viewer")).to_contain_text("Ada")
+    assert cards(page) == ["3", "back", "back", "back"]
+    complaints[:] = [each for each in complaints if "net::ERR_FAILED" not in each]
 
 
 @pytest.mark.parametrize("size", [3, 13])
@@ -183,6 +192,7 @@ def test_the_review_and_the_odds_give_one_figure_and_a_seat_sees_only_its_own_so
 
     page.get_by_label("Watch as").select_option(label=HOSTILE)
     expect(page.locator(".review li")).to_have_count(1)
+    expect(page.locator(".review li a")).to_have_attribute("href", re.compile(r"\bseat=3\b"))
     page.keyboard.press("ArrowLeft")
     expect(page.locator(".review li")).to_have_count(0)
     page.keyboard.press("End")

@@ -258,3 +258,8 @@ def test_a_plain_face_keeps_its_name_as_text(client):
 
     assert (face["Content-Type"], "&lt;SCRIPT&gt;" in face.text) == ("image/svg+xml", True)
     assert client.get("/cards/plain.svg", {"name": "x" * 25}).status_code == 404
+
+
+def test_a_new_card_with_a_mistake_and_no_name_is_pointed_out_by_its_place(ada):
+    sent = {"name": "Mine", "card0-name": "Fool", "card0-copies": 2, "card30-name": "", "card30-copies": "many"}
+    assert "The card 2 needs mending." in ada.browser().post("/variants/design/", sent).text

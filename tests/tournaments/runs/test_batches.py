@@ -205,10 +205,11 @@ def test_removing_a_tournament_takes_its_tables_and_figures_along(anybody):
     assert [anybody.all(path) for path in ("tables/", "swaps/", "stats/players/", "ratings/", "tournaments/")] == before
 
 
-def test_a_tournament_that_cannot_start_fails_and_holds_up_no_other(db):
+def test_a_tournament_that_cannot_start_fails_and_holds_up_no_other(db, caplog):
     broken, sound = (schedule(["random"] * 3, games=3) for _ in range(2))
     Tournament.objects.unscoped().filter(pk=broken.pk).update(table_size=0)
 
     play_all()
     assert [Tournament.objects.unscoped().get(pk=each.pk).status for each in (broken, sound)] == ["failed", "finished"]
-    assert "ZeroDivisionError" in Tournament.objects.unscoped().get(pk=broken.pk).failure
+    assert str(Tournament.objects.unscoped().get(pk=broken.pk).failure).startswith("Something went wrong on the server")
+    assert "ZeroDivisionError" in caplog.text

@@ -161,8 +161,8 @@ def test_an_experiment_is_stored_in_english_and_told_in_swedish(boss):
 
     stored, shown = Experiment.objects.unscoped().get(), boss.get(page, headers=SWEDISH).text
     assert (stored.name, "is better than" in stored.result["text"]) == ("threshold-5 against always-swap", True)
-    assert re.search(r"threshold-5 är bättre än always-swap: dess netto är \d,\d{3} ", shown)
-    assert ("threshold-5 mot always-swap" in shown, "holding" in shown.partition("<main")[2]) == (True, False)
+    assert re.search(r"tröskel-5 är bättre än alltid-byte: dess netto är \d,\d{3} ", shown)
+    assert ("tröskel-5 mot alltid-byte" in shown, "holding" in shown.partition("<main")[2]) == (True, False)
 
 
 def test_why_a_round_was_skipped_is_told_in_each_reader_s_language(boss, staff):

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from games.management import base
-from games.management.flags import user_called
+from games.management.flags import existing_user
 from games.players.models import Player
 from tournaments.leaving.club_import import import_club
 
@@ -17,7 +17,7 @@ class Command(base.Command):
     def handle(self, *, file: str, user: str, **_: Any) -> None:
         self.prepare_database()
         with base.open_input(file) as archive:
-            club, games, notes = import_club(archive, by=user_called(user))
+            club, games, notes = import_club(archive, by=existing_user(user))
         people, seasons = Player.objects.of(club).count(), club.seasons.count()
         self.stdout.write(f"{club.slug}: {people:,} people, {games:,} games, {seasons:,} seasons")
         for note in notes:

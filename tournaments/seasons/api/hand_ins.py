@@ -133,9 +133,8 @@ class Extensions(SlugViewSet):
     def create(self, request: Request, id: str, body: dict[str, Any]) -> ExtensionInfo:
         """For an organiser: give one member a later hand-in time, in place of any that they have."""
         season = season_or_404(id, reader_of(request))
-        return ExtensionInfo(
-            body["member"], deadlines.extend(season, body["member"], body["until"], by=caller(request)).until
-        )
+        extension = deadlines.extend(season, body["member"], body["until"], by=caller(request))
+        return ExtensionInfo(extension.member.username, extension.until)
 
     @route("take_back_time", code=204)
     def destroy(self, request: Request, id: str, username: str) -> None:

@@ -12,7 +12,7 @@ from rest_framework.views import APIView
 from games.accounts import permissions
 from games.common import limits, workbooks
 from games.common.errors import InvalidError
-from games.common.language import _, in_english
+from games.common.language import _, current, spoken
 from games.exports import scoresheets
 from games.players.fields import PlayerSlug
 from games.site.api.conditions import Tagged
@@ -179,6 +179,6 @@ def _download(
     if not (games := planned.of_season(season, day := evening_or_404(season, round_id))):
         raise Http404
     headers = {"Content-Disposition": f'attachment; filename="kille-{day}.{extension}"'}
-    with in_english():
+    with spoken(query.get("headings") or current()):
         headings = sittings.headings(games)
     return HttpResponse(write(headings, deals=query["sheet"] == "deals"), kind, headers=headers)

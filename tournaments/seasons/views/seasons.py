@@ -19,7 +19,7 @@ from games.common.intervals import rounded
 from games.common.language import _
 from games.players.models import Entry
 from games.site import charts
-from games.site.forms import button, flashing_refusals, form_page, posted
+from games.site.forms import button, flashing_refusals, form_page, posted, unless_gone
 from games.site.roles import caller
 from games.site.scopes import reader_of
 from games.site.tags import points
@@ -163,6 +163,7 @@ def end(request: HttpRequest, season_id: str) -> HttpResponse:
 
 
 @button
+@unless_gone("clubs")
 def remove(request: HttpRequest, season_id: str) -> HttpResponse:
     found = season_or_404(season_id, reader_of(request))
     organising.remove(found, by=caller(request))

@@ -1,6 +1,7 @@
-/** What every page needs: the reader's time zone, guards against a second tap, and passwords that can be shown. */
+/** What every page needs: the reader's time zone, guards against a second tap, fields' messages, and passwords that can be shown. */
 import { element } from "./dom.js";
 import { afterAnyTap } from "./taps.js";
+import { explainInvalidFields } from "./validity.js";
 import { gettext, language } from "./words.js";
 
 // If nothing has come of a form by then, it may be sent again. The server carries it out only once.
@@ -56,6 +57,7 @@ function offerToShow(input) {
 const buttons = document.querySelectorAll("button, [type=submit]");
 afterAnyTap((ready) => buttons.forEach((button) => (button.style.pointerEvents = ready ? "" : "none")));
 useOwnZone();
+explainInvalidFields();
 document.querySelectorAll("a[data-leads-back]").forEach(leadBackHere);
 document.querySelectorAll("input[type=password]").forEach(offerToShow);
 document.addEventListener("submit", sendOnce);

@@ -112,6 +112,7 @@ export class Replay {
     let at = Math.max(1, Math.min(wanted, this.#length));
     const request = ++this.#requests;
     [this.#at, this.#seat] = [at, seat];
+    this.#parts.view.value = seat ?? "";
     clearTimeout(this.#timer);
     try {
       if (wanted === null) at = this.#dealStarts(await this.#source.events(seat))[0];
@@ -121,7 +122,8 @@ export class Replay {
     } catch (error) {
       if (request !== this.#requests) return;
       this.#setPlaying(false);
-      complain(this.#parts.problem, error, () => this.go(wanted));
+      this.#fallBack();
+      complain(this.#parts.problem, error, () => this.go(wanted, seat));
       return;
     }
     if (at === this.#length) return this.#setPlaying(false);
@@ -133,11 +135,18 @@ export class Replay {
     }
   }
 
+  /** The controls go back to what is on the table, or they would name one seat over the cards that another saw. */
+  #fallBack() {
+    if (this.#drawn === null) return;
+    [this.#at, this.#seat] = [this.#drawn.seq, this.#drawn.seat];
+    this.#updateControls(this.#drawn);
+  }
+
   #draw(events, state) {
     const { seq } = state;
-    const oneStep = this.#drawn !== null && Math.abs(seq - this.#drawn) === 1;
-    this.#board.show(state, events[seq - 1], oneStep ? events[Math.max(seq, this.#drawn) - 1] : null);
-    [this.#events, this.#at, this.#drawn] = [events, seq, seq];
+    const oneStep = this.#drawn !== null && Math.abs(seq - this.#drawn.seq) === 1;
+    this.#board.show(state, events[seq - 1], oneStep ? events[Math.max(seq, this.#drawn.seq) - 1] : null);
+    [this.#events, this.#at, this.#drawn] = [events, seq, state];
     this.#updateControls(state);
     this.#root.dispatchEvent(new CustomEvent("step", { detail: { state, events } }));
     this.#story.tell(events, seq);

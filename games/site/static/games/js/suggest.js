@@ -14,7 +14,7 @@ for (const input of document.querySelectorAll("input[data-suggest]")) {
     // The name can still be typed in full, so a failure needs no word.
     const page = search && (await get(input.dataset.suggest, { search, page_size: SUGGESTED }).catch(() => null));
     if (!page || search !== input.value.trim()) return;
-    list.replaceChildren(...[...new Set(page.results.map(({ name }) => name))].map((value) => element("option", { value })));
+    list.replaceChildren(...[...new Set(page.results.map(({ shown_name: name }) => name))].map((value) => element("option", { value })));
   }
 
   input.after(list);

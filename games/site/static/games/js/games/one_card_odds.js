@@ -18,8 +18,11 @@ export function amount(cost, error, unit) {
 }
 
 /** `label` gives a move's words. The function that comes back takes each step of the replay. */
-export function oddsPanel(panel, { api, names, revision = null }, label) {
-  const oddsAt = remembered((at) => get(`${api}odds/`, { revision, at }));
+export function oddsPanel(panel, { api, names, bots, revision = null }, label) {
+  const oddsAt = remembered(async (at) => {
+    const odds = await get(`${api}odds/`, { revision, at });
+    return { ...odds, model: bots[odds.model] };
+  });
   let wanted;
   let settling;
 

@@ -12,7 +12,7 @@ const UNITS = { exits: gettext("Both are counted in exits."), lives: gettext("Bo
 const muted = (...sentences) => element("p", { class: "muted" }, sentences.filter(Boolean).join(" "));
 
 /** The review is costly, so it is asked for only when the panel comes into view. What comes back takes each step. */
-export function reviewPanel(panel, { api, revision = null }, label) {
+export function reviewPanel(panel, { api, names, bots, revision = null }, label) {
   const show = (...content) => panel.replaceChildren(element("h2", {}, HEADING), ...content.filter(Boolean));
   let step;
   let redraw;
@@ -22,6 +22,9 @@ export function reviewPanel(panel, { api, revision = null }, label) {
     show(element("p", { class: "muted", role: "status" }, gettext("Going through every choice. A long game takes some seconds…")));
     try {
       const review = await get(`${api}review/`, { revision, from_deal: fromDeal });
+      // The API has the same names in every language.
+      review.model = bots[review.model];
+      for (const player of review.players) player.name = names[player.seat];
       redraw = () => show(...described(review, label, step), pager(fromDeal, review.next_deal, load));
       redraw();
     } catch (error) {
@@ -80,7 +83,7 @@ function described({ deals, model, players, unjudged, unit, unknown_deals: unkno
 
 function row(player, label, unit, step) {
   const known = player.costliest.filter(({ seq }) => step.seat === null || (step.seat === player.seat && seq <= step.seq));
-  const choices = known.map((choice) => costlyChoice(choice, label, unit));
+  const choices = known.map((choice) => costlyChoice(choice, label, unit, step.seat));
   const none = element("span", { class: "muted" }, step.seat === null ? gettext("None") : "–");
   const par = element("small", {}, gettext("par {par}", { par: decimal(player.par, 1) }));
   return element(
@@ -94,14 +97,15 @@ function row(player, label, unit, step) {
   );
 }
 
-function costlyChoice({ seq, deal, card, chosen, cost, error }, label, unit) {
+function costlyChoice({ seq, deal, card, chosen, cost, error }, label, unit, seat) {
   const named = { deal, move: label(chosen), card: card && phraseOf(card) };
   const text = card ? gettext("Deal {deal}: {move} with {card}", named) : gettext("Deal {deal}: {move}", named);
   const price = element("span", { class: "muted" }, gettext("cost {amount}", { amount: amount(cost, error, unit) }));
   // The rest of the address stays, since it may have a key or a revision.
   const query = new URLSearchParams(location.search);
   query.set("at", seq);
-  query.delete("seat");
+  if (seat === null) query.delete("seat");
+  else query.set("seat", seat);
   return element("li", {}, element("a", { href: `?${query}`, "data-step": seq }, text), " ", price);
 }
 
