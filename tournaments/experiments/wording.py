@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from games.bots.names import bot_name
 from games.common.language import Message, _, gettext_noop, listed, ngettext, pgettext
 from games.records.parsing import parse_record
 from games.records.record import LONGEST, Heading
@@ -33,7 +34,7 @@ def title(experiment: Experiment) -> str:
     """Its `name` has keys in it, for the API."""
     design = design_of(experiment)
     if isinstance(design, BotsDesign):
-        return pgettext("a title", "{a} against {b}", a=design.a.name, b=design.b.name)
+        return pgettext("a title", "{a} against {b}", a=bot_name(design.a.name), b=bot_name(design.b.name))
     variant = variant_name(design.variant)
     if not design.change:
         return pgettext("a title", "{variant} with no change", variant=variant)
@@ -62,7 +63,7 @@ def rows_of(experiment: Experiment, result: BotsResult | RulesResult | None, gam
     for row in rows:
         row.situation = str(situations.get(row.situation, row.situation))
     return {
-        "field": listed(list(dict.fromkeys(result.field))),
+        "field": listed([bot_name(each) for each in dict.fromkeys(result.field)]),
         "partings": [(row, _choice(row.a, game), _choice(row.b, game)) for row in result.partings],
         "examples": [(row, _choice(row.a.choice, game), _choice(row.b.choice, game)) for row in result.examples],
     }
@@ -76,9 +77,9 @@ def with_seats_named(record: dict[str, Any], *, seat: int, title: str) -> dict[s
 
 
 def _seating(bots: Sequence[str]) -> str:
-    seats = Counter(bots)
+    seats = Counter(map(bot_name, bots))
     if len(seats) == 1:
-        return _("{bot} plays in all {count} seats.", bot=bots[0], count=len(bots))
+        return _("{bot} plays in all {count} seats.", bot=bot_name(bots[0]), count=len(bots))
     each = [ngettext("{bot} in {count} seat", "{bot} in {count} seats", count, bot=bot) for bot, count in seats.items()]
     return _("It is played by {bots}.", bots=listed(each))
 
@@ -89,7 +90,7 @@ def _measure(key: str, game: Game[Any], bots: Sequence[str]) -> str:
     if key.startswith("net_seat_"):
         seat = int(key.removeprefix("net_seat_"))
         label = _("Net of seat {seat}", seat=seat + 1)
-        return label if len(set(bots)) == 1 else f"{label} ({bots[seat]})"
+        return label if len(set(bots)) == 1 else f"{label} ({bot_name(bots[seat])})"
     return _("Exits: {cause}", cause=word_for(key.removeprefix("exits_"), game))
 
 

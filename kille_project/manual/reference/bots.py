@@ -8,9 +8,11 @@ from games import learning
 from games.analysis.strategy import tables
 from games.bots.bot import Bot
 from games.bots.expert.bot import Expert
+from games.bots.names import built_in_names
 from games.bots.networks import encodings
 from games.bots.registry import BUILT_IN, EARLIER, STRONGEST
 from games.bots.view_fields import as_markdown
+from games.common import language
 from games.rules.one_card.options import PRESETS, OneCardRules
 from games.rules.registry import GAMES
 from kille_project.manual.reference.markdown import codes, page, table
@@ -27,8 +29,10 @@ players never do. All but the last table of Classic hold for `no-reentry` too.""
 
 
 def built_in() -> str:
+    with language.spoken("sv"):
+        swedish = built_in_names()
     rows = [
-        (f"`{slug}`", "all" if len(bot.games) == len(GAMES) else codes(bot.games), str(bot.description))
+        (f"`{slug}`", swedish[slug], "all" if len(bot.games) == len(GAMES) else codes(bot.games), str(bot.description))
         for slug, bot in BUILT_IN.items()
     ]
     strongest = table(("game", "bot"), [(f"`{game}`", f"`{slug}`") for game, slug in STRONGEST.items()])
@@ -38,7 +42,7 @@ def built_in() -> str:
         [
             "Name one of these wherever a bot is asked for. [Performance](../inside/performance.md#how-strong-the-bots-"
             f"are) says how strong they are. Earlier versions stay installed: {earlier}.",
-            table(("bot", "games", "how it plays"), rows),
+            table(("bot", "on Swedish pages", "games", "how it plays"), rows),
             "## The strongest in each game",
             "It is the default opponent.",
             strongest,

@@ -1,5 +1,6 @@
 """The token, and what is read from the database. tests/deploy/ counts requests across real processes."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -12,6 +13,7 @@ from games.feed.models import Delivery
 from games.imports.models import ImportJob
 from games.live import heartbeats
 from games.tables.models import Table
+from tests.support.manual import PAGES
 from tests.support.tournaments import claim_any
 from tournaments.runs import lifecycle
 from tournaments.runs.models import Batch
@@ -92,6 +94,10 @@ def test_the_heartbeat(scrape):
     assert shown() == (0, 0, ["beat"])
     heartbeats.note_worker(batches=2)
     assert shown() == (1, 1, ["beat", "worker"])
+    ours = {
+        re.sub("_(bucket|count|sum|created)$", "", name.split()[0]) for name in scrape() if name.startswith("kille_")
+    }
+    assert [name for name in ours if f"`{name}`" not in PAGES["reference/metrics.md"]] == []
 
 
 def test_a_scrape_says_that_the_database_is_down_and_gives_no_counts(scrape):

@@ -1,6 +1,7 @@
-/** What every page needs: the reader's time zone, guards against a second tap and lost edits, and passwords that can be shown. */
+/** What every page needs: the reader's time zone, fields' messages, guards against a second tap and lost edits, and passwords that can be shown. */
 import { element } from "./dom.js";
 import { afterAnyTap } from "./taps.js";
+import { explainInvalidFields } from "./validity.js";
 import { gettext, language } from "./words.js";
 
 // If nothing has come of a form by then, it may be sent again. The server carries it out only once.
@@ -66,6 +67,7 @@ function offerToShow(input) {
 const buttons = document.querySelectorAll("button, [type=submit]");
 afterAnyTap((ready) => buttons.forEach((button) => (button.style.pointerEvents = ready ? "" : "none")));
 useOwnZone();
+explainInvalidFields();
 document.querySelectorAll("a[data-leads-back]").forEach(leadBackHere);
 document.querySelectorAll("input[type=password]").forEach(offerToShow);
 document.querySelectorAll("form:has([name=as_shown])").forEach(guardEdits);
