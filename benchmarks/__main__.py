@@ -1,4 +1,4 @@
-"""Measure every figure of docs/inside/performance.md, each beside its peer or baseline, and print them as a table."""
+"""Measure every figure of docs/inside/performance.md, each beside its peer, and print them as a table."""
 
 import tempfile
 from argparse import ArgumentParser
@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.installation import environment, run
 from tests.support.servers import PostgreSQL, Redis
 
-ALONE = ("engine", "comparing", "scripts", "presets", "learning", "memory")
+ALONE = ("engine", "comparing", "scripts", "learning", "memory")
 IN_A_DATABASE = ("storing", "workers", "sharing", "rounds", "flat", "reading", "year")
 SERVED = ("busy", "importing", "marking", "fairness", "idle")
 PARTS = (*ALONE, *IN_A_DATABASE, *SERVED)

@@ -1,4 +1,4 @@
-"""How much sooner `compare` pins the difference between two bots than a tournament of release 1.0.0 does."""
+"""How much sooner `compare` pins the difference between two bots than a tournament does."""
 
 import json
 import sqlite3
@@ -10,10 +10,9 @@ from statistics import median, stdev
 from typing import NamedTuple
 
 from benchmarks.figures import report
-from benchmarks.installation import CHECKOUT, checked_out, timed
+from benchmarks.installation import timed
 from games.common.intervals import Z
 
-RELEASE = "df10633"
 SEATS = 6
 ROUNDS = 3
 
@@ -27,29 +26,28 @@ class Question(NamedTuple):
     reach: float
     tournament_games: int
     compared_games: int
-    at_least: float
 
     def __str__(self) -> str:
         return f"`{self.a}` and `{self.b}` among `{self.field}`, `{self.variant}`, to ±{self.reach}"
 
 
 QUESTIONS = (
-    Question("threshold-5", "threshold-6", "threshold-5", "no-reentry", 0.008, 54_000, 12_000, 15),
-    Question("counter", "expert", "threshold-5", "no-reentry", 0.015, 45_000, 4_800, 15),
-    Question("counter", "expert", "counter", "classic", 0.04, 18_000, 4_200, 8),
+    Question("threshold-5", "threshold-6", "threshold-5", "no-reentry", 0.008, 54_000, 12_000),
+    Question("counter", "expert", "threshold-5", "no-reentry", 0.015, 45_000, 4_800),
+    Question("counter", "expert", "counter", "classic", 0.04, 18_000, 4_200),
 )
 
 
-def by_tournament(question: Question, release: Path, seed: str) -> tuple[float, float]:
-    """The seconds taken and the reach. The release gives a lead no interval, so it gets the best that its games allow.
+def by_tournament(question: Question, seed: str) -> tuple[float, float]:
+    """The seconds taken and the reach. The tournament gets the narrowest interval that its games allow.
 
     That is paired by block, and takes in every copy of a bot that is also the field.
     """
     bots = ",".join([question.a, question.b, *[question.field] * (SEATS - 2)])
     with tempfile.TemporaryDirectory() as folder:
-        timed(release, home := Path(folder), "migrate")
+        timed(home := Path(folder), "migrate")
         seconds, _ = timed(
-            release, home, "run_tournament", "--bots", bots, "--variant", question.variant,
+            home, "run_tournament", "--bots", bots, "--variant", question.variant,
             "--games", question.tournament_games, "--seed", seed,
         )  # fmt: skip
         with closing(sqlite3.connect(home / "kille.sqlite3")) as database:
@@ -64,18 +62,18 @@ def by_tournament(question: Question, release: Path, seed: str) -> tuple[float, 
 
 def by_compare(question: Question, home: Path, seed: str) -> tuple[float, float]:
     seconds, output = timed(
-        CHECKOUT, home, "compare", question.a, question.b, "--field", question.field, "--variant", question.variant,
+        home, "compare", question.a, question.b, "--field", question.field, "--variant", question.variant,
         "--games", question.compared_games, "--seed", seed, "--jobs", 2, "--json",
     )  # fmt: skip
     low, high = json.loads(output)["ci95"]
     return seconds, (high - low) / 2
 
 
-def seconds_to_reach(question: Question, release: Path, home: Path) -> Mapping[str, float]:
+def seconds_to_reach(question: Question, home: Path) -> Mapping[str, float]:
     """Each way's median. A run lands near the reach, and its time is scaled for the rest: games go as 1 / reach²."""
     found: dict[str, list[float]] = {"tournament": [], "compare": []}
     for seed in map(str, range(ROUNDS)):
-        runs = {"tournament": by_tournament(question, release, seed), "compare": by_compare(question, home, seed)}
+        runs = {"tournament": by_tournament(question, seed), "compare": by_compare(question, home, seed)}
         for way, (seconds, reach) in runs.items():
             found[way].append(seconds * (reach / question.reach) ** 2)
     return {way: median(times) for way, times in found.items()}
@@ -83,15 +81,12 @@ def seconds_to_reach(question: Question, release: Path, home: Path) -> Mapping[s
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        release = checked_out(RELEASE, Path(folder))
         for question in QUESTIONS:
-            took = seconds_to_reach(question, release, Path(folder, "home"))
+            took = seconds_to_reach(question, Path(folder, "home"))
             ratio = took["tournament"] / took["compare"]
             report(
                 str(question),
                 f"{ratio:.1f} times sooner ({took['compare']:.1f} s against {took['tournament']:.0f} s)",
-                f"at least {question.at_least:g}",
-                met=ratio >= question.at_least,
             )
 
 

@@ -1,10 +1,8 @@
 """A throwaway installation to measure, and its commands run as a user runs them."""
 
-import io
 import os
 import subprocess
 import sys
-import tarfile
 import time
 from collections.abc import Mapping
 from pathlib import Path
@@ -38,21 +36,14 @@ def run(module: str, *arguments: str, env: Mapping[str, str]) -> None:
     subprocess.run([sys.executable, "-m", module, *arguments], env=env, check=True)
 
 
-def timed(source: Path, home: Path, *arguments: object) -> tuple[float, str]:
-    """The wall time and the output of a command of the Kille in `source`."""
+def timed(home: Path, *arguments: object) -> tuple[float, str]:
+    """The wall time and the output of a command."""
     start = time.perf_counter()
     output = subprocess.check_output(
         [sys.executable, "manage.py", *map(str, arguments)],
-        cwd=source,
-        env={**environment(home), "PYTHONPATH": str(source)},
+        cwd=CHECKOUT,
+        env=environment(home),
         stderr=subprocess.DEVNULL,
         text=True,
     )
     return time.perf_counter() - start, output
-
-
-def checked_out(commit: str, folder: Path) -> Path:
-    """The source as it was then, as a baseline."""
-    with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(["git", "archive", commit], cwd=CHECKOUT))) as tar:
-        tar.extractall(folder / commit, filter="data")
-    return folder / commit

@@ -1,4 +1,4 @@
-"""Scripts through the commands that users run, against the last release whose scripts ran in Monty."""
+"""Scripts through the commands that users run, beside built-in bots."""
 
 import os
 import subprocess
@@ -9,12 +9,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from benchmarks.figures import rates, report, report_ratio
-from benchmarks.installation import CHECKOUT, checked_out, environment, timed
+from benchmarks.figures import rates, report
+from benchmarks.installation import CHECKOUT, environment, timed
 from games.bots.scripts.bot import ScriptBot
 from games.bots.scripts.source import Program
 
-BASELINE = "ba01c40"
 PLAIN = """def choose(view):
     if "swap" in view["legal"] and (view["low_harlequin"] or view["rank"] <= view["ranks"]["{card}"]):
         return "swap"
@@ -43,17 +42,20 @@ def written(folder: Path, name: str, text: str, count: int) -> str:
     return ",".join(map(str, files))
 
 
-def against_baseline(what: str, old: Path, games: int, *command: str, at_least: float | None) -> None:
-    def job(source: Path) -> Callable[[], int]:
+def beside_built_in(what: str, home: Path, games: int, scripted: list[str], built_in: list[str]) -> None:
+    def job(command: list[str]) -> Callable[[], int]:
         def play(count: int = games) -> int:
-            timed(source, old.parent / f"home-{source.name}", *command, "--games", count)
+            timed(home, *command, "--games", count)
             return count
 
         play(6)
         return play
 
-    found = rates({"now": job(CHECKOUT), "then": job(old)}, rounds=3, clock=time.perf_counter)
-    report_ratio(f"Games a second of {what}, against {BASELINE}", found["now"], found["then"], at_least=at_least or 0)
+    found = rates({"scripts": job(scripted), "built in": job(built_in)}, rounds=3, clock=time.perf_counter)
+    ours, theirs = found.values()
+    report(
+        f"Games a second of {what}, against built-in bots", f"{ours / theirs:.2f} ({ours:,.0f} against {theirs:,.0f})"
+    )
 
 
 def peak_memory(what: str, home: Path, bots: str, games: int) -> None:
@@ -88,18 +90,15 @@ def fuel(folder: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        write, old = partial(written, folder), checked_out(BASELINE, folder)
+        write, home = partial(written, folder), folder / "home"
         six, table = write("plain", PLAIN, 6), write("table", WITH_A_TABLE, 1)
-        for keep in ("games", "totals"):
-            command = "run_tournament", "--bots", six, "--keep", keep
-            against_baseline(f"six plain scripts, keeping {keep}", old, 2400, *command, at_least=0.5)
-        command = "run_tournament", "--bots", table + ",threshold-5" * 5, "--keep", "totals"
-        against_baseline("a script with 10,000 numbers", old, 2400, *command, at_least=3)
-        rival = six.partition(",")[0]
-        against_baseline("comparing a script", old, 1800, "compare", rival, "threshold-5", at_least=None)
-        against_baseline("comparing built-in bots", old, 48_000, "compare", "threshold-4", "threshold-5", at_least=1)
-        peak_memory("25 plain scripts", folder / "home", write("plain", PLAIN, 25), 600)
-        peak_memory("25 scripts that fill their memory", folder / "home", write("greedy", GREEDY, 25), 30)
+        alike, rest = ",".join(f"threshold-{card}" for card in range(3, 9)), ",threshold-5" * 5
+        league, compare = ["run_tournament", "--bots"], ["compare", "threshold-5"]
+        beside_built_in("six plain scripts", home, 2400, [*league, six], [*league, alike])
+        beside_built_in("a script with a large table", home, 2400, [*league, table + rest], [*league, "random" + rest])
+        beside_built_in("comparing a script", home, 1800, [*compare, six.split(",")[0]], [*compare, "threshold-3"])
+        peak_memory("25 plain scripts", home, write("plain", PLAIN, 25), 600)
+        peak_memory("25 scripts that fill their memory", home, write("greedy", GREEDY, 25), 30)
         fuel(folder)
 
 

@@ -1,19 +1,16 @@
 """What an import costs the people at live tables, and whether its time depends on its dates or its names' script."""
 
 import json
-import os
 import random
-import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack
 from datetime import date, timedelta
 from itertools import accumulate, count, islice, repeat, takewhile
 from pathlib import Path
 from typing import Any
 
-from benchmarks.figures import rates, report, report_ratio
-from benchmarks.installation import checked_out, database_name
+from benchmarks.figures import rates, report
+from benchmarks.installation import database_name
 from benchmarks.records import made_up_record
 from benchmarks.served.services import ask, running_service, tokens_for
 from benchmarks.served.sitters import live_tables, move_times
@@ -21,13 +18,11 @@ from games.common import limits
 from games.rules.registry import PRESETS
 from tests.support.playing import random_game
 from tests.support.scoring import scoresheet
-from tests.support.servers import PostgreSQL
 
 LATIN, CYRILLIC = "abvgdezik", "абвгдезик"
 GAMES = 2000
 PEOPLE = 500
 # The last that read a file several times, and wrote it in one transaction.
-BASELINE = "ba01c40"
 
 
 def records(seats: int, *, letters: str = LATIN, days: int = 1) -> Iterator[bytes]:
@@ -100,16 +95,6 @@ def peak_megabytes(service: Any) -> float:
     return max(int(text.partition("VmHWM:")[2].split()[0]) for text in statuses) / 1024
 
 
-def seconds_of_the_baseline(sheet: bytes) -> float:
-    with tempfile.TemporaryDirectory() as folder, ExitStack() as servers:
-        settings = {}
-        if os.environ.get("DATABASE_URL"):
-            settings["DATABASE_URL"] = servers.enter_context(PostgreSQL("fsync=on")).new_database()
-        with running_service(checked_out(BASELINE, Path(folder)), **settings) as service:
-            upload = importer(service, iter(tokens_for(service, "secretary")), sheet)
-            return beside_live_tables(service, {"sheet": upload})["sheet"][0]
-
-
 def main() -> None:
     sheet, file = largest_upload(scoresheet_games()), largest_upload(records(5, days=limits.RECORDS_IN_A_REQUEST))
     with running_service() as service:
@@ -130,10 +115,6 @@ def main() -> None:
         measured = f"{longest:.1f} s (it took {seconds:.0f} s)"
         report(f"Slowest move on {database_name()} during {name}", measured, "at most 1.5 s", met=longest <= 1.5)
     report("Peak memory of the largest process", f"{peak:.0f} MB", "under 500 MB", met=peak < 500)
-    ours, theirs = found["the largest scoresheet"][0], seconds_of_the_baseline(sheet)
-    report_ratio(
-        f"Seconds for the largest scoresheet in {BASELINE} on {database_name()}, against now", theirs, ours, at_least=3
-    )
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Throwaway services, and a client that waits out their outages."""
 
 import os
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -18,13 +17,12 @@ GIVE_UP_SECONDS = 300
 
 
 @contextmanager
-def running_service(source: Path = CHECKOUT, /, **settings: str) -> Iterator[Any]:
+def running_service(**settings: str) -> Iterator[Any]:
     """With the default number of web processes, and no rate limit. By default the environment names its database."""
     servers = {name: os.environ.get(name, "") for name in ("DATABASE_URL", "CELERY_BROKER_URL")}
     usual = {"WEB_CONCURRENCY": "2", "KILLE_REQUESTS_A_MINUTE": "0", "ALLOWED_HOSTS": ""}
     with tempfile.TemporaryDirectory() as folder:
-        program = (sys.executable, str(source / "manage.py"))
-        service = Service(Path(folder), program=program, PYTHONPATH=str(source), **(servers | usual | settings))
+        service = Service(Path(folder), first_run=True, PYTHONPATH=str(CHECKOUT), **(servers | usual | settings))
         try:
             yield service.start()
         finally:

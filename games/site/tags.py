@@ -1,6 +1,5 @@
 """The template library `kille`."""
 
-from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 from functools import cache
 from math import ceil
@@ -103,11 +102,6 @@ def _catalogue(code: str) -> str:
 @register.filter
 def words(key: str | None, game: Game[Any] | str | None = None) -> str:
     return wording.word_for(key, game) if key else _NOTHING
-
-
-@register.filter
-def bot_names(labels: Iterable[str]) -> str:
-    return ", ".join(map(bot_name, labels))
 
 
 @register.filter
