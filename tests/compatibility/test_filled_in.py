@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -12,7 +13,7 @@ from tests.support.files import SHOWN_SHEET, records
 from tests.support.filled_in import CORRECTION, SHEETS
 from tests.support.importing import outcomes, send
 from tests.support.release import STORED, open_stored
-from tests.support.service import ok
+from tests.support.service import Service, ok
 
 NAME = "format-6.unknown"
 # As they were sent, less the one that was then removed.
@@ -23,18 +24,21 @@ def moves_in(record):
     return [move["move"] for deal in record["deals"] for move in deal["moves"]]
 
 
-def open_with_recent_actions(embedded):
-    open_stored(embedded, NAME)
-    with closing(sqlite3.connect(embedded.home / "kille.sqlite3")) as database, database:
+@pytest.fixture(scope="module")
+def upgraded(tmp_path_factory):
+    """The installation, with actions that can still be undone, and what `migrate` said."""
+    open_stored(service := Service(tmp_path_factory.mktemp("upgraded")), NAME)
+    with closing(sqlite3.connect(service.home / "kille.sqlite3")) as database, database:
         database.execute("UPDATE games_action SET at = datetime()")
         database.execute("UPDATE games_hiddenchangeset SET expires_at = datetime('now', '+1 day')")
+    return service.home, service.run("migrate").stderr
 
 
 @pytest.mark.processes
-def test_an_upgrade_takes_out_what_was_filled_in(embedded):
-    open_with_recent_actions(embedded)
+def test_an_upgrade_takes_out_what_was_filled_in(embedded, upgraded):
+    home, said = upgraded
+    shutil.copytree(home, embedded.home)
 
-    said = embedded.run("migrate").stderr
     assert "9 imported games are read again" in said
     assert "kept as a revision: tables 1, 2, 3, 4, 5, 6, 7, 8.\n8 of the 9 games were changed." in said
     api = embedded.start().client(embedded.token("ada"))
@@ -62,16 +66,15 @@ def test_an_upgrade_takes_out_what_was_filled_in(embedded):
     assert record(7)["deals"] == records(SHEETS["removed"])[0]["deals"]
 
     paths = ["stats/players/", "stats/variants/", "stats/cards/", "stats/seats/", "deals/", "swaps/", "eliminations/"]
-    upgraded = list(map(listed, paths))
+    figures = list(map(listed, paths))
     assert "all agree" in embedded.run("verify_history").stdout
     embedded.run("rebuild_history")
-    assert list(map(listed, paths)) == upgraded
+    assert list(map(listed, paths)) == figures
 
 
 @pytest.mark.processes
-def test_what_an_upgrade_changed_can_be_brought_back_and_stops_no_undo(embedded):
-    open_with_recent_actions(embedded)
-    embedded.run("migrate")
+def test_what_an_upgrade_changed_can_be_brought_back_and_stops_no_undo(embedded, upgraded):
+    shutil.copytree(upgraded[0], embedded.home)
     api = embedded.start().client(embedded.token("ada"))
     old = json.loads(gzip.decompress((STORED / f"{NAME}.export.json.gz").read_bytes()))
 
