@@ -28,6 +28,17 @@ def is_a_built_in_name(name: str) -> bool:
     return any(name in _names_in(code).values() for code in language.CODES)
 
 
+def in_every_language(slug: str) -> set[str]:
+    """What a player with this slug may be called, if it is a built-in bot."""
+    return {names[slug] for code in language.CODES if slug in (names := _names_in(code))}
+
+
+def slug_called(word: str) -> str:
+    """For what somebody has typed: the slug of the built-in bot that they know by this name, or else the word."""
+    name, numbers = _AT_A_TABLE.findall(word)[0]
+    return next((f"{slug}{numbers}" for slug, shown in built_in_names().items() if shown == name.casefold()), word)
+
+
 def built_in_names() -> dict[str, str]:
     """By slug, in the reader's language."""
     return _names_in(language.current())

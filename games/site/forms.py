@@ -76,7 +76,7 @@ def unless_gone(page: str, *path: str) -> Callable[[ViewT], ViewT]:
             except Http404:
                 if request.method != "POST":
                     raise
-                messages.info(request, _("It is gone already, so there was nothing more to do."))
+                messages.info(request, _("It is gone already, or is not yours to see any more. Nothing was changed."))
                 return redirect(page, *(parts[name] for name in path))
 
         return cast("ViewT", guarded)

@@ -28,6 +28,8 @@ class KeepingOthersChanges(forms.BaseForm):
 
     # What others have changed in the fields that the sender left alone.
     others_changes: Sequence[str] = ()
+    # Fields that make one value together, so that whoever changes one of them means them all.
+    parts_of_one_value: Sequence[str] = ()
 
     def as_shown(self) -> str:
         return format_html('<input type="hidden" name="{}" value="{}">', _SHOWN, json.dumps(self.stored()))
@@ -51,22 +53,28 @@ class KeepingOthersChanges(forms.BaseForm):
         """Gives the fields that both have changed in different ways, each with how the other did."""
         data = cast("QueryDict", self.data).copy()
         shown, clashes = self.shown(), {}
+        sent = {
+            name: _plain(field, field.widget.value_from_datadict(data, {}, self.add_prefix(name)))
+            for name, field in self.fields.items()
+            if name in shown
+        }
+        edited = {name for name, value in sent.items() if value != shown[name]}
+        if not edited.isdisjoint(self.parts_of_one_value):
+            edited.update(self.parts_of_one_value)
         for name, stored in self.stored().items():
             if name not in shown or shown[name] == stored:
                 continue
-            field = self.fields[name]
-            sent = _plain(field, field.widget.value_from_datadict(data, {}, self.add_prefix(name)))
-            before, after = _in_words(field, shown[name], stored)
+            before, after = _in_words(self.fields[name], shown[name], stored)
             how = _(
                 "Somebody else has changed “{label}” meanwhile, from {before} to {after}.",
                 label=self[name].label,
                 before=before,
                 after=after,
             )
-            if sent == shown[name]:
+            if name not in edited:
                 data.setlist(self.add_prefix(name), stored if isinstance(stored, list) else [str(stored)])
                 self.others_changes = [*self.others_changes, how + " " + _("That is kept.")]
-            elif sent != stored:
+            elif sent[name] != stored:
                 clashes[name] = how
         self.data = data
         return clashes

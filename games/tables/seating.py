@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from games.bots.names import shown_name
+from games.bots.names import in_every_language, shown_name
 from games.players.models import Entry, Player, with_owner, with_version
 from games.records.record import LONGEST_NAME
 from games.tables.models import Seat
@@ -72,14 +72,20 @@ def copies(entries: Iterable[Entry | None]) -> list[int]:
 
 
 def names_together(players: Sequence[Naming]) -> list[str]:
-    """A bot has its label. People's names need not differ, so one that clashes here is followed by its owner's."""
+    """A bot has its label. People's names need not differ, so one that clashes here is followed by its owner's.
+
+    So is a name that a built-in bot at this table has in another language.
+    """
     names = [_numbered(with_version(each.label, each.named_version), each.copy) for each in players]
     times = Counter(map(str.casefold, names))
-    if len(times) == len(names):
+    translated = {
+        name for each in players if "." not in each.slug for name in in_every_language(each.slug) - {each.slug}
+    }
+    if len(times) == len(names) and translated.isdisjoint(times):
         return names
     return distinct_names(
         (with_owner(each.label, each.slug), 1)
-        if each.is_person and times[name.casefold()] > 1
+        if (each.is_person and times[name.casefold()] > 1) or name.casefold() in translated
         else (with_version(each.label, each.named_version), each.copy)
         for each, name in zip(players, names, strict=True)
     )

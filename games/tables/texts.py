@@ -12,6 +12,7 @@ from django.db.models import Q, QuerySet
 from games.common import trigrams
 from games.site.db import bulk
 from games.tables.models import Table, Trigram
+from games.tables.titles import in_every_language
 
 # Of a search's trigrams, so many are counted, and each only so far.
 _MOST_COMPARED, _MOST_COUNTED = 24, 1000
@@ -21,7 +22,7 @@ def set_words(tables: Sequence[Table]) -> None:
     """Before they are written."""
     for table in tables:
         has_text = table.title or table.source or table.notes
-        words = trigrams.words_in(table.title, table.source, table.notes) if has_text else ()
+        words = trigrams.words_in(*in_every_language(table.title), table.source, table.notes) if has_text else ()
         table.words = trigrams.as_stored(words) if words else None
 
 

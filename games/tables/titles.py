@@ -29,6 +29,17 @@ def shown_title(title: str) -> str:
     return title if numbers is None else _BY_COUNT_OF_NUMBERS[len(numbers)](*numbers)
 
 
+def in_every_language(title: str) -> list[str]:
+    """So that a search finds a game by the title that its reader sees."""
+    if _numbers_if_ours(title) is None:
+        return [title]
+    forms = []
+    for code in language.CODES:
+        with language.spoken(code):
+            forms.append(shown_title(title))
+    return forms
+
+
 @lru_cache(maxsize=1000)
 def _numbers_if_ours(title: str) -> tuple[int, ...] | None:
     numbers = tuple(map(int, re.findall("[0-9]{1,9}", title)))

@@ -7,6 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from games.accounts.users import as_registered
 from games.common.errors import InvalidError
 from games.common.language import _
 from games.rules.card_names import KILLE_PACK
@@ -71,8 +72,9 @@ class Variants(SlugViewSet, Tagged):
     def list(self, request: Request, query: dict[str, Any]) -> object:
         """The variants, the oldest first."""
         window = paging(query)
-        filters = {{"owner": "space__handle"}.get(name, name): value for name, value in query.items()}
-        page = page_of(_variants(request).filter(**filters), newest_first=False, **window)
+        if "owner" in query:
+            query["space__handle"] = as_registered(query.pop("owner"))
+        page = page_of(_variants(request).filter(**query), newest_first=False, **window)
         return paged(request, page, [_info(variant) for variant in page.rows])
 
     @route("get_variant", VariantInfo)

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy
 
-from games.bots.names import bot_name
+from games.bots.names import bot_name, slug_called
 from games.bots.registry import installed_bots
 from games.common.errors import InvalidError, RefusalError
 from games.common.language import _, gettext_noop, listed
@@ -87,7 +87,7 @@ def _of_a_user(bot: Player) -> Offer:
 
 class EntrantsField(forms.CharField):
     def clean(self, value: Any) -> list[Entry]:
-        names = super().clean(value).replace(",", " ").split()
+        names = list(map(slug_called, super().clean(value).replace(",", " ").split()))
         try:
             # One too many is enough to have them refused.
             entries = {name: entry_called(name, OPERATOR) for name in list(dict.fromkeys(names))[: MOST_ENTRANTS + 1]}

@@ -60,6 +60,7 @@ class SchedulePageForm(ScheduleForm):
         label=gettext_lazy("Time of day"), required=False, initial="02:00", widget=forms.TimeInput({"type": "time"})
     )
     timezone = ZoneField()
+    parts_of_one_value = ("days", "at", "cron")
 
     class Meta:
         model = Schedule

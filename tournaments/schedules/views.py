@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from games.common.language import _
-from games.site.forms import Question, button, confirming, flashing_refusals, form_page, posted
+from games.site.forms import Question, button, confirming, flashing_refusals, form_page, posted, unless_gone
 from games.site.roles import caller
 from games.site.scopes import reader_of
 from tournaments.runs import charts, describing, results
@@ -71,6 +71,7 @@ def settings(request: HttpRequest, schedule_id: int | None = None) -> HttpRespon
 
 
 @form_page
+@unless_gone("tournaments")
 def remove(request: HttpRequest, schedule_id: int) -> HttpResponse:
     check_is_staff(request)
     found = schedule_or_404(schedule_id, reader_of(request))

@@ -72,5 +72,7 @@ def test_the_routes_find_a_user_whatever_the_capitals(ada, staff):
     assert ada.get(f"{club}members/åsa/")["username"] == "Åsa"
     assert ada.create(f"{season}extensions/", {"member": "åsa", "until": "2999-01-02T12:00"})["member"] == "Åsa"
     assert [{row["owner"] for row in ada.all(path, owner="åsa")} for path in ("tables/", "players/")] == [{"Åsa"}] * 2
+    rule = asa.create("variants/", {"name": "House", "rules": {"stake": 5}})
+    assert asa.all("variants/", owner="åsa") == [rule]
     assert "Åsa?" in asa.browser().get("/account/delete/", {"username": "åsa"}).text
     staff.delete("users/åsa/?confirm=åsa")

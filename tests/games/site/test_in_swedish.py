@@ -166,6 +166,13 @@ def test_nobody_else_gets_a_built_in_bots_swedish_name(ada):
     assert ada.create("players/", {"name": "Slumpen", "kind": "remote"})["label"] == "Slumpen (ada)"
 
 
+def test_a_person_with_a_bots_swedish_name_is_told_apart_from_it(ada):
+    person = ada.create("players/", {"name": "Slumpen"})["slug"]
+    tables = [ada.create("tables/", {"seats": [person, bot, "expert"]}) for bot in ("random", "counter")]
+
+    assert [table["seats"][0]["name"] for table in tables] == ["Slumpen (ada)", "Slumpen"]
+
+
 def test_a_plans_titles_are_in_each_readers_language(ada):
     found(ada)
     season, people = new_season(ada, "people"), roster(ada, ["Åsa", "Bo", "Cia"])
@@ -178,6 +185,7 @@ def test_a_plans_titles_are_in_each_readers_language(ada):
     assert re.findall(r"Sitt\w+ \d, \w+ 1", swedish) == ["Sittning 2, bord 1", "Sittning 1, bord 1"]
     assert re.findall(r"Sitt\w+ \d, \w+ 1", english) == ["Sitting 2, table 1", "Sitting 1, table 1"]
     assert "The final at the inn" in swedish
+    assert [len(ada.all("tables/", search=word)) for word in ("sittning", "sitting")] == [2, 2]
 
 
 def test_a_plans_scoresheets_have_titles_in_the_language_asked_for(ada):

@@ -78,3 +78,21 @@ def test_it_is_changed_run_and_removed_and_keeps_what_others_did_meanwhile(boss,
     assert "Its runs stay" in boss.get(f"{page}remove/").text
     boss.post(f"{page}remove/")
     assert (staff.all("schedules/"), [each["name"] for each in staff.all("tournaments/")]) == ([], [run["name"]])
+    assert "It is gone already" in boss.post(f"{page}remove/", follow=True).text
+
+
+def test_when_it_runs_is_one_value_to_two_who_edit_at_once(boss, staff):
+    page = boss.post(NEW, form(days="cron", cron="15 3,4 * * *")).url
+    mine = as_it_is_shown(boss, f"{page}settings/") | {"cron": "20 6,7 * * *"}
+    staff.patch(page[1:], {"cron": "0 5 * * mon"})
+
+    refused = boss.post(f"{page}settings/", mine).context["form"]
+    assert ("cron" in refused.errors, staff.get(page[1:])["cron"]) == (True, "0 5 * * mon")
+    boss.post(f"{page}settings/", refused.data.dict() | {"as_shown": json.dumps(refused.stored())})
+    assert staff.get(page[1:])["cron"] == "20 6,7 * * *"
+
+
+def test_bots_may_be_typed_by_the_names_that_the_page_shows(boss, staff):
+    page = boss.post(NEW, form(bots="Räknaren slumpen experten@1"), headers={"Accept-Language": "sv"}).url
+
+    assert staff.get(page[1:])["entrants"] == ["counter", "random", "expert@1"]
