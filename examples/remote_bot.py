@@ -10,7 +10,10 @@ from typing import Any
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-SERVER, TOKEN, PLAYER = sys.argv[1:]
+try:
+    SERVER, TOKEN, PLAYER = sys.argv[1:]
+except ValueError:
+    sys.exit(__doc__)
 
 
 def call(path: str, body: object = None) -> Any:
