@@ -57,7 +57,10 @@ class SwapRule(Struct, forbid_unknown_fields=True, omit_defaults=True):
 
 
 class Policy(Struct, forbid_unknown_fields=True, omit_defaults=True):
-    """The first of the `swap` rules that fits decides; if none does, the bot stands."""
+    """The first of the `swap` rules that fits decides; if none does, the bot stands.
+
+    It plays each game of one card whose pack has all the cards that it names. It declines every proposal of a new deal.
+    """
 
     swap: Annotated[list[SwapRule], Meta(max_length=1000)]
     swap_low_harlequin: bool = True

@@ -30,6 +30,8 @@ _NOT_TO_BE_KEPT = {"Cache-Control": "no-store"}
 
 
 class ListedPerson(Input):
+    """Somebody on a class list."""
+
     name = Text(max_length=limits.FULL_NAME, help_text="Their real name.")
     reference = Text(
         max_length=limits.REFERENCE,

@@ -46,7 +46,8 @@ def flat_export(name: str, extension: str) -> type[Export]:
             f"export_{name}" if is_text else f"export_{name}_{extension}",
             query=WorkbookFilter if extension == "xlsx" else HistoryFilter,
             responses={(200, kind): OpenApiTypes.STR if is_text else OpenApiTypes.BINARY},
-            description=f"For the tables that fit the filters of `tables/`, a row for {_ROWS[name]}.",
+            description=f"For the tables that fit the filters of `tables/`, a row for {_ROWS[name]}. "
+            "A filter chooses whole games, so `player` gives their opponents' rows too.",
         )
         def get(self, request: Request, query: dict[str, Any]) -> StreamingHttpResponse:
             call, headings = partial(helpers.for_exports.call, caller_of(request)), query.pop("headings", None)

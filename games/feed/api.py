@@ -176,8 +176,12 @@ class Webhooks(IdViewSet, Tagged):
         """Have the feed's changes sent to an address from now on, signed as Standard Webhooks has it.
 
         A club's webhook is told of the club's own changes, and must be on the public internet unless the operator
-        allows its network. The site's are told of all that is public. A `user:password@` in the address is sent as
-        basic authentication.
+        allows its network. Without `club` it is the site's, which is for staff and is told of all that is public. A
+        `user:password@` in the address is sent as basic authentication.
+
+        A message is JSON, with the feed's change as its `data`: `{"type": "round.ended", "timestamp": "…", "data":
+        {"type": "round.ended", "ids": ["7"], "at": "…"}}`. To fetch what it names from a private club, you need a
+        member's token.
 
         - Success is any 2xx within 15 seconds. A redirect is a failure.
         - A message may come twice, and after a failure out of order. Its `webhook-id` header stays the same.

@@ -111,9 +111,9 @@ class LiveTables(Tables):
         ones. A seat can be taken by those who can see your games or have the table's `invite`, or with `listed` by any
         user. A table that is not full after 24 hours is cancelled.
 
-        With `paced`, a person's clock gets 0.7 seconds more for each event to watch, up to 25, and where several people
-        play, two minutes more for their first move. For the time that is left, compare `deadline` with the reply's
-        `Date` header.
+        With `paced`, a person's clock gets 0.7 seconds more for each event to watch, up to 25 seconds. Where several
+        people play, it gets two minutes more for their first move. For the time that is left, compare `deadline` with
+        the reply's `Date` header.
 
         A table is the club's if an organiser seats people from its roster. A linked member moves for their own person,
         and the organiser for the others.

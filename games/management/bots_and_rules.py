@@ -73,7 +73,11 @@ class BotsAndRulesCommand(base.Command):
             return super().execute(*args, **options)
 
     def add_rules_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--variant", default=DEFAULT_VARIANT, help=f"By default {DEFAULT_VARIANT}.")
+        parser.add_argument(
+            "--variant",
+            default=DEFAULT_VARIANT,
+            help=f"A preset such as no-reentry, or a house rule's slug. By default {DEFAULT_VARIANT}.",
+        )
         parser.add_argument("--rules", default="{}", metavar="JSON", help="The options that differ from the variant's.")
 
     def rules_of(self, variant: str, options: str) -> Rules:

@@ -113,6 +113,8 @@ class Players(SlugViewSet, Tagged):
         With curl that is `-F name=Mine -F files=@mine.zip`, or `-F network=@mine.safetensors`. Hidden files,
         `__pycache__` and `venv` are left out, and so is a folder around everything. A script that has faults in its
         trial is kept, and `trial` lists them.
+
+        A remote bot is a program of yours, which asks for `turns/` and answers with `tables/{id}/moves/`.
         """
         space = spaces.space_for(caller(request), body.pop("club", None))
         with _uploading(request, body):
@@ -123,6 +125,8 @@ class Players(SlugViewSet, Tagged):
     @route("change_player", PlayerInfo, body=PlayerChange)
     def partial_update(self, request: Request, slug: str, body: dict[str, Any]) -> PlayerInfo:
         """Rename a player of yours, set its aliases, make it anonymous, or give it a new version.
+
+        A new `script`, `files`, `network` or `policy` makes a new version, and `slug@1` still names the first.
 
         After a rename, the old name is an alias: it means the same person in later imports.
 

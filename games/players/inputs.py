@@ -122,7 +122,8 @@ class NewPlayer(BotInput):
         required=False,
         help_text="By default `policy`, `script` or `network` if one is given, or else `person`.",
     )
-    policy = PolicyField(required=False, help_text="A bot as a list of which cards to swap.")
+    # A help text would wrap its reference in `allOf`, and so change the clients that are generated.
+    policy = PolicyField(required=False)
     club = ClubSlug(required=False, help_text="For an organiser: add this person to the club's roster.")
 
 

@@ -82,7 +82,11 @@ class Variants(SlugViewSet, Tagged):
 
     @route("create_variant", VariantInfo, code=201, body=NewVariant)
     def create(self, request: Request, body: dict[str, Any]) -> VariantInfo:
-        """Make a variant of your own, from another and the options that differ."""
+        """Make a variant of your own, from another and the options that differ.
+
+        To change one card of a game with lives, read its `definition` from `variants/{slug}/`, edit that, and send it
+        as `rules`.
+        """
         if "name" not in body and "slug" not in body:
             raise InvalidError(_("A variant needs a name."), code="required", field="name")
         game = body.get("game")

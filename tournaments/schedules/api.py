@@ -107,7 +107,7 @@ class Schedules(IdViewSet, Tagged):
 
     @route("change_schedule", ScheduleInfo, body=ScheduleChange)
     def partial_update(self, request: Request, id: str, body: dict[str, Any]) -> ScheduleInfo:
-        """Change the runs to come."""
+        """Change the runs to come. The `variant` cannot change, since the runs must add up."""
         timing = take(body, *_TIMING)
         return _info(
             scheduling.change(

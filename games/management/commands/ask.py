@@ -32,7 +32,10 @@ _NEAREST = 5
 
 
 class Command(BotsAndRulesCommand):
-    help = "Put one choice of a record to a bot, and print its view and its answer or traceback."
+    help = (
+        "Put one choice of a record to a bot, and print its view and its answer or traceback. A script is first given "
+        "the seat's earlier views. After a fault the exit status is 1."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("bot", metavar="BOT", help=BOT_HELP)

@@ -72,9 +72,9 @@ class Tables(IdViewSet, OfOneTable):
     def events(self, request: Request, id: str, query: dict[str, Any]) -> EventPage:
         """The table's log. A card that you may not see is null.
 
-        While a deal is in play, only its owner may ask for a `seat`. When it ends its cards are shown, except that
-        cards thrown in or folded, and a lone knocker's, stay hidden until the game is over. The cards of a bot that the
-        service plays are hidden from its owner too.
+        While a deal is in play, only a seat's owner may ask for that `seat`. When the deal ends its cards are shown,
+        except that cards thrown in or folded, and a lone knocker's, stay hidden until the game is over. The cards of a
+        bot that the service plays are hidden from its owner too.
 
         A game of which only the result is known has no state and no analyses: they give a 409, `no_replay`.
         """
@@ -100,7 +100,7 @@ class Tables(IdViewSet, OfOneTable):
     @route("get_state", Snapshot, query=TableStateQuery)
     @detail("get")
     def state(self, request: Request, id: str, query: dict[str, Any]) -> Snapshot:
-        """The table after one event. Only its owner may ask what a seat knows of a deal in play."""
+        """The table after one event. Only a seat's owner may ask what it knows of a deal in play."""
         return (
             edition_asked_for(request, id, query)
             .transcript(request.user)

@@ -3,10 +3,11 @@ import re
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, call_command
+from django.core.management import call_command
 from django.core.management.commands import makemessages
 
 from games.common import language
+from games.management import base
 
 _NOT_OURS = ("tests", "benchmarks", "examples", "docs", "theme", "deploy", "build", "migrations", "starters")
 
@@ -15,8 +16,8 @@ class _MakeMessages(makemessages.Command):
     xgettext_options = [*makemessages.Command.xgettext_options, "--keyword=translatable"]
 
 
-class Command(BaseCommand):
-    help = "For developers: add the code's new sentences to the catalogues of translations, and compile those."
+class Command(base.Command):
+    help = "Add the code's new sentences to the catalogues of translations, and compile those."
 
     def handle(self, **options: Any) -> None:
         codes = [code for code, _ in settings.LANGUAGES if code != language.ENGLISH]

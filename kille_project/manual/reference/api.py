@@ -21,11 +21,16 @@ _PAGES = {
     "accounts": ("Accounts", ("auth", "me", "users", "activity")),
     "changes": ("Changes and webhooks", ("changes", "webhooks")),
 }
-_INTRODUCTION = "The routes are under `/api/v1/`. Begin with [Writing a client](../../guides/client-author.md)."
+_INTRODUCTION = (
+    "The routes are under `/api/v1/`. Begin with [Writing a client](../../guides/client-author.md). The examples are "
+    "for the user `admin`, so put your own user name in place of that."
+)
 _OF_OBJECTS = (
     "What the routes reply with, and the parts of what they take. Replies may gain fields. A list that comes in pages "
     "is `{next, previous, results}`."
 )
+# The OpenAPI document has no name for any one of the events, and lists them all wherever one can come.
+_EVENT = "Event"
 _SAID_IN_WORDS = ("cursor", "page_size", "format", "headings")
 # A route that has all the parameters of an earlier one refers to it, if they are at least so many.
 _WORTH_A_REFERENCE = 8
@@ -58,9 +63,19 @@ def reference() -> dict[str, str]:
     return pages | {"objects": page("API: Objects", [_OF_OBJECTS, *writer.objects()])}
 
 
+def _name(schema: Schema) -> str:
+    return str(schema.get("$ref", "")).rpartition("/")[2]
+
+
+def _meaning(schema: Schema) -> str:
+    """That of a field which may be null can be on its other type."""
+    return next((each["description"] for each in (schema, *schema.get("anyOf", ())) if "description" in each), "")
+
+
 class _Writer:
     def __init__(self, components: dict[str, Schema]) -> None:
         self._components = components
+        self._events = {name for name in components if name.endswith(_EVENT)}
         self._linked: set[str] = set()
         # The routes that list many parameters, by a link to each.
         self._listing: dict[str, list[Schema]] = {}
@@ -96,10 +111,10 @@ class _Writer:
 
     def _body(self, content: Schema) -> Iterator[str]:
         schema = self._resolved(content["schema"])
-        if "properties" in schema:
+        if any(map(_meaning, schema.get("properties", {}).values())):
             yield self._inputs("field of the body", schema["properties"], schema.get("required", ()))
         else:
-            yield f"The body is {self._type(schema)}."
+            yield f"The body is {self._type(content['schema'])}."
         if content.get("example"):
             yield f"```json\n{json.dumps(content['example'], ensure_ascii=False)}\n```"
 
@@ -107,7 +122,7 @@ class _Writer:
         rows = []
         for name, schema in fields.items():
             default = schema.get("default")
-            notes = ["Required." * (name in required), schema.get("description", "")]
+            notes = ["Required." * (name in required), _meaning(schema)]
             notes += [f"Default: `{json.dumps(default)}`."] * (default not in (None, "", [], {}, False))
             rows.append((f"`{name}`", self._type(schema), " ".join(notes)))
         return table((heading, "type", "meaning"), rows)
@@ -123,24 +138,31 @@ class _Writer:
         return said + " It also comes as `?format=csv` and `xlsx`." * ("format" in route.query)
 
     def _object(self, name: str) -> Iterator[str]:
-        schema = self._components[name]
         yield f"## {name}"
+        if name == _EVENT:
+            yield "One of these, as its `type` says:"
+            yield "\n".join(f"- {self._named(each)}" for each in sorted(self._events))
+            return
+        schema = self._components[name]
         yield schema.get("description", "")
         if "oneOf" in schema:
             yield f"It is {self._type(schema)}."
+        if "enum" in schema:
+            yield f"It is one of {self._type(schema)}."
         fields = schema.get("properties", {}).items()
         yield "\n".join(
-            f"- `{field}`: {self._type(each)}. {each.get('description', '')}".rstrip(". ") + "."
-            for field, each in fields
+            f"- `{field}`: {self._type(each)}. {_meaning(each)}".rstrip(". ") + "." for field, each in fields
         )
 
     def _resolved(self, schema: Schema) -> Schema:
-        return self._components[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
+        return self._components[_name(schema)] if "$ref" in schema else schema
 
     def _type(self, schema: Schema) -> str:
         if "$ref" in schema:
-            return self._named(schema["$ref"].rpartition("/")[2])
+            return self._named(_name(schema))
         if kinds := schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf"):
+            if {_name(each) for each in kinds} == self._events:
+                return self._link(_EVENT)
             return " or ".join(dict.fromkeys(map(self._type, kinds)))
         if "enum" in schema:
             return codes("null" if each is None else each for each in schema["enum"] if each != "")
@@ -161,5 +183,10 @@ class _Writer:
         fields = self._components[name].get("properties", {})
         if re.search("(Page|List)$", name) and fields.keys() - {"next", "previous"} == {"results"}:
             return f"`results`, a {self._type(fields['results'])}{', in pages' * ('next' in fields)}"
+        # What is sent has a second name, even where it is the same as what comes back.
+        plain = name.removesuffix("Request")
+        return self._link(plain if self._components.get(plain) == self._components[name] else name)
+
+    def _link(self, name: str) -> str:
         self._linked.add(name)
         return f"[{name}](objects.md#{anchor(name)})"

@@ -43,6 +43,7 @@ def built_in() -> str:
             "Name one of these wherever a bot is asked for. [Performance](../inside/performance.md#how-strong-the-bots-"
             f"are) says how strong they are. Earlier versions stay installed: {earlier}.",
             table(("bot", "on Swedish pages", "games", "how it plays"), rows),
+            "The `always-` and `threshold-` bots never buy back in, and never propose or accept a new deal.",
             "## The strongest in each game",
             "It is the default opponent.",
             strongest,

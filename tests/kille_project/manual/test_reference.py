@@ -19,7 +19,15 @@ def test_every_field_that_the_api_takes_is_explained():
 
     fields = {f"{name}.{field}": each for name in bodies for field, each in components[name]["properties"].items()}
     assert len(fields) > 100
-    assert [name for name, each in fields.items() if not each.get("description")] == []
+    assert [name for name, each in fields.items() if not each.keys() & {"description", "$ref"}] == []
+
+
+def test_the_objects_say_what_the_document_knows_of_them():
+    objects = dict(part.partition("\n")[::2] for part in PAGES["reference/api/objects.md"].split("\n## ")[1:])
+
+    assert [name for name, text in objects.items() if not text.strip()] == []
+    assert "-1 the dealer's" in objects["SwapRule"]
+    assert "[DealEndedEvent]" in objects["Event"]
 
 
 def test_the_written_pages_are_short_enough_to_read():

@@ -16,7 +16,10 @@ from tournaments.management.comparing import ComparingCommand, fault_lines
 
 
 class Command(ComparingCommand[BotsResult]):
-    help = "Find out whether bot A is better than bot B, in the same seat of the same games. Nothing is stored."
+    help = (
+        "Find out whether bot A is better than bot B, in the same seat of the same games. Nothing is stored. "
+        "Ctrl-C prints what is known so far."
+    )
     watched = "A's lead is"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -28,7 +31,11 @@ class Command(ComparingCommand[BotsResult]):
             "--margin", type=float, default=of_bots.DEFAULT_MARGIN,
             help="A difference smaller than this many stakes a game counts as level; by default %(default)s.",
         )  # fmt: skip
-        parser.add_argument("--max-games", type=int, help=f"When to give up; by default {of_bots.DEFAULT_MAX_GAMES:,}.")
+        parser.add_argument(
+            "--max-games",
+            type=int,
+            help=f"When to give up; by default {of_bots.DEFAULT_MAX_GAMES:,}, or fewer with the slow bot sampler.",
+        )
         parser.add_argument("--games", type=int, help="Play this many, and do not stop early.")
         parser.add_argument("--examples", type=Path, metavar="FILE", help="Write the example games here, as records.")
         super().add_arguments(parser)

@@ -30,7 +30,10 @@ _PASSED_ON = ("name", "games", "table_size", "variant", "pairing", "rank_by", "k
 
 
 class Command(BotsAndRulesCommand):
-    help = "Play a tournament, with no server running, and print its standings."
+    help = (
+        "Play and store a tournament, with no server needed, and print its standings. A bot's file is stored as a "
+        "private bot of the user `local`, and on the site only staff then see the tournament."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--bots", required=True, help=f"With commas between. {BOT_HELP}")

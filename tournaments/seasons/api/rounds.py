@@ -34,7 +34,10 @@ from tournaments.seasons.results import Results, RoundInfo
 
 class NewRound(Input):
     players = CountedList(
-        child=PlayerSlug(), max_length=plans.MOST_PEOPLE, required=False, help_text="For an evening: who has come."
+        child=PlayerSlug(),
+        max_length=plans.MOST_PEOPLE,
+        required=False,
+        help_text="For an evening: the slugs of those on the roster who have come, such as `club.visby.asa`.",
     )
     date = serializers.DateField(required=False, help_text="By default today.")
     sittings = serializers.IntegerField(

@@ -121,11 +121,12 @@ class SeasonSettings(Input):
         child=EntryName(),
         max_length=MOST_ENTRANTS,
         required=False,
-        help_text="Built-in bots that play every round as yardsticks, and in a benchmark as the opponents.",
+        help_text="Built-in bots that play every round, and take no rank or points. In a benchmark they are the "
+        "opponents, by default the game's strongest.",
     )
     cron = Text(max_length=200, required=False, allow_null=True, allow_blank=True, help_text="When rounds start.")
     open_games = serializers.BooleanField(
-        required=False, help_text="Whether the seeds and games are opened when it ends; by default not."
+        required=False, help_text="Whether the seeds and games are opened, for good, when it ends; by default not."
     )
     entries_close_at = HandInTime(
         required=False,
@@ -183,12 +184,14 @@ class Seasons(IdViewSet, Tagged):
     def create(self, request: Request, body: dict[str, Any]) -> SeasonInfo:
         """For an organiser: make a season of the members' bots or of the club's people, or a championship.
 
-        Those who tie in a round share the points of the places that they take up. A round's `format` and `variant` are
-        fixed once one has been played.
+        Those who tie in a round share the points of the places that they take up. A season's `format` and `variant` are
+        fixed once a round has been played.
 
         In a season of people, every finished game of the club's within the dates counts, and an evening is the games of
         one day. A game before 05:00 belongs to the day before, if the club played then. A championship counts only the
         games of its own seating plans.
+
+        Use a `benchmark` for marks: every entry gets the same cards and opponents, whoever else has entered.
         """
         return _info(organising.create(by=caller(request), **body))
 
@@ -286,7 +289,7 @@ def _longest_round(season: Season, entered: int) -> int | None:
 
 
 class NewEntry(Input):
-    player = EntryName(help_text="A script or policy of yours. With `slug@VERSION` it stays in that version.")
+    player = EntryName(help_text="Your script, policy or network. `slug@VERSION` keeps it in that version.")
 
 
 class Entries(ReadingEntries):

@@ -1,4 +1,7 @@
-"""The relatives that come with Kille. Each is a file here, whose `rules` are what a user's variant could give too."""
+"""The relatives that come with Kille. Each is a file here, whose `rules` are what a user's variant could give too.
+
+A preset's stored games leave its definition out, so a change to a file must never change how it plays.
+"""
 
 from importlib.resources import files
 from typing import Any
