@@ -77,8 +77,7 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """Every value of each option that is not a number."""
         values: dict[str, tuple[object, ...]] = {}
         for name, annotation in self.option_types.items():
-            kind = inspect.type_info(annotation)
-            match kind.type if isinstance(kind, inspect.Metadata) else kind:
+            match _bare(annotation):
                 case inspect.LiteralType(values=listed):
                     values[name] = listed
                 case inspect.BoolType():
@@ -105,6 +104,12 @@ def _types_of(kind: type[Rules]) -> dict[str, Any]:
     return {field.encode_name: field.type for field in msgspec.structs.fields(kind)}
 
 
+def _bare(annotation: Any) -> inspect.Type:
+    """The type without its description."""
+    kind = inspect.type_info(annotation)
+    return kind.type if isinstance(kind, inspect.Metadata) else kind
+
+
 def _faults(rules: Rules, options: Mapping[str, object]) -> Iterator[InvalidOptionError]:
     fields = rules.option_types
     for name, value in options.items():
@@ -120,7 +125,7 @@ def _faults(rules: Rules, options: Mapping[str, object]) -> Iterator[InvalidOpti
         try:
             msgspec.convert(value, fields[name])
         except msgspec.ValidationError as error:
-            if isinstance(kind := inspect.type_info(fields[name]), inspect.VarTupleType):
+            if isinstance(kind := _bare(fields[name]), inspect.VarTupleType):
                 reason = _(
                     "the option {option!r} is not well formed: {reason}", option=name, reason=shape_in_words(error)
                 )

@@ -78,9 +78,7 @@ def names_together(players: Sequence[Naming]) -> list[str]:
     """
     names = [_numbered(with_version(each.label, each.named_version), each.copy) for each in players]
     times = Counter(map(str.casefold, names))
-    translated = {
-        name for each in players if "." not in each.slug for name in in_every_language(each.slug) - {each.slug}
-    }
+    translated = {name for each in players for name in in_every_language(each.slug) if name != each.slug}
     if len(times) == len(names) and translated.isdisjoint(times):
         return names
     return distinct_names(

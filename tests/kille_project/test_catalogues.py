@@ -30,7 +30,8 @@ UNTRANSLATED = re.compile(r"Kille|CSV|JSON|Excel|xlsx|Parquet")
 
 
 def files(pattern):
-    return [path for package in PACKAGES for path in (CHECKOUT / package).rglob(pattern)]
+    """The manual's theme is Sphinx's, and writes JSON."""
+    return [path for package in PACKAGES for path in (CHECKOUT / package).rglob(pattern) if "theme" not in path.parts]
 
 
 def sentences(path):

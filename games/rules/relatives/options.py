@@ -49,12 +49,17 @@ _ABOUT = {
     "all_come_back": gettext_noop(
         "If nobody has a life left, the whole table can begin anew. Otherwise only that deal's losses are undone."
     ),
-    # The form for a game of one's own asks for these card by card, so only the manual shows them.
-    "fool": "A card that loses a life at the showdown whatever its rank, as well as the lowest other card.",
-    "announced": "The cards that are turned face up when they are dealt.",
-    "never_offered": "The cards whose holder can only stand.",
-    "never_lose": "The cards that are not compared at the showdown. At most half of the pack may be such cards.",
-    "pack": "The kinds of card, from the lowest. What the base variant says of a card that is not in it falls away.",
+    "fool": gettext_noop(
+        "A card that loses a life at the showdown whatever its rank, as well as the lowest other card."
+    ),
+    "announced": gettext_noop("The cards that are turned face up when they are dealt."),
+    "never_offered": gettext_noop("The cards whose holder can only stand."),
+    "never_lose": gettext_noop(
+        "The cards that are not compared at the showdown. At most half of the pack may be such cards."
+    ),
+    "pack": gettext_noop(
+        "The kinds of card, from the lowest. What the base variant says of a card that is not in it falls away."
+    ),
 }
 
 

@@ -101,6 +101,9 @@ def is_amiss(asked, text):
     if asked.startswith("/admin/"):
         # It shows what is stored, such as slugs. Django labels its icons True and False.
         return INSIDES.search(text) and text not in ("True", "False")
+    if asked.startswith("/manual/"):
+        # It is in English, and about Python.
+        return False
     return INSIDES.search(text) or (ENGLISH.search(text) and not asked.startswith("/rules/"))
 
 
