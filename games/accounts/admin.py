@@ -50,6 +50,7 @@ class UserAdmin(SortingAlphabetically, auth_admin.UserAdmin[User]):
     ordering = (Alphabetical("username").asc(),)
     form, add_form = UserForm, NewUserForm
     list_display = (*auth_admin.UserAdmin.list_display, "forgotten")  # type: ignore[misc]
+    readonly_fields = ("last_login", "date_joined")
 
     @admin.display(description=gettext_lazy("Forgotten password"))
     def forgotten(self, user: User) -> str:

@@ -36,7 +36,7 @@ def test_the_admin_renames_a_user_to_a_free_name_and_the_feed_tells_of_it(asa, a
     feed, user = Follower(anybody), User.objects.get(username="ada")
 
     def rename(name):
-        form = {"username": name, "is_active": "on", "date_joined_0": "2026-01-01", "date_joined_1": "12:00"}
+        form = {"username": name, "is_active": "on"}
         return admin_client.post(f"/admin/auth/user/{user.pk}/change/", form).status_code
 
     assert [rename(name) for name in ("åsa", "local", "ada")] == [200, 200, 302]
