@@ -6,6 +6,7 @@ import { unsavedRecord } from "./sources.js";
 import { gettext } from "./words.js";
 
 const DRAFT = "import draft";
+const CHANGED = "import field changed";
 
 const [form, reading, preview, trouble, template] = ["import", "reading", "preview", "trouble", "replay"].map((id) =>
   document.getElementById(id),
@@ -57,7 +58,13 @@ form.addEventListener("submit", () => {
 file.addEventListener("change", () => file.files.length && form.requestSubmit());
 // A browser remembers the file on going back, and it would then go before what is typed.
 addEventListener("pageshow", () => (file.value = ""));
-reading?.addEventListener("change", () => reading.requestSubmit());
+reading?.addEventListener("change", ({ target }) => {
+  sessionStorage.setItem(CHANGED, target.id);
+  reading.requestSubmit();
+});
+// Each press of an arrow key is a change, so the next page must go on from the same field.
+document.getElementById(sessionStorage.getItem(CHANGED))?.focus();
+sessionStorage.removeItem(CHANGED);
 document.getElementById("try-example").addEventListener("click", () => {
   text.value = document.getElementById("example").textContent;
   form.requestSubmit();
