@@ -76,6 +76,9 @@ class TokenForm(forms.ModelForm[AuthToken]):
     class Meta:
         labels = {"user": gettext_lazy("User"), "expiry": gettext_lazy("Expires")}
         help_texts = {"expiry": gettext_lazy("Leave it empty for a token that lasts until it is revoked.")}
+        # One box with one label, where the admin has two with none.
+        field_classes = {"expiry": forms.DateTimeField}
+        widgets = {"expiry": forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")}
 
 
 class NewTokenForm(TokenForm):

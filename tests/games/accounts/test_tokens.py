@@ -72,7 +72,7 @@ def test_a_token_that_is_revoked_twice_leads_back_to_the_account(ada, bo):
 def test_the_admin_makes_lists_and_deletes_tokens_in_swedish(ada, admin_client):
     admin_client.defaults["HTTP_ACCEPT_LANGUAGE"] = "sv"
     listing, form = "/admin/knox/authtoken/", {"user": ada.user.pk, "name": "Tavlan", "scope": "read"}
-    refused = admin_client.post(f"{listing}add/", form | {"expiry_0": "2020-01-01", "expiry_1": "12:00"})
+    refused = admin_client.post(f"{listing}add/", form | {"expiry": "2020-01-01T12:00"})
     assert refused.context["adminform"].form.non_field_errors()
 
     page = admin_client.post(f"{listing}add/", form, follow=True).text
@@ -81,7 +81,7 @@ def test_the_admin_makes_lists_and_deletes_tokens_in_swedish(ada, admin_client):
     assert [holder.get("/api/v1/me/").status_code, holder.post("/api/v1/clubs/").status_code] == [200, 403]
 
     token = f"{listing}{AuthToken.objects.get(terms__name='Tavlan').pk}"
-    admin_client.post(f"{token}/change/", {"expiry_0": "2099-01-01", "expiry_1": "12:00"})
+    admin_client.post(f"{token}/change/", {"expiry": "2099-01-01T12:00"})
     assert AuthToken.objects.get(terms__name="Tavlan").expiry.year == 2099
     admin_client.post(f"{token}/delete/", {"post": "yes"})
     assert holder.get("/api/v1/me/").status_code == 401

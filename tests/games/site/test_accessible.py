@@ -42,7 +42,7 @@ def paths(site):
         *(f"clubs/{club['slug']}/{page}/" for page in ("accounts", "slips", f"members/{slip['username']}")),
         slip["link"].split("/", 3)[3],
         f"players/{bot}/", "api/v1/docs/", "admin/", "admin/games/table/", f"admin/games/table/{table}/change/",
-        "admin/games/webhook/add/", "admin/auth/user/1/change/",
+        "admin/games/webhook/add/", "admin/knox/authtoken/add/", "admin/auth/user/1/change/",
         f"statistics/head-to-head/?a={person}&b={rival}",
     ]  # fmt: skip
 

@@ -117,7 +117,7 @@ def test_damaged_links_and_forms_and_second_presses_get_plain_swedish(pages, mon
     assert [(asked, text) for asked, page in read for text in page.prose if is_amiss(asked, text)] == []
 
     statuses = second_presses(ours)
-    assert {"revoke", "remove", "close", "cancel"} <= {action.split("/")[-2] for action in statuses}
+    assert {"revoke", "remove", "close", "rotate"} <= {action.split("/")[-2] for action in statuses}
     assert {action: status for action, status in statuses.items() if status != 200} == {}
 
 
