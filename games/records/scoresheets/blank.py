@@ -57,8 +57,9 @@ def blank_xlsx(filled: Mapping[str, Sequence[Sequence[str]]] | None = None, *, h
     explained = workbook.add_sheet(HELP_SHEET)
     explained.set_column(0, 0, 22)
     explained.set_column(1, 1, 100, wrapped)
-    for number, (column, meaning) in enumerate(MEANINGS.items()):
-        explained.write_row(number, 0, [f"{column} ({COLUMNS[column][0]})", _(meaning)])
+    offered = set(OF_THE_SOURCE).union(*SHEETS.values())
+    for number, column in enumerate(each for each in MEANINGS if each in offered):
+        explained.write_row(number, 0, [f"{column} ({COLUMNS[column][0]})", _(MEANINGS[column])])
 
     (lists := workbook.add_sheet(LISTS_SHEET)).hide()
     for number, words in enumerate(zip_longest(*choices.values())):
