@@ -28,20 +28,31 @@ def is_a_built_in_name(name: str) -> bool:
     return any(name in _names_in(code).values() for code in language.CODES)
 
 
-def in_every_language(slug: str) -> set[str]:
-    """What a player with this slug may be called, if it is a built-in bot."""
-    return {names[slug] for code in language.CODES if slug in (names := _names_in(code))}
+def translations_of(slug: str) -> frozenset[str]:
+    """A built-in bot's names beside its slug. Every seat of every listed table asks this."""
+    return _translations().get(slug, frozenset())
+
+
+def slugs_called(name: str) -> list[str]:
+    """Of the built-in bot that the reader knows by this name, in lower case, if there is one."""
+    return [slug for slug, shown in built_in_names().items() if shown == name]
 
 
 def slug_called(word: str) -> str:
     """For what somebody has typed: the slug of the built-in bot that they know by this name, or else the word."""
     name, numbers = _AT_A_TABLE.findall(word)[0]
-    return next((f"{slug}{numbers}" for slug, shown in built_in_names().items() if shown == name.casefold()), word)
+    return next((f"{slug}{numbers}" for slug in slugs_called(name.casefold())), word)
 
 
 def built_in_names() -> dict[str, str]:
     """By slug, in the reader's language."""
     return _names_in(language.current())
+
+
+@cache
+def _translations() -> dict[str, frozenset[str]]:
+    slugs = _names_in(language.ENGLISH)
+    return {slug: frozenset(_names_in(code)[slug] for code in language.CODES) - {slug} for slug in slugs}
 
 
 @cache

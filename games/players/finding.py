@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.utils.text import slugify
 
-from games.bots.names import built_in_names
+from games.bots.names import built_in_names, slugs_called
 from games.common.text import MOST_COMPARED, SUGGESTED
 from games.players import aliases
 from games.players.models import Alias, Player
@@ -43,8 +43,7 @@ def with_part_of_a_name(text: str) -> Q:
 
 def players_called(name: str, among: QuerySet[Player]) -> list[Player]:
     by_alias = Alias.objects.filter(name_key=name_key(name)).values("player")
-    translated = [slug for slug, shown in built_in_names().items() if shown == name_key(name)]
-    called = Q(name_key=name_key(name)) | Q(pk__in=by_alias) | Q(slug__in=translated)
+    called = Q(name_key=name_key(name)) | Q(pk__in=by_alias) | Q(slug__in=slugs_called(name_key(name)))
     return list(among.filter(called).order_by("pk")[:SUGGESTED])
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from games.bots.names import in_every_language, shown_name
+from games.bots.names import shown_name, translations_of
 from games.players.models import Entry, Player, with_owner, with_version
 from games.records.record import LONGEST_NAME
 from games.tables.models import Seat
@@ -78,7 +78,7 @@ def names_together(players: Sequence[Naming]) -> list[str]:
     """
     names = [_numbered(with_version(each.label, each.named_version), each.copy) for each in players]
     times = Counter(map(str.casefold, names))
-    translated = {name for each in players for name in in_every_language(each.slug) if name != each.slug}
+    translated = {name for each in players for name in translations_of(each.slug)}
     if len(times) == len(names) and translated.isdisjoint(times):
         return names
     return distinct_names(

@@ -1,11 +1,8 @@
 """Building the manual with Sphinx, once for each version of it, into the user's cache folder."""
 
-import fcntl
 import hashlib
-import shutil
 import subprocess
 import sys
-import time
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -13,13 +10,13 @@ from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
+from games.common.built_files import building
 from games.common.errors import UnavailableError
 from games.common.language import _
 
 _HERE = Path(__file__).parent
 _SOURCES = ("docs", "examples", "theme")
 WARNINGS = "warnings.txt"
-_OTHERS_KEPT_SECONDS = 30 * 24 * 3600
 
 
 class ManualError(UnavailableError):
@@ -32,10 +29,7 @@ def ensure_built() -> Path:
     folder = user_cache_path("kille") / f"manual-{_digest()}"
     try:
         if not folder.is_dir():
-            # The sandbox lies there too, so nobody else may write there.
-            folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with folder.with_name("manual.lock").open("w") as lock:
-                fcntl.flock(lock, fcntl.LOCK_EX)
+            with building(folder):
                 if not folder.is_dir():
                     _build(folder)
     except OSError as error:
@@ -62,7 +56,3 @@ def _build(folder: Path) -> None:
             raise ManualError(_("Sphinx failed, and the server’s log says why."))
         (work / WARNINGS).replace(work / "pages" / WARNINGS)
         (work / "pages").replace(folder)
-    # Another release on this machine may still use its own, and builds it again if it must.
-    for other in folder.parent.glob("manual-*"):
-        if other.stat().st_mtime < time.time() - _OTHERS_KEPT_SECONDS:
-            shutil.rmtree(other)

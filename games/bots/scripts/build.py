@@ -3,14 +3,12 @@
 It is built in a process of its own, since the compiler starts threads, and our processes fork.
 """
 
-import fcntl
 import hashlib
 import os
 import platform
 import shutil
 import subprocess
 import sys
-import time
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +19,7 @@ from platformdirs import user_cache_path
 from wasmtime import Config, Engine, WasmtimeError, wat2wasm
 from wasmtime.component import Component
 
+from games.common.built_files import building
 from games.common.errors import UnavailableError
 from games.common.language import _
 from games.common.limits import MEBIBYTE
@@ -28,7 +27,6 @@ from games.common.limits import MEBIBYTE
 GUEST = Path(__file__).with_name("guest")
 # The most that wasmtime allows. It is taken from the calling thread's own stack, which has at least 8 MiB.
 _STACK_BYTES = 2 * MEBIBYTE
-_OTHERS_KEPT_SECONDS = 30 * 24 * 3600
 
 
 class SandboxError(UnavailableError):
@@ -64,10 +62,7 @@ def load(engine: Engine) -> Component:
     try:
         if component := _cached(engine, file):
             return component
-        # The file is machine code that we run, so nobody else may write there.
-        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with file.with_name("building.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with building(file):
             if not _cached(engine, file):
                 _build_apart(file)
         return Component.deserialize_file(engine, str(file))
@@ -101,10 +96,6 @@ def build(file: Path) -> None:
         print("  2 of 2: machine code", flush=True)  # noqa: T201
         (work / "compiled").write_bytes(Component.from_file(new_engine(), work / "sandbox.wasm").serialize())
         (work / "compiled").replace(file)
-    # Another release on this machine may still use its own, and builds it again if it must.
-    for other in file.parent.glob("sandbox-*"):
-        if other.stat().st_mtime < time.time() - _OTHERS_KEPT_SECONDS:
-            other.unlink()
 
 
 def _componentize(work: Path) -> None:
